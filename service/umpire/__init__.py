@@ -1,0 +1,1 @@
+"""Umpire plays the rules, shows its working and proves it."""

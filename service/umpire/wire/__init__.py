@@ -1,0 +1,1 @@
+"""What crosses the boundary: JSON documents, the models read from them, and errors."""

@@ -1,0 +1,103 @@
+"""Reading JSON from people and programs, and hashing it."""
+
+import codecs
+import hashlib
+import json
+from collections import Counter
+from typing import Any
+
+import rfc8785
+
+from umpire.wire.errors import Unreadable, quoted
+
+Json = Any
+JsonObject = dict[str, Any]
+
+MAX_DEPTH = 32
+MAX_NUMBER = 2**53 - 1  # Beyond this, JavaScript and RFC 8785 lose digits.
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or whatever a byte-order mark says: Windows editors and shells write both."""
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        name = "UTF-16" if utf16 else "UTF-8"
+        raise Unreadable("INVALID_ENCODING", f"The text is not valid {name}, at byte {error.start}.") from None
+
+
+def read_json(data: bytes | str) -> Json:
+    """Parse a document into plain JSON, or raise Unreadable."""
+    text = decode(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
+    try:
+        return plain(_DECODER.decode(text))
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        raise Unreadable("INVALID_JSON", f"This is not JSON: {cause if text.strip() else 'it is empty'}.") from error
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:
+        raise _out_of_range() from None
+
+
+def plain(value: Json, depth: int = 0) -> Json:
+    """A copy that every JSON reader would agree on: 2.0 becomes 2, and what cannot travel is refused."""
+    if isinstance(value, str):
+        return _text(value)
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float):
+        if not -MAX_NUMBER <= value <= MAX_NUMBER:
+            raise _out_of_range()
+        return int(value) if value == int(value) else value
+    if depth >= MAX_DEPTH:
+        raise _too_deep()
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return {_text(key): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item, depth + 1) for item in value]
+    raise Unreadable("INVALID_JSON", f"This {type(value).__name__} is not a JSON value.")
+
+
+def canonical(value: Json) -> bytes:
+    """RFC 8785 canonical JSON of a plain value."""
+    text = _ENCODER.encode(value)
+    # The standard library differs only in how it writes tiny numbers, and in how it sorts keys beyond U+FFFF.
+    if "e-0" in text or not (text.isascii() or max(text) <= "\uffff"):
+        return rfc8785.dumps(value)
+    return text.encode()
+
+
+def digest(value: Json) -> str:
+    return "sha256:" + hashlib.sha256(canonical(value)).hexdigest()
+
+
+def _text(value: str) -> str:
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise Unreadable("INVALID_ENCODING", f"{quoted(value)} holds half of a surrogate pair.") from None
+    return str(value)
+
+
+def _object(pairs: list[tuple[str, Json]]) -> JsonObject:
+    # Readers disagree on which of two keys wins, so a receipt could say one thing and verify as another.
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise Unreadable("DUPLICATE_KEY", f"The key {quoted(key)} stands twice in one object.")
+    return found
+
+
+def _too_deep() -> Unreadable:
+    return Unreadable("TOO_DEEP", f"The JSON is nested more than {MAX_DEPTH} deep.")
+
+
+def _out_of_range() -> Unreadable:
+    return Unreadable("NUMBER_OUT_OF_RANGE", f"A number is not finite, or is beyond ±{MAX_NUMBER}.")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"), check_circular=False)
