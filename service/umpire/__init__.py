@@ -1,1 +1,8 @@
-"""Umpire plays the rules, shows its working and proves it."""
+"""Umpire plays the rules, shows its working and proves it. These names are its whole public Python API."""
+
+from umpire.engine.documents import Odds, Resolution, Verdict
+from umpire.facade import Umpire
+from umpire.rulebook.record import Status
+from umpire.wire.errors import Malformed, NotFound, UmpireError
+
+__all__ = ["Malformed", "NotFound", "Odds", "Resolution", "Status", "Umpire", "UmpireError", "Verdict"]

@@ -1,0 +1,30 @@
+"""What several commands take."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from umpire.wire.errors import TooLarge, Unreadable
+
+Data = Annotated[
+    list[Path] | None,
+    typer.Option("--data", envvar="UMPIRE_DATA", metavar="DIR", help="A folder of house rules. Repeatable."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the REST body.")]
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """A file's bytes, or standard input's for `-`."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            with path.open("rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise Unreadable("UNREADABLE_FILE", f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise TooLarge("TOO_LARGE", f"{path} is larger than the limit of {limit:,} bytes.")
+    return data

@@ -1,0 +1,1 @@
+"""Operations, trails, receipts and odds. Knows no game."""

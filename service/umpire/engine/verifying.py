@@ -1,0 +1,73 @@
+"""Checking a receipt by playing it again."""
+
+from umpire.engine.comparing import differences, shown
+from umpire.engine.documents import FORMAT, DiceRequest, RulesetStamp
+from umpire.engine.receipt import resolve, substance
+from umpire.engine.referee import Referee
+from umpire.rulebook.library import Library
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import Json, JsonObject, canonical, plain
+from umpire.wire.errors import FieldError, Malformed, NotFound, UmpireError, quoted
+
+
+def verify(referee: Referee, receipt: Json) -> JsonObject:
+    """The Verdict on a receipt. What is no receipt at all is Malformed."""
+    receipt = plain(receipt)
+    if not isinstance(receipt, dict) or not {"ruleset", "trail", "digest"} & receipt.keys():
+        raise Malformed.at("", "NOT_A_RECEIPT", "This is not a receipt. Send the whole answer to a resolve request.")
+    try:
+        replay = _replay(referee, receipt)
+    except UmpireError as refusal:
+        return _verdict(refusal.errors[0] if refusal.errors else FieldError("", refusal.code, refusal.detail), [])
+    return _verdict(first_problem(receipt, replay), replay["trail"])
+
+
+def first_problem(receipt: JsonObject, replay: JsonObject) -> FieldError | None:
+    """Where a receipt first departs from its replay, prose aside."""
+    stated, actual = substance(receipt), substance(replay)
+    if canonical(stated) != canonical(actual):
+        first = next(differences(stated, actual))
+        detail = f"The receipt has {shown(first.stated)}, but the replay gives {shown(first.actual)}."
+        return FieldError(first.pointer, "REPLAY_DIFFERS", detail)
+    if receipt.get("digest") != replay["digest"]:
+        return FieldError("/digest", "WRONG_DIGEST", "The digest is not the one of this receipt.")
+    return None
+
+
+def stamped_ruleset(library: Library, written: Json) -> Ruleset:
+    """The very ruleset that a document's `ruleset` names, or Malformed saying which one is needed."""
+    stamp = RulesetStamp.read(written, at="/ruleset")
+    pinned = f"{stamp.id}@{stamp.version}"
+    try:
+        ruleset = library.ruleset(pinned)
+    except NotFound:
+        detail = f"This needs the ruleset {quoted(pinned)}, which is not loaded. Load its folder, or a newer Umpire."
+        raise Malformed.at("/ruleset", "RULESET_NOT_LOADED", detail) from None
+    if stamp.digest != ruleset.digest:
+        detail = (
+            f"This was played under other rules than the {pinned} that is loaded, whose digest is {ruleset.digest}."
+        )
+        raise Malformed.at("/ruleset/digest", "RULESET_DIFFERS", detail)
+    return ruleset
+
+
+def _replay(referee: Referee, receipt: JsonObject) -> JsonObject:
+    for name in ("format", "operation", "ruleset", "input", "dice"):
+        if name not in receipt:
+            raise Malformed.at(f"/{name}", "MISSING_FIELD", f'The receipt has no "{name}".')
+    if receipt["format"] != FORMAT:
+        detail = f"The receipt has format {shown(receipt['format'])}, and this release reads up to {FORMAT}."
+        raise Malformed.at("/format", "UNKNOWN_FORMAT", detail)
+    ruleset = stamped_ruleset(referee.library, receipt["ruleset"])
+    try:
+        operation = referee.operation(str(receipt["operation"]), ruleset)
+    except NotFound as error:
+        raise Malformed.at("/operation", error.code, error.detail) from None
+    dice = DiceRequest.read(receipt["dice"], at="/dice")
+    # Never a fresh seed, and a seed alone: faces that it does not give then show as a difference.
+    dice = DiceRequest(faces=dice.faces or ()) if dice.seed is None else DiceRequest(seed=dice.seed)
+    return resolve(operation, ruleset, receipt["input"], dice)
+
+
+def _verdict(problem: FieldError | None, trail: list[JsonObject]) -> JsonObject:
+    return {"valid": problem is None, "problems": [vars(problem)] if problem else [], "trail": trail}

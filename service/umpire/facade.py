@@ -1,0 +1,49 @@
+"""Umpire from Python, with no server."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from umpire import games
+from umpire.engine.documents import Odds, Resolution, Verdict
+from umpire.engine.referee import Referee
+from umpire.engine.verifying import verify
+from umpire.rulebook.library import Library
+from umpire.wire.documents import read_json
+
+
+def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
+    """Every operation, with the shipped rulesets and those in the `data` folders."""
+    return Referee(Library.load(map(Path, data)), games.operations())
+
+
+class Umpire:
+    """The shipped rulesets, and any house rules in the `data` folders. Bad input raises an UmpireError."""
+
+    def __init__(self, data: Iterable[str | PathLike[str]] | str | PathLike[str] = ()) -> None:
+        self._referee = load_referee([data] if isinstance(data, str | PathLike) else data)
+
+    def resolve(
+        self,
+        operation: str,
+        ruleset: str,
+        input: Mapping[str, object],
+        *,
+        faces: Sequence[int] | None = None,
+        seed: str | None = None,
+    ) -> Resolution:
+        """Play an operation with dice from the table, from a seed, or freshly drawn."""
+        dice = {"faces": None if faces is None else list(faces), "seed": seed}
+        body = {"ruleset": ruleset, "input": dict(input), "dice": dice}
+        return Resolution.model_validate(self._referee.resolve(operation, body))
+
+    def odds(self, operation: str, ruleset: str, input: Mapping[str, object]) -> Odds:
+        """The exact odds of an operation."""
+        return Odds.model_validate(self._referee.odds(operation, {"ruleset": ruleset, "input": dict(input)}))
+
+    def verify(self, receipt: Resolution | Mapping[str, object] | str | bytes) -> Verdict:
+        """Replay a receipt, given as a Resolution, as parsed JSON or as JSON text."""
+        if isinstance(receipt, Resolution):
+            receipt = receipt.as_json()
+        document = read_json(receipt) if isinstance(receipt, str | bytes) else receipt
+        return Verdict.model_validate(verify(self._referee, document))

@@ -1,0 +1,1 @@
+"""Chain of Command 40k."""

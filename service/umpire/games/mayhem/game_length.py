@@ -1,0 +1,64 @@
+"""Whether another turn is played."""
+
+from umpire.engine.operation import operation
+from umpire.engine.table import Table
+from umpire.games.effects import Effects, Offer
+from umpire.games.inputs import Turn, WithChoices, WithStratagems
+from umpire.games.subject import Subject
+from umpire.rulebook.vocabulary import Fact, Value
+from umpire.wire.model import Model
+
+
+class GameLengthInput(WithStratagems, WithChoices):
+    """The end of a turn."""
+
+    turn: Turn
+    """The turn that has just ended."""
+    use_stratagem: bool | None = None
+    """Whether the owner of a stratagem that can change the die uses it, having seen the die. By default they do."""
+
+
+class GameLengthOutcome(Model):
+    """Whether the game goes on."""
+
+    continues: bool
+    """True if another turn is played."""
+    needed: int | None
+    """The roll that was needed. Null if the turn is never the last."""
+
+
+@operation("game-length", offered_with="game-length", reads=[Value.GAME_LENGTH_ROLL])
+def game_length(request: GameLengthInput, table: Table) -> GameLengthOutcome:
+    """Roll to see whether another turn is played."""
+    chart = table.ruleset.chart("game-length")
+    needed = chart.row(request.turn).numbers.get("needed")
+    with Effects(table, request) as effects:
+        if needed is None:
+            table.cite(chart, f"Turn {request.turn} is never the last.", continues=True)
+            return GameLengthOutcome(continues=True, needed=None)
+
+        [face] = table.throw(chart, 1, f"To play on after turn {request.turn}", needed=needed)
+        rolled = f"After turn {request.turn} the game goes on with a {needed}+. Rolled {face}"
+        offers = effects.offers(Value.GAME_LENGTH_ROLL, Subject(facts={Fact.TURN: request.turn}))
+        if offers:
+            table.note(chart, "ROLL", f"{rolled}.", needed=needed)
+            bonus = _bonus(request, effects, offers)
+            needed -= bonus
+            rolled = f"The die counts as {face + bonus}"
+        continues = face >= needed
+        text = f"{rolled}: the game {'goes on' if continues else 'ends'}."
+        table.note(chart, "TEST", text, needed=needed, continues=continues)
+        return GameLengthOutcome(continues=continues, needed=needed)
+
+
+def _bonus(request: GameLengthInput, effects: Effects, offers: list[Offer]) -> int:
+    bonus = 0
+    for offer in offers:
+        purpose = f"Use {offer.record.name}?"
+        if offer.effect.optional and not effects.table.choose(
+            offer.record, "useStratagem", request.use_stratagem, (True, False), purpose, offer.owner
+        ):
+            effects.explain(offer.record, "was declined by its owner")
+        else:
+            bonus = effects.modify(offer, bonus, "the die")
+    return bonus

@@ -1,0 +1,1 @@
+"""Records, and the rulesets that are layered from them. Knows no procedure."""

@@ -1,0 +1,47 @@
+"""All the rulesets that are loaded, in all their versions."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from umpire.rulebook.bundled import DATA
+from umpire.rulebook.faults import BadRulesets, Fault
+from umpire.rulebook.files import read_layers
+from umpire.rulebook.layering import build
+from umpire.rulebook.record import Record
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import NotFound, did_you_mean, quoted
+
+
+class Library:
+    def __init__(self, rulesets: Iterable[Ruleset]) -> None:
+        self.rulesets = sorted(rulesets, key=lambda each: (each.id, [int(part) for part in each.version.split(".")]))
+        self._named = {name: each for each in self.rulesets for name in (each.id, each.pinned)}
+
+    @classmethod
+    def load(cls, folders: Iterable[Path] = ()) -> "Library":
+        """The shipped rulesets and those under the folders, or BadRulesets with every fault."""
+        faults: list[Fault] = []
+        shipped = {layer.pinned: layer for layer in read_layers(DATA, faults)}
+        layers = shipped | {layer.pinned: layer for folder in folders for layer in read_layers(folder, faults)}
+        rulesets = [build(layer, layers, faults, shipped=layer is shipped.get(name)) for name, layer in layers.items()]
+        if faults:
+            raise BadRulesets(list(dict.fromkeys(faults)))
+        return cls(rulesets)
+
+    def ruleset(self, name: str) -> Ruleset:
+        """`id@version`, or the newest version for a bare id."""
+        found = self._named.get(name.strip().lower())
+        if found is None:
+            raise NotFound("UNKNOWN_RULESET", f"There is no ruleset {quoted(name)}.{did_you_mean(name, self._named)}")
+        return found
+
+    def record(self, ref: str, seen_by: Ruleset | None = None) -> tuple[Ruleset, Record]:
+        """What a trail cites, as the given ruleset has it or else as the one that the ref names."""
+        owner, slash, id = ref.partition("/")
+        if not slash:
+            raise NotFound("UNKNOWN_RECORD", f"{quoted(ref)} is not a ref, which reads ruleset/id.")
+        ruleset = seen_by or self.ruleset(owner)
+        if owner.partition("@")[0] not in ruleset.lineage or id not in ruleset:
+            hint = did_you_mean(ref, (record.ref for record in ruleset.records.values()))
+            raise NotFound("UNKNOWN_RECORD", f"{ruleset.pinned} has no record {quoted(ref)}.{hint}")
+        return ruleset, ruleset.records[id]

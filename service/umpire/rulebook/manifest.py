@@ -1,0 +1,61 @@
+"""The two kinds of file in a ruleset's folder."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.rulebook.movement import MovementType, VehicleMovement
+from umpire.rulebook.record import Id, Kind, Prose, Record
+from umpire.rulebook.rules import Chart, Rule, Ruling
+from umpire.rulebook.stratagems import Stratagem
+from umpire.rulebook.weapons import WeaponCategory
+from umpire.wire.model import Model, Name
+
+_VERSION = r"(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})"
+
+# Each list's name in a file, with the kind and the model of its records.
+LISTS: dict[str, tuple[Kind, type[Record]]] = {
+    "stratagems": (Kind.STRATAGEM, Stratagem),
+    "movementTypes": (Kind.MOVEMENT_TYPE, MovementType),
+    "vehicleMovements": (Kind.VEHICLE_MOVEMENT, VehicleMovement),
+    "weaponCategories": (Kind.WEAPON_CATEGORY, WeaponCategory),
+    "tables": (Kind.TABLE, Chart),
+    "rules": (Kind.RULE, Rule),
+    "rulings": (Kind.RULING, Ruling),
+}
+
+
+class Manifest(Model):
+    """A ruleset's `ruleset.json`. Every other JSON file in its folder holds records."""
+
+    id: Id
+    """The ruleset's id."""
+    version: Annotated[str, Field(pattern=f"^{_VERSION}$")]
+    """Its version, as major.minor.patch."""
+    name: Name
+    """Its title."""
+    summary: Prose
+    """What it is."""
+    authors: tuple[Name, ...] = ()
+    """Who wrote or published the rules."""
+    extends: tuple[Annotated[str, Field(pattern=f"^[a-z0-9-]+@{_VERSION}$")], ...] = ()
+    """The rulesets that it builds on, each as id@version. Where two differ, the later wins."""
+
+
+class RecordFile(Model):
+    """Some of a ruleset's records. They may be spread over its files in any way."""
+
+    stratagems: tuple[Stratagem, ...] = ()
+    """Stratagems."""
+    movement_types: tuple[MovementType, ...] = ()
+    """Movement types."""
+    vehicle_movements: tuple[VehicleMovement, ...] = ()
+    """Rows of the vehicle movement table."""
+    weapon_categories: tuple[WeaponCategory, ...] = ()
+    """Weapon categories."""
+    tables: tuple[Chart, ...] = ()
+    """Tables."""
+    rules: tuple[Rule, ...] = ()
+    """Rules."""
+    rulings: tuple[Ruling, ...] = ()
+    """Rulings."""

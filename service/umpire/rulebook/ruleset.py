@@ -1,0 +1,82 @@
+"""A ruleset with all that it inherits."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from umpire.rulebook.manifest import Manifest
+from umpire.rulebook.record import Record, RulesetFault
+from umpire.rulebook.rules import Chart, Rule, Ruling
+from umpire.wire.errors import did_you_mean
+
+R = TypeVar("R", bound=Record)
+
+_SEPARATORS = re.compile(r"[\s_/-]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Ruleset:
+    """One immutable version of a game's rules."""
+
+    manifest: Manifest
+    digest: str
+    records: Mapping[str, Record]
+    lineage: tuple[str, ...]
+    """The ids of its layers, from the deepest base to itself."""
+    shipped: bool
+
+    @property
+    def id(self) -> str:
+        return self.manifest.id
+
+    @property
+    def version(self) -> str:
+        return self.manifest.version
+
+    @property
+    def pinned(self) -> str:
+        return f"{self.id}@{self.version}"
+
+    def __contains__(self, id: str) -> bool:
+        return id in self.records
+
+    def all(self, kind: type[R]) -> list[R]:
+        return [record for record in self.records.values() if isinstance(record, kind)]
+
+    def get(self, id: str, kind: type[R]) -> R:
+        """A record that a procedure cannot do without."""
+        record = self.records.get(id)
+        if not isinstance(record, kind):
+            raise RulesetFault("MISSING_RECORD", f'{self.pinned} needs a {kind.__name__.lower()} with the id "{id}".')
+        return record
+
+    def rule(self, id: str) -> Rule:
+        return self.get(id, Rule)
+
+    def ruling(self, id: str) -> Ruling:
+        return self.get(id, Ruling)
+
+    def chart(self, id: str) -> Chart:
+        return self.get(id, Chart)
+
+    def named(self, name: str, kind: type[R]) -> R | None:
+        """The record that a user means by an id, a ref, a name or an alias."""
+        found = (self.records.get(name), *self._names.get(_folded(name), ()))
+        return next((record for record in found if isinstance(record, kind)), None)
+
+    def suggestion(self, name: str, kind: type[Record]) -> str:
+        return did_you_mean(name, (record.id for record in self.all(kind)))
+
+    @cached_property
+    def _names(self) -> dict[str, list[Record]]:
+        names: dict[str, list[Record]] = {}
+        for record in self.records.values():
+            for name in (record.id, record.ref, record.name, *record.aliases):
+                names.setdefault(_folded(name), []).append(record)
+        return names
+
+
+def _folded(name: str) -> str:
+    return _SEPARATORS.sub("", name).casefold()
