@@ -115,12 +115,12 @@ def read_range(text: str) -> Range:
         return Range(RangeKind.MELEE)
     if value in _BY_RULE:
         return Range(RangeKind.SPECIAL)
-    if found := re.fullmatch(rf"(?:up to |<)?{_INCHES}", value):
+    if found := re.fullmatch(rf"(?:up to |< ?)?{_INCHES}", value):
         return Range(RangeKind.INCHES, _inches(found[1]))
     if found := re.fullmatch(rf'{_INCHES}(?: ?- ?| to |(?<=")){_INCHES}', value):
         low, high = sorted((_inches(found[1]), _inches(found[2])))
         return Range(RangeKind.INCHES, high, low or None)
-    if found := re.fullmatch(rf"(?:over |>){_INCHES}|{_INCHES} ?\+", value):
+    if found := re.fullmatch(rf"(?:over |> ?){_INCHES}|{_INCHES} ?\+", value):
         return Range(RangeKind.UNLIMITED, minimum=_inches(found[1] or found[2]))
     if dice := _dice(value.rstrip('" '), MAX_RANGE):
         return Range(RangeKind.RANDOM, dice=dice)

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from umpire.games.wh40k.spelling import DICE, NOTHING, ProfileError, meant, read_dice, split, squeezed, tidy
+from umpire.games.wh40k.spelling import DICE, MAX_TEXT, NOTHING, ProfileError, meant, read_dice, split, squeezed, tidy
 from umpire.wire.errors import quoted
 
 __all__ = [
@@ -113,7 +113,7 @@ def _category(part: str) -> WeaponType | None:
         if words and (word := meant(squeezed(words[0]), _CATEGORIES)):
             found = _with_shots(_CATEGORIES[word], part, part[words.end() :])
             return _multiplied(found, int(times[1]), part) if found and times else found
-    return None
+    return WeaponType("pistol", special_rules=(part,)) if re.fullmatch(r"\w+ pistol", part, _FLAGS) else None
 
 
 def _with_shots(category: str, part: str, rest: str) -> WeaponType | None:
@@ -185,7 +185,7 @@ _PARAMETER = re.compile(r"(?P<name>[^(\[]+?) ?(?:[(\[](?P<inside>.*?)[)\]]?|(?P<
 @lru_cache(maxsize=4096)
 def rule_key(name: str) -> str:
     """What all spellings of one special rule, and its id, have in common. Compare keys; never show one."""
-    text = tidy(name).lower()
+    text = tidy(name[:MAX_TEXT]).lower()
     if (blast := _BLAST.fullmatch(text)) and (size := _BLASTS.get(blast[1] or blast[2])):
         return size
     parts = _PARAMETER.fullmatch(text)
@@ -195,7 +195,7 @@ def rule_key(name: str) -> str:
 
 def rule_parameter(name: str) -> str | None:
     """The `5+` of `Feel No Pain (5+)` or `Feel No Pain 5+`."""
-    parts = _PARAMETER.fullmatch(tidy(name))
+    parts = _PARAMETER.fullmatch(tidy(name[:MAX_TEXT]))
     return ((parts["inside"] or parts["after"] or "").strip() or None) if parts else None
 
 

@@ -17,7 +17,7 @@ NOTHING = frozenset({"", "-", "--", "_", "n/a", "na", "none"})
 _MARKS = str.maketrans(
     dict.fromkeys("“”„″˝", '"') | dict.fromkeys("‘’′´`", "'") | dict.fromkeys("‐‑‒–—―−", "-") | {"×": "x"}  # noqa: RUF001
 )
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
 
 
 class ProfileError(ValueError):
@@ -34,7 +34,7 @@ def tidy(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise ProfileError(f"{quoted(text)} is longer than {MAX_TEXT} characters.")
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_MARKS))
+        text = unicodedata.normalize("NFKC", text.translate(_MARKS))[:MAX_TEXT]
     return one_line(text).replace("''", '"')
 
 

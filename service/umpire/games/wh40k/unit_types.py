@@ -53,6 +53,8 @@ class UnitType(Code):
     MONSTROUS = auto()
     LIGHT = auto()
     LINE = auto()
+    THIRD_LINE = auto()
+    MILITIA = auto()
     SKIRMISH = auto()
     REINFORCED = auto()
     BOMBARD = auto()
@@ -80,7 +82,7 @@ _SYNONYMS = {
     UnitType.TERRAIN: ("gun emplacement", "battlefield debris"),
 }
 _WORDS = {squeezed(word): kind for kind in UnitType for word in (kind, *_SYNONYMS.get(kind, ()))}
-_FILLERS = frozenset({"and", "plus", "unit", "type", "sub", "subtype"})
+_FILLERS = frozenset({"and", "plus", "with", "unit", "type", "sub", "subtype"})
 _CAPACITY = re.compile(r"(?<=port)[ (:-]*(?:capacity[ :]*)?(\d{1,3})\b(?: models)?")
 _MASTERY = re.compile(r"(?<=psyker)[ (:-]*(?:mastery )?(?:level )?\d\b")
 

@@ -1,0 +1,305 @@
+"""An army: what the importer gives, and what `check-army` and `convert-army` take."""
+
+from collections.abc import Iterable
+from enum import auto
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from umpire.games.inputs import ModelCount, Save, Vehicle
+from umpire.games.wh40k.characteristics import MAX_CHARACTERISTIC, MAX_STRENGTH
+from umpire.games.wh40k.spelling import MAX_TEXT
+from umpire.games.wh40k.unit_types import UnitType
+from umpire.wire.errors import did_you_mean, quoted
+from umpire.wire.model import Code, Inches, Model, Name, invalid
+
+MAX_UNITS = 2000
+MAX_MODELS = 1000
+MAX_WEAPONS = 1000
+MAX_NAMES = 100
+MAX_WARNINGS = 1000
+MAX_COST = 1_000_000
+
+Cost = Annotated[float, Field(ge=-MAX_COST, le=MAX_COST)]
+Stat = Annotated[int, Field(ge=0, le=MAX_CHARACTERISTIC)]
+WeaponStrength = Annotated[int, Field(ge=1, le=MAX_STRENGTH)]
+ArmourPiercing = Annotated[int, Field(ge=1, le=6)]
+Printed = Annotated[str, Field(max_length=MAX_TEXT)]
+Names = Annotated[tuple[Name, ...], Field(max_length=MAX_NAMES)]
+Types = Annotated[tuple[UnitType, ...], Field(max_length=len(UnitType))]
+UnitIds = Annotated[tuple[Name, ...], Field(max_length=MAX_UNITS)]
+
+
+class Role(Code):
+    """A unit's place on the force organisation chart. NO_SLOT takes none; OTHER is a slot that Umpire does not know."""
+
+    HQ = auto()
+    TROOPS = auto()
+    ELITES = auto()
+    FAST_ATTACK = auto()
+    HEAVY_SUPPORT = auto()
+    DEDICATED_TRANSPORT = auto()
+    FORTIFICATION = auto()
+    LORD_OF_WAR = auto()
+    NO_SLOT = auto()
+    OTHER = auto()
+
+    @property
+    def printed(self) -> str:
+        return "HQ" if self is Role.HQ else self.words.title().replace(" Of ", " of ")
+
+
+class ArmyWeapon(Model):
+    """A unit's ranged weapons of one kind, in the form that `shooting` takes."""
+
+    name: Name
+    """The weapon's name."""
+    count: ModelCount = 1
+    """How many the unit has."""
+    type: Printed
+    """Its type. What the numbers below cannot say stands among its rules: `Template`, `Minimum Range 12"`, `AP D6`."""
+    range: Inches | None = None
+    """Its range: a template's length, 10000 if unlimited, null if a roll or its own rules decide."""
+    strength: WeaponStrength | None = None
+    """Its Strength, or null if a roll or its own rules decide."""
+    ap: ArmourPiercing | None = None
+    """Its AP, or null for none."""
+    category: Name | None = None
+    """The category that its type names, such as `rapid-fire`."""
+
+
+class ArmyMeleeWeapon(Model):
+    """A unit's close combat weapons of one kind."""
+
+    name: Name
+    """The weapon's name."""
+    count: ModelCount = 1
+    """How many the unit has."""
+    strength: WeaponStrength | None = None
+    """A Strength of its own, or null if it uses its bearer's."""
+    strength_multiplier: Annotated[int, Field(ge=1, le=9)] = 1
+    """What multiplies its bearer's Strength."""
+    strength_bonus: Annotated[int, Field(ge=-9, le=9)] = 0
+    """What is then added."""
+    ap: ArmourPiercing | None = None
+    """Its AP, or null for none."""
+    special_rules: Names = ()
+    """Its special rules, as printed."""
+
+
+class WeaponModes(Model):
+    """Entries that are ways to use one weapon, such as a launcher's two missiles. One is used at a time."""
+
+    weapons: Names
+    """The names of the entries."""
+
+
+class StatLine(Model):
+    """Models of a unit that have the same profile and equipment. A characteristic that they lack is null."""
+
+    name: Name
+    """What the models are called."""
+    count: ModelCount = 1
+    """How many there are."""
+    leader: bool = False
+    """Whether they are characters, such as a sergeant."""
+    unit_types: Types = ()
+    """Their unit type or vehicle type."""
+    weapon_skill: Stat | None = None
+    """WS."""
+    ballistic_skill: Stat | None = None
+    """BS."""
+    strength: Stat | None = None
+    """S."""
+    toughness: Stat | None = None
+    """T."""
+    wounds: Stat | None = None
+    """W."""
+    initiative: Stat | None = None
+    """I."""
+    attacks: Stat | None = None
+    """A."""
+    leadership: Stat | None = None
+    """Ld."""
+    save: Save | None = None
+    """The armour save."""
+    invulnerable_save: Save | None = None
+    """The invulnerable save, where the profile prints one."""
+    front: Stat | None = None
+    """Front armour."""
+    side: Stat | None = None
+    """Side armour."""
+    rear: Stat | None = None
+    """Rear armour."""
+    hull_points: Stat | None = None
+    """HP."""
+    weapons: Names = ()
+    """The names of the unit's weapons, ranged or not, that each of these models carries."""
+    special_rules: Names = ()
+    """The special rules that they have beyond the unit's."""
+
+
+class ArmyUnit(Model):
+    """One unit. A transport or a retinue is a unit of its own, with a `parentId`."""
+
+    id: Name
+    """Unique in the army."""
+    name: Name
+    """The unit's name."""
+    role: Role
+    """Its battlefield role."""
+    points: Cost = 0
+    """Its cost with all upgrades, without that of its transport or retinue."""
+    models: Annotated[int, Field(ge=0, le=MAX_MODELS)] = 1
+    """How many models it has."""
+    detachment_id: Name | None = None
+    """The detachment that it belongs to."""
+    parent_id: Name | None = None
+    """The unit that it was bought with. It then takes no slot of its own."""
+    unit_types: Types = ()
+    """Its unit type or vehicle type."""
+    movement_types: Names = ()
+    """The ids of its movement types, as `movement` and `leadership` take them."""
+    vehicle: Vehicle | None = None
+    """How it moves, if it is a vehicle."""
+    capacity: Annotated[int, Field(ge=0, le=MAX_MODELS)] | None = None
+    """How many models it can carry, where the roster says."""
+    special_rules: Names = ()
+    """Its special rules, as printed."""
+    stat_lines: Annotated[tuple[StatLine, ...], Field(max_length=MAX_MODELS)] = ()
+    """Its models, leaders among them."""
+    weapons: Annotated[tuple[ArmyWeapon, ...], Field(max_length=MAX_WEAPONS)] = ()
+    """Every ranged weapon that it has."""
+    melee_weapons: Annotated[tuple[ArmyMeleeWeapon, ...], Field(max_length=MAX_WEAPONS)] = ()
+    """Every close combat weapon that it has."""
+    weapon_modes: Annotated[tuple[WeaponModes, ...], Field(max_length=MAX_WEAPONS)] = ()
+    """Which of those are ways to use one weapon."""
+
+    def is_a(self, *types: UnitType) -> bool:
+        """Whether it has any of the types."""
+        return any(kind in self.unit_types for kind in types)
+
+
+class Detachment(Model):
+    """One force of a roster."""
+
+    id: Name
+    """Unique among the detachments."""
+    name: Name
+    """Its kind, such as Combined Arms Detachment."""
+    faction: Name | None = None
+    """The catalogue that its units come from."""
+
+
+class Formation(Model):
+    """Units that are fielded together from one datasheet."""
+
+    name: Name
+    """The datasheet's name."""
+    cost: Annotated[int, Field(ge=0, le=MAX_COST)] = 0
+    """What it costs on top of its units."""
+    unit_ids: Annotated[UnitIds, Field(min_length=1)]
+    """Its units."""
+
+
+class WarningCode(Code):
+    """Why a warning was given: a text cannot be read, a value is missing, or the importer had to assume one."""
+
+    UNREADABLE = auto()
+    MISSING = auto()
+    ASSUMED = auto()
+
+
+class RosterWarning(Model):
+    """Something in a roster that could not be read, or had to be assumed."""
+
+    code: WarningCode
+    """The kind of trouble."""
+    unit_id: Name | None = None
+    """The unit's id, or null if it concerns the whole roster."""
+    unit: Name | None = None
+    """The unit's name."""
+    field: Name
+    """The field that is affected, such as `range`."""
+    text: Printed
+    """What the roster has there."""
+    message: Printed
+    """All of this in a sentence, with what was done about it."""
+
+
+class Army(Model):
+    """An army list, imported from a roster or written by an army builder."""
+
+    name: Name
+    """The list's name."""
+    game: Name | None = None
+    """The game system that the roster names."""
+    points: Cost | None = None
+    """The total that the list declares. `check-army` adds up the units for itself."""
+    points_limit: Cost | None = None
+    """The limit that the list was built to."""
+    detachments: Annotated[tuple[Detachment, ...], Field(max_length=MAX_UNITS)] = ()
+    """Its detachments."""
+    formations: Annotated[tuple[Formation, ...], Field(max_length=MAX_UNITS)] = ()
+    """The formations that the list marks."""
+    units: Annotated[tuple[ArmyUnit, ...], Field(max_length=MAX_UNITS)]
+    """Its units, each followed by its transport and retinue."""
+    warnings: Annotated[tuple[RosterWarning, ...], Field(max_length=MAX_WARNINGS)] = ()
+    """What the importer could not read, or had to assume."""
+
+    @model_validator(mode="after")
+    def _references_hold(self) -> Self:
+        detachments = _distinct((detachment.id for detachment in self.detachments), "detachments")
+        _distinct((unit.id for unit in self.units), "units")
+        units = {unit.id: unit for unit in self.units}
+        for index, unit in enumerate(self.units):
+            if unit.detachment_id is not None and unit.detachment_id not in detachments:
+                detail = f"There is no detachment {quoted(unit.detachment_id)}."
+                raise invalid("UNKNOWN_DETACHMENT", detail, "units", index, "detachmentId")
+            if unit.parent_id is not None:
+                require_unit(unit.parent_id, units, "units", index, "parentId")
+        _check_parents(units)
+        check_formations(self.formations, units)
+        return self
+
+
+def require_unit(unit_id: str, units: dict[str, ArmyUnit], *below: str | int) -> None:
+    """For a validator: refuse an id that is no unit's."""
+    if unit_id not in units:
+        detail = f"The army has no unit with the id {quoted(unit_id)}.{did_you_mean(unit_id, units)}"
+        raise invalid("UNKNOWN_UNIT", detail, *below)
+
+
+def check_formations(formations: Iterable[Formation], units: dict[str, ArmyUnit]) -> None:
+    """For a validator: each member of a formation is a unit of the army, and in no other formation."""
+    taken = set()
+    for index, formation in enumerate(formations):
+        for place, unit_id in enumerate(formation.unit_ids):
+            require_unit(unit_id, units, "formations", index, "unitIds", place)
+            if unit_id in taken:
+                detail = f"The unit {quoted(unit_id)} is in a formation already."
+                raise invalid("DUPLICATE_ID", detail, "formations", index, "unitIds", place)
+            taken.add(unit_id)
+
+
+def _distinct(ids: Iterable[str], field: str) -> set[str]:
+    seen = set()
+    for index, name in enumerate(ids):
+        if name in seen:
+            raise invalid("DUPLICATE_ID", f"The id {quoted(name)} is used twice.", field, index, "id")
+        seen.add(name)
+    return seen
+
+
+def _check_parents(units: dict[str, ArmyUnit]) -> None:
+    """Units that were bought with each other would take no slot at all."""
+    rooted: set[str | None] = {None}
+    for index, unit in enumerate(units.values()):
+        chain: set[str | None] = set()
+        link: str | None = unit.id
+        while link is not None and link not in rooted:
+            if link in chain:
+                raise invalid("CIRCULAR_PARENT", "A unit cannot be bought with itself.", "units", index, "parentId")
+            chain.add(link)
+            link = units[link].parent_id
+        rooted |= chain

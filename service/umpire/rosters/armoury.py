@@ -1,0 +1,174 @@
+"""Counting a unit's weapons. A roster's `number` is sometimes the total, and sometimes 1 for a whole squad."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from umpire.games.wh40k.army import MAX_MODELS, MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon, WeaponModes
+from umpire.games.wh40k.profiles import rule_key
+from umpire.rosters.models import Group, Muster
+from umpire.rosters.notes import Notes
+from umpire.rosters.stat_lines import stat_profiles
+from umpire.rosters.tree import Selection
+from umpire.rosters.weapons import Weapon, is_weapon, read_weapon
+from umpire.wire.errors import quoted, shortened
+
+_SEVERAL = re.compile(r"(?:(?P<digits>[2-9]) ?x|two|(?:a )?pair of) ", re.IGNORECASE)
+_PLURAL = re.compile(r"[^s]s$", re.IGNORECASE)
+_GRENADE = re.compile(r"(grenade|bomb)s?\s*(\(.*\)|- .*)?$", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Holding:
+    """One weapon of one selection, in all its modes."""
+
+    modes: list[Weapon]
+    selection: Selection
+    bearers: list[Group]
+    number: int
+    each: int = 1
+    """2 for a pair."""
+
+    @cached_property
+    def is_main_gun(self) -> bool:
+        return any(map(is_main_gun, self.modes))
+
+
+@dataclass(frozen=True)
+class Armoury:
+    """A unit's weapons, with like ones counted together and unlike ones named apart."""
+
+    ranged: tuple[ArmyWeapon, ...]
+    melee: tuple[ArmyMeleeWeapon, ...]
+    modes: tuple[WeaponModes, ...]
+    carried: dict[Group, list[str]]
+    """The names of the weapons that each model of a group has."""
+
+
+def is_grenade(weapon: Weapon) -> bool:
+    return bool(_GRENADE.search(weapon.name))
+
+
+def is_main_gun(weapon: Weapon) -> bool:
+    return isinstance(weapon, ArmyWeapon) and weapon.category != "pistol" and not is_grenade(weapon)
+
+
+def arm(unit: Muster, notes: Notes) -> Armoury:
+    holdings = [
+        _for_each_model(holding, group, notes)
+        for group in unit.groups
+        for selection in group.gear
+        for holding in _holdings(selection, [group], group.line.strength, notes)
+    ]
+    strength = max(unit.groups, key=lambda group: group.count).line.strength if unit.groups else None
+    shared = [holding for selection in unit.shared for holding in _holdings(selection, [], strength, notes)]
+    size = unit.size
+    uncounted = [holding for holding in shared[:MAX_NAMES] if size > 1 and _may_arm_everyone(holding)]
+    holdings += [holding for holding in shared if holding not in uncounted]
+    # "Bolters" is the squad's own gun sooner than "Flamer" is.
+    uncounted.sort(key=lambda holding: not _PLURAL.search(holding.selection.name))
+    for index, holding in enumerate(uncounted):
+        _hand_out(holding, holdings, uncounted[index + 1 :], unit, notes)
+        holdings.append(holding)
+    for holding in shared[:MAX_NAMES]:
+        # Four swords in a squad of four and a sergeant are theirs, not his.
+        fits = [group for group in unit.groups if group.count == holding.number > 1]
+        holding.bearers = holding.bearers or (unit.groups if holding.number >= size else fits[:1])
+    return _stock(holdings)
+
+
+def _holdings(selection: Selection, bearers: list[Group], strength: int | None, notes: Notes) -> Iterator[Holding]:
+    profiles = list(filter(is_weapon, selection.profiles))
+    is_wargear = is_a_weapon(selection)
+    rules = [rule for rule in selection.rules if "," not in rule] if is_wargear and len(profiles) == 1 else []
+    if is_wargear and re.search(r"twin[ -]?linked", selection.name, re.IGNORECASE) and len(profiles) == 1:
+        rules.append("Twin-linked")
+    read = [
+        read_weapon(profile, [rule for rule in rules if rule_key(rule) != rule_key(profile.name)], strength, notes)
+        for profile in profiles
+    ]
+    several = (
+        _SEVERAL.match(selection.name) if is_wargear and not any(_SEVERAL.match(one.name) for one in profiles) else None
+    )
+    # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
+    for modes in [[mode for weapon in read for mode in weapon]] if is_wargear else read:
+        if modes:
+            yield Holding(
+                modes, selection, bearers, max(selection.number, 1), int(several["digits"] or 2) if several else 1
+            )
+
+
+def is_a_weapon(selection: Selection) -> bool:
+    """Whether it is a weapon, whose rules are then its own and not the unit's."""
+    return (
+        selection.marked not in ("model", "unit")
+        and not stat_profiles(selection)
+        and any(map(is_weapon, selection.profiles))
+    )
+
+
+def _for_each_model(holding: Holding, group: Group, notes: Notes) -> Holding:
+    if holding.number == 1 < group.count and _may_arm_everyone(holding):
+        holding.number = group.count
+        _note_count(holding, notes)
+    if holding.number < group.count:
+        holding.bearers = []
+    return holding
+
+
+def _may_arm_everyone(holding: Holding) -> bool:
+    """Standard wargear is free, and an upgrade for a whole squad is named in the plural."""
+    return holding.number == 1 and (not holding.selection.points or bool(_PLURAL.search(holding.selection.name)))
+
+
+def _hand_out(holding: Holding, counted: list[Holding], waiting: list[Holding], unit: Muster, notes: Notes) -> None:
+    """Give the weapon to each model that has no main gun yet; or, if it is not one, that has none like it."""
+    if holding.is_main_gun:
+        rivals = [other for other in counted + waiting if other.is_main_gun]
+    else:
+        rivals = [other for other in counted if other.modes[0].name == holding.modes[0].name]
+    armed = {group for other in rivals for group in other.bearers}
+    taken = sum(group.count for group in armed) + sum(other.number for other in rivals if not other.bearers)
+    holding.number = max(unit.size - taken, 0 if rivals and not holding.is_main_gun else 1)
+    if holding.number > 1:
+        holding.bearers = [group for group in unit.groups if group not in armed]
+        _note_count(holding, notes)
+
+
+def _note_count(holding: Holding, notes: Notes) -> None:
+    name = holding.selection.name
+    notes.assumed(
+        "count", name, f"{quoted(name)} is listed once for several models. It is counted {holding.number} times."
+    )
+
+
+def _stock(holdings: list[Holding]) -> Armoury:
+    names: dict[Weapon, str] = {}
+    namesakes: Counter[str] = Counter()
+    counts: Counter[Weapon] = Counter()
+    modes: dict[tuple[str, ...], None] = {}
+    carried: defaultdict[Group, list[str]] = defaultdict(list)
+    for holding in (holding for holding in holdings if holding.number):
+        for weapon in holding.modes:
+            if weapon not in names:
+                namesakes[weapon.name] += 1
+                nth = namesakes[weapon.name]
+                names[weapon] = f"{shortened(weapon.name, 190)} #{nth}" if nth > 1 else weapon.name
+            counts[weapon] += holding.number * holding.each
+        held = [names[weapon] for weapon in holding.modes[:MAX_NAMES]]
+        for kind in (ArmyWeapon, ArmyMeleeWeapon):
+            modes[tuple(names[weapon] for weapon in holding.modes[:MAX_NAMES] if isinstance(weapon, kind))] = None
+        apiece = max(holding.number // max(sum(group.count for group in holding.bearers), 1), 1) * holding.each
+        for group in holding.bearers:
+            carried[group] = (carried[group] + held * min(apiece, MAX_NAMES))[:MAX_NAMES]
+    weapons = [
+        one.model_copy(update={"name": names[one], "count": min(count, MAX_MODELS)}) for one, count in counts.items()
+    ]
+    return Armoury(
+        ranged=tuple(weapon for weapon in weapons if isinstance(weapon, ArmyWeapon)),
+        melee=tuple(weapon for weapon in weapons if isinstance(weapon, ArmyMeleeWeapon)),
+        modes=tuple(WeaponModes(weapons=held) for held in modes if len(held) > 1),
+        carried=carried,
+    )

@@ -1,0 +1,136 @@
+"""From a roster's text to plain objects and lists. XML takes the shape of New Recruit's JSON."""
+
+import json
+import re
+from xml.parsers.expat import errors
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser, ParseError
+
+from umpire.rosters.files import SEND_INSTEAD, cut_short, not_a_roster
+from umpire.rosters.limits import MAX_ELEMENTS, MAX_NESTING, too_deep, too_many_elements
+from umpire.wire.documents import Json, JsonObject
+from umpire.wire.errors import Unreadable, quoted
+
+_LISTS = frozenset(
+    {"forces", "selections", "categories", "profiles", "characteristics", "rules", "costs", "costLimits"}
+)
+_DATA_FILES = {
+    "catalogue": "a catalogue (the options from which armies are built)",
+    "gameSystem": "a game system (the rules that catalogues share)",
+    "dataIndex": "an index of catalogues",
+}
+_HTML = re.compile(r"<(?:!doctype html|html|head|body|div|style|meta)\b", re.IGNORECASE)
+_ENDS_EARLY = {
+    errors.codes[message]
+    for message in (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_PARTIAL_CHAR)
+}
+_CHUNK = 2**18
+
+
+def read_document(text: str) -> JsonObject:
+    """An object with the key `roster`, or one with `units`, which is an army already."""
+    if text.startswith("<"):
+        return _xml(text)
+    if re.match(r'\{\s*(?:["}]|$)|\[\s*[\[{\]]', text):
+        return _json(text)
+    if "\0" in text[:_CHUNK]:
+        raise not_a_roster("NOT_A_ROSTER", "a binary file of an unknown kind")
+    raise not_a_roster("TEXT_EXPORT", "plain text, such as a list's text export, which holds no profiles")
+
+
+def _xml(text: str) -> JsonObject:
+    if _HTML.search(text, 0, 1000) and "<roster" not in text[:1000]:
+        raise not_a_roster("HTML_EXPORT", "an HTML page, such as a list's HTML export")
+    builder = _Builder()
+    parser = DefusedXMLParser(target=builder, forbid_dtd=True)
+    try:
+        for start in range(0, len(text), _CHUNK):  # Other threads get their turn between chunks.
+            parser.feed(text[start : start + _CHUNK])
+        parser.close()
+    except DefusedXmlException:
+        raise Unreadable(
+            "XML_ENTITIES", f"This XML has a DOCTYPE. No roster does, and entities are never expanded. {SEND_INSTEAD}"
+        ) from None
+    except ParseError as error:
+        if error.code in _ENDS_EARLY:
+            raise cut_short("XML") from None
+        raise Unreadable("INVALID_XML", f"This XML is damaged: {error}. {SEND_INSTEAD}") from None
+    return {"roster": builder.roster}
+
+
+class _Builder:
+    """A target for the XML parser, which holds it to the limits as it goes."""
+
+    def __init__(self) -> None:
+        self.roster: JsonObject = {}
+        self._open: list[Json] = []
+        self._elements = 0
+        self._text: list[str] = []
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._elements += 1
+        if self._elements > MAX_ELEMENTS:
+            raise too_many_elements()
+        if len(self._open) >= MAX_NESTING:
+            raise too_deep()
+        name = tag.rpartition("}")[2]
+        element: Json = attributes
+        if not self._open:
+            if name != "roster":
+                raise _other_document(name, f"XML whose root is {quoted(name)}")
+            self.roster = element
+        elif isinstance(parent := self._open[-1], list):
+            parent.append(element)
+        elif name in _LISTS:
+            element = parent[name] = []
+        self._open.append(element)
+        self._text.clear()
+
+    def data(self, text: str) -> None:
+        self._text.append(text)
+
+    def end(self, tag: str) -> None:
+        element = self._open.pop()
+        if tag.endswith("characteristic"):
+            element["$text"] = "".join(self._text)
+
+    def close(self) -> None:
+        pass
+
+
+def _json(text: str) -> JsonObject:
+    # The parser cannot be interrupted, so what it would build is counted first.
+    if text.count("{") + text.count("[") > MAX_ELEMENTS or text.count(",") > 5 * MAX_ELEMENTS:
+        raise too_many_elements()
+    try:
+        document = json.loads(text, strict=False)
+    except RecursionError:
+        raise too_deep() from None
+    except json.JSONDecodeError as error:
+        if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]{0,12}", text[error.pos :]):
+            raise cut_short("JSON") from None
+        raise Unreadable("INVALID_JSON", f"This JSON is damaged: {error}. {SEND_INSTEAD}") from None
+    except ValueError:
+        raise Unreadable("NUMBER_OUT_OF_RANGE", "The JSON holds a number with thousands of digits.") from None
+    _check_nesting(document)
+    if not isinstance(document, dict):
+        raise not_a_roster("NOT_A_ROSTER", "a JSON list")
+    if isinstance(document.get("roster"), dict) or "units" in document:
+        return document
+    raise _other_document(next((key for key in _DATA_FILES if key in document), ""), 'JSON with no "roster" in it')
+
+
+def _check_nesting(document: Json) -> None:
+    level = [document]
+    for _ in range(MAX_NESTING + 1):
+        inner = (item for value in level for item in (value.values() if isinstance(value, dict) else value))
+        level = [item for item in inner if isinstance(item, dict | list)]
+    if level:
+        raise too_deep()
+
+
+def _other_document(root: str, otherwise: str) -> Unreadable:
+    if root in _DATA_FILES:
+        return not_a_roster("CATALOGUE", _DATA_FILES[root])
+    return not_a_roster("NOT_A_ROSTER", otherwise)

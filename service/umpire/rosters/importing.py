@@ -1,0 +1,147 @@
+"""From a roster file to an army."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
+from umpire.rosters.documents import read_document
+from umpire.rosters.files import roster_text
+from umpire.rosters.limits import MAX_UPLOAD
+from umpire.rosters.nesting import Entry, has_models, is_unit, role_of, unnest
+from umpire.rosters.notes import Notes
+from umpire.rosters.stat_lines import is_our_edition
+from umpire.rosters.tree import Force, Roster, Selection, read_roster
+from umpire.rosters.units import read_unit
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import Malformed, TooLarge, quoted
+
+__all__ = ["MAX_UPLOAD", "import_roster"]
+
+_FORMATION = re.compile(r"\bformations?\b", re.IGNORECASE)
+
+
+def import_roster(data: bytes, ruleset: Ruleset) -> Army:
+    """Read a `.ros`, a `.rosz`, New Recruit's JSON or an army's own JSON, told apart by content.
+
+    Raises Unreadable for what is no roster, TooLarge past a limit, and Malformed for another game's roster.
+    """
+    document = read_document(roster_text(data))
+    if "units" in document:
+        return Army.read(document)
+    roster = read_roster(document["roster"])
+    _check_game(roster)
+    enlisted = _Enlistment(ruleset)
+    try:
+        for force in roster.forces:
+            enlisted.add_force(force)
+        return enlisted.army(roster)
+    except ValidationError as error:
+        cause = error.errors()[0]
+        where = f"{error.title}'s {cause['loc'][0]}" if cause["loc"] else error.title
+        raise TooLarge("ROSTER_TOO_LARGE", f"The roster does not fit an army. {where}: {cause['msg']}.") from None
+
+
+def _check_game(roster: Roster) -> None:
+    parts = [part for force in roster.forces for selection in force.selections for part in selection.walk()]
+    profiles = [profile for part in parts for profile in part.profiles]
+    if is_our_edition(profiles):
+        return
+    game = quoted(roster.game) if roster.game else "a game that it does not name"
+    wanted = "Send one for Warhammer 40,000 5th to 7th edition, or Horus Heresy 1.0 or 2.0."
+    if any(len(profile.values) > 2 for profile in profiles):
+        raise Malformed("UNSUPPORTED_GAME", f"This roster is for {game}, whose profiles Umpire cannot play. {wanted}")
+    raise Malformed("EMPTY_ROSTER", f"This roster, for {game}, has no unit with a stat line. {wanted}")
+
+
+class _Ids:
+    """Ids made from names, so that every format of one list gives the same ones."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+        self._uses: Counter[str] = Counter()
+
+    def new(self, name: str) -> str:
+        found = stem = "-".join(re.findall(r"[a-z0-9]+", name.lower().replace("'", "")))[:60].strip("-") or "unit"
+        while found in self._taken:
+            self._uses[stem] += 1
+            found = f"{stem}-{self._uses[stem] + 1}"
+        self._taken.add(found)
+        return found
+
+
+class _Enlistment:
+    """An army, as its forces are read."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._unit_ids, self._detachment_ids = _Ids(), _Ids()
+        self._detachments: list[Detachment] = []
+        self._formations: list[Formation] = []
+        self._units: list[ArmyUnit] = []
+        self._warnings: list[RosterWarning] = []
+
+    def add_force(self, force: Force) -> None:
+        selections = list(filter(is_unit, force.selections))
+        if not selections:
+            return
+        name = force.name or "Detachment"
+        self._detachments.append(
+            Detachment(id=self._detachment_ids.new(name), name=name, faction=force.catalogue or None)
+        )
+        loose: list[str] = []
+        for selection in selections:
+            if _is_formation(selection):
+                self._add_formation(selection)
+            else:
+                loose += self._add(unnest(selection, role_of(selection)))
+        if loose and _FORMATION.search(name):
+            self._formations.append(Formation(name=name, unit_ids=tuple(loose)))
+
+    def _add_formation(self, formation: Selection) -> None:
+        members = filter(has_models, formation.children)
+        ids = [found for member in members for found in self._add(unnest(member, role_of(member)))]
+        rest = replace(formation, children=tuple(child for child in formation.children if not has_models(child)))
+        cost = max(round(sum(part.points for part in rest.walk())), 0)
+        self._formations.append(Formation(name=formation.name or "Formation", cost=cost, unit_ids=tuple(ids)))
+
+    def _add(self, entry: Entry, parent_id: str | None = None) -> Iterator[str]:
+        if len(self._units) >= MAX_UNITS:
+            raise TooLarge("ROSTER_TOO_LARGE", f"An army may have at most {MAX_UNITS:,} units.")
+        notes = Notes(self._unit_ids.new(entry.selection.name), entry.selection.name or "Unit")
+        unit = read_unit(entry, self._ruleset, notes)
+        self._units.append(unit.model_copy(update={"parent_id": parent_id, "detachment_id": self._detachments[-1].id}))
+        self._warnings += notes.warnings.values()
+        yield unit.id
+        for attached in entry.attached:
+            yield from self._add(attached, unit.id)
+
+    def army(self, roster: Roster) -> Army:
+        notes = Notes()
+        total = round(sum(unit.points for unit in self._units) + sum(one.cost for one in self._formations), 2)
+        if roster.points is not None and round(roster.points, 2) != total:
+            declared = f"{roster.points:g}"
+            notes.unreadable(
+                "points", declared, f"The roster declares {declared} points, but its units cost {total:g}."
+            )
+        if (count := len(self._warnings)) > MAX_WARNINGS - 2:
+            notes.missing("warnings", str(count), f"The units have {count:,} warnings, too many to list them all.")
+        return Army(
+            name=roster.name or "Roster",
+            game=roster.game or None,
+            points=total if roster.points is None else roster.points,
+            points_limit=roster.points_limit,
+            detachments=tuple(self._detachments),
+            formations=tuple(self._formations),
+            units=tuple(self._units),
+            warnings=(*notes.warnings.values(), *self._warnings)[:MAX_WARNINGS],
+        )
+
+
+def _is_formation(selection: Selection) -> bool:
+    """A datasheet that holds its units, and is not a model itself."""
+    marked = any(_FORMATION.search(name or "") for name in (selection.slot, *selection.categories))
+    return marked and has_models(selection) and not has_models(replace(selection, children=()))

@@ -1,0 +1,143 @@
+"""Finding the units inside a top-level selection: itself, its transport, its retinue, or the members of a platoon."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
+
+from umpire.games.wh40k.army import Role
+from umpire.games.wh40k.spelling import meant, squeezed
+from umpire.games.wh40k.unit_types import UnitType, read_unit_types
+from umpire.rosters.stat_lines import category_types, fields, is_vehicle, stat_profiles
+from umpire.rosters.tree import Selection
+
+_ROLES = {squeezed(role): role for role in Role if role is not Role.OTHER} | {
+    "headquarters": Role.HQ,
+    "transport": Role.DEDICATED_TRANSPORT,
+    "low": Role.LORD_OF_WAR,
+    "noforceorgslot": Role.NO_SLOT,
+    "noforceorg": Role.NO_SLOT,
+    "nofocslot": Role.NO_SLOT,
+}
+
+
+@dataclass
+class Entry:
+    """A unit's selection, with the units that stood inside it taken out."""
+
+    selection: Selection
+    role: Role
+    attached: list["Entry"] = field(default_factory=list)
+
+
+def role_named(name: str | None) -> Role | None:
+    return _ROLES.get(meant(squeezed((name or "").partition("(")[0]), _ROLES) or "")
+
+
+def role_of(selection: Selection) -> Role:
+    others = (role for role in map(role_named, selection.categories) if role is not Role.DEDICATED_TRANSPORT)
+    return role_named(selection.slot) or next(filter(None, others), Role.OTHER)
+
+
+def has_models(selection: Selection) -> bool:
+    return any(map(stat_profiles, selection.walk()))
+
+
+def is_unit(selection: Selection) -> bool:
+    """A top-level selection that is not a setting."""
+    return has_models(selection) or any(part.points for part in selection.walk())
+
+
+def unnest(selection: Selection, role: Role) -> Entry:
+    members = list(filter(_is_member, selection.children))
+    rest = replace(selection, children=tuple(filterfalse(_is_member, selection.children)))
+    if len(members) > 1 and not has_models(rest):
+        # A platoon has no models of its own, so its first unit stands for it on the chart.
+        first, *others = members
+        first = replace(first, points=first.points + selection.points, rules=selection.rules + first.rules)
+        entry = unnest(replace(first, children=first.children + rest.children), role)
+        entry.attached += [unnest(other, role) for other in others]
+        return entry
+    entry = Entry(selection, role)
+    entry.selection = _without_attached(selection, entry, _Holder.of(selection, role))
+    return entry
+
+
+@dataclass(frozen=True)
+class _Holder:
+    """What a unit's own models say about the selections inside it."""
+
+    is_carried: bool
+    is_crew: bool
+    is_leader: bool
+
+    @classmethod
+    def of(cls, unit: Selection, role: Role) -> "_Holder":
+        models = [part for part in unit.walk() if stat_profiles(part)]
+        own = [part for part in (unit, *unit.children) if stat_profiles(part) and (part is unit or not _is_group(part))]
+        passengers = [part for part in own if not _is_transport(part)]
+        return cls(
+            is_carried=any(not _is_transport(part) for part in models) and not _is_hull(unit),
+            is_crew=UnitType.ARTILLERY in category_types(unit) or not any(map(_is_on_foot, models)),
+            is_leader=role in (Role.HQ, Role.LORD_OF_WAR) and sum(part.number for part in passengers) == 1,
+        )
+
+
+def _without_attached(selection: Selection, entry: Entry, holder: _Holder) -> Selection:
+    kept = []
+    for child in selection.children:
+        if holder.is_carried and (_is_transport(child) or (_is_untyped_hull(child) and not holder.is_crew)):
+            entry.attached.append(Entry(child, Role.DEDICATED_TRANSPORT))
+        elif holder.is_leader and _is_group(child):
+            entry.attached.append(unnest(child, entry.role))
+        else:
+            kept.append(_without_attached(child, entry, holder))
+    return replace(selection, children=tuple(kept))
+
+
+def _is_member(selection: Selection) -> bool:
+    return (
+        selection.marked == "unit"
+        and any(part.marked == "model" for part in selection.children)
+        and _is_group(selection)
+    )
+
+
+def _is_group(selection: Selection) -> bool:
+    """Whether it holds models, and is not one of them or a wrapper around a vehicle."""
+    if selection.marked == "model" or not any(map(_is_on_foot, selection.walk())):
+        return False
+    if stat_profiles(selection):
+        return selection.marked == "unit" or any(child.marked == "model" for child in selection.children)
+    return True
+
+
+def _is_on_foot(selection: Selection) -> bool:
+    return any(not is_vehicle(profile) for profile in stat_profiles(selection))
+
+
+def _is_hull(selection: Selection) -> bool:
+    """Whether it has the profile of a vehicle that does not walk."""
+    return any(is_vehicle(profile) and "weaponSkill" not in fields(profile) for profile in stat_profiles(selection))
+
+
+def _is_transport(selection: Selection) -> bool:
+    if not _is_hull(selection):
+        return False
+    types = set(_types(selection))
+    marked = Role.DEDICATED_TRANSPORT in map(role_named, (selection.slot, *selection.categories))
+    carries = UnitType.TRANSPORT in types or any(
+        squeezed(profile.kind) == "transport" for profile in selection.profiles
+    )
+    return (marked or carries) and UnitType.CHARIOT not in types
+
+
+def _is_untyped_hull(selection: Selection) -> bool:
+    """5th edition catalogues print no types. A vehicle inside a squad is its transport, unless it is a gun."""
+    printed = any(fields(profile).get("unitTypes") for profile in stat_profiles(selection))
+    return _is_hull(selection) and not printed and UnitType.ARTILLERY not in category_types(selection)
+
+
+def _types(selection: Selection) -> Iterator[UnitType]:
+    yield from category_types(selection)
+    for profile in stat_profiles(selection):
+        yield from read_unit_types(fields(profile).get("unitTypes", "")).types

@@ -1,0 +1,121 @@
+"""Telling a stat line from other profiles, and reading it. The characteristics decide, never the profile's kind."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from umpire.games.wh40k.army import StatLine
+from umpire.games.wh40k.characteristics import Saves, read_characteristic, read_saves
+from umpire.games.wh40k.unit_types import UnitType, read_unit_types
+from umpire.rosters.notes import Notes
+from umpire.rosters.tree import Profile, Selection
+from umpire.wire.errors import quoted
+
+_SPELLINGS = {
+    "weaponSkill": ("ws",),
+    "ballisticSkill": ("bs",),
+    "strength": ("s", "str", "st"),
+    "toughness": ("t",),
+    "wounds": ("w",),
+    "initiative": ("i",),
+    "attacks": ("a",),
+    "leadership": ("ld",),
+    "save": ("sv", "armoursave", "armorsave"),
+    "invulnerableSave": ("inv", "invsave", "invulnerable"),
+    "front": ("f", "fa", "frontarmour", "frontarmor", "armourfront", "armorfront", "avfront"),
+    "side": ("sa", "sidearmour", "sidearmor", "armourside", "armorside", "avside"),
+    "rear": ("r", "ra", "reararmour", "reararmor", "armourrear", "armorrear", "avrear"),
+    "hullPoints": ("hp",),
+    "armour": ("armourvalue", "armorvalue", "av"),
+    "unitTypes": ("unittype", "type", "vehicletype", "buildingtype"),
+    "capacity": ("transportcapacity",),
+}
+_FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in (name.lower(), *spellings)}
+_WARRIOR = ("weaponSkill", "ballisticSkill", "strength", "toughness", "wounds", "initiative", "attacks", "leadership")
+_FACINGS = ("front", "side", "rear")
+
+
+def fields(profile: Profile) -> dict[str, str]:
+    """The profile's texts, under the names that a stat line gives them."""
+    return {name: profile.values[key] for name, key in _layout(tuple(profile.values)).items()}
+
+
+@lru_cache(maxsize=256)
+def _layout(keys: tuple[str, ...]) -> dict[str, str]:
+    layout = {_FIELDS[key]: key for key in reversed(keys) if key in _FIELDS}
+    if "front" in layout and "side" not in layout and "s" in keys:
+        # In "BS, F, S, R" the S is side armour. A walker has a second one, or spells out its Strength.
+        if "s2" in keys:
+            return layout | {"side": "s2"}
+        return _layout(tuple(key for key in keys if key != "s")) | {"side": "s"}
+    return layout
+
+
+def is_stat_line(profile: Profile) -> bool:
+    has = _layout(tuple(profile.values))
+    return ("toughness" in has and "wounds" in has) or is_vehicle(profile) or "armour" in has
+
+
+def is_vehicle(profile: Profile) -> bool:
+    has = _layout(tuple(profile.values))
+    return "front" in has and "rear" in has
+
+
+def stat_profiles(selection: Selection) -> list[Profile]:
+    return [profile for profile in selection.profiles if is_stat_line(profile)] if selection.number else []
+
+
+def is_our_edition(profiles: Iterable[Profile]) -> bool:
+    """Whether these have the stat line of 5th to 7th edition. Later games, and fantasy ones, add or drop numbers."""
+    layouts = [(set(keys), _layout(keys).keys()) for keys in {tuple(profile.values) for profile in profiles}]
+    models = [(keys, has) for keys, has in layouts if "ballisticSkill" in has]
+    if not models:
+        return any({"armour", "hullPoints"} <= has for _, has in layouts)
+    return any(
+        (has >= {*_WARRIOR, "save"} or has >= set(_FACINGS))
+        and not keys & {"cl", "wp", "wil", "int"}
+        and ("unittype" in keys or not keys & {"m", "move", "movement"})
+        for keys, has in models
+    )
+
+
+def read_stat_line(profile: Profile, notes: Notes) -> StatLine:
+    texts, name = fields(profile), profile.name or "Model"
+    numbers = {
+        field: notes.read(read_characteristic, texts[field], field, name)
+        for field in (*_WARRIOR, *_FACINGS, "hullPoints", "armour")
+        if field in texts
+    }
+    types = _types(texts.get("unitTypes", ""), name, notes)
+    if "armour" in numbers:
+        numbers |= dict.fromkeys(_FACINGS, numbers.pop("armour"))
+        types.append(UnitType.BUILDING)
+    elif is_vehicle(profile) and UnitType.BUILDING not in types:
+        walks = numbers.get("weaponSkill") and numbers.get("attacks") and UnitType.CHARIOT not in types
+        types += [UnitType.VEHICLE, UnitType.WALKER] if walks else [UnitType.VEHICLE]
+    saves = _saves(texts, name, notes)
+    return StatLine(
+        name=name,
+        unit_types=tuple(dict.fromkeys(types)),
+        save=saves.armour,
+        invulnerable_save=saves.invulnerable,
+        **numbers,
+    )
+
+
+def _saves(texts: dict[str, str], owner: str, notes: Notes) -> Saves:
+    saves = notes.read(read_saves, texts.get("save", "-"), "save", owner) or Saves()
+    ward = notes.read(read_saves, texts.get("invulnerableSave") or "-", "invulnerableSave", owner) or Saves()
+    return Saves(saves.armour, saves.invulnerable or ward.invulnerable or ward.armour)
+
+
+def _types(text: str, owner: str, notes: Notes) -> list[UnitType]:
+    found = notes.read(read_unit_types, text, "unitTypes", owner) if text else None
+    if found and found.unread:
+        words = quoted(" ".join(found.unread))
+        notes.unreadable("unitTypes", text, f"{words} in its unit type is unknown, and is left out.")
+    return list(found.types) if found else []
+
+
+def category_types(selection: Selection) -> list[UnitType]:
+    """The types that a selection's categories name. Most categories name something else."""
+    return [kind for found in map(read_unit_types, selection.categories) if not found.unread for kind in found.types]

@@ -1,0 +1,156 @@
+"""A roster's tree, the same for every version of the format."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from umpire.games.wh40k.army import MAX_COST, MAX_MODELS
+from umpire.games.wh40k.spelling import MAX_TEXT, one_line, squeezed
+from umpire.wire.documents import Json, JsonObject
+from umpire.wire.errors import shortened
+
+_POINTS = frozenset({"pts", "pt", "points", "point"})
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    kind: str
+    values: dict[str, str]
+    """Each characteristic's text, under its squeezed name. A name's second use ends in 2."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    name: str
+    number: int
+    points: float
+    """For the whole number, without the children."""
+    marked: str
+    """`unit`, `model` or `upgrade`: a hint at most, since catalogues use them loosely."""
+    slot: str | None
+    categories: tuple[str, ...]
+    profiles: tuple[Profile, ...]
+    rules: tuple[str, ...]
+    children: tuple["Selection", ...]
+    unread: tuple[tuple[str, str], ...] = ()
+    """The field and text of a number or cost that is no number."""
+
+    def walk(self) -> Iterator["Selection"]:
+        waiting = [self]
+        while waiting:
+            selection = waiting.pop()
+            yield selection
+            waiting.extend(reversed(selection.children))
+
+
+@dataclass(frozen=True)
+class Force:
+    name: str
+    catalogue: str
+    selections: tuple[Selection, ...]
+
+
+@dataclass(frozen=True)
+class Roster:
+    name: str
+    game: str
+    points: float | None
+    points_limit: float | None
+    forces: tuple[Force, ...]
+    """A force inside another follows it."""
+
+
+def read_roster(roster: JsonObject) -> Roster:
+    limit = _number(_points(roster, "pointsLimit", "costLimits"))
+    return Roster(
+        name=_name(roster.get("name")),
+        game=_name(roster.get("gameSystemName")),
+        points=_number(_points(roster, "points", "costs")),
+        points_limit=limit if limit and limit > 0 else None,  # No limit is written as 0 or -1.
+        forces=tuple(_forces(roster)),
+    )
+
+
+def _forces(parent: JsonObject) -> Iterator[Force]:
+    for force in _items(parent, "forces"):
+        # Until 2.00 a selection stands inside its slot.
+        selections = [
+            _selection(selection, _name(category.get("name")))
+            for category in _items(force, "categories")
+            for selection in _items(category, "selections")
+        ]
+        selections += map(_selection, _items(force, "selections"))
+        name = _name(force.get("name") or force.get("forceTypeName"))
+        yield Force(name, _name(force.get("catalogueName")), tuple(selections))
+        yield from _forces(force)
+
+
+def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
+    categories = _items(selection, "categories")
+    primary = (_name(category.get("name")) for category in categories if _is_true(category.get("primary")))
+    count, cost = _text(selection.get("number")) or "1", _points(selection, "points", "costs") or "0"
+    number, points = _number(count), _number(cost)
+    if number is not None and not (0 <= number <= MAX_MODELS and number.is_integer()):
+        number = None
+    return Selection(
+        name=_name(selection.get("name")),
+        number=1 if number is None else int(number),
+        points=points or 0,
+        marked=_text(selection.get("type")).lower(),
+        slot=slot or next(primary, None),
+        categories=tuple(
+            _name(category.get("name")) for category in categories if not _is_true(category.get("primary"))
+        ),
+        profiles=tuple(map(_profile, _shown(selection, "profiles"))),
+        rules=tuple(filter(None, (_name(rule.get("name")) for rule in _shown(selection, "rules")))),
+        children=tuple(map(_selection, _items(selection, "selections"))),
+        unread=(("number", count),) * (number is None) + (("points", cost),) * (points is None),
+    )
+
+
+def _profile(profile: JsonObject) -> Profile:
+    kind = profile.get("typeName") or profile.get("profileTypeName") or profile.get("type")
+    values: dict[str, str] = {}
+    for value in _items(profile, "characteristics"):
+        key = squeezed(_name(value.get("name")))
+        values[f"{key}2" if key in values else key] = _text(value.get("value", value.get("$text")))
+    return Profile(_name(profile.get("name")), _name(kind), values)
+
+
+def _points(element: JsonObject, attribute: str, costs: str) -> str:
+    """1.15 has one cost, in an attribute. Later versions list it beside power levels and the like."""
+    for cost in _items(element, costs):
+        if squeezed(_name(cost.get("name"))) in _POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId")):
+            return _text(cost.get("value"))
+    return _text(element.get(attribute))
+
+
+def _items(element: JsonObject, key: str) -> list[JsonObject]:
+    items = element.get(key)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _shown(element: JsonObject, key: str) -> list[JsonObject]:
+    return [item for item in _items(element, key) if not _is_true(item.get("hidden"))]
+
+
+def _is_true(value: Json) -> bool:
+    return value is True or value in ("true", "1")
+
+
+def _text(value: Json) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return one_line(str(value).strip()[:MAX_TEXT]) if isinstance(value, str | int | float) else ""
+
+
+def _name(value: Json) -> str:
+    return shortened(_text(value).strip(" :"), 200)
+
+
+def _number(text: str) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if abs(number) <= MAX_COST else None

@@ -1,0 +1,165 @@
+"""Putting one unit together from its selection."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from umpire.games.inputs import Vehicle
+from umpire.games.wh40k.army import MAX_NAMES, ArmyUnit, Role, StatLine
+from umpire.games.wh40k.profiles import rule_key
+from umpire.games.wh40k.spelling import squeezed
+from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
+from umpire.rosters.armoury import Armoury, arm, is_a_weapon
+from umpire.rosters.limits import MAX_UNIT_PARTS
+from umpire.rosters.models import Group, Muster, muster
+from umpire.rosters.nesting import Entry
+from umpire.rosters.notes import Notes
+from umpire.rosters.stat_lines import category_types, fields
+from umpire.rosters.tree import Selection
+from umpire.rulebook.movement import Drive, MovementType, Speed
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import TooLarge, quoted
+
+_OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
+
+
+def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
+    selection = entry.selection
+    parts = list(selection.walk())
+    if sum(1 + len(part.profiles) for part in parts) > MAX_UNIT_PARTS:
+        detail = f"{quoted(selection.name)} has more than {MAX_UNIT_PARTS:,} selections and profiles."
+        raise TooLarge("ROSTER_TOO_LARGE", detail)
+    _note_gaps(entry, parts, notes)
+    models = muster(selection, notes)
+    armoury = arm(models, notes)
+    rules = _unit_rules(models)
+    lines = _stat_lines(models, armoury, rules, notes)
+    types = _unit_types(lines) or tuple(dict.fromkeys(category_types(selection)))
+    vehicle = _vehicle(lines, types, entry.role, notes)
+    on_foot = not vehicle and entry.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
+    moves: tuple[str, ...] = ()
+    if on_foot or UnitType.WALKER in types:
+        # Fleet, Crusader and Move Through Cover are special rules in a codex, and movement types here.
+        names = [*_movement_types(lines, notes), *rules.values()]
+        moves = _known(ruleset, names) or _known(ruleset, ["standard"] * on_foot)
+    return ArmyUnit(
+        id=notes.unit_id,
+        name=notes.unit,
+        role=entry.role,
+        points=round(sum(part.points for part in parts), 2),
+        models=models.size,
+        unit_types=types,
+        movement_types=moves,
+        vehicle=vehicle,
+        capacity=_capacity(parts),
+        special_rules=tuple(rules.values())[:MAX_NAMES],
+        stat_lines=lines,
+        weapons=armoury.ranged,
+        melee_weapons=armoury.melee,
+        weapon_modes=armoury.modes,
+    )
+
+
+def _note_gaps(entry: Entry, parts: list[Selection], notes: Notes) -> None:
+    for part in parts:
+        for name, text in part.unread:
+            counted = 1 if name == "number" else 0
+            notes.unreadable(
+                name, text, f"{part.name}, {name}: {quoted(text)} cannot be read, and counts as {counted}."
+            )
+    if entry.role is Role.OTHER:
+        slot = entry.selection.slot or ""
+        notes.unreadable("role", slot, f"Its slot, {quoted(slot)}, is not on the force organisation chart.")
+
+
+def _rules(selections: Iterable[Selection]) -> dict[str, str]:
+    """Special rules under their keys. A weapon's are left to it, but grenades do something for their bearers."""
+    names = (rule for part in selections for rule in part.rules if not is_a_weapon(part) or "grenades" in rule.lower())
+    found: dict[str, str] = {}
+    for name in names:
+        found.setdefault(rule_key(name), name)
+    return found
+
+
+def _unit_rules(models: Muster) -> dict[str, str]:
+    """Those on the unit, and those that most of its models have: a sergeant's entry often leaves them out."""
+    holders: Counter[str] = Counter()
+    names: dict[str, str] = {}
+    for group in models.groups:
+        rules = _rules(group.gear)
+        holders.update(dict.fromkeys(rules, group.count))
+        names = rules | names
+    size = models.size
+    return _rules(models.shared) | {key: names[key] for key, count in holders.items() if 2 * count > size}
+
+
+def _stat_lines(models: Muster, armoury: Armoury, unit_rules: dict[str, str], notes: Notes) -> tuple[StatLine, ...]:
+    counts: Counter[StatLine] = Counter()
+    for group in models.groups:
+        rules = tuple(name for key, name in _rules(group.gear).items() if key not in unit_rules)[:MAX_NAMES]
+        weapons = tuple(sorted(armoury.carried.get(group, ())))
+        counts[group.line.model_copy(update={"weapons": weapons, "special_rules": rules})] += group.count
+        if _has_no_profile(group):
+            notes.missing("statLines", group.name, f"The roster has no stat line for {quoted(group.name)}.")
+    if not models.groups:
+        notes.missing("statLines", "", "The roster gives it no models, so it counts only for points and slots.")
+    return tuple(line.model_copy(update={"count": count}) for line, count in counts.items())
+
+
+def _has_no_profile(group: Group) -> bool:
+    return group.line.model_fields_set <= {"name", "unit_types", "leader"}
+
+
+def _unit_types(lines: tuple[StatLine, ...]) -> tuple[UnitType, ...]:
+    """Those of any model, except that one sergeant does not make a unit of characters."""
+    found = dict.fromkeys(kind for line in lines for kind in line.unit_types)
+    return tuple(kind for kind in found if kind not in _OF_ONE_MODEL or all(kind in line.unit_types for line in lines))
+
+
+def _movement_types(lines: tuple[StatLine, ...], notes: Notes) -> list[str]:
+    each = [movement_types(line.unit_types) for line in lines if line.unit_types and not line.front]
+    common = [name for name in each[0] if all(name in other for other in each)] if each else []
+    if left_out := ", ".join(sorted({name for names in each for name in names}.difference(common))):
+        notes.assumed("movementTypes", left_out, f"Only some of its models move as {left_out}, so the unit does not.")
+    return common
+
+
+def _known(ruleset: Ruleset, names: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(found.id for name in names if (found := ruleset.named(name, MovementType))))
+
+
+def _vehicle(lines: tuple[StatLine, ...], types: tuple[UnitType, ...], role: Role, notes: Notes) -> Vehicle | None:
+    # A gun's crew walks. A tank's commander and a chariot's rider do not.
+    rides = not any(line.toughness for line in lines) or {UnitType.CHARIOT, UnitType.TANK} & set(types)
+    if not rides or not _VEHICLES & set(types) or UnitType.BUILDING in types or role is Role.FORTIFICATION:
+        return None
+    drive = next((drive for kind, drive in _DRIVES.items() if kind in types), None)
+    if drive is None:
+        drive = Drive.WHEELED if UnitType.OPEN_TOPPED in types else Drive.TRACKED
+        text = ", ".join(kind.words for kind in types)
+        notes.assumed("vehicle", text, f"Its type ({text}) does not say what it runs on. It counts as {drive.words}.")
+    speed = next((speed for kind, speed in _SPEEDS.items() if kind in types), Speed.AVERAGE)
+    return Vehicle(drive=drive, speed=speed)
+
+
+_DRIVES = {
+    UnitType.WALKER: Drive.WALKER,
+    **dict.fromkeys((UnitType.SKIMMER, UnitType.HOVER, UnitType.ANTIGRAV, UnitType.FLYER), Drive.SKIMMER),
+    UnitType.TANK: Drive.TRACKED,
+}
+_SPEEDS = {
+    **dict.fromkeys((UnitType.FAST, UnitType.FLYER), Speed.FAST),
+    **dict.fromkeys((UnitType.SLOW, UnitType.HEAVY, UnitType.SUPER_HEAVY), Speed.SLOW),
+}
+_VEHICLES = frozenset({UnitType.VEHICLE, UnitType.TANK, UnitType.WALKER, UnitType.SKIMMER, UnitType.FLYER})
+
+
+def _capacity(parts: list[Selection]) -> int | None:
+    for profile in (profile for part in parts for profile in part.profiles):
+        texts = fields(profile)
+        text = profile.values.get("capacity") if squeezed(profile.kind) == "transport" else texts.get("capacity")
+        if found := re.match(r"(\d{1,3})\b", text or "", re.ASCII):
+            return int(found[1])
+        if texts.keys() > {"unitTypes"} and (capacity := read_unit_types(texts["unitTypes"]).capacity):
+            return capacity
+    return None

@@ -1,0 +1,150 @@
+"""Reading a weapon's profile into an entry for each way to use it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from umpire.games.wh40k.army import MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon
+from umpire.games.wh40k.characteristics import (
+    MAX_RANGE,
+    Ap,
+    ApKind,
+    Range,
+    RangeKind,
+    Strength,
+    StrengthKind,
+    alternatives,
+    read_ap,
+    read_range,
+    read_strength,
+)
+from umpire.games.wh40k.profiles import WeaponType, read_weapon_modes, rule_key
+from umpire.games.wh40k.spelling import MAX_TEXT
+from umpire.rosters.notes import Notes
+from umpire.rosters.tree import Profile
+from umpire.wire.errors import quoted, shortened
+
+T = TypeVar("T")
+Weapon = ArmyWeapon | ArmyMeleeWeapon
+
+MAX_MODES = 6
+
+_STRENGTH = ("strength", "str", "s")
+_TOP_STRENGTH = 10
+_TEMPLATE_LENGTHS = {RangeKind.TEMPLATE: 8, RangeKind.HELLSTORM: 16}
+
+
+def is_weapon(profile: Profile) -> bool:
+    return "range" in profile.values and "ap" in profile.values and any(key in profile.values for key in _STRENGTH)
+
+
+@dataclass(frozen=True)
+class _Mode:
+    """One way to use a weapon. What could not be read is None."""
+
+    name: str
+    type: WeaponType | None
+    range: Range | None
+    strength: Strength | None
+    ap: Ap | None
+
+
+def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | None, notes: Notes) -> list[Weapon]:
+    """`rules` are those that the roster gives the weapon outside its profile."""
+    name, values = profile.name or "Weapon", profile.values
+    if not any(values.values()):
+        notes.missing("weapons", name, f"The profile of {quoted(name)} is blank, so it is left out.")
+        return []
+    printed = values.get("type", "")
+    labels: dict[int, str] = {}
+
+    def each(reader: Callable[[str], T], text: str, field: str) -> Sequence[T | None]:
+        def read(text: str) -> list[T]:
+            found = alternatives(text)[:MAX_MODES]
+            labels.update({index: one.label for index, one in enumerate(found) if one.label})
+            return [reader(one.text) for one in found]
+
+        return notes.read(read, text, field, name) or [None]
+
+    ranges = each(read_range, values["range"], "range")
+    strengths = each(read_strength, next(values[key] for key in _STRENGTH if key in values), "strength")
+    aps = each(read_ap, values["ap"], "ap")
+    types: Sequence[WeaponType | None] = notes.read(read_weapon_modes, printed, "type", name) or [None]
+    lengths = {len(ranges), len(strengths), len(aps), len(types)}
+    if len(lengths - {1}) > 1:
+        notes.assumed("weapons", name, f"The values of {quoted(name)} do not pair up. A short list repeats its last.")
+    weapons: list[Weapon] = []
+    for index in range(count := min(max(lengths), MAX_MODES)):
+        kind = _at(types, index)
+        label = labels.get(index) or (str(replace(kind, special_rules=())) if kind and len(types) > 1 else index + 1)
+        title = shortened(f"{name} ({label})", 200) if count > 1 else name
+        mode = _Mode(title, kind, _at(ranges, index), _at(strengths, index), _at(aps, index))
+        category = kind and kind.category
+        if category == "melee" or (mode.range and mode.range.kind is RangeKind.MELEE and (count > 1 or not category)):
+            weapons.append(_melee(mode, rules))
+            continue
+        if kind and not category:
+            notes.unreadable("type", printed, f"{name}, type: {quoted(printed)} names no kind of weapon, like Heavy 1.")
+        weapons.append(_ranged(mode, printed, rules, user_strength))
+    return weapons
+
+
+def _at(values: Sequence[T], index: int) -> T:
+    return values[min(index, len(values) - 1)]
+
+
+def _ranged(mode: _Mode, printed: str, rules: Sequence[str], user_strength: int | None) -> ArmyWeapon:
+    inches, range_rules = _reach(mode.range)
+    strength = mode.strength.value if mode.strength else None
+    if mode.strength and mode.strength.kind is StrengthKind.DESTROYER:
+        strength = _TOP_STRENGTH
+    elif mode.strength and mode.strength.kind is StrengthKind.USER and user_strength:
+        strength = max(1, min(user_strength * mode.strength.multiplier + mode.strength.bonus, _TOP_STRENGTH))
+    if mode.type:
+        printed = str(replace(mode.type, special_rules=_all_rules(mode, (*range_rules, *rules))))
+    return ArmyWeapon(
+        name=mode.name,
+        type=shortened(printed, MAX_TEXT),
+        range=inches,
+        strength=strength,
+        ap=mode.ap.value if mode.ap else None,
+        category=mode.type.category if mode.type else None,
+    )
+
+
+def _melee(mode: _Mode, rules: Sequence[str]) -> ArmyMeleeWeapon:
+    strength = mode.strength or Strength(StrengthKind.USER)
+    return ArmyMeleeWeapon(
+        name=mode.name,
+        strength=_TOP_STRENGTH if strength.kind is StrengthKind.DESTROYER else strength.value,
+        strength_multiplier=strength.multiplier,
+        strength_bonus=strength.bonus,
+        ap=mode.ap.value if mode.ap else None,
+        special_rules=tuple(shortened(rule, 200) for rule in _all_rules(mode, rules))[:MAX_NAMES],
+    )
+
+
+def _reach(reach: Range | None) -> tuple[float | None, list[str]]:
+    """A range as a number, and as special rules whatever a number cannot say."""
+    if reach is None:
+        return None, []
+    rules = [f'Minimum Range {reach.minimum:g}"'] if reach.minimum else []
+    if reach.kind in _TEMPLATE_LENGTHS:
+        rules += ["Template"] + ["Hellstorm"] * (reach.kind is RangeKind.HELLSTORM)
+        return min(_TEMPLATE_LENGTHS[reach.kind] + (reach.inches or 0), MAX_RANGE), rules
+    if reach.kind in (RangeKind.RANDOM, RangeKind.SPECIAL, RangeKind.BOMB):
+        rules.append(f"Range {reach.dice or reach.kind.words}")
+    return MAX_RANGE if reach.kind is RangeKind.UNLIMITED else reach.inches, rules
+
+
+def _all_rules(mode: _Mode, more: Sequence[str]) -> tuple[str, ...]:
+    rules = list(more)
+    if mode.strength and mode.strength.kind is StrengthKind.DESTROYER:
+        rules.append("Destroyer")
+    if mode.strength and mode.strength.kind in (StrengthKind.RANDOM, StrengthKind.SPECIAL):
+        rules.append(f"Strength {mode.strength.dice or 'X'}")
+    if mode.ap and mode.ap.kind in (ApKind.RANDOM, ApKind.SPECIAL):
+        rules.append(f"AP {mode.ap.dice or 'X'}")
+    printed = mode.type.special_rules if mode.type else ()
+    known = set(map(rule_key, printed))
+    return (*printed, *{rule_key(rule): rule for rule in rules if rule_key(rule) not in known}.values())
