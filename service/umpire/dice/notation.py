@@ -29,6 +29,8 @@ _SPELLINGS = {
     # Text copied from a PDF brings soft hyphens and zero-width characters with it.
     "space": r"[\s\u00ad\u200b-\u200f\u2060\ufeff]+",
     "number": r"[0-9]+",
+    # A word is refused whole: the "d" of "damage" is not a die.
+    "word": r"(?!(?:[kK][hHlL]|[dD][hHlL]?|[rRxX])+(?![a-zA-Z]))[a-zA-Z]+",
     "keep": r"[kK][hHlL]",
     "drop": r"[dD][hHlL]",
     "d": r"[dD]",
@@ -40,7 +42,7 @@ _SPELLINGS = {
     "(": r"\(",
     ")": r"\)",
     "inches": r"""["″”“]|['’\u2032]{2}""",
-    "unknown": r"[^\W\d_]+|.",
+    "unknown": r".",
 }
 _KINDS = list(_SPELLINGS)
 _TOKEN = re.compile("|".join(f"({spelling})" for spelling in _SPELLINGS.values()))
@@ -83,8 +85,10 @@ class _Token(NamedTuple):
         return NotationError(self.position, cause)
 
     def instead_of(self, expected: str) -> NotationError:
-        found = "the expression ends" if self.kind == "end" else f"found {quoted(self.text)}"
-        return self.refused(f"expected {expected} but {found}")
+        if self.kind == "end":
+            return self.refused(f"expected {expected} but found nothing more")
+        shown = quoted(self.text) if self.text.isprintable() else f"the character U+{ord(self.text):04X}"
+        return self.refused(f"expected {expected} but found {shown}")
 
 
 def _tokens(text: str) -> Iterator[_Token]:

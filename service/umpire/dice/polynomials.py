@@ -4,6 +4,7 @@ Each way to multiply stands beside its cost, in microseconds, so that the cheape
 """
 
 from collections.abc import Mapping
+from math import comb
 from typing import NamedTuple, Self
 
 Weights = dict[int, int]
@@ -29,7 +30,7 @@ class Shape(NamedTuple):
 
     def repeated(self, times: int) -> "Shape":
         span = (self.span - 1) * times + 1
-        return Shape(span, span, self.bits * times)
+        return Shape(min(span, comb(self.values + times - 1, times)), span, self.bits * times)
 
 
 def multiplication_cost(bits: float, other_bits: float) -> float:
@@ -76,7 +77,7 @@ def _recurrence_cost(shape: Shape, times: int) -> float:
 def _squaring_cost(shape: Shape, times: int) -> float:
     if times <= 1:
         return 0
-    half = shape.repeated(times // 2) if times > 3 else shape
+    half = shape.repeated(times // 2)
     odd = product_cost(half.plus(half), shape) if times % 2 else 0
     return _squaring_cost(shape, times // 2) + product_cost(half, half) + odd
 

@@ -118,9 +118,10 @@ def describe(event: Thrown) -> str:
     text = f"{'re-rolled' if event.reroll else 'rolled'} {_listed(event.faces)}"
     if event.halved:
         text += f", halved to {_listed(event.scores)}"
+    again = [*event.rerolled_earlier, *(event.scores[index] for index in event.rerolled)]
     if dropped := [*event.dropped_earlier, *(event.scores[index] for index in event.dropped)]:
-        text += f"{',' if event.halved else ''} and dropped {_named(dropped, event.kept)}"
-    if again := [*event.rerolled_earlier, *(event.scores[index] for index in event.rerolled)]:
+        text += f"{',' if event.halved else ''} and dropped {_named(dropped, [*event.kept, *again])}"
+    if again:
         return f"{text}; {_named(again, event.kept)} {'is' if len(again) == 1 else 'are'} rolled again"
     if event.reroll and event.kept != event.scores:
         text += f", leaving {_listed(event.kept)}"
