@@ -2,7 +2,8 @@
 
 from umpire.engine.documents import Odds, Resolution, Verdict
 from umpire.facade import Umpire
+from umpire.games.wh40k.army import Army
 from umpire.rulebook.record import Status
 from umpire.wire.errors import Malformed, NotFound, UmpireError
 
-__all__ = ["Malformed", "NotFound", "Odds", "Resolution", "Status", "Umpire", "UmpireError", "Verdict"]
+__all__ = ["Army", "Malformed", "NotFound", "Odds", "Resolution", "Status", "Umpire", "UmpireError", "Verdict"]

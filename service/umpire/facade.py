@@ -8,6 +8,8 @@ from umpire import games
 from umpire.engine.documents import Odds, Resolution, Verdict
 from umpire.engine.referee import Referee
 from umpire.engine.verifying import verify
+from umpire.games.wh40k.army import Army
+from umpire.rosters.importing import import_roster
 from umpire.rulebook.library import Library
 from umpire.wire.documents import read_json
 
@@ -47,3 +49,8 @@ class Umpire:
             receipt = receipt.as_json()
         document = read_json(receipt) if isinstance(receipt, str | bytes) else receipt
         return Verdict.model_validate(verify(self._referee, document))
+
+    def roster(self, roster: bytes | PathLike[str] | str, ruleset: str) -> Army:
+        """Read a BattleScribe or New Recruit roster, given as its bytes or its path."""
+        data = roster if isinstance(roster, bytes) else Path(roster).read_bytes()
+        return import_roster(data, self._referee.library.ruleset(ruleset))

@@ -32,6 +32,10 @@ class Operation(Generic[Input, Outcome]):
     reads: tuple[Target | EffectType, ...]
     count: Callable[[Input, Table], Counted] | None
 
+    @property
+    def summary(self) -> str:
+        return self.description.partition("\n")[0]
+
     def offered_by(self, ruleset: Ruleset) -> bool:
         return any(id in ruleset for id in self.offered_with)
 
