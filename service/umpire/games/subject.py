@@ -13,7 +13,7 @@ from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Fact
 
-_KINDS_OF_UNIT = (Fact.INFANTRY, Fact.JUMP_UNIT, Fact.MONSTROUS_CREATURE)
+_KINDS_OF_UNIT = (Fact.INFANTRY, Fact.JUMP_UNIT, Fact.BIKE, Fact.BEAST, Fact.MONSTROUS_CREATURE)
 
 
 @dataclass(frozen=True)
@@ -77,13 +77,16 @@ def meets(ruleset: Ruleset, subject: Subject, condition: Condition, owner: Side,
     return fact is None or _is_so(fact, condition) == condition.holds
 
 
-def requirement(ruleset: Ruleset, condition: Condition) -> str:
+def requirement(ruleset: Ruleset, condition: Condition, noun: str = "the unit") -> str:
     """A condition as a clause, to follow "only if"."""
     ends = (("at least", condition.at_least), ("at most", condition.at_most))
+    span = " and ".join(f"{words} {end}" for words, end in ends if end is not None)
     return _CLAUSES[condition.fact].format(
+        noun=noun,
         be="is" if condition.holds else "is not",
         does="does" if condition.holds else "does not",
-        range=" and ".join(f"{words} {end}" for words, end in ends if end is not None),
+        range=span,
+        away=f'within {condition.at_most}"' if condition.at_least is None else f'{span}" away',
         any_of=" or ".join(ruleset.records[id].name for id in condition.any_of),
     )
 
@@ -102,13 +105,15 @@ def _special_rules(ruleset: Ruleset) -> dict[str, Rule]:
 
 
 _CLAUSES = {
-    Fact.IN_OWNERS_ZONE: "the unit {be} in the deployment zone of the stratagem's owner",
-    Fact.IN_OPPONENTS_ZONE: "the unit {be} in the deployment zone of the owner's opponent",
+    Fact.IN_OWNERS_ZONE: "{noun} {be} in the deployment zone of the stratagem's owner",
+    Fact.IN_OPPONENTS_ZONE: "{noun} {be} in the deployment zone of the owner's opponent",
     Fact.INSIDE_TERRAIN: "the unit {be} inside terrain",
     Fact.HAS_COVER: "the unit {be} in cover already",
     Fact.GONE_TO_GROUND: "the unit {be} gone to ground",
     Fact.INFANTRY: "the unit {be} infantry",
     Fact.JUMP_UNIT: "the unit {be} a jump unit",
+    Fact.BIKE: "the unit {be} on bikes",
+    Fact.BEAST: "the unit {be} beasts or cavalry",
     Fact.VEHICLE: "the unit {be} a vehicle",
     Fact.TROOPS: "the unit {be} a Troops choice",
     Fact.MONSTROUS_CREATURE: "the unit {be} a monstrous creature",
@@ -122,8 +127,8 @@ _CLAUSES = {
     Fact.OPPONENT_USES: "the owner's opponent {be} using {any_of}",
     Fact.TURN: "the turn {be} {range}",
     Fact.SHOTS: "the number of shots {be} {range}",
-    Fact.TARGET_DISTANCE: 'the target {be} {range}" away',
-    Fact.MARKER_DISTANCE: 'the marker {be} {range}" away',
-    Fact.ENEMY_DISTANCE: 'the nearest enemy {be} {range}" away',
-    Fact.CENTRE_DISTANCE: 'the centre of the table {be} {range}" away',
+    Fact.TARGET_DISTANCE: "the target {be} {away}",
+    Fact.MARKER_DISTANCE: "the marker {be} {away}",
+    Fact.ENEMY_DISTANCE: "the nearest enemy {be} {away}",
+    Fact.CENTRE_DISTANCE: "the centre of the table {be} {away}",
 }

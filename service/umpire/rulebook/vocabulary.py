@@ -15,6 +15,8 @@ class Fact(Code):
     GONE_TO_GROUND = auto()
     INFANTRY = auto()
     JUMP_UNIT = auto()
+    BIKE = auto()
+    BEAST = auto()
     VEHICLE = auto()
     TROOPS = auto()
     MONSTROUS_CREATURE = auto()

@@ -1,0 +1,139 @@
+"""Casting a psychic power, and denying it."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.dice.distribution import Distribution
+from umpire.engine.documents import Due, Side
+from umpire.engine.operation import Counted, operation
+from umpire.engine.table import Table, listed
+from umpire.games.coc.psychic_pools import PoolDice
+from umpire.games.inputs import WithChoices
+from umpire.wire.model import Model
+
+
+class PsychicTarget(Model):
+    """What helps the enemy unit that a power targets to deny it."""
+
+    psyker: bool = False
+    """True if it has a psyker."""
+    higher_mastery_level: bool = False
+    """True if that psyker's mastery level is above the caster's."""
+    adamantium_will: bool = False
+    """True if it has Adamantium Will."""
+
+
+class CastPowerInput(WithChoices):
+    """A psyker's attempt at one power, which takes one leader action."""
+
+    cost: Annotated[int, Field(ge=1, le=10)]
+    """The power's warp charge cost."""
+    dice: Annotated[int, Field(ge=1, le=50)]
+    """How many dice the psyker throws."""
+    casting: PoolDice
+    """The dice in the caster's casting pool."""
+    opponent_dispel: PoolDice = 0
+    """The dice in the opponent's dispel pool."""
+    target: PsychicTarget | None = None
+    """The enemy unit that it targets, if any."""
+    deny_dice: PoolDice | None = None
+    """How many dice the opponent throws to deny it, having seen the casting roll. By default, none."""
+
+
+class CastPowerOutcome(Model):
+    """Whether the power works."""
+
+    manifested: bool
+    """True if it was cast and not denied."""
+    harnessed: int
+    """The charges that the psyker harnessed."""
+    denied: bool
+    """True if the opponent cancelled them all."""
+    perils: bool
+    """True if the psyker suffers Perils of the Warp, whether or not the power works."""
+    casting: int
+    """The dice left in the casting pool."""
+    opponent_dispel: int
+    """The dice left in the opponent's dispel pool."""
+    due: tuple[Due, ...]
+    """The roll for Perils."""
+
+
+def _check_pools(request: CastPowerInput, table: Table) -> None:
+    pools = table.ruleset.rule("psychic-pool")
+    if request.dice > request.casting:
+        table.flag(pools, "NOT_ENOUGH_DICE", f"The casting pool has {request.casting}, not {request.dice}.", "/dice")
+    if (request.deny_dice or 0) > request.opponent_dispel:
+        message = f"The dispel pool has {request.opponent_dispel}, not {request.deny_dice}."
+        table.flag(pools, "NOT_ENOUGH_DICE", message, "/denyDice")
+    table.stop_if_flagged()
+
+
+def _deny(request: CastPowerInput, table: Table, harnessed: int) -> tuple[bool, int]:
+    """Whether a power is denied, and the dice that the opponent spent on trying."""
+    if harnessed < request.cost or not request.opponent_dispel:
+        return False, 0
+    rule = table.ruleset.rule("deny-the-witch")
+    question = f"Charges harnessed: {harnessed}. How many dice does the opponent throw to deny them?"
+    options = range(request.opponent_dispel + 1)
+    dice = table.choose(rule, "denyDice", request.deny_dice, options, question, Side.OPPONENT)
+    if dice < harnessed:
+        why = "too few dice are thrown to cancel every charge" if dice else "the opponent makes no attempt"
+        table.cite(rule, f"Deny the Witch: {why}.", dice=dice)
+        return False, dice
+    helps = [name for name, has in (request.target.as_json() if request.target else {}).items() if has]
+    bonus = sum(map(rule.number, helps))
+    if bonus:
+        table.note(rule, "MODIFIER", f"The target adds {bonus} to each die to deny.", amount=bonus, sources=helps)
+    return table.successes(rule, dice, rule.number("needed") - bonus, "Deny the Witch") >= harnessed, dice
+
+
+def _count(request: CastPowerInput, table: Table) -> Counted:
+    _check_pools(request, table)
+    rule = table.ruleset.rule("psychic-test")
+    harnessed = table.successes(rule, request.dice, rule.number("needed"), "Psychic test")
+    denied, spent = _deny(request, table, harnessed)
+    # Each measure is counted by itself, so the sixes need not be tied to the successes.
+    risky = Distribution.binomial(request.dice, Fraction(sum(f >= rule.number("perilsFace") for f in range(1, 7)), 6))
+    return {
+        "manifested": harnessed >= request.cost and not denied,
+        "harnessed": harnessed,
+        "denied": denied,
+        "perils": risky.map(lambda count: int(count >= rule.number("perilsCount"))),
+        "casting": request.casting - request.dice,
+        "opponent_dispel": request.opponent_dispel - spent,
+    }
+
+
+@operation("cast-power", offered_with="psychic-pool", count=_count)
+def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
+    """Take a psychic test, and let the opponent try to deny the power."""
+    _check_pools(request, table)
+    rule = table.ruleset.rule("psychic-test")
+    needed = rule.number("needed")
+    faces = table.throw(rule, request.dice, "Psychic test", needed=needed)
+    harnessed = sum(face >= needed for face in faces)
+    text = f"Psychic test, each {needed}+ harnessing a charge. Rolled {listed(faces)}: {harnessed} of {request.cost}."
+    table.note(rule, "TEST", text, needed=needed, successes=harnessed, cost=request.cost)
+    risky = sum(face >= rule.number("perilsFace") for face in faces)
+    perils = risky >= rule.number("perilsCount")
+    if perils:
+        table.cite(
+            rule, f"With {risky} dice showing {rule.number('perilsFace')}, the psyker suffers Perils of the Warp."
+        )
+
+    denied, spent = _deny(request, table, harnessed)
+    manifested = harnessed >= request.cost and not denied
+    result = "takes effect" if manifested else "is denied" if denied else "fails"
+    table.cite(rule, f"The power {result}.", manifested=manifested)
+    return CastPowerOutcome(
+        manifested=manifested,
+        harnessed=harnessed,
+        denied=denied,
+        perils=perils,
+        casting=request.casting - request.dice,
+        opponent_dispel=request.opponent_dispel - spent,
+        due=(Due(operation="perils", side=Side.ACTING, rule=rule.ref, input={}),) if perils else (),
+    )

@@ -1,0 +1,69 @@
+"""Perils of the Warp."""
+
+from umpire.engine.documents import Due
+from umpire.engine.operation import operation
+from umpire.engine.table import Table
+from umpire.games.effects import Effects
+from umpire.games.inputs import Shock
+from umpire.games.subject import Subject
+from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll
+from umpire.wire.model import Model
+
+
+class PerilsInput(Model):
+    """A psyker who suffers Perils of the Warp."""
+
+    leadership: Leadership
+    """The psyker's Leadership, unmodified."""
+    shock: Shock = 0
+    """The shock of the psyker's unit."""
+
+
+class PerilsOutcome(Model):
+    """What happens to the psyker. No save of any kind is allowed."""
+
+    result: str
+    """The code of the row that was rolled."""
+    wounds: int
+    """The wounds that the psyker loses."""
+    removed: bool
+    """True if the psyker is removed."""
+    hits_on_unit: int
+    """The hits that the psyker's unit then takes."""
+    power_lost: bool
+    """True if the psyker forgets a power."""
+    dice_lost: int
+    """The dice that the casting pool and the opponent's dispel pool each lose."""
+    empowered: bool
+    """True if the psyker is empowered."""
+    due: tuple[Due, ...] = ()
+    """The hits on the psyker's unit."""
+
+
+@operation("perils", offered_with="psychic-pool")
+def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
+    """Roll on the Perils of the Warp table."""
+    chart, harm = table.ruleset.chart("perils-of-the-warp"), table.ruleset.rule("perils-harm")
+    _, row = table.roll_on(chart, chart.name)
+    tests = "woundsIfPassed" in row.numbers
+    test = LeadershipRoll(Effects(table), Subject(), "The psyker's Leadership test")
+    passed = tests and test.of(request.leadership, request.shock).passed
+    wounds = row.number("woundsIfPassed" if passed else "wounds")
+    removed = row.result == "DRAGGED_UNDER" and not passed
+    fate = "is removed" if removed else f"loses {wounds or 'no'} wound{'s' * (wounds != 1)}"
+    table.cite(chart, f"The psyker {fate}.", wounds=wounds, removed=removed)
+    hits = drained = 0
+    if removed:
+        hits = table.roll(harm, harm.roll("hits"), "Hits on the psyker's unit")
+    if row.result == "DRAINED":
+        drained = table.roll(harm, harm.roll("drain"), "Dice lost from each pool")
+        table.cite(harm, f"The casting pool and the opponent's dispel pool each lose {drained}.", diceLost=drained)
+    return PerilsOutcome(
+        result=row.result,
+        wounds=wounds,
+        removed=removed,
+        hits_on_unit=hits,
+        power_lost=row.result == "POWER_LOST",
+        dice_lost=drained,
+        empowered=row.result == "SURGE" and passed,
+    )

@@ -1,0 +1,111 @@
+"""The 2D6 of a Leadership test, with its modifiers and second chances."""
+
+from dataclasses import dataclass
+from enum import auto
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from umpire.games.effects import Effects, Offer
+from umpire.games.subject import Subject
+from umpire.rulebook.stratagems import Stratagem
+from umpire.rulebook.vocabulary import Permission, Throw, Value
+from umpire.wire.model import Code
+
+Leadership = Annotated[int, Field(ge=1, le=10)]
+
+
+class Remedy(Code):
+    """What can be done about a failed Leadership test."""
+
+    IGNORE_MODIFIERS = auto()
+    REROLL = auto()
+    NONE = auto()
+
+
+class Tested(NamedTuple):
+    passed: bool
+    needed: int | None
+
+
+@dataclass(frozen=True)
+class LeadershipRoll:
+    effects: Effects
+    unit: Subject
+    purpose: str
+
+    def of(self, leadership: int, shock: int = 0, modifier: int = 0, remedy: Remedy | None = None) -> Tested:
+        """Test a unit's Leadership, after all that modifies it."""
+        table = self.effects.table
+        modified = self.effects.modified(Value.LEADERSHIP, leadership, self.unit, "Leadership")
+        if modifier:
+            rule = table.ruleset.rule("leadership-test")
+            table.note(rule, "MODIFIER", f"The test is taken at {modifier:+} Leadership.", amount=modifier)
+        unhindered = max(leadership, modified) + max(modifier, 0)
+        shaken = self._shock(shock)
+        needed = modified + modifier - shaken
+        offers = self.effects.offers(Permission.IGNORE_NEGATIVE_MODIFIERS, self.unit)
+        if shaken and offers:
+            ruling = table.ruleset.ruling("shock-is-a-modifier")
+            ignored = ruling.switch("canBeIgnored")
+            table.cite(ruling, f"Shock {'counts' if ignored else 'does not count'} as a modifier that can be ignored.")
+            unhindered -= 0 if ignored else shaken
+        for offer in offers:
+            self.effects.explain(offer.source, "is not needed")
+        if needed < unhindered and (standing := [offer for offer in offers if not _is_a_choice(offer)]):
+            needed = self._ignore_modifiers(standing[0], unhindered)
+        return self.against(max(needed, 0), unhindered, remedy)
+
+    def against(self, needed: int, unhindered: int = 0, remedy: Remedy | None = None) -> Tested:
+        """Roll for `needed` or less. `unhindered` is what would be needed with no negative modifiers."""
+        total, passed = self._roll(needed, self.purpose)
+        rerolls = self.effects.offers(Throw.LEADERSHIP, self.unit)
+        ignores = self.effects.offers(Permission.IGNORE_NEGATIVE_MODIFIERS, self.unit)
+        remedies = {Remedy.IGNORE_MODIFIERS: ignores if total <= unhindered else [], Remedy.REROLL: rerolls}
+        offered = {remedy: offers[0] for remedy, offers in remedies.items() if offers}
+        for offer in offered.values():
+            self.effects.explain(offer.source, "is not needed" if passed else "was not used")
+        if passed or not offered:
+            return Tested(passed, needed)
+
+        best = next(iter(offered.values()))
+        question = f"The test has failed. Use {best.source.name}?"
+        remedy = self.effects.table.choose(best.record, "remedy", remedy, (*offered, Remedy.NONE), question, best.owner)
+        if remedy not in offered:
+            return Tested(False, needed)
+        if remedy is Remedy.IGNORE_MODIFIERS:
+            return Tested(True, self._ignore_modifiers(offered[remedy], unhindered))
+        self.effects.apply(offered[remedy], "the failed test is rolled again")
+        return Tested(self._roll(needed, f"{self.purpose}, re-roll")[1], needed)
+
+    def _roll(self, needed: int, purpose: str) -> tuple[int, bool]:
+        table = self.effects.table
+        rule = table.ruleset.rule("leadership-test")
+        total = table.roll(rule, rule.roll("test"), f"{purpose}, for {needed} or less")
+        passed = total <= max(needed, rule.number("alwaysPasses"))
+        result = "fails" if not passed else "passes" if total <= needed else "always passes"
+        table.note(
+            rule, "TEST", f"A total of {total} against {needed} {result}.", total=total, atMost=needed, passed=passed
+        )
+        return total, passed
+
+    def _ignore_modifiers(self, offer: Offer, needed: int) -> int:
+        self.effects.apply(offer, f"negative modifiers are ignored, so the test is against {needed}", atMost=needed)
+        return needed
+
+    def _shock(self, shock: int) -> int:
+        """The Leadership that shock costs."""
+        table = self.effects.table
+        if not shock:
+            return 0
+        if "shock-leadership" not in table.ruleset:
+            table.note(table.ruleset.rule("leadership-test"), "NOT_APPLIED", "This game has no shock.")
+            return 0
+        rule = table.ruleset.rule("shock-leadership")
+        lost = shock * rule.number("perShock")
+        table.note(rule, "MODIFIER", f"{shock} shock: -{lost} Leadership.", amount=-lost)
+        return lost
+
+
+def _is_a_choice(offer: Offer) -> bool:
+    return isinstance(offer.record, Stratagem) and offer.record.choose_one
