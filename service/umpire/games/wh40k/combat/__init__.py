@@ -1,0 +1,1 @@
+"""Close combat: a round is planned once, and then thrown or counted."""

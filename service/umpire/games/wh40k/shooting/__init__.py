@@ -1,0 +1,1 @@
+"""Shooting: a volley is planned once, and then thrown or counted."""

@@ -1,0 +1,136 @@
+"""How many shots a weapon has, by its category, the distance and how the firer moved."""
+
+import re
+from dataclasses import dataclass
+from enum import auto
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from umpire.engine.table import Table
+from umpire.games.subject import special_rule_named
+from umpire.games.wh40k.profiles import ProfileError, WeaponType, read_weapon_type
+from umpire.games.wh40k.spelling import MAX_TEXT
+from umpire.rulebook.movement import Rate
+from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.weapons import Volume, WeaponCategory
+from umpire.wire.errors import Malformed, quoted
+from umpire.wire.model import Code, invalid
+
+NO_SHOTS = "0"
+
+
+def _readable(text: str) -> str:
+    try:
+        read_weapon_type(text)
+    except ProfileError as error:
+        raise invalid("UNREADABLE_PROFILE", str(error)) from None
+    return text
+
+
+TypeText = Annotated[str, Field(min_length=1, max_length=MAX_TEXT), AfterValidator(_readable)]
+
+
+class Band(Code):
+    """Where a target stands: within the printed range, past it but still in reach, or out of reach."""
+
+    CLOSE = auto()
+    EFFECTIVE = auto()
+    OUT_OF_RANGE = auto()
+
+
+@dataclass(frozen=True)
+class Gun:
+    """A weapon's type and range, with its row of the weapon table."""
+
+    category: WeaponCategory
+    type: WeaponType
+    range: float
+    blast: bool
+    template: bool
+
+    @classmethod
+    def of(cls, ruleset: Ruleset, type: WeaponType, range: float) -> "Gun | None":
+        """None if the type has no row in the weapon table."""
+        category = ruleset.named(type.category or "", WeaponCategory)
+        rules = {rule.id for name in type.special_rules if (rule := special_rule_named(ruleset, name))}
+        return category and cls(category, type, range, "blast" in rules, "template" in rules)
+
+    def band(self, distance: float) -> Band:
+        if distance <= self.range:
+            return Band.CLOSE
+        return Band.EFFECTIVE if self.category.effective_range and not self.template else Band.OUT_OF_RANGE
+
+    def shots(self, rate: Rate, distance: float) -> str:
+        """The shots of one such weapon, in dice notation."""
+        volume = self.category.volume(rate)
+        printed = self.type.shots or "1"
+        short = self.category.short_range
+        if volume is Volume.NONE or self.band(distance) is Band.OUT_OF_RANGE:
+            return NO_SHOTS
+        if volume is Volume.ONE:
+            return "1"
+        if volume is Volume.REDUCED:
+            return str(self.type.moving_shots or printed)
+        if short and distance <= (short.inches or self.range / short.range_divisor):
+            return times(printed, short.multiplier)
+        return NO_SHOTS if volume is Volume.SHORT_RANGE else printed
+
+
+def no_category(ruleset: Ruleset, text: str, pointer: str) -> Malformed:
+    known = ", ".join(category.name for category in ruleset.all(WeaponCategory))
+    return Malformed.at(pointer, "UNKNOWN_RECORD", f"{quoted(text)} names no category of ranged weapon: {known}.")
+
+
+def times(shots: str, count: int) -> str:
+    """The shots of several weapons as one roll: three of `D6+1` are `3D6+3`."""
+    if shots.isdigit():
+        return str(int(shots) * count)
+    dice, sides, bonus = re.split(r"D(\d+)", shots.upper())
+    total = int(dice or 1) * count
+    return f"{total if total > 1 else ''}D{sides}{f'{int(bonus) * count:+}' if bonus else ''}" if count else NO_SHOTS
+
+
+def cite_shots(table: Table, gun: Gun, name: str, rate: Rate, distance: float) -> str:
+    """The shots of one weapon, with the steps that explain them."""
+    shots, band = gun.shots(rate, distance), gun.band(distance)
+    if band is Band.OUT_OF_RANGE:
+        text = f'{name} reaches {gun.range:g}" and the target is {distance:g}" away, so it cannot fire.'
+    else:
+        has = "cannot fire" if shots == NO_SHOTS else f"has {shots} shot{'' if shots == '1' else 's'}"
+        text = f'{name}, {_MOVED[rate]}, {has} at {distance:g}".'
+    table.note(gun.category, "SHOTS", text, rate=rate, shots=shots, band=band)
+    if band is Band.OUT_OF_RANGE and gun.template and "template-range" in table.ruleset:
+        ruling = table.ruleset.ruling("template-range")
+        table.cite(ruling, ruling.summary)
+    return shots
+
+
+def cite_category_rulings(table: Table, guns: list[Gun]) -> None:
+    for id in dict.fromkeys(id for gun in guns for id in gun.category.rulings):
+        ruling = table.ruleset.ruling(id)
+        table.cite(ruling, ruling.summary)
+
+
+def hit_modifier(table: Table, gun: Gun, name: str, distance: float) -> int:
+    """What the distance adds to the die to hit."""
+    if gun.band(distance) is not Band.EFFECTIVE:
+        return 0
+    table.cite(table.ruleset.rule("range-bands"), f'{name} is firing past its {gun.range:g}", at effective range.')
+    ruling = table.ruleset.ruling("effective-range-modifier")
+    if gun.blast:
+        inches = ruling.number("extraScatter")
+        table.cite(ruling, f'A blast rolls no die to hit, and scatters {inches}" further.', extraScatter=inches)
+        return 0
+    modifier = ruling.number("toHit")
+    table.note(ruling, "MODIFIER", f"Effective range: {modifier:+} to hit.", before=0, after=modifier)
+    return modifier
+
+
+_MOVED = {
+    Rate.STATIONARY: "fired from a standstill",
+    Rate.TACTICAL: "after a tactical move",
+    Rate.MOVE_AND_FIRE: "after a short move",
+    Rate.NORMAL: "after a normal move",
+    Rate.AT_THE_DOUBLE: "after moving at the double",
+}
