@@ -1,22 +1,41 @@
 """The profile of an attack that a stratagem makes."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from umpire.dice.notation import DiceText
 from umpire.rulebook.record import Id, Kind, LinkTo
-from umpire.wire.model import Model
+from umpire.wire.model import Model, invalid
+
+OneToTen = Annotated[int, Field(ge=1, le=10)]
+Face = Annotated[int, Field(ge=1, le=6)]
 
 
 class Attack(Model):
-    """An attack that a stratagem makes."""
+    """An attack that a stratagem makes. It hits by one of `hits`, `ballisticSkill`, `hitsOn` and `blast`."""
 
     hits: DiceText | None = None
-    """How many automatic hits it scores."""
-    strength: Annotated[int, Field(ge=1, le=10)]
-    """Its Strength."""
-    ap: Annotated[int, Field(ge=1, le=6)] | None = None
+    """How many automatic hits it scores on a unit."""
+    ballistic_skill: OneToTen | None = None
+    """It is one shot, fired with this Ballistic Skill."""
+    hits_on: Face | None = None
+    """It scores one hit on a unit with this roll or more."""
+    blast: bool = False
+    """It hits each model that it covers once it has landed."""
+    every_unit: bool = False
+    """True if one use attacks every unit that meets the conditions. A blast strikes all that it covers in any case."""
+    strength: OneToTen | None = None
+    """Its Strength. Null if one of its special rules says how it wounds."""
+    ap: Face | None = None
     """Its AP. Null means none."""
     special_rules: Annotated[tuple[Id, ...], LinkTo(Kind.RULE)] = ()
     """The special rules that it has."""
+    ram_distance: Annotated[int, Field(ge=0, le=100)] | None = None
+    """For a thrown vehicle: a vehicle that it hits is rammed, as if after a move of this many inches."""
+
+    @model_validator(mode="after")
+    def _hits_in_one_way(self) -> Self:
+        if sum(map(bool, (self.hits, self.ballistic_skill, self.hits_on, self.blast))) != 1:
+            raise invalid("ONE_OF", 'An attack needs exactly one of "hits", "ballisticSkill", "hitsOn" and "blast".')
+        return self
