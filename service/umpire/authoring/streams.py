@@ -1,0 +1,122 @@
+"""Reading JSON documents one at a time from files, folders and pipes, however many there are."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from umpire.wire.documents import Json, read_json
+from umpire.wire.errors import TooLarge, UmpireError, Unreadable
+
+MAX_DOCUMENT = 64 * 2**20  # Characters. A long match is one document.
+LINE_SUFFIXES = (".jsonl", ".ndjson")
+
+_SAMPLED_LINES = 100
+_SPACE = re.compile(r"\s*")
+
+
+@dataclass(frozen=True)
+class Item:
+    """A document, or the reason why none could be read."""
+
+    source: str
+    line: int
+    document: Json = None
+    error: UmpireError | None = None
+
+
+def files_in(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files that are named, and the JSON files at any depth under the folders, hidden ones aside."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
+            if file.suffix.lower() in (".json", *LINE_SUFFIXES) and not hidden and not file.is_dir():
+                yield file
+
+
+def read_items(stream: io.BufferedReader, source: str) -> Iterator[Item]:
+    """JSON Lines, or else one document, a list of them or several in a row, laid out in any way."""
+    lines = _lines(stream)
+    head = list(islice(lines, _SAMPLED_LINES))
+    if _is_json_lines(head):
+        numbered = enumerate(chain(head, lines), 1)
+        yield from (_item(source, number, line) for number, line in numbered if line.strip())
+        return
+    text = io.StringIO()
+    for line in chain(head, lines):
+        if text.write(line) and text.tell() > MAX_DOCUMENT:
+            break
+    yield from _laid_out(source, text.getvalue(), are_lines=source.lower().endswith(LINE_SUFFIXES))
+
+
+def _lines(stream: io.BufferedReader) -> Iterator[str]:
+    # PowerShell redirects in UTF-16. A byte that is not UTF-8 is kept, to spoil its own line and no other.
+    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = io.TextIOWrapper(stream, "utf-16", "replace")
+    else:
+        text = io.TextIOWrapper(stream, "utf-8", "surrogateescape")
+    try:
+        while line := text.readline(MAX_DOCUMENT + 1):
+            yield line.lstrip("\ufeff")  # Files that were joined end to end have a byte-order mark each.
+            while len(line) > MAX_DOCUMENT and not line.endswith("\n"):
+                line = text.readline(MAX_DOCUMENT + 1)
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+def _is_json_lines(head: list[str]) -> bool:
+    """Whether some line is a whole object, and no list or object that is laid out over lines has opened before it."""
+    written = [line.rstrip() for line in head if line.strip()]
+    if not written or written[0].strip() in ("{", "[") or written[0].startswith("[{"):
+        return False
+    return any(line.startswith("{") and _parses(line) for line in written)
+
+
+def _parses(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _laid_out(source: str, text: str, *, are_lines: bool) -> Iterator[Item]:
+    if len(text) > MAX_DOCUMENT or not text.strip():
+        yield _item(source, 1, text)
+        return
+    try:
+        spans = list(_spans(text))
+    except (ValueError, RecursionError):
+        lines = enumerate(text.split("\n") if are_lines else [text], 1)
+        yield from (_item(source, number, line) for number, line in lines if line.strip())
+        return
+    line, counted = 1, 0
+    for start, end in spans:
+        line, counted = line + text.count("\n", counted, start), start
+        item = _item(source, line, text[start:end])
+        yield from [Item(source, line, each) for each in item.document] if isinstance(item.document, list) else [item]
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    decoder, end = json.JSONDecoder(), 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        _, end = decoder.raw_decode(text, space.end())
+        yield space.end(), end
+
+
+def _item(source: str, line: int, text: str) -> Item:
+    if len(text) > MAX_DOCUMENT:
+        detail = f"A document may have up to {MAX_DOCUMENT:,} characters. Write a long batch as JSON Lines."
+        return Item(source, line, error=TooLarge("TOO_LARGE", detail))
+    try:
+        return Item(source, line, read_json(text.encode(errors="surrogateescape")))
+    except Unreadable as error:
+        return Item(source, line, error=error)

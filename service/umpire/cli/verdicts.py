@@ -1,0 +1,161 @@
+"""Checking files, and showing the verdicts: one in full, or many as their failures and a summary."""
+
+import io
+import json
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, cast
+
+from umpire.authoring.batches import Checked, Result, check
+from umpire.authoring.junit import case_of, write_report
+from umpire.authoring.streams import Item, files_in, read_items
+from umpire.cli.console import say, say_json
+from umpire.cli.showing import show_trail
+from umpire.cli.writing import output_file
+from umpire.facade import load_referee
+from umpire.wire.errors import Unreadable
+
+_STANDARD_INPUT = Path("-")
+_SECONDS_BETWEEN_UPDATES = 0.1
+
+
+def check_files(paths: list[Path], data: list[Path], *, as_json: bool, junit: Path | None) -> int:
+    """The exit code."""
+    if not paths and sys.stdin.isatty():
+        raise Unreadable("NOTHING_TO_VERIFY", "Name a file or a folder, or pipe receipts in.")
+    if junit and junit.resolve() in map(Path.resolve, paths):
+        raise Unreadable("REPORT_OVERWRITES_INPUT", f"{junit} is to be checked, so the report cannot go there.")
+    referee = load_referee(data)
+    with _reporting(junit) as record:
+        results = (record.add(check(referee, item)) for item in _items(paths or [_STANDARD_INPUT]))
+        first = list(islice(results, 2))
+        if not first:
+            raise Unreadable("NOTHING_TO_VERIFY", "There is no JSON document there to verify.")
+        if len(first) == 1 and not any(path.is_dir() for path in paths):
+            return show_verdict(first[0], as_json=as_json)
+        (_list_as_json if as_json else _list)(_failures(chain(first, results), record.tally), record.tally)
+        return record.exit_code
+
+
+def show_verdict(checked: Checked, *, as_json: bool) -> int:
+    """One verdict with its trail. The answer is the exit code."""
+    if checked.error:
+        raise checked.error
+    verdict = checked.verdict or {}
+    if as_json:
+        say_json(verdict)
+        return 0 if verdict["valid"] else 1
+    show_trail(verdict.get("trail", ()))
+    if verdict["valid"]:
+        say(f"VALID: the {checked.noun} follows the rules{_of(checked)}.", "bold green")
+    else:
+        say(f"INVALID: the {checked.noun} does not bear checking.", "bold red")
+    for problem in checked.problems:
+        say(f"  {problem.pointer}: {problem.detail}" if problem.pointer else f"  {problem.detail}")
+    if verdict["valid"] and checked.noun == "receipt":
+        say(f"  outcome: {json.dumps(checked.item.document['outcome'] or checked.item.document['status'])}")
+    if verdict["valid"] and verdict.get("unchecked"):
+        say(f"  Not claimed, so not checked: {', '.join(verdict['unchecked'])}", "dim")
+    return 0 if verdict["valid"] else 1
+
+
+def _of(checked: Checked) -> str:
+    """Which rules they were matters, since a receipt may name any that are loaded."""
+    stamp = checked.item.document.get("ruleset")
+    if isinstance(stamp, dict):
+        return f" of {stamp['id']}@{stamp['version']}"
+    return f" of {stamp}" if stamp else ""
+
+
+def _items(paths: list[Path]) -> Iterator[Item]:
+    for path in files_in(paths):
+        if path == _STANDARD_INPUT:
+            yield from read_items(cast(io.BufferedReader, sys.stdin.buffer), "standard input")
+            continue
+        try:
+            with path.open("rb") as file:
+                yield from read_items(file, str(path))
+        except OSError as error:
+            yield Item(str(path), 1, error=Unreadable("UNREADABLE_FILE", f"Cannot read {path}: {error.strerror}."))
+
+
+class _Record:
+    """All that is kept of a batch."""
+
+    def __init__(self, cases: IO[str] | None) -> None:
+        self.tally = Counter[Result]()
+        self._cases = cases
+        self._missed_a_file = False
+
+    def add(self, checked: Checked) -> Checked:
+        self.tally[checked.result] += 1
+        self._missed_a_file |= checked.error is not None and checked.error.code == "UNREADABLE_FILE"
+        if self._cases:
+            self._cases.write(case_of(checked))
+        return checked
+
+    @property
+    def exit_code(self) -> int:
+        if self._missed_a_file or self.tally[Result.UNREADABLE] == self.tally.total():
+            return 2
+        return 0 if self.tally[Result.VALID] == self.tally.total() else 1
+
+
+@contextmanager
+def _reporting(junit: Path | None) -> Iterator[_Record]:
+    if junit is None:
+        yield _Record(None)
+        return
+    with output_file(junit) as report, tempfile.TemporaryFile("w+", encoding="utf-8") as cases:
+        record = _Record(cases)
+        try:
+            yield record
+        finally:
+            write_report(report, cases, record.tally)
+
+
+def _failures(results: Iterable[Checked], tally: Counter[Result]) -> Iterator[Checked]:
+    """Those that are not valid. Meanwhile a terminal shows the count so far."""
+    on_terminal, shown, due = sys.stderr.isatty(), "", 0.0
+    for checked in results:
+        if checked.result is not Result.VALID:
+            shown = _replace(shown, "")
+            yield checked
+        if on_terminal and time.monotonic() >= due:
+            shown, due = _replace(shown, f"{_summary(tally)} …"), time.monotonic() + _SECONDS_BETWEEN_UPDATES
+    _replace(shown, "")
+
+
+def _replace(shown: str, line: str) -> str:
+    if shown or line:
+        sys.stderr.write(f"\r{' ' * len(shown)}\r{line}")
+        sys.stderr.flush()
+    return line
+
+
+def _summary(tally: Counter[Result]) -> str:
+    return f"{tally.total():,} checked: " + ", ".join(f"{tally[result]:,} {result.words}" for result in Result)
+
+
+def _list(failures: Iterable[Checked], tally: Counter[Result]) -> None:
+    for checked in failures:
+        label = f" ({checked.label})" if checked.label else ""
+        for problem in checked.problems:
+            where = f" at {problem.pointer}" if problem.pointer else ""
+            say(f"{checked.item.source}:{checked.item.line}{label}: {problem.code}{where}: {problem.detail}", "red")
+    say(f"{_summary(tally)}.", "bold")
+
+
+def _list_as_json(failures: Iterable[Checked], tally: Counter[Result]) -> None:
+    """One JSON object, written as it becomes known."""
+    sys.stdout.write('{"failures": [')
+    for index, checked in enumerate(failures):
+        sys.stdout.write(f"{',' if index else ''}\n  {json.dumps(checked.as_json())}")
+    counts = {"checked": tally.total()} | {result.words: tally[result] for result in Result}
+    sys.stdout.write(f'\n], "summary": {json.dumps(counts)}, "valid": {json.dumps(set(tally) == {Result.VALID})}}}\n')
