@@ -1,0 +1,1 @@
+"""Two players and one shared record. Only `storage` and `host` know of a database."""

@@ -1,0 +1,225 @@
+"""Where a game stands: all that its moves change, and that an undo puts back."""
+
+from enum import auto
+
+from pydantic import ConfigDict
+
+from umpire.engine.documents import Pending
+from umpire.rulebook.stratagems import Phase
+from umpire.wire.documents import JsonObject
+from umpire.wire.model import Code, Model
+
+
+class Tally(Model):
+    """A part of the state. A move changes a copy of it in place."""
+
+    model_config = ConfigDict(frozen=False)
+
+
+class MatchUnit(Tally):
+    """A unit of a registered army. Its position stays on the table."""
+
+    id: str
+    """Its id in the army."""
+    name: str
+    """Its name."""
+    starting_models: int
+    """The models that it began with."""
+    models: int
+    """The models that it has left. With none, it is out of the game."""
+    shock: int = 0
+    """Its shock."""
+    pinned: bool = False
+    """True while it is pinned."""
+    broken: bool = False
+    """True while it is broken or falling back."""
+    rallied: bool = False
+    """True if it is broken but has rallied, and so will not rout when the turn ends."""
+    deployed: bool = False
+    """True once it is on the table."""
+    acted: tuple[str, ...] = ()
+    """The operations in which it has acted in this phase."""
+
+
+class HeldStratagem(Tally):
+    """A stratagem that a player won."""
+
+    id: str
+    """The stratagem."""
+    in_force: bool = True
+    """False if its owner declared that it is not used."""
+    spent: bool = False
+    """True if it has been used as often as its limit allows for now."""
+
+
+class MatchSecret(Tally):
+    """A place and a turn that were written down for a stratagem."""
+
+    stratagem: str
+    """The stratagem."""
+    sequence: int
+    """The event that fixed it, whose `commitment` is the digest of its `secret`."""
+    revealed: bool = False
+    """True once it has gone off."""
+    terrain: str | None
+    """The piece of terrain. Null to all but its owner until it is revealed."""
+    turn: int | None
+    """The turn. Null to all but its owner until it is revealed."""
+
+
+class MayhemSide(Tally):
+    """What a player has in a game of Mayhem 40k."""
+
+    pool: int | None = None
+    """The Special Tactics points left to bid with. Null until the budget is worked out."""
+    stratagems: tuple[HeldStratagem, ...] = ()
+    """The stratagems that they won."""
+    declared: bool = False
+    """True once they have said which are in force. Until then all are."""
+    secrets: tuple[MatchSecret, ...] = ()
+    """What they have written down in secret."""
+
+
+class CocSide(Tally):
+    """What a player has in a game of Chain of Command 40k."""
+
+    command_dice: int
+    """The command dice that the force began with."""
+    command_dice_lost: int = 0
+    """Those that its morale has cost it."""
+    force_morale: int | None = None
+    """Its force morale. Null until it is rolled."""
+    pips: int = 0
+    """Pips towards the next Chain of Command die."""
+    chain_of_command_dice: int = 0
+    """Whole Chain of Command dice."""
+    casting_pool: int = 0
+    """Psychic dice left to cast with in this turn."""
+    dispel_pool: int = 0
+    """Psychic dice left to dispel with in this turn."""
+
+
+class MatchSide(Tally):
+    """One player's side."""
+
+    name: str
+    """The player."""
+    army: str | None = None
+    """The name of their army, if they registered one."""
+    units: tuple[MatchUnit, ...] = ()
+    """Its units."""
+    mayhem: MayhemSide | None = None
+    """What they have in Mayhem 40k."""
+    coc: CocSide | None = None
+    """What they have in Chain of Command 40k."""
+
+
+class MayhemBoard(Tally):
+    """Where a game of Mayhem 40k stands."""
+
+    phase: Phase = Phase.SET_UP
+    """The phase."""
+    terrain: tuple[int, ...] | None = None
+    """The pieces of terrain in each section, once they are rolled."""
+    first_turn: str | None = None
+    """Who goes first in each turn."""
+    phases_kept: bool = False
+    """True once a player has ended a phase. From then on, the end of a turn cannot be skipped to."""
+
+
+class CocBoard(Tally):
+    """Where a game of Chain of Command 40k stands."""
+
+    phase: int = 0
+    """How many phases have begun."""
+    command_roll: tuple[int, ...] = ()
+    """This phase's command dice. Empty until they are rolled."""
+    unspent_dice: tuple[int, ...] = ()
+    """Those that can still activate something."""
+    activated: tuple[str, ...] = ()
+    """The units and leaders that were given orders in this phase."""
+    keeps_phase: bool = False
+    """True if the same player has the next phase."""
+    turn_ends: bool = False
+    """True if the turn ends with this phase."""
+    interrupting: str | None = None
+    """The player who has spent a Chain of Command die to act out of turn, and has yet to do so."""
+
+
+class MatchDue(Tally):
+    """Something that the rules call for, and that is still to be resolved."""
+
+    player: str
+    """Whose roll it is."""
+    operation: str
+    """The operation that resolves it."""
+    rule: str
+    """The ref of the record that calls for it."""
+    input: JsonObject
+    """As much of its input as is known."""
+
+
+class MatchPause(Tally):
+    """An action that has stopped for dice or for a choice. Its dice so far stay."""
+
+    sequence: int
+    """The event that began it."""
+    player: str
+    """Whose action it is."""
+    operation: str
+    """The operation, to which the answer is sent."""
+    input: JsonObject
+    """The input that began it."""
+    choices: JsonObject
+    """The choices that have been made in it."""
+    faces: tuple[int, ...]
+    """Its dice so far."""
+    waiting_for: str
+    """Who has to answer. Dice can be given by either player."""
+    pending: Pending
+    """What is awaited."""
+
+
+class MatchEnding(Code):
+    """How a match ended."""
+
+    CONCEDED = auto()
+    AGREED = auto()
+    LAST_TURN = auto()
+    ROUTED = auto()
+
+
+class MatchResult(Tally):
+    """The end of a match."""
+
+    ending: MatchEnding
+    """How it ended."""
+    winner: str | None
+    """Who won. Null for a draw, or where the objectives on the table decide."""
+
+
+class Board(Tally):
+    """Where a game stands."""
+
+    turn: int = 0
+    """The turn, from 1. It is 0 while the game is set up."""
+    active_player: str | None = None
+    """Whose turn or phase it is. Null while that is not settled."""
+    sides: tuple[MatchSide, ...]
+    """The two sides, the creator's first."""
+    mayhem: MayhemBoard | None = None
+    """The state of a game of Mayhem 40k."""
+    coc: CocBoard | None = None
+    """The state of a game of Chain of Command 40k."""
+    due: tuple[MatchDue, ...] = ()
+    """The rolls that the rules call for."""
+    paused: tuple[MatchPause, ...] = ()
+    """The actions that wait for an answer: at most one of the game's, and a plain roll for each player."""
+    result: MatchResult | None = None
+    """How the match ended."""
+
+    def side(self, name: str) -> MatchSide:
+        return next(side for side in self.sides if side.name == name)
+
+    def opponent(self, name: str) -> MatchSide:
+        return next(side for side in self.sides if side.name != name)

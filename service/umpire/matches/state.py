@@ -1,0 +1,148 @@
+"""The fold of a log so far, and what a seat is shown of it."""
+
+from enum import auto
+
+from umpire.engine.documents import RulesetStamp
+from umpire.matches.board import Board, Tally
+from umpire.matches.documents import FORMAT, MatchDice, MatchHeader
+from umpire.wire.documents import JsonObject
+from umpire.wire.model import Code, Model
+
+
+class ProposalKind(Code):
+    """What a player asks the other to agree to."""
+
+    UNDO = auto()
+    CORRECTION = auto()
+    END = auto()
+
+
+class MatchProposal(Model):
+    """Something that takes effect if the other player accepts it."""
+
+    sequence: int
+    """The event that proposed it."""
+    player: str
+    """Who proposed it."""
+    kind: ProposalKind
+    """What is proposed."""
+    input: JsonObject
+    """Its details. An undo takes back the event `sequence` and all that follow."""
+    text: str
+    """The proposal in words."""
+
+
+class Undoable(Model):
+    """What one event changed."""
+
+    sequence: int
+    """The event."""
+    began: int
+    """The first event of its action."""
+    before: JsonObject
+    """The parts of the board that it changed, as they were."""
+
+
+class Fold(Tally):
+    """All that the next event depends on. It is stored beside the log, so that an event never reads the log."""
+
+    format: int = FORMAT
+    """The version of the snapshot's format."""
+    header: MatchHeader
+    """What was fixed before the first event."""
+    sequence: int = 0
+    """The last event."""
+    digest: str
+    """Its digest, or the header's."""
+    board: Board
+    """Where the game stands."""
+    proposal: MatchProposal | None = None
+    """The open proposal."""
+    history: tuple[Undoable, ...] = ()
+    """The latest events that can be undone, oldest first."""
+    profiles: dict[str, dict[str, str]] = {}
+    """Each player's units as registered, by id. They are JSON text, since an action needs at most two."""
+
+    @property
+    def joined(self) -> bool:
+        return len(self.header.entropy) == len(self.header.players)
+
+
+class MatchStatus(Code):
+    """How far a match has got."""
+
+    AWAITING_OPPONENT = auto()
+    IN_PROGRESS = auto()
+    FINISHED = auto()
+
+
+class OfferField(Model):
+    """A part of an input that the seat fills in."""
+
+    pointer: str
+    """A JSON pointer into the input. The operation's schema describes the value there."""
+    required: bool = True
+    """False if it can be left out."""
+    options: tuple[bool | int | str, ...] | None = None
+    """The values that it can take now, or that its items can if it is a list. Null if the schema says all."""
+    minimum: int | None = None
+    """The least that it can be now."""
+    maximum: int | None = None
+    """The most that it can be now."""
+
+
+class MatchOffer(Model):
+    """Something that a seat may do now."""
+
+    operation: str
+    """The operation to send it to."""
+    label: str
+    """A few words for a button."""
+    expected: bool = False
+    """True if this is how the game goes on, and false if it is merely allowed."""
+    input: JsonObject = {}
+    """The input to start from."""
+    fields: tuple[OfferField, ...] = ()
+    """What the seat adds to that input."""
+
+
+class MatchState(Board):
+    """A match as one seat, or a spectator, may see it."""
+
+    id: str
+    """The match's id."""
+    ruleset: RulesetStamp
+    """The rules that it is played by."""
+    points: int
+    """The agreed size of each army."""
+    dice: MatchDice
+    """Who rolls."""
+    status: MatchStatus
+    """How far it has got."""
+    seat: str | None
+    """The player whose view this is. Null for a spectator."""
+    sequence: int
+    """The last event. Listen from here to miss nothing."""
+    digest: str
+    """That event's digest."""
+    seed_commitment: str
+    """SHA-256 of the secret seed."""
+    seed: str | None
+    """The seed, once the match has ended."""
+    summary: str
+    """Where the game stands, in a sentence."""
+    proposal: MatchProposal | None
+    """What one player has asked the other to agree to."""
+    offers: tuple[MatchOffer, ...]
+    """What this seat may do now."""
+
+
+class MatchOperation(Model):
+    """Something that can be done in a match."""
+
+    name: str
+    """Its name in the route."""
+    description: str
+    """What it does."""
+    input_schema: JsonObject
+    """The JSON Schema of its input. An offer says which fields are needed."""
