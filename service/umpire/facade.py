@@ -7,8 +7,8 @@ from pathlib import Path
 from umpire import games
 from umpire.engine.documents import Odds, Resolution, Verdict
 from umpire.engine.referee import Referee
-from umpire.engine.verifying import verify
 from umpire.games.wh40k.army import Army
+from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.library import Library
 from umpire.wire.documents import read_json
@@ -44,7 +44,7 @@ class Umpire:
         return Odds.model_validate(self._referee.odds(operation, {"ruleset": ruleset, "input": dict(input)}))
 
     def verify(self, receipt: Resolution | Mapping[str, object] | str | bytes) -> Verdict:
-        """Replay a receipt, given as a Resolution, as parsed JSON or as JSON text."""
+        """Replay a receipt or a match's export, given as a Resolution, as parsed JSON or as JSON text."""
         if isinstance(receipt, Resolution):
             receipt = receipt.as_json()
         document = read_json(receipt) if isinstance(receipt, str | bytes) else receipt
