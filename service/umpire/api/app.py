@@ -1,0 +1,155 @@
+"""The ASGI application: what every request passes through.
+
+It is one layer and not a stack of middleware, which would take longer than a cached read does.
+"""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count
+from time import perf_counter
+
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+from starlette.routing import Router
+from starlette.types import Message, Receive, Scope, Send
+
+from umpire.api.declarations import Endpoint, features
+from umpire.api.graphql.transport import GraphQL
+from umpire.api.http.answers import Answer, Headers
+from umpire.api.http.bodies import receive_body, require_json
+from umpire.api.http.cache import Cache
+from umpire.api.http.call import Call
+from umpire.api.http.limiter import Limiter, Proxies
+from umpire.api.http.logs import log_failure, log_request
+from umpire.api.http.refusals import Unexpected
+from umpire.api.http.routing import Routes, handle
+from umpire.api.service import Service
+from umpire.api.settings import Settings
+from umpire.facade import load_referee
+from umpire.wire.errors import UmpireError
+
+CACHE_BYTES = 24_000_000
+ENTRY_BYTES = 1500  # What Python takes to hold an answer and its key, beyond their bytes.
+UNLIMITED = ("/health", "/ready")
+
+# No cookie is ever read, so any page may call the API.
+_ALWAYS = [
+    (b"access-control-allow-origin", b"*"),
+    (b"access-control-expose-headers", b"ETag, Location, Retry-After, X-Request-Id"),
+    (b"x-content-type-options", b"nosniff"),
+]
+_PREFLIGHT = {
+    "access-control-allow-methods": "GET, HEAD, POST, PUT, DELETE, OPTIONS",
+    "access-control-allow-headers": "Authorization, Content-Type, Idempotency-Key, If-Match, If-None-Match, Last-Event-ID, *",
+    "access-control-max-age": "86400",
+}
+
+
+def create_app(settings: Settings | None = None) -> "App":
+    settings = settings or Settings()
+    return App(Service(load_referee(settings.data), settings))
+
+
+class App:
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.features = features(service)
+        self.graphql = GraphQL(service, self.features)
+        self.answers: Cache[Answer] = Cache(CACHE_BYTES)
+        self._routes = Routes([*self.graphql.endpoints, *(each for part in self.features for each in part.endpoints)])
+        self._limiter = Limiter(service.settings.rate_limit, 60, "requests")
+        self._proxies = Proxies(service.settings.trusted_proxies)
+        self._ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await Router(lifespan=self._lifespan)(scope, receive, send)
+        peer = scope.get("client")
+        client = self._proxies.client(peer[0] if peer else "", scope["headers"])
+        call = Call(self.service, scope, client, next(self._ids))
+        if scope["type"] == "websocket":
+            return await self.graphql.sockets.serve(call, self._path(scope), self._limiter, receive, send)
+        started, route = perf_counter(), ""
+        try:
+            route, answer = await self._answer(call, receive)
+        except ClientDisconnect:
+            return None
+        headers = [*_ALWAYS, (b"x-request-id", call.request_id.encode())]
+        if isinstance(answer, Answer):
+            status, own, body = answer.sent(call.headers, conditional=scope["method"] != "POST")
+            await send({"type": "http.response.start", "status": status, "headers": own + headers})
+            await send({"type": "http.response.body", "body": b"" if scope["method"] == "HEAD" else body})
+        else:
+            status = answer.status_code
+            await _stream(answer, call, headers, receive, send)
+        if self.service.settings.access_log:
+            log_request(call.request_id, client, scope["method"], route, status, perf_counter() - started)
+        return None
+
+    async def _answer(self, call: Call, receive: Receive) -> tuple[str, Answer | Response]:
+        """The route as it was declared, and its answer."""
+        path, method, route = self._path(call.scope), call.scope["method"], ""
+        try:
+            if path not in UNLIMITED:
+                self._limiter.take(call.client)
+            if method == "OPTIONS":
+                return route, Answer(b"", status=204, headers=_PREFLIGHT)
+            endpoint = self._routes.find(call, path)
+            route = endpoint.path
+            if endpoint.body or endpoint.upload:
+                if endpoint.body:
+                    require_json(call)
+                call.body = await receive_body(call, receive, endpoint.max_body)
+            return route, await self._cached(endpoint, call, path)
+        except UmpireError as refusal:
+            return route, Answer.refusing(refusal, call.request_id)
+        except ClientDisconnect:
+            raise
+        except Exception as error:
+            log_failure(error, call.request_id)
+            return route, Answer.refusing(Unexpected(call.request_id), call.request_id)
+
+    async def _cached(self, endpoint: Endpoint, call: Call, path: str) -> Answer | Response:
+        key = (endpoint.method, path, call.scope["query_string"], call.headers.get(b"accept", b""), call.body)
+        if kept := self.answers.get(key):
+            return kept
+        answer = await handle(endpoint, call)
+        if isinstance(answer, Answer) and answer.public:
+            # A third more leaves room for the compressed copy.
+            self.answers.put(key, answer, len(answer.body) * 4 // 3 + sum(map(len, key)) + ENTRY_BYTES)
+        return answer
+
+    def _path(self, scope: Scope) -> str:
+        """A proxy may pass the prefix on, or strip it."""
+        path: str = scope["path"]
+        prefix = self.service.settings.root_path
+        return (path[len(prefix) :] or "/") if prefix and f"{path}/".startswith(f"{prefix}/") else path
+
+    @asynccontextmanager
+    async def _lifespan(self, _: object) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            for feature in self.features:
+                if feature.lifespan:
+                    await stack.enter_async_context(feature.lifespan())
+            yield
+            self.service.closing.set()
+
+
+async def _stream(response: Response, call: Call, headers: Headers, receive: Receive, send: Send) -> None:
+    response.raw_headers += headers
+    if call.scope["method"] == "HEAD":
+        start: Message = {
+            "type": "http.response.start",
+            "status": response.status_code,
+            "headers": response.raw_headers,
+        }
+        await send(start)
+        await send({"type": "http.response.body"})
+        return
+    try:
+        await response(call.scope, receive, send)
+    except ClientDisconnect:
+        pass
+    except Exception as error:
+        log_failure(error, call.request_id)

@@ -1,0 +1,113 @@
+"""How a feature declares its endpoints, GraphQL fields and schemas. Routes, OpenAPI and the SDL follow from these."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from umpire import api
+from umpire.api.http.call import Call
+from umpire.api.service import Service
+from umpire.api.shapes import Shape
+from umpire.wire.documents import Json
+from umpire.wire.model import Model
+
+JSON = "application/json"
+MAX_BODY = 1_000_000
+
+
+class Keep(Enum):
+    """What a cache may hold."""
+
+    NOTHING = auto()
+    QUERY = auto()  # The text of a GraphQL request holds no secret, but its answer is never the same twice.
+    ANSWER = auto()  # The answer follows from the request alone.
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A REST route.
+
+    The handler answers with JSON, a model, an Answer or a Starlette response, and refuses with an UmpireError. One that
+    is not `async` is moved off the event loop when it is `heavy`, its body is large or its client has been costly.
+    """
+
+    method: str
+    path: str
+    handler: Callable[[Call], Any]
+    name: str = ""
+    """The operationId. An endpoint without one stays out of the OpenAPI document."""
+    description: str = ""
+    path_parameters: Mapping[str, str] = field(default_factory=dict)
+    """A description of each `{name}` in the path."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """A description of each optional header that it reads."""
+    query: type[Model] | None = None
+    body: Shape | None = None
+    """The JSON that it takes, which the handler is to read from `call.document`."""
+    upload: bool = False
+    """True if it takes a file's bytes, of any media type, in `call.body`."""
+    max_body: int = MAX_BODY
+    answer: Shape | None = None
+    status: int = 200
+    media_type: str = JSON
+    bearer: bool = False
+    """True if it reads `Authorization: Bearer`."""
+    refusals: Sequence[int] = ()
+    """The statuses that it can refuse with, beyond those of a bad address, query or body."""
+    example: Callable[[], tuple[Json, Json]] | None = None
+    """Gives a body and its answer for the OpenAPI document. Either may be None."""
+    keep: Keep = Keep.NOTHING
+    heavy: bool = False
+
+
+@dataclass(frozen=True)
+class Field:
+    """A GraphQL field.
+
+    The resolver takes the call and the arguments as they were sent, which it is to read as REST reads a body. A field
+    `on` a model also takes its parent's JSON. It answers with JSON or a model, and may be `async` at the root; that of
+    a subscription is an async generator.
+    """
+
+    name: str
+    description: str
+    resolve: Callable[..., Any]
+    answer: Any
+    """A shape, or an annotation such as `tuple[Event, ...]` or `Match | None`."""
+    arguments: Shape | None = None
+    on: type[Model] | None = None
+    keep: Keep = Keep.NOTHING
+    heavy: bool = False
+    price: int = 1
+    """What one call adds to a query's cost, in which a plain field counts 1."""
+    size: int | None = None
+    """For a connection, how many items it can have at most."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A part of the API."""
+
+    name: str
+    description: str
+    endpoints: Sequence[Endpoint] = ()
+    queries: Sequence[Field] = ()
+    mutations: Sequence[Field] = ()
+    subscriptions: Sequence[Field] = ()
+    fields: Sequence[Field] = ()
+    """Those that it adds `on` models."""
+    sent_schemas: Mapping[str, Shape] = field(default_factory=dict)
+    """What to publish at `/schemas/{name}.json`, as a client may send it."""
+    answered_schemas: Mapping[str, Shape] = field(default_factory=dict)
+    """The same, as the server writes it, with every field present."""
+    lifespan: Callable[[], AbstractAsyncContextManager[object]] | None = None
+
+
+def features(service: Service) -> list[Feature]:
+    """Every feature. Declaring one opens nothing: that is for its lifespan."""
+    modules = (importlib.import_module(f"{api.__name__}.{found.name}") for found in pkgutil.iter_modules(api.__path__))
+    return [module.feature(service) for module in modules if hasattr(module, "feature")]

@@ -1,0 +1,44 @@
+"""GraphQL errors that carry what a problem document does."""
+
+from graphql import GraphQLError
+
+from umpire.api.http.logs import log_failure
+from umpire.api.http.refusals import Unexpected, headers_of
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import UmpireError, shortened
+
+MAX_MESSAGE = 500
+
+
+def extensions(refusal: UmpireError) -> JsonObject:
+    found: JsonObject = {"code": refusal.code, "status": refusal.status, "detail": refusal.detail}
+    if refusal.errors:
+        found["pointer"] = refusal.errors[0].pointer
+    if wait := headers_of(refusal).get("retry-after"):
+        found["retryAfter"] = int(wait)
+    return found | {"errors": [vars(each) for each in refusal.errors]}
+
+
+def as_error(refusal: UmpireError) -> GraphQLError:
+    return GraphQLError(refusal.detail, extensions=extensions(refusal))
+
+
+def coded(error: GraphQLError, code: str) -> GraphQLError:
+    """One of GraphQL's own errors, which can quote any amount of the request."""
+    error.message = shortened(error.message, MAX_MESSAGE)
+    error.extensions = {"code": code, "status": 400, "detail": error.message, "errors": []}
+    return error
+
+
+def explain(error: GraphQLError, request_id: str) -> None:
+    """Give an error of execution its code, and hide the cause of one that was not meant."""
+    cause = error.original_error
+    if "code" in (error.extensions or {}):
+        return
+    if cause is None or (isinstance(cause, GraphQLError) and not error.path):
+        coded(error, "INVALID_QUERY" if error.path else "INVALID_VARIABLE")
+        return
+    if not isinstance(cause, UmpireError):
+        log_failure(cause, request_id)
+        cause = Unexpected(request_id)
+    error.message, error.extensions = cause.detail, extensions(cause) | {"requestId": request_id}

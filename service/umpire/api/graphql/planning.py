@@ -1,0 +1,131 @@
+"""All that can be settled about a query before its variables are known, which is kept for its next use."""
+
+from dataclasses import dataclass
+from inspect import iscoroutinefunction
+
+from graphql import (
+    DocumentNode,
+    FieldNode,
+    GraphQLError,
+    OperationDefinitionNode,
+    OperationType,
+    TokenKind,
+    get_operation_ast,
+    parse,
+    validate,
+    value_from_ast_untyped,
+)
+
+from umpire.api.declarations import Keep
+from umpire.api.graphql.cost import Costs
+from umpire.api.graphql.errors import as_error, coded
+from umpire.api.graphql.resolvers import sent_arguments
+from umpire.api.graphql.schema import Checked, Schema
+from umpire.api.shapes import check
+from umpire.rulebook.library import Library
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import UmpireError
+
+MAX_QUERY = 100_000
+MAX_TOKENS = 3000
+MAX_ERRORS = 20
+LIGHT_COST = 4000
+TOKEN_BYTES = 500  # What a token takes in memory, with its share of the syntax tree.
+
+
+class Rejected(Exception):
+    """The request cannot be run at all."""
+
+    def __init__(self, *errors: GraphQLError) -> None:
+        self.errors = list(errors)
+
+
+@dataclass(frozen=True)
+class Plan:
+    query: Checked
+    operation: OperationDefinitionNode
+    keep: Keep
+    awaits: bool
+    """True if a resolver waits for something, so that it has to run on the event loop."""
+    heavy: bool
+    size: int
+
+    def variables(self, sent: JsonObject | None) -> JsonObject:
+        return _variables(self.operation, sent)
+
+
+class Planner:
+    def __init__(self, schema: Schema, library: Library) -> None:
+        self._schema = schema
+        self._costs = Costs(schema, library)
+
+    def plan(self, text: str, name: str | None, variables: JsonObject | None) -> Plan:
+        """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
+        document = _parsed(text)
+        operation = get_operation_ast(document, name)
+        if errors := validate(self._schema.core, document, max_errors=MAX_ERRORS):
+            own = [coded(error, "INVALID_QUERY") for error in errors]
+            raise Rejected(*(self.argument_errors(operation, variables) if operation else []), *own)
+        if operation is None:
+            raise Rejected(coded(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY"))
+        try:
+            estimate = self._costs.estimate(document, operation)
+        except UmpireError as refusal:
+            raise Rejected(as_error(refusal)) from None
+        query = Checked(text)
+        query.document = document
+        tokens = _tokens(document)
+        keep = min((each.keep for each in estimate.declared if not each.on), key=lambda k: k.value, default=Keep.ANSWER)
+        if keep is Keep.ANSWER and operation.operation is not OperationType.QUERY:
+            keep = Keep.QUERY
+        # A secret can only be written into a query as a string, here or in another of its operations.
+        if TokenKind.STRING not in tokens and TokenKind.BLOCK_STRING not in tokens and keep is Keep.NOTHING:
+            keep = Keep.QUERY
+        awaits = any(iscoroutinefunction(each.resolve) for each in estimate.declared)
+        heavy = estimate.cost > LIGHT_COST or any(each.heavy for each in estimate.declared)
+        return Plan(query, operation, keep, awaits, heavy, len(tokens) * TOKEN_BYTES + 3 * len(text))
+
+    def argument_errors(self, operation: OperationDefinitionNode, variables: JsonObject | None) -> list[GraphQLError]:
+        """What REST would say of the arguments, for when GraphQL refuses them first in words of its own."""
+        root = self._schema.core.get_root_type(operation.operation)
+        for node in operation.selection_set.selections:
+            field = (
+                self._schema.declared.get((root.name, node.name.value))
+                if root and isinstance(node, FieldNode)
+                else None
+            )
+            if field and field.arguments and isinstance(node, FieldNode):
+                try:
+                    check(field.arguments, sent_arguments(node, _variables(operation, variables)))
+                except UmpireError as refusal:
+                    return [as_error(refusal)]
+        return []
+
+
+def _parsed(text: str) -> DocumentNode:
+    try:
+        if len(text) > MAX_QUERY:
+            raise GraphQLError(f"The query is longer than {MAX_QUERY:,} characters. Send large values as variables.")
+        return parse(text, max_tokens=MAX_TOKENS)
+    except GraphQLError as error:
+        raise Rejected(coded(error, "INVALID_SYNTAX")) from None
+
+
+def _tokens(document: DocumentNode) -> list[TokenKind]:
+    kinds = []
+    token = document.loc.start_token if document.loc else None
+    while token:
+        kinds.append(token.kind)
+        token = token.next
+    return kinds
+
+
+def _variables(operation: OperationDefinitionNode, sent: JsonObject | None) -> JsonObject:
+    """The variables as they were sent, with the query's own defaults."""
+    definitions = operation.variable_definitions or ()
+    defaults = {
+        each.variable.name.value: value_from_ast_untyped(each.default_value)
+        for each in definitions
+        if each.default_value
+    }
+    return defaults | (sent or {})

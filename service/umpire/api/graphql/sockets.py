@@ -1,0 +1,76 @@
+"""GraphQL over a WebSocket (graphql-transport-ws), under the same limits as over HTTP."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from datetime import timedelta
+from typing import Any
+
+from starlette.types import Receive, Send
+from starlette.websockets import WebSocket
+from strawberry.asgi import GraphQL
+from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.types.execution import PreExecutionError
+
+from umpire.api.graphql.errors import as_error
+from umpire.api.graphql.planning import Rejected
+from umpire.api.graphql.running import Request, Runner
+from umpire.api.http.call import Call
+from umpire.api.http.limiter import Limiter
+from umpire.wire.documents import plain
+from umpire.wire.errors import UmpireError
+
+MAX_OPERATIONS = 20
+INIT_SECONDS = 10
+
+
+class Sockets:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+
+    async def serve(self, call: Call, path: str, limiter: Limiter, receive: Receive, send: Send) -> None:
+        socket = WebSocket(call.scope, receive, send)
+        try:
+            limiter.take(call.client)
+        except UmpireError:
+            return await socket.close()
+        if path != "/graphql":
+            return await socket.close()
+        guarded: Any = _Guarded(self._runner, limiter)
+        view: GraphQL[Call, None] = GraphQL(
+            guarded,
+            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
+            connection_init_wait_timeout=timedelta(seconds=INIT_SECONDS),
+            max_subscriptions_per_connection=MAX_OPERATIONS,
+            allowed_origins=["*"],  # No cookie is ever read.
+        )
+        await view.run(socket, context=call)
+        return None
+
+
+class _Guarded:
+    """Stands in for the schema, so that each operation is counted, planned and priced before Strawberry runs it."""
+
+    def __init__(self, runner: Runner, limiter: Limiter) -> None:
+        self._runner = runner
+        self._limiter = limiter
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._runner.schema, name)
+
+    async def stream(self, query: object, **given: Any) -> AsyncIterator[Any]:
+        sent = {"query": query, "variables": given.get("variable_values"), "operationName": given.get("operation_name")}
+        return self._results(given["context_value"], sent)
+
+    async def _results(self, call: Call, sent: dict[str, object]) -> AsyncIterator[Any]:
+        runner = self._runner
+        try:
+            self._limiter.take(call.client)
+            request = Request.read(plain(sent))
+            plan = await runner.plan(call, request)
+            async with aclosing(await runner.schema.stream(**runner.options(call, plan, request))) as results:
+                async for result in results:
+                    yield runner.checked(result, plan, request)  # type: ignore[arg-type]
+        except Rejected as rejection:
+            yield PreExecutionError(None, rejection.errors)
+        except UmpireError as refusal:
+            yield PreExecutionError(None, [as_error(refusal)])

@@ -1,0 +1,87 @@
+"""GraphQL over HTTP, as its specification has it, with automatic persisted queries."""
+
+from graphql import GraphQLError, OperationType
+from pydantic_core import to_json
+from strawberry.http.ides import get_graphql_ide_html
+from strawberry.types import ExecutionResult
+
+from umpire.api.declarations import JSON, Endpoint, Feature, Keep
+from umpire.api.graphql.errors import as_error, coded
+from umpire.api.graphql.planning import Plan, Rejected
+from umpire.api.graphql.running import Request, Runner
+from umpire.api.graphql.sockets import Sockets
+from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, PROBLEM, Answer
+from umpire.api.http.bodies import require_json
+from umpire.api.http.call import Call
+from umpire.api.http.refusals import WrongMethod, headers_of, problem
+from umpire.api.service import Service
+from umpire.wire.documents import JsonObject, read_json
+from umpire.wire.errors import UmpireError
+
+GRAPHQL_RESPONSE = "application/graphql-response+json"
+MAX_BODY = 4_000_000  # Room for a receipt or a roster.
+
+
+class GraphQL:
+    def __init__(self, service: Service, features: list[Feature]) -> None:
+        self.runner = Runner(service, features)
+        self.sockets = Sockets(self.runner)
+        self.endpoints = [
+            Endpoint("GET", "/graphql", self._answer, keep=Keep.ANSWER),
+            Endpoint("POST", "/graphql", self._answer, upload=True, max_body=MAX_BODY, keep=Keep.ANSWER),
+        ]
+
+    async def _answer(self, call: Call) -> Answer:
+        accept, posted = call.headers.get(b"accept", b""), call.scope["method"] == "POST"
+        if not posted and (b"text/html" in accept or not call.scope["query_string"]) and b"json" not in accept:
+            return Answer(get_graphql_ide_html("graphiql").encode(), "text/html; charset=utf-8", cache=FRESH)
+        modern = GRAPHQL_RESPONSE.encode() in accept
+        media_type = f"{GRAPHQL_RESPONSE if modern else JSON}; charset=utf-8"
+        try:
+            request = await call.work(lambda: Request.read(_posted(call) if posted else _in_address(call)))
+            plan = await self.runner.plan(call, request)
+            _check_operation(plan, posted=posted)
+            return await self._run(call, plan, request, media_type)
+        except Rejected as rejection:
+            body = to_json({"errors": [error.formatted for error in rejection.errors]})
+            return Answer(body, media_type, status=400 if modern else 200)
+        except UmpireError as refusal:
+            # It is a problem document and a GraphQL answer at once, so that both kinds of client can read it.
+            body = to_json(problem(refusal, call.request_id) | {"errors": [as_error(refusal).formatted]})
+            return Answer(body, media_type if modern else PROBLEM, status=refusal.status, headers=headers_of(refusal))
+
+    async def _run(self, call: Call, plan: Plan, request: Request, media_type: str) -> Answer:
+        def answer(result: ExecutionResult) -> Answer:
+            document: JsonObject = {"data": self.runner.checked(result, plan, request).data}
+            cache = NO_STORE
+            if result.errors:
+                document["errors"] = [error.formatted for error in result.errors]
+            elif plan.keep is Keep.ANSWER:
+                cache = IMMUTABLE if 0 < call.pins == len(document["data"]) else FRESH
+            return Answer(to_json(document), media_type, cache=cache).prepared(call.headers)
+
+        schema, options = self.runner.schema, self.runner.options(call, plan, request)
+        if plan.awaits:
+            return answer(await schema.execute(**options))
+        call.on_loop = False
+        return await call.work(lambda: answer(schema.execute_sync(**options)), heavy=plan.heavy)
+
+
+def _posted(call: Call) -> object:
+    require_json(call)
+    return call.document
+
+
+def _in_address(call: Call) -> JsonObject:
+    sent = call.parameters()
+    return {
+        name: read_json(text or "null") if name in ("variables", "extensions") else text for name, text in sent.items()
+    }
+
+
+def _check_operation(plan: Plan, *, posted: bool) -> None:
+    if plan.operation.operation is OperationType.SUBSCRIPTION:
+        detail = "Subscribe over a WebSocket at this address, with the protocol graphql-transport-ws."
+        raise Rejected(coded(GraphQLError(detail), "INVALID_QUERY"))
+    if plan.operation.operation is OperationType.MUTATION and not posted:
+        raise WrongMethod("Send a mutation with POST.", "POST")

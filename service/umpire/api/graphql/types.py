@@ -1,0 +1,187 @@
+"""Strawberry types derived from the models.
+
+`strawberry.pydantic` resolves from model instances and builds a validator and a dataclass for every type at the start.
+The engine answers in plain JSON and checks its own input, so the definitions are written here directly.
+"""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import UnionType
+from typing import Any, NewType, Union, get_args, get_origin
+
+import strawberry
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+from strawberry.annotation import StrawberryAnnotation
+from strawberry.scalars import JSON
+from strawberry.types.arguments import StrawberryArgument
+from strawberry.types.base import StrawberryList, StrawberryObjectDefinition, StrawberryOptional
+from strawberry.types.field import StrawberryField
+
+from umpire.api.declarations import Field
+from umpire.api.graphql import resolvers
+from umpire.api.shapes import Shape, Typed, as_typed, innermost, unwrapped
+from umpire.rulebook.links import link_fields
+from umpire.rulebook.manifest import LISTS
+from umpire.rulebook.record import Kind, Record
+from umpire.wire.model import Code, Model
+
+Choice = NewType("Choice", object)
+SCALARS = {
+    Choice: strawberry.scalar(name="Choice", description="A flag, a whole number or a text.", serialize=lambda v: v),
+}
+
+_MODELS: dict[Kind | None, type[Record]] = {None: Record, **dict(LISTS.values())}
+_SCALAR_NAMES = {int: "Int", float: "Float", bool: "Boolean", str: "String"}
+
+
+class Types:
+    """Derives each type once, and notes how each of its fields is resolved."""
+
+    def __init__(self, added: Sequence[Field]) -> None:
+        self.resolvers: dict[tuple[str, str], Callable[..., Any]] = {}
+        self.declared: dict[tuple[str, str], Field] = {}
+        self._added = added
+        self._made: dict[str, tuple[object, type]] = {}
+
+    def root(self, name: str, description: str, fields: Sequence[Field]) -> type:
+        return self._define(name, name, description, lambda: (self._declared(name, field) for field in fields))
+
+    def output(self, shape: Shape) -> type:
+        typed = as_typed(shape)
+        record = issubclass(typed.model, Record)
+        return self._define(
+            shape,
+            typed.name,
+            typed.description,
+            lambda: self._output_fields(typed),
+            is_interface=shape is Record,
+            interfaces=[_definition(self.output(Record))] if record and shape is not Record else [],
+            is_type_of=(lambda *_: True) if record else None,
+            resolve_type=(lambda node, *_: _MODELS[node["kind"]].__name__) if shape is Record else None,
+        )
+
+    def _output_fields(self, typed: Typed) -> Iterator[StrawberryField]:
+        links = link_fields(typed.model) if not typed.fields else {}
+        for name, field in typed.model.model_fields.items():
+            alias, inner = field.alias or name, typed.fields.get(name)
+            if typed.fields and name == "input":
+                continue  # It lacks its defaults, so it is of no output type. The receipt has it.
+            if name in links:
+                inner, resolver = _MODELS[links[name].kind], resolvers.link(alias)
+            else:
+                resolver = resolvers.plain(alias, _default(field), field.annotation, typed=inner is not None)
+            self.resolvers[typed.name, alias] = resolver
+            yield _field(alias, self._type(field.annotation, self.output, inner), field.description)
+        if cites := resolvers.citing_field(typed.model):
+            self.resolvers[typed.name, "record"] = resolvers.citation(cites)
+            optional = unwrapped(typed.model.model_fields[cites].annotation)[1]
+            record = self._type(Record | None if optional else Record, self.output)
+            yield _field("record", record, f"The record that `{cites}` names, as the ruleset in play has it.")
+        yield from (
+            self._declared(typed.name, each) for each in self._added if each.on and issubclass(typed.model, each.on)
+        )
+
+    def _declared(self, owner: str, declared: Field) -> StrawberryField:
+        self.declared[owner, declared.name] = declared
+        self.resolvers[owner, declared.name] = resolvers.declared(declared)
+        field = _field(declared.name, self._type(declared.answer, self.output), declared.description)
+        field.arguments = [
+            StrawberryArgument(
+                each.python_name,
+                each.graphql_name,
+                StrawberryAnnotation(each.type),
+                description=each.description,
+                default=strawberry.UNSET if each.default is dataclasses.MISSING else each.default,
+            )
+            for each in (self._input_fields(as_typed(declared.arguments)) if declared.arguments else ())
+        ]
+        return field
+
+    def _input(self, shape: Shape) -> type:
+        typed = as_typed(shape)
+        name = typed.name if typed.name.endswith("Input") else f"{typed.name}Input"
+        return self._define((shape, "input"), name, typed.description, lambda: self._input_fields(typed), is_input=True)
+
+    def _input_fields(self, typed: Typed) -> Iterator[StrawberryField]:
+        for name, field in typed.model.model_fields.items():
+            inner, default = typed.fields.get(name), _default(field, whole=False)
+            if inner and any(each.is_required() for each in as_typed(inner).model.model_fields.values()):
+                default = None
+            kind = self._type(field.annotation, self._input, inner)
+            yield _field(
+                field.alias or name, kind, field.description, dataclasses.MISSING if default is None else default
+            )
+
+    def _type(self, annotation: Any, derive: Callable[[Shape], type], inner: Shape | None = None) -> Any:
+        """The type of an annotation, with `inner` in the place of its innermost type."""
+        bare, optional = unwrapped(annotation)
+        kind: Any
+        if get_origin(bare) is tuple:
+            kind = StrawberryList(self._type(get_args(bare)[0], derive, inner))
+        elif inner or isinstance(bare, Typed) or (inspect.isclass(bare) and issubclass(bare, Model)):
+            kind = derive(inner or bare)
+        elif resolvers.is_named_values(bare):
+            kind = StrawberryList(self._named_value(get_args(bare)[1]))
+        else:
+            kind = self._leaf(bare)
+        return StrawberryOptional(kind) if optional else kind
+
+    def _leaf(self, bare: Any) -> Any:
+        if bare in _SCALAR_NAMES:
+            return bare
+        if get_origin(bare) in (Union, UnionType):
+            return Choice
+        if inspect.isclass(bare) and issubclass(bare, Code):
+            if "__strawberry_definition__" not in vars(bare):
+                strawberry.enum(bare, description=inspect.getdoc(bare))
+            return vars(bare)["__strawberry_definition__"]
+        return JSON
+
+    def _named_value(self, annotation: Any) -> type:
+        value = innermost(annotation)
+        name = f"Named{_SCALAR_NAMES.get(value) or value.__name__}"
+
+        def fields() -> Iterator[StrawberryField]:
+            self.resolvers[name, "name"] = resolvers.plain("name", None, str)
+            self.resolvers[name, "value"] = resolvers.plain("value", None, annotation)
+            yield _field("name", str, "Its name.")
+            yield _field("value", self._type(annotation, self.output), "Its value.")
+
+        return self._define(name, name, "A value with its name.", fields)
+
+    def _define(
+        self, source: object, name: str, description: str, fields: Callable[[], Iterable[StrawberryField]], **more: Any
+    ) -> type:
+        if name in self._made:
+            first, made = self._made[name]
+            if first != source:
+                raise TypeError(f"{first} and {source} would both be the GraphQL type {name}. Rename one.")
+            return made
+        made = type(name, (), {})
+        options = {"is_input": False, "is_interface": False, "interfaces": [], "is_type_of": None, "resolve_type": None}
+        definition = StrawberryObjectDefinition(
+            name=name, description=description, origin=made, extend=False, directives=(), fields=[], **options | more
+        )
+        made.__strawberry_definition__ = definition  # type: ignore[attr-defined]
+        self._made[name] = source, made
+        # Only now, since a type's fields can lead back to it.
+        definition.fields.extend(fields())
+        return made
+
+
+def _definition(made: type) -> StrawberryObjectDefinition:
+    definition: StrawberryObjectDefinition = vars(made)["__strawberry_definition__"]
+    return definition
+
+
+def _field(name: str, kind: Any, description: str | None, default: object = dataclasses.MISSING) -> StrawberryField:
+    return StrawberryField(name, name, StrawberryAnnotation(kind), description=description, default=default)
+
+
+def _default(field: FieldInfo, *, whole: bool = True) -> Any:
+    if field.is_required():
+        return None
+    default = field.get_default(call_default_factory=True)
+    return default.as_json(defaults=whole) if isinstance(default, Model) else to_jsonable_python(default)

@@ -1,0 +1,1 @@
+"""Carrying requests and answers over HTTP."""

@@ -1,0 +1,97 @@
+"""One request, as its handler sees it."""
+
+import re
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl
+
+from starlette.types import Scope
+
+from umpire.api.service import Service
+from umpire.api.shapes import unwrapped
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import Json, read_json
+from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
+from umpire.wire.model import Model
+
+T = TypeVar("T")
+
+LIGHT_BODY = 16_000
+MAX_PARAMETERS = 50
+
+_INTEGER = re.compile(r"-?[0-9]{1,15}")
+_FLAGS = {"true": True, "false": False}
+
+
+class Call:
+    body = b""
+    path: dict[str, str] = {}
+    """The parameters in the path."""
+    query: Any = None
+    """The query string, read as the endpoint's `query` model."""
+    connection_params: Json = None
+    """Over a WebSocket, the payload of `connection_init`."""
+    pins = 0
+    """How many times a ruleset was asked for by its exact version."""
+    on_loop = True
+    """False while a whole GraphQL query runs as one job."""
+
+    def __init__(self, service: Service, scope: Scope, client: str, request_id: str) -> None:
+        self.service = service
+        self.scope = scope
+        self.client = client
+        self.request_id = request_id
+        self.headers: dict[bytes, bytes] = dict(scope["headers"])
+
+    def header(self, name: str) -> str | None:
+        value = self.headers.get(name.lower().encode())
+        return None if value is None else value.decode("latin-1")
+
+    @property
+    def bearer(self) -> str | None:
+        """The token in `Authorization`. A browser cannot give a WebSocket headers, so it may be in `connection_init`."""
+        given = self.connection_params if isinstance(self.connection_params, dict) else {}
+        value = given.get("Authorization") or given.get("authorization") or self.header("authorization") or ""
+        scheme, _, token = str(value).strip().partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else None
+
+    @cached_property
+    def document(self) -> Json:
+        """The body as JSON."""
+        return read_json(self.body)
+
+    def ruleset(self, name: str) -> Ruleset:
+        self.pins += "@" in name
+        return self.service.referee.library.ruleset(name)
+
+    def work(self, job: Callable[[], T], *, heavy: bool = False) -> Awaitable[T]:
+        """Compute something without stalling other requests. It may run on another thread."""
+        return self.service.workload.run(self.client, job, heavy=heavy or len(self.body) > LIGHT_BODY)
+
+    def parameters(self) -> dict[str, str]:
+        """The query string as it was sent."""
+        try:
+            text = self.scope["query_string"].decode()
+            pairs = parse_qsl(text, keep_blank_values=True, errors="strict", max_num_fields=MAX_PARAMETERS)
+        except UnicodeDecodeError:
+            raise Unreadable("INVALID_ENCODING", "The query string is not valid UTF-8.") from None
+        except ValueError:
+            raise Malformed.at("", "TOO_LONG", f"There are more than {MAX_PARAMETERS} query parameters.") from None
+        found: dict[str, str] = {}
+        for name, value in pairs:
+            if name in found:
+                raise Malformed.at(pointer(name), "DUPLICATE_KEY", f"The parameter {quoted(name)} is given twice.")
+            found[name] = value
+        return found
+
+    def read_query(self, model: type[Model]) -> Model:
+        kinds = {field.alias: unwrapped(field.annotation)[0] for field in model.model_fields.values()}
+        return model.read({name: _typed(text, kinds.get(name)) for name, text in self.parameters().items()})
+
+
+def _typed(text: str, kind: object) -> Json:
+    """A parameter as the JSON that its field expects. What is not that stays text, for the model to refuse."""
+    if kind is bool:
+        return _FLAGS.get(text, text)
+    return int(text) if kind is int and _INTEGER.fullmatch(text) else text

@@ -1,0 +1,79 @@
+"""From an address to its endpoint, and from the endpoint's handler to an answer."""
+
+from collections.abc import Iterable
+from inspect import iscoroutinefunction
+from typing import Any
+
+from starlette.responses import Response
+from starlette.routing import compile_path
+
+from umpire.api.declarations import Endpoint, Keep
+from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, Answer
+from umpire.api.http.call import Call
+from umpire.api.http.refusals import WrongMethod
+from umpire.wire.errors import NotFound, did_you_mean, quoted
+from umpire.wire.model import Model
+
+
+class NoParameters(Model):
+    """The query string of an endpoint that takes none."""
+
+
+class Routes:
+    def __init__(self, endpoints: Iterable[Endpoint]) -> None:
+        paths: dict[str, dict[str, Endpoint]] = {}
+        for endpoint in endpoints:
+            paths.setdefault(endpoint.path, {})[endpoint.method] = endpoint
+            if endpoint.method == "GET":
+                paths[endpoint.path]["HEAD"] = endpoint
+        self._exact = {path: methods for path, methods in paths.items() if "{" not in path}
+        self._patterns = [(compile_path(path)[0], methods) for path, methods in paths.items() if "{" in path]
+
+    def find(self, call: Call, path: str) -> Endpoint:
+        methods = self._exact.get(path) or self._matched(call, path.removesuffix("/"))
+        endpoint = methods.get(call.scope["method"])
+        if endpoint is None:
+            allowed = ", ".join([*methods, "OPTIONS"])
+            raise WrongMethod(f"{quoted(path)} takes {allowed}.", allowed)
+        return endpoint
+
+    def _matched(self, call: Call, path: str) -> dict[str, Endpoint]:
+        if path in self._exact:
+            return self._exact[path]
+        for pattern, methods in self._patterns:
+            if found := pattern.fullmatch(path):
+                call.path = found.groupdict()
+                return methods
+        raise NotFound("UNKNOWN_PATH", f"There is nothing at {quoted(path)}.{did_you_mean(path, self._near(path))}")
+
+    def _near(self, path: str) -> list[str]:
+        """The known paths, with this one's own segments in place of their parameters."""
+        given = path.split("/")
+        known = [next(iter(methods.values())).path.split("/") for _, methods in self._patterns]
+        filled = [
+            "/".join(mine if "{" in part else part for part, mine in zip(parts, given, strict=True))
+            for parts in known
+            if len(parts) == len(given)
+        ]
+        return [*filled, *self._exact]
+
+
+async def handle(endpoint: Endpoint, call: Call) -> Answer | Response:
+    # Pages and files ignore what browsers and trackers add to an address.
+    if endpoint.query or (endpoint.name and call.scope["query_string"]):
+        call.query = call.read_query(endpoint.query or NoParameters)
+    if not iscoroutinefunction(endpoint.handler):
+        return await call.work(lambda: _answer(endpoint, call, endpoint.handler(call)), heavy=endpoint.heavy)
+    if endpoint.body:
+        await call.work(lambda: call.document)
+    return _answer(endpoint, call, await endpoint.handler(call))
+
+
+def _answer(endpoint: Endpoint, call: Call, result: Any) -> Answer | Response:
+    if isinstance(result, Response):
+        return result
+    if not isinstance(result, Answer):
+        cache = (IMMUTABLE if call.pins else FRESH) if endpoint.keep is Keep.ANSWER else NO_STORE
+        result = Answer.json(result, status=endpoint.status, cache=cache)
+    answer: Answer = result
+    return answer.prepared(call.headers)

@@ -1,0 +1,101 @@
+"""Each kind of record as a list and one by one, and any record by its ref."""
+
+from typing import Any
+
+from umpire.api.graphql.links import SCOPE, record_node
+from umpire.api.http.call import Call
+from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
+from umpire.api.reading import documents
+from umpire.api.reading.filters import Filters
+from umpire.api.reading.listing import Reading
+from umpire.api.shapes import pascal
+from umpire.engine.referee import Referee
+from umpire.rulebook.library import Library
+from umpire.rulebook.manifest import LISTS
+from umpire.rulebook.record import Kind, Record
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import Json, JsonObject
+from umpire.wire.errors import NotFound, quoted
+from umpire.wire.model import Model, Name
+
+
+class RecordArguments(Model):
+    """Which record of a list."""
+
+    id: Name
+    """The record's id, name or alias, in any letter case."""
+
+
+class RefQuery(Model):
+    """Whose view of a record."""
+
+    ruleset: Name | None = None
+    """Give the record as this ruleset and version has it. Left out, as the ruleset in the ref has it."""
+
+
+class RefArguments(RefQuery):
+    """Which record."""
+
+    ref: Name
+    """The ref, as a trail cites it."""
+
+
+def declare(reading: Reading, referee: Referee) -> None:
+    for name, (kind, model) in LISTS.items():
+        _declare_list(reading, referee.library, name, kind, model)
+
+    def by_path(call: Call) -> JsonObject:
+        return _cited(call, "{owner}/{id}".format(**call.path), call.query.ruleset)[1].as_json()
+
+    def by_arguments(call: Call, arguments: JsonObject) -> JsonObject:
+        asked = RefArguments.read(arguments)
+        return record_node(*_cited(call, asked.ref, asked.ruleset))
+
+    about = "Whatever a trail cites."
+    reading.get("/v1/records/{owner}/{id}", by_path, "getRecord", about, query=RefQuery, answer=Record)
+    reading.field("record", about, by_arguments, Record | None, arguments=RefArguments)
+
+
+def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, model: type[Record]) -> None:
+    filters = Filters(model)
+    arguments: Any = filters.added_to(ConnectionArguments)
+    plural = "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in name)
+    path, singular = f"/v1/rulesets/{{ruleset}}/{plural}", pascal(kind.words.replace(" ", "-"))
+
+    def listed(call: Call) -> JsonObject:
+        return page(filters.apply(call.ruleset(call.path["ruleset"]), call.query), call.query, Record.as_json)
+
+    def connected(_: Call, sent: JsonObject, parent: JsonObject) -> JsonObject:
+        ruleset, asked = library.ruleset(parent[SCOPE]), arguments.read(sent)
+        return connection(filters.apply(ruleset, asked), asked, lambda record: record_node(ruleset, record))
+
+    def one(call: Call) -> JsonObject:
+        return _named(call.ruleset(call.path["ruleset"]), call.path["id"], kind, model).as_json()
+
+    def node(_: Call, sent: JsonObject, parent: JsonObject) -> JsonObject:
+        ruleset = library.ruleset(parent[SCOPE])
+        return record_node(ruleset, _named(ruleset, RecordArguments.read(sent).id, kind, model))
+
+    def example() -> tuple[Json, Json]:
+        return None, next((record.as_json() for each in library.rulesets for record in each.all(model)), None)
+
+    about = f"The ruleset's {plural.replace('-', ' ')}, inherited ones too, in the order of their ids."
+    size = max(len(ruleset.all(model)) for ruleset in library.rulesets)
+    reading.get(path, listed, f"list{pascal(name)}", about, query=filters.added_to(PageQuery), answer=page_of(model))
+    reading.field(name, about, connected, connection_of(model), arguments=arguments, on=documents.Ruleset, size=size)
+    about = f"One {kind.words}."
+    reading.get(f"{path}/{{id}}", one, f"get{singular}", about, answer=model, example=example)
+    field = singular[0].lower() + singular[1:]
+    reading.field(field, about, node, model | None, arguments=RecordArguments, on=documents.Ruleset)
+
+
+def _named(ruleset: Ruleset, name: str, kind: Kind, model: type[Record]) -> Record:
+    record = ruleset.named(name, model)
+    if record is None:
+        hint = ruleset.suggestion(name, model)
+        raise NotFound("UNKNOWN_RECORD", f"{ruleset.id} has no {kind.words} {quoted(name)}.{hint}")
+    return record
+
+
+def _cited(call: Call, ref: str, ruleset: str | None) -> tuple[Ruleset, Record]:
+    return call.service.referee.library.record(ref, call.ruleset(ruleset) if ruleset else None)

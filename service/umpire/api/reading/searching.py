@@ -1,0 +1,75 @@
+"""Search, over one ruleset or all of them."""
+
+from functools import cache
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.api.graphql.links import SCOPE
+from umpire.api.http.call import Call
+from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
+from umpire.api.reading.documents import SearchHit
+from umpire.api.reading.listing import Reading
+from umpire.engine.referee import Referee
+from umpire.rulebook.record import Kind
+from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.search import MAX_HITS, Hit, Index
+from umpire.wire.documents import JsonObject
+from umpire.wire.model import Model, Name
+
+PRICE = 2000
+
+Words = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class SearchScope(Model):
+    """Where to search."""
+
+    ruleset: Name | None = None
+    """Only in this ruleset, with what it inherits. Left out, in the newest version of each."""
+    kind: Kind | None = None
+    """Only records of this kind."""
+
+
+class SearchQuery(PageQuery, SearchScope):
+    """A search."""
+
+    q: Words
+    """What to look for. Spelling, spacing and letter case are forgiven."""
+
+
+class SearchArguments(ConnectionArguments, SearchScope):
+    """A search."""
+
+    text: Words
+    """What to look for. Spelling, spacing and letter case are forgiven."""
+
+
+def declare(reading: Reading, referee: Referee) -> None:
+    @cache
+    def index(ruleset: Ruleset | None) -> Index:
+        return Index([ruleset] if ruleset else {each.id: each for each in referee.library.rulesets}.values())
+
+    def hits(call: Call, text: str, scope: SearchScope) -> dict[str, Hit]:
+        found = index(call.ruleset(scope.ruleset) if scope.ruleset else None).search(text, scope.kind)
+        return {hit.record.ref: hit for hit in found}
+
+    def connected(call: Call, sent: JsonObject) -> JsonObject:
+        asked = SearchArguments.read(sent)
+        return connection(hits(call, asked.text, asked), asked, lambda hit: _shown(hit) | {SCOPE: hit.ruleset.pinned})
+
+    about = "Records by their names, aliases and summaries, the best match first."
+    reading.get(
+        "/v1/search",
+        lambda call: page(hits(call, call.query.q, call.query), call.query, _shown),
+        "search",
+        about,
+        query=SearchQuery,
+        answer=page_of(SearchHit),
+    )
+    answer = connection_of(SearchHit)
+    reading.field("search", about, connected, answer, arguments=SearchArguments, size=MAX_HITS, price=PRICE)
+
+
+def _shown(hit: Hit) -> JsonObject:
+    return {name: getattr(hit.record, name) for name in ("id", "ref", "kind", "name", "summary")} | {"score": hit.score}
