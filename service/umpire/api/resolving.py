@@ -4,20 +4,20 @@ from functools import partial
 
 from umpire.api.declarations import Endpoint, Feature, Field, Keep
 from umpire.api.examples import first_request
-from umpire.api.graphql.links import SCOPE, unscoped
+from umpire.api.graphql.links import scope_of, scoped, unscoped
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.api.shapes import Shape, Typed, pascal
 from umpire.engine.documents import Odds, OddsRequest, Resolution, ResolveRequest, Verdict
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
-from umpire.engine.verifying import verify
+from umpire.matches.verifying import is_export, verify
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
 
 RESOLVE_PRICE = 1000
 ODDS_PRICE = 25_000
-MAX_RECEIPT = 4_000_000  # A receipt is larger than the request that it answers.
+MAX_RECEIPT = 8_000_000  # Room for a whole match.
 
 _ANY_OPERATION = {"operation": "The operation's name. Each also has a path of its own here, with its types."}
 
@@ -26,7 +26,7 @@ class VerifyArguments(Model):
     """What to verify."""
 
     receipt: JsonObject
-    """The whole answer to a resolve request."""
+    """The whole answer to a resolve request, or an exported match."""
 
 
 def feature(service: Service) -> Feature:
@@ -166,16 +166,17 @@ def _played(referee: Referee, name: str) -> tuple[Json, Json]:
 
 
 def _verify(call: Call, arguments: JsonObject) -> JsonObject:
-    verdict = verify(call.service.referee, arguments["receipt"])
-    # There is a trail only if the receipt named a ruleset that is loaded.
+    receipt = arguments["receipt"]
+    verdict = verify(call.service.referee, receipt)
+    # There is a trail only if the document named a ruleset that is loaded.
     return (
-        verdict | {SCOPE: "{id}@{version}".format(**arguments["receipt"]["ruleset"])} if verdict["trail"] else verdict
+        scoped(verdict, scope_of(receipt["match"] if is_export(receipt) else receipt)) if verdict["trail"] else verdict
     )
 
 
 _VERIFY = Field(
     "verify",
-    "Replay a receipt, and say whether it holds or where it first differs.",
+    "Replay a receipt or an exported match, and say whether it holds or where it first differs.",
     _verify,
     Verdict,
     VerifyArguments,

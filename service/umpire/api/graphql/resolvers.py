@@ -55,19 +55,19 @@ def citation(name: str) -> Resolver:
 def declared(field: Field) -> Resolver:
     """The resolver of a feature's field. It ignores the arguments as GraphQL coerced them."""
 
-    def nested(parent: JsonObject, info: GraphQLResolveInfo, /, **_: object) -> Json:
+    def nested(parent: JsonObject, info: GraphQLResolveInfo[Call], /, **_: object) -> Json:
         return _json(field.resolve(info.context, _arguments(info), parent))
 
-    def computed(_root: None, info: GraphQLResolveInfo, /, **_: object) -> Any:
+    def computed(_root: None, info: GraphQLResolveInfo[Call], /, **_: object) -> Any:
         call: Call = info.context
         if call.on_loop:
             return call.work(lambda: _json(field.resolve(call, _arguments(info))), heavy=field.heavy)
         return _json(field.resolve(call, _arguments(info)))
 
-    async def awaited(_root: None, info: GraphQLResolveInfo, /, **_: object) -> Json:
+    async def awaited(_root: None, info: GraphQLResolveInfo[Call], /, **_: object) -> Json:
         return _json(await field.resolve(info.context, _arguments(info)))
 
-    async def streamed(_root: None, info: GraphQLResolveInfo, /, **_: object) -> AsyncIterator[Json]:
+    async def streamed(_root: None, info: GraphQLResolveInfo[Call], /, **_: object) -> AsyncIterator[Json]:
         async with aclosing(field.resolve(info.context, _arguments(info))) as events:
             async for event in events:
                 yield _json(event)

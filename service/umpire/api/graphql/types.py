@@ -18,6 +18,7 @@ from strawberry.scalars import JSON
 from strawberry.types.arguments import StrawberryArgument
 from strawberry.types.base import StrawberryList, StrawberryObjectDefinition, StrawberryOptional
 from strawberry.types.field import StrawberryField
+from strawberry.types.scalar import ScalarDefinition
 
 from umpire.api.declarations import Field
 from umpire.api.graphql import resolvers
@@ -28,7 +29,7 @@ from umpire.rulebook.record import Kind, Record
 from umpire.wire.model import Code, Model
 
 Choice = NewType("Choice", object)
-SCALARS = {
+SCALARS: dict[object, ScalarDefinition] = {
     Choice: strawberry.scalar(name="Choice", description="A flag, a whole number or a text.", serialize=lambda v: v),
 }
 
@@ -160,7 +161,13 @@ class Types:
                 raise TypeError(f"{first} and {source} would both be the GraphQL type {name}. Rename one.")
             return made
         made = type(name, (), {})
-        options = {"is_input": False, "is_interface": False, "interfaces": [], "is_type_of": None, "resolve_type": None}
+        options: dict[str, Any] = {
+            "is_input": False,
+            "is_interface": False,
+            "interfaces": [],
+            "is_type_of": None,
+            "resolve_type": None,
+        }
         definition = StrawberryObjectDefinition(
             name=name, description=description, origin=made, extend=False, directives=(), fields=[], **options | more
         )

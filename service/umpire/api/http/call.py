@@ -50,7 +50,7 @@ class Call:
 
     @property
     def bearer(self) -> str | None:
-        """The token in `Authorization`. A browser cannot give a WebSocket headers, so it may be in `connection_init`."""
+        """The token in `Authorization`. Over a WebSocket, that may be a key of `connection_init`."""
         given = self.connection_params if isinstance(self.connection_params, dict) else {}
         value = given.get("Authorization") or given.get("authorization") or self.header("authorization") or ""
         scheme, _, token = str(value).strip().partition(" ")

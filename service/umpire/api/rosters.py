@@ -1,0 +1,59 @@
+"""Reading an army list from another tool's file."""
+
+import binascii
+from base64 import b64decode
+from typing import Annotated
+
+import pydantic
+
+from umpire.api.declarations import Endpoint, Feature, Field
+from umpire.api.http.call import Call
+from umpire.api.service import Service
+from umpire.games.wh40k.army import Army
+from umpire.rosters.importing import MAX_UPLOAD, import_roster
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
+from umpire.wire.model import Model, Name
+
+PRICE = 50_000
+
+
+class RosterQuery(Model):
+    """How to read a roster."""
+
+    ruleset: Name
+    """The ruleset that the army is for."""
+
+
+class RosterArguments(RosterQuery):
+    """A roster to read."""
+
+    file: Annotated[str, pydantic.Field(max_length=MAX_UPLOAD * 2)]
+    """The file's bytes in base64."""
+
+
+def feature(service: Service) -> Feature:
+    about = "Read a `.ros`, `.rosz` or New Recruit JSON file into an army. The format is told from the content."
+    endpoint = Endpoint(
+        "POST",
+        "/v1/rosters",
+        lambda call: import_roster(call.body, call.ruleset(call.query.ruleset)),
+        "importRoster",
+        about,
+        query=RosterQuery,
+        upload=True,
+        max_body=MAX_UPLOAD,
+        answer=Army,
+        heavy=True,
+    )
+    field = Field("roster", about, _from_base64, Army, RosterArguments, heavy=True, price=PRICE)
+    return Feature("Rosters", "Army lists from other tools.", [endpoint], [field], sent_schemas={"army": Army})
+
+
+def _from_base64(call: Call, arguments: JsonObject) -> Army:
+    asked = RosterArguments.read(arguments)
+    try:
+        data = b64decode("".join(asked.file.split()), validate=True)
+    except (binascii.Error, ValueError):
+        raise Malformed.at("/file", "INVALID_TEXT", "This should be the file's bytes in base64.") from None
+    return import_roster(data, call.ruleset(asked.ruleset))
