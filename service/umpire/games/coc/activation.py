@@ -1,0 +1,255 @@
+"""A phase: the command roll, and the orders that spend it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import comb
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from umpire.dice.distribution import Distribution
+from umpire.engine.documents import Due, Side
+from umpire.engine.operation import Counted, operation
+from umpire.engine.table import Table, listed
+from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, Hand, OrderKind, activating_dice, added, faces_for
+from umpire.games.coc.orders import (
+    LeaderActionType,
+    Order,
+    Orders,
+    action_cost,
+    action_rule,
+    check_orders,
+    commanded,
+    leader_rule,
+    unit_key,
+)
+from umpire.games.coc.rulings import ruled
+from umpire.rulebook.record import RulesetFault
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.model import Model
+
+
+class ActivationInput(Model):
+    """A player's phase. Send it without orders to see the roll, then again with the same dice and the orders."""
+
+    command_dice: Annotated[int, Field(ge=1, le=MAX_COMMAND_DICE)] | None = None
+    """How many command dice are rolled. Left out, a regular force's five."""
+    pips: Annotated[int, Field(ge=0, le=5)] = 0
+    """The Chain of Command pips that the player has already."""
+    orders: Orders = ()
+    """How the dice are spent, in order."""
+
+
+class ActivationOption(Model):
+    """One way to spend some of the dice."""
+
+    kind: OrderKind
+    """What they would activate."""
+    dice: tuple[int, ...]
+    """Their faces, ascending."""
+
+
+class ActivatedUnit(Model):
+    """A unit or a leader that an order activated."""
+
+    unit: str
+    """Its name."""
+    kind: OrderKind
+    """What it was activated as."""
+
+
+class RalliedUnit(Model):
+    """What the leaders' actions did for one unit."""
+
+    unit: str
+    """Its name."""
+    shock_removed: int
+    """The shock that it loses, if it has that much."""
+    unpinned: bool
+    """True if it is no longer pinned."""
+
+
+class ActivationOutcome(Model):
+    """What the command dice gave, and what was done with them."""
+
+    command_roll: tuple[int, ...]
+    """The dice, as they were rolled."""
+    pips: int
+    """The pips that the player now has."""
+    chain_of_command_dice_gained: int
+    """The whole Chain of Command dice gained."""
+    keeps_phase: bool
+    """True if the next phase is this player's too."""
+    turn_ends: bool
+    """True if the turn ends after this phase."""
+    random_event: bool
+    """True if there is a random event."""
+    options: tuple[ActivationOption, ...]
+    """Each distinct way to spend dice of the whole roll, whatever the orders."""
+    activated: tuple[ActivatedUnit, ...]
+    """What the orders activated."""
+    commanded: tuple[str, ...]
+    """The other units that leaders' actions activated."""
+    rallied: tuple[RalliedUnit, ...]
+    """The units that leaders relieved of shock or unpinned."""
+    unused_dice: tuple[int, ...]
+    """The unspent 1s to 4s, ascending."""
+    due: tuple[Due, ...]
+    """A random event, the rolls that leaders' actions call for, and the turn's end."""
+
+
+class _Tally(NamedTuple):
+    """What the 5s and 6s give."""
+
+    pips: int
+    chain_of_command_dice_gained: int
+    keeps_phase: bool
+    turn_ends: bool
+    random_event: bool
+
+
+def _tally(ruleset: Ruleset, pips: int, sixes: int) -> _Tally:
+    rule, saving = ruleset.rule("sixes"), ruleset.rule("command-pips")
+    if saving.number("pipsPerDie") < 1:
+        raise RulesetFault("BAD_VALUE", f'{saving.ref} needs "pipsPerDie" to be at least 1.')
+    whole, left = divmod(pips, saving.number("pipsPerDie"))
+    event = sixes >= rule.number("randomEvent")
+    gained = whole + event * rule.number("diceGained")
+    return _Tally(left, gained, sixes >= rule.number("keepPhase"), sixes >= rule.number("endTurn"), event)
+
+
+def _dice(request: ActivationInput, ruleset: Ruleset) -> int:
+    return request.command_dice or min(max(ruleset.rule("regular-force").number("commandDice"), 1), MAX_COMMAND_DICE)
+
+
+def _count(request: ActivationInput, table: Table) -> Counted:
+    """Only the numbers of 5s and of 6s matter. Whether the roll will pay for the orders does not."""
+    check_orders(table, request.orders)
+    dice = _dice(request, table.ruleset)
+    pip, six = (len(faces_for(table.ruleset, result)) for result in ("PIP", "PHASE"))
+    weights: dict[str, Counter[int]] = {name: Counter() for name in _Tally._fields}
+    for sixes in range(dice + 1):
+        for fives in range(dice - sixes + 1):
+            others = (len(FACES) - pip - six) ** (dice - sixes - fives)
+            ways = comb(dice, sixes) * comb(dice - sixes, fives) * six**sixes * pip**fives * others
+            for name, value in _tally(table.ruleset, request.pips + fives, sixes)._asdict().items():
+                weights[name][value] += ways
+    return {name: Distribution(found) for name, found in weights.items()}
+
+
+@operation("activation", offered_with="rally-action", count=_count)
+def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
+    """Roll the command dice, see the ways to spend them, and give orders."""
+    ruleset = table.ruleset
+    check_orders(table, request.orders)
+    rule = ruleset.rule("command-roll")
+    faces = table.throw(rule, _dice(request, ruleset), "Command dice")
+    table.note(rule, "ROLL", f"Command dice: rolled {listed(faces)}.")
+    tally = _read_roll(table, faces, request.pips)
+
+    hand = Hand(table, faces)
+    ways = ((kind, dice) for kind in OrderKind for dice in activating_dice(ruleset, kind))
+    options = tuple(ActivationOption(kind=kind, dice=dice) for kind, dice in ways if hand.holds(dice))
+    for index, order in enumerate(request.orders):
+        if hand.spend(order.dice, f"/orders/{index}/dice"):
+            _give(table, order)
+    table.stop_if_flagged()
+    return ActivationOutcome(
+        command_roll=tuple(faces),
+        **tally._asdict(),
+        options=options,
+        activated=tuple(ActivatedUnit(unit=order.unit, kind=order.kind) for order in request.orders),
+        commanded=tuple(name for order in request.orders for _, name in commanded(order)),
+        rallied=_rallied(ruleset, request.orders),
+        unused_dice=hand.unused(),
+        due=tuple(_due(ruleset, request.orders, tally)),
+    )
+
+
+def _read_roll(table: Table, faces: Sequence[int], had: int) -> _Tally:
+    ruleset = table.ruleset
+    results = Counter(ruleset.chart("command-dice").row(face).result for face in faces)
+    fives, sixes = results["PIP"], results["PHASE"]
+    tally = _tally(ruleset, had + fives, sixes)
+    if fives:
+        whole = _tally(ruleset, had + fives, 0).chain_of_command_dice_gained
+        made = f" That makes {_whole_dice(whole)}, with {tally.pips} over." if whole else ""
+        text = f"Pips go from {had} to {had + fives}.{made}"
+        table.note(ruleset.rule("command-pips"), "PIPS", text, before=had, gained=fives, after=tally.pips, dice=whole)
+
+    rule = ruleset.rule("sixes")
+    effects = ["the player keeps the phase" if tally.keeps_phase else "the opponent has the next phase"]
+    if tally.turn_ends:
+        effects.append("the turn ends after this phase")
+    if tally.random_event:
+        effects += ["there is a random event", f"the player gains {_whole_dice(rule.number('diceGained'))}"]
+    text = f"With {sixes or 'no'} {'six' if sixes == 1 else 'sixes'}, {'; '.join(effects)}."
+    flags = {"keepsPhase": tally.keeps_phase, "turnEnds": tally.turn_ends, "randomEvent": tally.random_event}
+    table.note(rule, "PHASE", text, sixes=sixes, **flags)
+    return tally
+
+
+def _whole_dice(count: int) -> str:
+    return "a Chain of Command die" if count == 1 else f"{count} Chain of Command dice"
+
+
+_DEEDS = {
+    LeaderActionType.COMMAND: "activates {target}",
+    LeaderActionType.OVERWATCH: "puts {target} on overwatch",
+    LeaderActionType.REMOVE_SHOCK: "removes shock from {target}",
+    LeaderActionType.UNPIN: "unpins {target}",
+    LeaderActionType.RALLY: "tries to rally {target}",
+    LeaderActionType.PSYCHIC_POWER: "attempts a psychic power",
+    LeaderActionType.OWN_ABILITY: "uses an ability on his own unit",
+    LeaderActionType.ARMY_ABILITY: "uses an ability on other units",
+}
+
+
+def _give(table: Table, order: Order) -> None:
+    ruleset = table.ruleset
+    if order.vehicle:
+        ruled(table, "vehicle-activation")
+    record = ruleset.rule("adding-command-dice") if len(order.dice) > 1 else ruleset.chart("command-dice")
+    text = f"The {added(order.dice)} activates {order.unit} as a {order.kind.words}."
+    table.note(record, "ORDER", text, unit=order.unit, kind=order.kind, dice=list(order.dice))
+    if leader := leader_rule(ruleset, order):
+        actions, reach = leader.number("actions"), leader.number("commandRange")
+        text = f'A {leader.name.lower()} has {actions} actions, and commands to {reach}".'
+        table.cite(leader, text, actions=actions, commandRange=reach)
+    for action in order.actions:
+        cost, deed = action_cost(ruleset, action), _DEEDS[action.type].format(target=action.target or "his unit")
+        text = f"For {cost} action{'' if cost == 1 else 's'}, {order.unit} {deed}."
+        values = {"unit": order.unit, "type": action.type, "target": action.target, "actions": cost}
+        table.note(action_rule(ruleset, action), "LEADER_ACTION", text, **values)
+
+
+def _rallied(ruleset: Ruleset, orders: Sequence[Order]) -> tuple[RalliedUnit, ...]:
+    units: dict[str, tuple[str, list[LeaderActionType]]] = {}
+    for order in orders:
+        for action in order.actions:
+            if action.type in (LeaderActionType.REMOVE_SHOCK, LeaderActionType.UNPIN):
+                name = action.target or order.unit
+                units.setdefault(unit_key(name), (name, []))[1].append(action.type)
+    each = ruleset.rule("rally-action").number("shockRemoved")
+    return tuple(
+        RalliedUnit(
+            unit=name,
+            shock_removed=each * types.count(LeaderActionType.REMOVE_SHOCK),
+            unpinned=LeaderActionType.UNPIN in types,
+        )
+        for name, types in units.values()
+    )
+
+
+def _due(ruleset: Ruleset, orders: Sequence[Order], tally: _Tally) -> Iterator[Due]:
+    sixes = ruleset.rule("sixes").ref
+    if tally.random_event:
+        yield Due(operation="random-event", side=Side.ACTING, rule=sixes, input={})
+    for action in (action for order in orders for action in order.actions):
+        rule = action_rule(ruleset, action).ref
+        if action.type is LeaderActionType.RALLY:
+            yield Due(operation="leadership", side=Side.ACTING, rule=rule, input={"test": "RALLY"})
+        elif action.type is LeaderActionType.PSYCHIC_POWER:
+            yield Due(operation="cast-power", side=Side.ACTING, rule=rule, input={})
+    if tally.turn_ends:
+        yield Due(operation="turn-end", side=Side.ACTING, rule=sixes, input={})

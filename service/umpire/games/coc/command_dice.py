@@ -1,0 +1,97 @@
+"""Which command dice activate what, and spending them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import auto
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.engine.table import Table, listed
+from umpire.rulebook.record import RulesetFault
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.model import Code
+
+MAX_COMMAND_DICE = 20
+FACES = range(1, 7)
+
+CommandFaces = Annotated[tuple[Annotated[int, Field(ge=1, le=6)], ...], Field(max_length=MAX_COMMAND_DICE)]
+
+
+class OrderKind(Code):
+    """What a command die activates. A vehicle counts as a junior leader."""
+
+    TEAM = auto()
+    SQUAD = auto()
+    JUNIOR_LEADER = auto()
+    SENIOR_LEADER = auto()
+
+
+def faces_for(ruleset: Ruleset, result: str) -> list[int]:
+    """The faces that give this row of the command dice's table."""
+    chart = ruleset.chart("command-dice")
+    return [face for face in FACES if chart.row(face).result == result]
+
+
+def activating_dice(ruleset: Ruleset, kind: OrderKind) -> list[tuple[int, ...]]:
+    """Every set of faces that activates this kind, the fewest dice first and each ascending."""
+    totals = faces_for(ruleset, kind)
+    if not ruleset.rule("adding-command-dice").switch("allowed"):
+        return [(total,) for total in totals]
+    return sorted((way for total in totals for way in _sums(total, 1)), key=lambda way: (len(way), way))
+
+
+def vehicle_kind(ruleset: Ruleset) -> OrderKind:
+    ruling = ruleset.ruling("vehicle-activation")
+    for kind in OrderKind:
+        if ruling.number("face") in faces_for(ruleset, kind):
+            return kind
+    raise RulesetFault("BAD_VALUE", f'The "face" of {ruling.ref} activates nothing.')
+
+
+def check_total(table: Table, kind: OrderKind, dice: Sequence[int], path: str) -> None:
+    """Flag dice that do not activate this kind."""
+    ways = activating_dice(table.ruleset, kind)
+    if tuple(sorted(dice)) not in ways:
+        record = table.ruleset.rule("adding-command-dice") if len(dice) > 1 else table.ruleset.chart("command-dice")
+        allowed = " or ".join(map(added, ways)) or "no die"
+        text = f"A {kind.words} is activated by {allowed}, not by {added(dice) or 'no die'}."
+        table.flag(record, "WRONG_DICE", text, path)
+
+
+def added(dice: Sequence[int]) -> str:
+    return "+".join(map(str, dice))
+
+
+class Hand:
+    """The dice of a command roll, each of which can be spent once."""
+
+    def __init__(self, table: Table, faces: Sequence[int]) -> None:
+        self._table = table
+        self._rolled = Counter(faces)
+        self._left = Counter(faces)
+
+    def holds(self, dice: Sequence[int]) -> bool:
+        return Counter(dice) <= self._left
+
+    def spend(self, dice: Sequence[int], path: str) -> bool:
+        """Take these dice, or flag that they are not there."""
+        if self.holds(dice):
+            self._left -= Counter(dice)
+            return True
+        code = "DIE_SPENT" if Counter(dice) <= self._rolled else "DIE_NOT_ROLLED"
+        text = f"This needs {added(dice)}, but the dice left are: {listed(sorted(self._left.elements())) or 'none'}."
+        self._table.flag(self._table.ruleset.rule("command-roll"), code, text, path)
+        return False
+
+    def unused(self) -> tuple[int, ...]:
+        """The dice left that could activate something."""
+        useful = {face for kind in OrderKind for face in faces_for(self._table.ruleset, kind)}
+        return tuple(sorted(face for face in self._left.elements() if face in useful))
+
+
+def _sums(total: int, lowest: int) -> Iterator[tuple[int, ...]]:
+    yield (total,)
+    for first in range(lowest, total // 2 + 1):
+        for rest in _sums(total - first, first):
+            yield (first, *rest)

@@ -1,0 +1,118 @@
+"""A unit's move."""
+
+from umpire.engine.documents import Due
+from umpire.engine.operation import operation
+from umpire.engine.table import Table
+from umpire.games.coc.engagement import combat_due, engages
+from umpire.games.coc.moves import Move, Route, dice_at, slowed_by
+from umpire.games.coc.pace import plan
+from umpire.games.coc.rulings import refuse_flyer, ruled
+from umpire.games.inputs import Shock
+from umpire.games.wh40k.dangerous_terrain import immobilised_by_terrain
+from umpire.rulebook.movement import Rate
+from umpire.wire.model import Inches, Model
+
+
+class Disembarking(Model):
+    """The transport that a unit leaves."""
+
+    transport_moved: bool = False
+    """Whether it has moved in this phase."""
+    assault_ramp: bool = False
+    """Whether it has an assault ramp."""
+    open_topped: bool = False
+    """Whether it is open-topped."""
+
+
+class MovementInput(Route):
+    """A unit's move."""
+
+    shock: Shock = 0
+    """The shock that it has already."""
+    disembark: Disembarking | None = None
+    """The transport that it starts in, if any."""
+    enemy_distance: Inches | None = None
+    """How far off the enemy is that it means to engage."""
+    pinned: bool = False
+    """Whether it is pinned."""
+    broken: bool = False
+    """Whether it is broken."""
+    flyer: bool = False
+    """Whether it is a flyer, zooming or swooping. The source has no rules for that, so it is ILLEGAL."""
+
+
+class MovementOutcome(Model):
+    """How far a unit may move."""
+
+    distance: int
+    """The inches that it may move."""
+    shock_gained: int
+    """The shock that it takes afterwards."""
+    immobilised: bool
+    """True if a vehicle bogged down."""
+    engages: bool
+    """True if it reaches engagement range of the enemy at `enemyDistance`."""
+    due: tuple[Due, ...]
+    """The close combat, if it engages."""
+
+
+@operation("movement", offered_with="movement-conversion")
+def movement(request: MovementInput, table: Table) -> MovementOutcome:
+    """Roll for a unit's or a vehicle's move: over ground and obstacles, out of a transport, or towards an enemy."""
+    refuse_flyer(table, request.flyer)
+    if request.rate is not Rate.STATIONARY:
+        _check_free_to_move(request, table)
+    if request.disembark:
+        _check_disembarking(request.disembark, request.rate, table)
+    move = plan(request, table)
+
+    immobilised = move.dangerous and _bogs_down(table)
+    distance, gained = (0, 0) if immobilised or request.rate is Rate.STATIONARY else _roll(request, move, table)
+    record = move.record if request.rate is Rate.STATIONARY else table.ruleset.rule("movement-conversion")
+    text = f'The unit may move {distance}".' if distance else "The unit stays where it is."
+    table.note(record, "TOTAL", text, total=distance)
+    if gained:
+        table.note(move.record, "SHOCK", f"{move.record.name} gives it {gained} shock.", shock=gained)
+        ruled(table, "shock-per-unit")
+    engaged = engages(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boost)
+    return MovementOutcome(
+        distance=distance, shock_gained=gained, immobilised=immobilised, engages=engaged, due=combat_due(table, engaged)
+    )
+
+
+def _check_free_to_move(request: MovementInput, table: Table) -> None:
+    if request.broken:
+        rule = table.ruleset.rule("orders-when-broken")
+        table.forbid(rule, "BROKEN", "A broken unit cannot be activated to move.", "/broken")
+    if request.pinned and not (rule := table.ruleset.rule("pinned-in-place")).switch("mayMove"):
+        table.forbid(rule, "PINNED", "A pinned unit cannot move.", "/pinned")
+
+
+def _check_disembarking(transport: Disembarking, rate: Rate, table: Table) -> None:
+    quick = transport.assault_ramp or transport.open_topped
+    record = table.ruleset.rule("assault-ramps") if quick else table.ruleset.ruling("closed-transports")
+    most = record.number("diceIfMoved" if transport.transport_moved else "diceIfStationary")
+    state = "has moved" if transport.transport_moved else "stood still"
+    text = f"The transport {state}, so troops leave it with a move of at most {most}D6."
+    if dice_at(table.ruleset, rate) > most:
+        table.forbid(record, "TOO_FAST", text, "/rate")
+    table.cite(record, text, dice=most)
+
+
+def _bogs_down(table: Table) -> bool:
+    return ruled(table, "heavy-going-immobilised").switch("takesTest") and immobilised_by_terrain(table)
+
+
+def _roll(request: MovementInput, move: Move, table: Table) -> tuple[int, int]:
+    """The distance, and the shock that the move gives."""
+    gained = shock = 0
+    if move.takes_shock:
+        shock = request.shock
+        if request.rate is Rate.AT_THE_DOUBLE:
+            gained = table.ruleset.rule(move.record.id).number("shock")
+    elif request.shock or request.rate is Rate.AT_THE_DOUBLE:
+        table.cite(table.ruleset.rule("vehicles-take-no-shock"), "A vehicle neither takes shock nor is slowed by it.")
+    if gained and ruled(table, "shock-timing").switch("slowsSameMove"):
+        shock += gained
+    move.changes += slowed_by(table.ruleset, shock)
+    return move.roll(table), gained
