@@ -16,6 +16,14 @@ from umpire.wire.model import Code
 Checker = Callable[[Referee, Json], JsonObject]
 
 
+@dataclass(frozen=True)
+class MatchChecker:
+    """Matches are built on this package, so the caller hands in what it takes to check an exported one."""
+
+    recognises: Callable[[Json], bool]
+    check: Checker
+
+
 class Result(Code):
     """How one document of a batch came out."""
 
@@ -58,14 +66,14 @@ class Checked:
         return place | {"result": self.result.value, "problems": [vars(each) for each in self.problems]}
 
 
-def check(referee: Referee, item: Item, check_match: Checker | None = None) -> Checked:
+def check(referee: Referee, item: Item, matches: MatchChecker) -> Checked:
     """Tell by its fields what a document is, and check it as that."""
     if item.error:
         return Checked(item, "document", error=item.error)
     fields = item.document if isinstance(item.document, dict) else {}
     checker: Checker
-    if check_match and "events" in fields:
-        noun, checker = "match", check_match
+    if matches.recognises(item.document):
+        noun, checker = "match", matches.check
     elif isinstance(fields.get("ruleset"), str) and "trail" not in fields and {"outcome", "status"} & fields.keys():
         noun, checker = "claim", check_claim
     else:

@@ -12,13 +12,14 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
-from umpire.authoring.batches import Checked, Result, check
+from umpire.authoring.batches import Checked, MatchChecker, Result, check
 from umpire.authoring.junit import case_of, write_report
 from umpire.authoring.streams import Item, files_in, read_items
 from umpire.cli.console import say, say_json
 from umpire.cli.showing import show_trail
 from umpire.cli.writing import output_file
 from umpire.facade import load_referee
+from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Unreadable
 
 _STANDARD_INPUT = Path("-")
@@ -27,13 +28,15 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 
 def check_files(paths: list[Path], data: list[Path], *, as_json: bool, junit: Path | None) -> int:
     """The exit code."""
+    from umpire.matches import verifying
+
     if not paths and sys.stdin.isatty():
         raise Unreadable("NOTHING_TO_VERIFY", "Name a file or a folder, or pipe receipts in.")
     if junit and junit.resolve() in map(Path.resolve, paths):
         raise Unreadable("REPORT_OVERWRITES_INPUT", f"{junit} is to be checked, so the report cannot go there.")
-    referee = load_referee(data)
+    referee, matches = load_referee(data), MatchChecker(verifying.is_export, verifying.verify)
     with _reporting(junit) as record:
-        results = (record.add(check(referee, item)) for item in _items(paths or [_STANDARD_INPUT]))
+        results = (record.add(check(referee, item, matches)) for item in _items(paths or [_STANDARD_INPUT]))
         first = list(islice(results, 2))
         if not first:
             raise Unreadable("NOTHING_TO_VERIFY", "There is no JSON document there to verify.")
@@ -51,26 +54,29 @@ def show_verdict(checked: Checked, *, as_json: bool) -> int:
     if as_json:
         say_json(verdict)
         return 0 if verdict["valid"] else 1
-    show_trail(verdict.get("trail", ()))
+    if checked.noun != "match":  # A whole game's trail would bury the verdict.
+        show_trail(verdict["trail"])
     if verdict["valid"]:
-        say(f"VALID: the {checked.noun} follows the rules{_of(checked)}.", "bold green")
-    else:
-        say(f"INVALID: the {checked.noun} does not bear checking.", "bold red")
+        _show_valid(checked.noun, checked.item.document, verdict)
+        return 0
+    say(f"INVALID: the {checked.noun} does not hold.", "bold red")
     for problem in checked.problems:
         say(f"  {problem.pointer}: {problem.detail}" if problem.pointer else f"  {problem.detail}")
-    if verdict["valid"] and checked.noun == "receipt":
-        say(f"  outcome: {json.dumps(checked.item.document['outcome'] or checked.item.document['status'])}")
-    if verdict["valid"] and verdict.get("unchecked"):
+    return 1
+
+
+def _show_valid(noun: str, document: JsonObject, verdict: JsonObject) -> None:
+    """Say what it is that holds, and by which rules: a document may name any that are loaded."""
+    stamp = (document["match"] if noun == "match" else document)["ruleset"]
+    ruleset = stamp if isinstance(stamp, str) else f"{stamp['id']}@{stamp['version']}"
+    say(f"VALID: the {noun} follows the rules of {ruleset}.", "bold green")
+    if noun == "match":
+        say(f"  {len(document['events']):,} events. Compare its digest with your opponent's: {document['digest']}")
+    elif noun == "receipt":
+        ended = json.dumps(document["outcome"], ensure_ascii=False) if document["outcome"] else document["status"]
+        say(f"  {document['operation']}: {ended}")
+    elif verdict["unchecked"]:
         say(f"  Not claimed, so not checked: {', '.join(verdict['unchecked'])}", "dim")
-    return 0 if verdict["valid"] else 1
-
-
-def _of(checked: Checked) -> str:
-    """Which rules they were matters, since a receipt may name any that are loaded."""
-    stamp = checked.item.document.get("ruleset")
-    if isinstance(stamp, dict):
-        return f" of {stamp['id']}@{stamp['version']}"
-    return f" of {stamp}" if stamp else ""
 
 
 def _items(paths: list[Path]) -> Iterator[Item]:

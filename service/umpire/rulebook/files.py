@@ -1,85 +1,167 @@
 """Reading a ruleset's folder into a layer: what that ruleset itself states."""
 
-from dataclasses import dataclass
-from functools import cache
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from jsonschema import Draft202012Validator
-
-from umpire.rulebook.bundled import SCHEMAS
+from umpire.rulebook.breaches import item_schema, manifest_schema, outline_schema
+from umpire.rulebook.entries import Entry, read_entry
 from umpire.rulebook.faults import Fault, Place
+from umpire.rulebook.links import Link
 from umpire.rulebook.manifest import LISTS, Manifest
-from umpire.rulebook.record import Record
-from umpire.wire.documents import JsonObject, read_json
-from umpire.wire.errors import Malformed, Unreadable, pointer
+from umpire.rulebook.reading import BrokenFile, read_object
+from umpire.rulebook.record import Origin
+from umpire.rulebook.substance import without_prose
+from umpire.wire.documents import Json, JsonObject, digest
+from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
 
 MANIFEST = "ruleset.json"
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A record, with its JSON as written and the place where it stands."""
+class Change:
+    """A patch or a removal, which can be checked only against what the ruleset inherits."""
 
-    record: Record
-    written: JsonObject
+    target: Link
     place: Place
+    fields: JsonObject | None = None
+    """A patch's fields. None for a removal."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Layer:
-    manifest: Manifest
+    id: str
     place: Place
-    entries: dict[str, Entry]
+    manifest: Manifest | None = None
+    """None if its id, its version or its bases cannot be made out."""
+    is_house: bool = True
+    """False for a shipped ruleset, and for one that stands in for it."""
+    entries: dict[str, Entry] = field(default_factory=dict)
+    changes: dict[str, Change] = field(default_factory=dict)
+    unread: set[str] = field(default_factory=set)
+    """The ids in parts that could not be read."""
+    faults: list[Fault] = field(default_factory=list)
 
     @property
     def pinned(self) -> str:
-        return f"{self.manifest.id}@{self.manifest.version}"
+        return f"{self.id}@{self.manifest.version}" if self.manifest else self.id
+
+    @cached_property
+    def substance(self) -> str:
+        """The digest of the records that it states."""
+        return digest({id: [entry.list_name, without_prose(entry.written)] for id, entry in self.entries.items()})
+
+    def with_provenance(self, written: JsonObject) -> JsonObject:
+        """A house rule need not say where it comes from."""
+        if "provenance" in written or not self.is_house:
+            return written
+        title = self.manifest.name if self.manifest else "House rules"
+        return written | {
+            "provenance": {"origin": Origin.HOUSE_RULE.value, "document": title, "section": "House rules"}
+        }
 
 
-def read_layers(root: Path, faults: list[Fault]) -> list[Layer]:
-    """Every ruleset at any depth under a folder."""
-    layers = (_read_layer(file, faults) for file in sorted(root.rglob(MANIFEST)))
-    return [layer for layer in layers if layer]
+def find_rulesets(root: Path) -> dict[Path, list[Path]]:
+    """Each manifest at any depth under a folder, with the JSON files that are nearer to it than to any other."""
+    if root.name.lower() == MANIFEST and root.is_file():
+        root = root.parent
+    if not root.is_dir():
+        raise Unreadable(
+            "NO_SUCH_FOLDER", f"{root} is not a folder." if root.exists() else f"There is no folder {root}."
+        )
+    found: dict[Path, list[Path]] = {}
+    owners: dict[Path, Path | None] = {}
+    visited: set[Path] = set()
+    for name, folders, names in os.walk(root, followlinks=True):
+        folder = Path(name)
+        visited.add(folder.resolve())
+        folders[:] = [each for each in _visible(folders) if (folder / each).resolve() not in visited]
+        files = [folder / each for each in _visible(names) if each.lower().endswith(".json")]
+        manifest = next((file for file in files if file.name.lower() == MANIFEST), None)
+        if owner := owners.setdefault(folder, manifest or owners.get(folder.parent)):
+            found.setdefault(owner, []).extend(file for file in files if file != manifest)
+    if not found:
+        raise Unreadable("NO_RULESETS", f"There is no {MANIFEST} in or under {root}. `umpire init` starts one.")
+    return found
 
 
-def _read_layer(file: Path, faults: list[Fault]) -> Layer | None:
-    written = _read_file(file, "ruleset", faults)
-    if written is None:
-        return None
-    layer = Layer(Manifest.read(written), Place(file), {})
-    for other in sorted(set(file.parent.glob("*.json")) - {file}):
-        for name, records in (_read_file(other, "records", faults) or {}).items():
-            for index, record in enumerate(records):
-                _add(layer, name, record, Place(other, pointer(name, index)), faults)
+def read_layer(manifest: Path, files: list[Path], shipped: Collection[str] | None) -> Layer:
+    """`shipped` has the pinned names of the shipped rulesets, and is None while those themselves are read."""
+    layer = _read_manifest(manifest)
+    layer.is_house = shipped is not None and layer.pinned not in shipped
+    for file in files:
+        try:
+            _read_records(layer, *read_object(file, layer.faults))
+        except BrokenFile as broken:
+            layer.faults.append(broken.fault)
+            layer.unread.update(broken.ids)
     return layer
 
 
-def _add(layer: Layer, name: str, written: JsonObject, place: Place, faults: list[Fault]) -> None:
-    kind, model = LISTS[name]
+def _visible(names: list[str]) -> list[str]:
+    return sorted(name for name in names if not name.startswith(".") and name != "__MACOSX")
+
+
+def _read_manifest(file: Path) -> Layer:
+    faults: list[Fault] = []
     try:
-        record = model.read({**written, "ref": f"{layer.manifest.id}/{written['id']}", "kind": kind})
+        place, written = read_object(file, faults)
+    except BrokenFile as broken:
+        return Layer(next(iter(broken.ids), ""), broken.fault.place, faults=[broken.fault])
+    breaches = manifest_schema().breaches(written, place)
+    layer = Layer(str(written.get("id", "")), place, faults=faults + breaches)
+    written.pop("$schema", None)
+    if "extends" not in written and any(fault.code == "UNKNOWN_FIELD" for fault in breaches):
+        return layer
+    if breaches:  # The records can be checked all the same, if only its wording is at fault.
+        written = {name: written[name] for name in ("id", "version", "extends") if name in written}
+        written |= {"name": layer.id, "summary": layer.id}
+    try:
+        layer.manifest = Manifest.read(written)
     except Malformed as refusal:
-        faults.extend(Fault(place.below(error.pointer), error.code, error.detail) for error in refusal.errors)
+        advice = "Correct it, going by the field's description in the schema."
+        refused = [Fault(place.below(each.pointer), "SCHEMA_BREACH", each.detail, advice) for each in refusal.errors]
+        layer.faults += [] if breaches else refused
+    return layer
+
+
+def _read_records(layer: Layer, top: Place, document: JsonObject) -> None:
+    breaches = outline_schema().breaches(document, top)
+    if len(breaches) == len(document) > 1:
+        advice = 'Put records in a named list, as in {"rules": [...]}, or move the file out of this folder.'
+        breaches = [Fault(top, "NOT_A_RECORD_FILE", "This file has none of the lists that hold records.", advice)]
+    layer.faults += breaches
+    for name, items in document.items():
+        if name not in (*LISTS, "patches", "removals") or not isinstance(items, list):
+            layer.unread.update(_ids_in(items if name != "id" else document))
+            continue
+        for index, item in enumerate(items):
+            _read_item(layer, name, item, top.below(pointer(name, index)))
+
+
+def _read_item(layer: Layer, name: str, item: Json, place: Place) -> None:
+    id = item if name == "removals" else item.get("id") if isinstance(item, dict) else None
+    if not isinstance(id, str):
+        layer.faults += item_schema(name).breaches(item, place)
+        layer.unread.update(_ids_in(item))
         return
-    if first := layer.entries.get(record.id):
-        faults.append(Fault(place.below("/id"), "DUPLICATE_ID", f'"{record.id}" is also in {first.place.file.name}.'))
-    layer.entries[record.id] = Entry(record, written, place)
+    target = Link("" if name == "removals" else "/id", id)
+    if first := layer.entries.get(target.id) or layer.changes.get(target.id):
+        detail = f"{quoted(target.id)} is already dealt with at {first.place}."
+        advice = "A ruleset states, patches or removes an id once. Rename one of the two, or join them."
+        layer.faults.append(Fault(place.below(target.pointer), "DUPLICATE_ID", detail, advice))
+        layer.unread.add(target.id)
+    if name in LISTS:
+        entry = read_entry(name, layer.with_provenance(item), place, layer.id, layer.faults)
+        if not first:
+            layer.entries[target.id] = entry
+    elif not first:
+        fields = None if name == "removals" else {key: value for key, value in item.items() if key != "id"}
+        layer.changes[target.id] = Change(target, place, fields)
 
 
-def _read_file(file: Path, schema: str, faults: list[Fault]) -> JsonObject | None:
-    try:
-        document = read_json(file.read_bytes())
-    except Unreadable as error:
-        faults.append(Fault(Place(file), error.code, error.detail))
-        return None
-    breaches = [
-        Fault(Place(file, pointer(*error.absolute_path)), "SCHEMA_BREACH", error.message)
-        for error in _validator(schema).iter_errors(document)
-    ]
-    faults.extend(breaches)
-    return None if breaches else {key: value for key, value in document.items() if key != "$schema"}
-
-
-@cache
-def _validator(schema: str) -> Draft202012Validator:
-    return Draft202012Validator(read_json((SCHEMAS / f"{schema}.json").read_bytes()))
+def _ids_in(value: Json) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item["id"] for item in items if isinstance(item, dict) and isinstance(item.get("id"), str)]

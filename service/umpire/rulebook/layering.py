@@ -1,69 +1,144 @@
 """Stacking layers into a ruleset."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from umpire.rulebook.faults import Fault
-from umpire.rulebook.files import Entry, Layer
-from umpire.rulebook.links import links
+from umpire.rulebook.breaches import item_schema
+from umpire.rulebook.entries import Entry, read_entry
+from umpire.rulebook.faults import Fault, Place, nearest
+from umpire.rulebook.files import Change, Layer
+from umpire.rulebook.links import Link, relinked
+from umpire.rulebook.manifest import LISTS, Manifest
+from umpire.rulebook.patches import patched
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Ruling
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.documents import Json, digest
-from umpire.wire.errors import did_you_mean
-
-# Wording can improve, and examples be added, without changing a ruleset's digest.
-_PROSE = frozenset({"summary", "question", "reason", "unplayed", "provenance", "concerns", "examples"})
+from umpire.rulebook.substance import without_prose
+from umpire.wire.documents import JsonObject, digest
+from umpire.wire.errors import quoted
 
 
-def build(layer: Layer, layers: Mapping[str, Layer], faults: list[Fault], *, shipped: bool) -> Ruleset:
-    stack = _stack(layer, layers, faults, ())
-    entries = {id: entry for each in stack for id, entry in each.entries.items()}
-    _check_links(entries, faults)
-    lineage = tuple(each.manifest.id for each in stack)
-    rulings: dict[str, list[str]] = {}
-    for id in sorted(entries):
-        if isinstance(ruling := entries[id].record, Ruling):
-            for concerned in ruling.concerns:
-                rulings.setdefault(concerned, []).append(id)
-    records = {id: _as_seen(entries[id].record, lineage, rulings.get(id, [])) for id in sorted(entries)}
-    return Ruleset(layer.manifest, digest([_substance(each) for each in stack]), records, lineage, shipped)
+@dataclass(eq=False)
+class Stack:
+    """A ruleset with the places that its records come from. Where there are faults it is built as far as it can be."""
 
+    manifest: Manifest
+    layers: Sequence[Layer]
+    """From the deepest base to the ruleset's own."""
+    shipped: bool
+    entries: dict[str, Entry] = field(default_factory=dict)
+    removed: dict[str, Place] = field(default_factory=dict)
+    in_doubt: set[str] = field(default_factory=set)
+    """Ids about which a fault has been reported. What else goes wrong with them only follows from that."""
+    faults: list[Fault] = field(default_factory=list)
 
-def _stack(layer: Layer, layers: Mapping[str, Layer], faults: list[Fault], above: tuple[str, ...]) -> list[Layer]:
-    """A layer after all its bases, each of them once."""
-    stack: dict[str, Layer] = {}
-    for index, base in enumerate(layer.manifest.extends):
-        place = layer.place.below(f"/extends/{index}")
-        if base not in layers:
-            faults.append(Fault(place, "UNKNOWN_BASE", f"{base} is not loaded.{did_you_mean(base, layers)}"))
-        elif base in (*above, layer.pinned):
-            faults.append(Fault(place, "EXTENDS_CYCLE", f"{base} ends up extending itself."))
+    def __post_init__(self) -> None:
+        self._lineage = tuple(layer.id for layer in self.layers)
+        self._faulty: list[Entry] = []
+        self._stated: list[JsonObject] = []
+        for layer in self.layers:
+            self._add(layer)
+        self._unlink_removed()
+        faults = [each for entry in (*self.entries.values(), *self._faulty) for each in self._broken_links(entry)]
+        self.faults += [fault for fault, _ in faults]
+        self.in_doubt |= {id for _, id in faults}
+
+    @property
+    def layer(self) -> Layer:
+        return self.layers[-1]
+
+    @cached_property
+    def ruleset(self) -> Ruleset:
+        records = {id: entry.record for id, entry in sorted(self.entries.items()) if entry.record}
+        rulings: dict[str, list[str]] = {}
+        for record in records.values():
+            for concerned in record.concerns if isinstance(record, Ruling) else ():
+                rulings.setdefault(concerned, []).append(record.id)
+        seen = {id: self._as_seen(record, rulings.get(id, [])) for id, record in records.items()}
+        return Ruleset(self.manifest, digest(self._stated), seen, self._lineage, self.shipped)
+
+    def _as_seen(self, record: Record, rulings: list[str]) -> Record:
+        examples = tuple(example for example in record.examples if example.ruleset in (None, *self._lineage))
+        return record.model_copy(update={"rulings": tuple(rulings), "examples": examples})
+
+    def _add(self, layer: Layer) -> None:
+        self.in_doubt |= layer.unread
+        patches: JsonObject = {}
+        for id, change in layer.changes.items():
+            inherited = self._target(change)
+            if change.fields is None and inherited:
+                del self.entries[id]
+                self.removed[id] = change.place
+            elif change.fields is not None and inherited and inherited.record:
+                entry = patched(inherited, inherited.record, change.fields, change.place, layer, self.faults)
+                patches[id] = without_prose(relinked(type(inherited.record), change.fields, lambda link: link.id))
+                self._put(id, entry)
+        for id, entry in layer.entries.items():
+            self._put(id, entry)
+        removals = sorted(id for id, change in layer.changes.items() if change.fields is None)
+        self._stated.append(
+            {"ruleset": layer.pinned, "records": layer.substance, "patches": patches, "removals": removals}
+        )
+
+    def _put(self, id: str, entry: Entry) -> None:
+        if entry.record:
+            self.entries[id] = entry
+            self.removed.pop(id, None)
         else:
-            stack |= {each.pinned: each for each in _stack(layers[base], layers, faults, (*above, layer.pinned))}
-    return [*stack.values(), layer]
+            self._faulty.append(entry)
+            self.in_doubt.add(id)
 
+    def _target(self, change: Change) -> Entry | None:
+        link = change.target
+        if link.id in self.entries and link.owner in ("", *self._lineage):
+            return self.entries[link.id]
+        if change.fields is None and link.id in self.removed:  # Two bases may both remove it.
+            return None
+        if link.id not in self.in_doubt:
+            verb = "remove" if change.fields is None else "patch"
+            advice = self._meant(link, "A ruleset can change only what it inherits. State a new record in its list.")
+            detail = f"There is no record {quoted(link.written)} to {verb}."
+            self.faults.append(Fault(change.place.below(link.pointer), "UNKNOWN_TARGET", detail, advice))
+        if change.fields is not None:
+            self.faults += item_schema("patches").breaches({"id": "a"} | change.fields, change.place)
+        return None
 
-def _check_links(entries: Mapping[str, Entry], faults: list[Fault]) -> None:
-    for entry in entries.values():
-        for where, id, kind in links(entry.record):
-            if id not in entries or kind not in (None, entries[id].record.kind):
-                detail = f'There is no {kind.words if kind else "record"} "{id}".{did_you_mean(id, entries)}'
-                faults.append(Fault(entry.place.below(where), "DANGLING_REF", detail))
+    def _unlink_removed(self) -> None:
+        """An inherited list just loses its link to a removed record."""
 
+        def unless_removed(link: Link) -> str | None:
+            return None if link.in_list and link.id in self.removed else link.id
 
-def _as_seen(record: Record, lineage: tuple[str, ...], rulings: list[str]) -> Record:
-    examples = tuple(example for example in record.examples if example.ruleset in (None, *lineage))
-    return record.model_copy(update={"rulings": tuple(rulings), "examples": examples})
+        own = {*self.layer.entries} if self.removed else self.entries.keys()
+        for id, entry in self.entries.items():
+            if id not in own and entry.record and any(unless_removed(link) is None for link in entry.links):
+                written = relinked(LISTS[entry.list_name][1], entry.written, unless_removed)
+                unlinked = read_entry(entry.list_name, written, entry.place, entry.record.ref.partition("/")[0], [])
+                if unlinked.record:
+                    self.entries[id] = replace(unlinked, links=tuple(filter(unless_removed, entry.links)))
 
+    def _broken_links(self, entry: Entry) -> Iterator[tuple[Fault, str]]:
+        for link in entry.links:
+            target = self.entries.get(link.id)
+            fits = target and link.kind in (None, LISTS[target.list_name][0]) and link.owner in ("", *self._lineage)
+            if not fits and link.id not in self.in_doubt:
+                yield self._broken_link(entry, link, target), link.id
 
-def _substance(layer: Layer) -> Json:
-    records = {id: [entry.record.kind, _without_prose(entry.written)] for id, entry in layer.entries.items()}
-    return {"ruleset": layer.pinned, "records": records}
+    def _broken_link(self, entry: Entry, link: Link, target: Entry | None) -> Fault:
+        """The fault stands where it can be mended."""
+        holder, noun = entry.written.get("id"), link.kind.words if link.kind else "record"
+        if link.id in self.removed:
+            detail = f'"{link.id}" is removed, but "{holder}" needs it ({link.pointer}).'
+            advice = f'Keep it, or else change or remove "{holder}" too.'
+            return Fault(self.removed[link.id], "STILL_NEEDED", detail, advice)
+        if target and link.id in self.layer.entries and holder not in (*self.layer.entries, *self.layer.changes):
+            detail = f'This replaces the {noun} "{link.id}", which "{holder}" needs ({link.pointer}).'
+            return Fault(target.place.below("/id"), "STILL_NEEDED", detail, "Give it another id.")
+        advice = self._meant(link, f"Name a {noun} of this ruleset or of its bases, or add it.")
+        detail = f"There is no {noun} {quoted(link.written)}."
+        return Fault(entry.place.below(link.pointer), "DANGLING_REF", detail, advice)
 
-
-def _without_prose(value: Json) -> Json:
-    if isinstance(value, list):
-        return [_without_prose(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _without_prose(item) for key, item in value.items() if key not in _PROSE}
-    return value
+    def _meant(self, link: Link, otherwise: str) -> str:
+        ids = [id for id, entry in self.entries.items() if link.kind in (None, LISTS[entry.list_name][0])]
+        return nearest(link.id, ids, otherwise)

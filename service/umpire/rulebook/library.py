@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from umpire.rulebook.bundled import DATA
-from umpire.rulebook.faults import BadRulesets, Fault
-from umpire.rulebook.files import read_layers
-from umpire.rulebook.layering import build
+from umpire.rulebook.faults import BadRulesets
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.survey import survey
 from umpire.wire.errors import NotFound, did_you_mean, quoted
 
 
@@ -20,13 +18,10 @@ class Library:
     @classmethod
     def load(cls, folders: Iterable[Path] = ()) -> "Library":
         """The shipped rulesets and those under the folders, or BadRulesets with every fault."""
-        faults: list[Fault] = []
-        shipped = {layer.pinned: layer for layer in read_layers(DATA, faults)}
-        layers = shipped | {layer.pinned: layer for folder in folders for layer in read_layers(folder, faults)}
-        rulesets = [build(layer, layers, faults, shipped=layer is shipped.get(name)) for name, layer in layers.items()]
-        if faults:
-            raise BadRulesets(list(dict.fromkeys(faults)))
-        return cls(rulesets)
+        found = survey(folders)
+        if found.faults:
+            raise BadRulesets(found.faults)
+        return cls(stack.ruleset for stack in found.stacks.values())
 
     def ruleset(self, name: str) -> Ruleset:
         """`id@version`, or the newest version for a bare id."""

@@ -1,11 +1,32 @@
-"""The ids by which one record names others."""
+"""The ids by which one record names others. They are found in written JSON, so even a faulty record's are checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
+from typing import Any, get_args
 
 from umpire.rulebook.record import Kind, LinkTo
-from umpire.wire.errors import pointer
+from umpire.wire.documents import Json
 from umpire.wire.model import Model
+
+
+@dataclass(frozen=True)
+class Link:
+    pointer: str
+    written: str
+    """An id, or a ref."""
+    kind: Kind | None = None
+    """The kind of record that it must lead to."""
+    in_list: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.written.rpartition("/")[2]
+
+    @property
+    def owner(self) -> str:
+        """The ruleset that a ref names. Empty for an id."""
+        return self.written.rpartition("/")[0]
 
 
 @cache
@@ -15,12 +36,42 @@ def link_fields(model: type[Model]) -> dict[str, LinkTo]:
     return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, LinkTo)}
 
 
-def links(model: Model, at: str = "") -> Iterator[tuple[str, str, Kind | None]]:
-    """Each link at any depth: its pointer, the id, and the kind of record that it must lead to."""
-    marks = link_fields(type(model))
-    for name, field in type(model).model_fields.items():
-        value = getattr(model, name)
-        for index, item in enumerate(value if isinstance(value, tuple) else (value,)):
-            if isinstance(item, Model) or (name in marks and item is not None):
-                here = at + pointer(field.alias or name) + (f"/{index}" if isinstance(value, tuple) else "")
-                yield from links(item, here) if isinstance(item, Model) else [(here, item, marks[name].kind)]
+def models_in(annotation: Any) -> Iterator[type[Model]]:
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from models_in(argument)
+
+
+def relinked(model: type[Model], written: Json, target: Callable[[Link], str | None], at: str = "") -> Json:
+    """A copy with each link, at any depth, replaced by its `target`. None takes a link out of its list."""
+    if isinstance(written, list):
+        return [relinked(model, item, target, f"{at}/{index}") for index, item in enumerate(written)]
+    if not isinstance(written, dict):
+        return written
+    copy = dict(written)
+    for name, lead in _leads(model).items():
+        value, here = written.get(name), f"{at}/{name}"
+        if value is None:
+            continue
+        if not isinstance(lead, LinkTo):
+            copy[name] = relinked(lead, value, target, here)
+        elif isinstance(value, str):
+            copy[name] = target(Link(here, value, lead.kind))
+        elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+            ids = (target(Link(f"{here}/{index}", item, lead.kind, True)) for index, item in enumerate(value))
+            copy[name] = [id for id in ids if id is not None]
+    return copy
+
+
+@cache
+def _leads(model: type[Model]) -> dict[str, LinkTo | type[Model]]:
+    """By JSON name, the fields that are links and those that may hold some."""
+    leads: dict[str, LinkTo | type[Model]] = {}
+    for name, field in model.model_fields.items():
+        inner = next(models_in(field.annotation), None)
+        if name in link_fields(model):
+            leads[field.alias or name] = link_fields(model)[name]
+        elif inner and (inner is model or _leads(inner)):
+            leads[field.alias or name] = inner
+    return leads

@@ -12,6 +12,7 @@ from umpire.rulebook.weapons import WeaponCategory
 from umpire.wire.model import Model, Name
 
 _VERSION = r"(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})"
+Pinned = Annotated[str, Field(pattern=f"^[a-z0-9-]+@{_VERSION}$", max_length=101)]
 
 # Each list's name in a file, with the kind and the model of its records.
 LISTS: dict[str, tuple[Kind, type[Record]]] = {
@@ -26,7 +27,7 @@ LISTS: dict[str, tuple[Kind, type[Record]]] = {
 
 
 class Manifest(Model):
-    """A ruleset's `ruleset.json`. Every other JSON file in its folder holds records."""
+    """A ruleset's `ruleset.json`. Every other JSON file in or under its folder holds records."""
 
     id: Id
     """The ruleset's id."""
@@ -38,7 +39,7 @@ class Manifest(Model):
     """What it is."""
     authors: tuple[Name, ...] = ()
     """Who wrote or published the rules."""
-    extends: tuple[Annotated[str, Field(pattern=f"^[a-z0-9-]+@{_VERSION}$")], ...] = ()
+    extends: Annotated[tuple[Pinned, ...], Field(max_length=20)] = ()
     """The rulesets that it builds on, each as id@version. Where two differ, the later wins."""
 
 

@@ -1,0 +1,103 @@
+"""How two rulesets differ: in their records, and then in play."""
+
+from collections.abc import Iterator
+from enum import auto
+
+from umpire.authoring.play_changes import PlayChange, play_changes
+from umpire.engine.comparing import ABSENT, differences
+from umpire.engine.documents import RulesetStamp
+from umpire.engine.referee import Referee
+from umpire.rulebook.record import Kind, Record
+from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.substance import NAMED_VALUES, PROSE
+from umpire.wire.documents import Json, JsonObject
+from umpire.wire.model import Code, Model
+
+# The loader works out the first two, and examples show in play.
+_NOT_COMPARED = {"ref", "rulings", "examples"}
+
+
+class ChangeType(Code):
+    """What became of a record."""
+
+    ADDED = auto()
+    REMOVED = auto()
+    CHANGED = auto()
+
+
+class FieldChange(Model):
+    """A field of a record that differs."""
+
+    pointer: str
+    """A JSON pointer into the record."""
+    before: Json
+    """Its value in the first ruleset. Null if it has none."""
+    after: Json
+    """Its value in the second. Null if it has none."""
+    prose: bool
+    """True if it is only wording, which no operation plays."""
+
+
+class RecordChange(Model):
+    """A record that is not the same in two rulesets."""
+
+    id: str
+    """The record's id."""
+    ref: str
+    """Its ref in the second ruleset or, if it was removed, in the first."""
+    name: str
+    """What players call it."""
+    kind: Kind
+    """The list that it stands in."""
+    change: ChangeType
+    """What became of it."""
+    fields: tuple[FieldChange, ...]
+    """For a changed record, the fields that differ."""
+
+
+class RulesetDiff(Model):
+    """What changes on going from one ruleset to another."""
+
+    before: RulesetStamp
+    """The first ruleset."""
+    after: RulesetStamp
+    """The second ruleset."""
+    records: tuple[RecordChange, ...]
+    """The records that are added, removed or changed, by id."""
+    changes_play: bool
+    """True if any example comes out differently."""
+    play: tuple[PlayChange, ...]
+    """The examples of either ruleset whose outcome or odds differ."""
+
+
+def diff(referee: Referee, before: str, after: str) -> JsonObject:
+    """The RulesetDiff of two rulesets, each named by its id, with `@version` to pin it."""
+    old, new = referee.library.ruleset(before), referee.library.ruleset(after)
+    records = tuple(_record_changes(old, new))
+    altered = {each.id for each in records if not each.fields or not all(field.prose for field in each.fields)}
+    play = tuple(play_changes(referee, old, new, altered))
+    return RulesetDiff(
+        before=_stamp(old), after=_stamp(new), records=records, changes_play=bool(play), play=play
+    ).as_json()
+
+
+def _stamp(ruleset: Ruleset) -> RulesetStamp:
+    return RulesetStamp(id=ruleset.id, version=ruleset.version, digest=ruleset.digest)
+
+
+def _record_changes(old: Ruleset, new: Ruleset) -> Iterator[RecordChange]:
+    for id in sorted({*old.records, *new.records}):
+        before, after = old.records.get(id), new.records.get(id)
+        fields = tuple(_field_changes(before, after)) if before and after else ()
+        if (record := after or before) and (fields or not (before and after)):
+            change = ChangeType.CHANGED if fields else ChangeType.ADDED if after else ChangeType.REMOVED
+            yield RecordChange(id=id, ref=record.ref, name=record.name, kind=record.kind, change=change, fields=fields)
+
+
+def _field_changes(before: Record, after: Record) -> Iterator[FieldChange]:
+    was, now = (each.model_dump(mode="json", exclude=_NOT_COMPARED) for each in (before, after))
+    for found in differences(was, now):
+        old, new = (None if side is ABSENT else side for side in (found.stated, found.actual))
+        path = set(found.pointer.split("/"))
+        prose = not path.isdisjoint(PROSE) and path.isdisjoint(NAMED_VALUES)
+        yield FieldChange(pointer=found.pointer, before=old, after=new, prose=prose)

@@ -1,0 +1,168 @@
+"""What changes in play between two rulesets, found by playing the examples of both under each."""
+
+import json
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from umpire.dice.sources import ImpossibleFace, TableDice
+from umpire.engine.comparing import ABSENT, differences, shown
+from umpire.engine.odds import odds
+from umpire.engine.receipt import play
+from umpire.engine.referee import Referee
+from umpire.rulebook.record import Example
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import Json, JsonObject, canonical
+from umpire.wire.errors import UmpireError
+from umpire.wire.model import Model
+
+_REFUSED = "REFUSED"
+
+
+class OutcomeChange(Model):
+    """A part of an answer that differs for the same dice."""
+
+    faces: tuple[int, ...]
+    """The dice."""
+    pointer: str
+    """A JSON pointer into the answer. A `/status` of REFUSED means that the ruleset does not take the request."""
+    before: Json
+    """Its value under the first ruleset. Null if it has none."""
+    after: Json
+    """Its value under the second. Null if it has none."""
+    text: str
+    """The change in words."""
+
+
+class OddsChange(Model):
+    """A measure whose chances differ."""
+
+    measure: str
+    """The field of the outcome."""
+    mean_before: float
+    """Its average under the first ruleset. For a yes or no, the chance of yes."""
+    mean_after: float
+    """The same under the second."""
+    text: str
+    """The change in words."""
+
+
+class PlayChange(Model):
+    """A request, taken from the examples, that comes out differently."""
+
+    operation: str
+    """The operation."""
+    input: JsonObject
+    """Its input."""
+    outcomes: tuple[OutcomeChange, ...]
+    """What differs with the examples' own dice."""
+    odds: tuple[OddsChange, ...]
+    """What differs over every way that the dice can fall."""
+
+
+@dataclass(frozen=True)
+class _Side:
+    referee: Referee
+    ruleset: Ruleset
+
+    def answer(self, example: Example) -> JsonObject:
+        """What the players would notice. Which record is cited for it makes no difference to them."""
+        try:
+            operation = self.referee.operation(example.operation, self.ruleset)
+            receipt = play(operation, self.ruleset, example.input, TableDice(example.faces))
+        except (UmpireError, ImpossibleFace):
+            return {"status": _REFUSED}
+        pending = receipt["pending"] and {k: v for k, v in receipt["pending"].items() if k not in ("rule", "purpose")}
+        violations = [{"code": each["code"], "path": each["path"]} for each in receipt["violations"]]
+        return {
+            "status": receipt["status"],
+            "outcome": receipt["outcome"],
+            "pending": pending,
+            "violations": violations,
+        }
+
+    def measures(self, example: Example) -> list[JsonObject]:
+        try:
+            operation = self.referee.operation(example.operation, self.ruleset)
+            found: list[JsonObject] = (
+                odds(operation, self.ruleset, example.input)["measures"] if operation.rolls else []
+            )
+        except UmpireError:
+            return []
+        return found
+
+
+def play_changes(referee: Referee, old: Ruleset, new: Ruleset, altered: Collection[str]) -> Iterator[PlayChange]:
+    """`altered` has the ids of the records that differ in more than wording."""
+    if not altered:
+        return
+    before, after = _Side(referee, old), _Side(referee, new)
+    for examples in _requests(old, new):
+        first = examples[0]
+        answers = [(each.faces, before.answer(each), after.answer(each)) for each in examples]
+        outcomes = tuple(change for each in answers for change in _outcome_changes(*each))
+        chances = tuple(_odds_changes(before.measures(first), after.measures(first), _flags(answers)))
+        if outcomes or chances:
+            yield PlayChange(operation=first.operation, input=first.input, outcomes=outcomes, odds=chances)
+
+
+def _requests(old: Ruleset, new: Ruleset) -> list[list[Example]]:
+    """The examples of both, in groups that differ only in their dice."""
+    groups: dict[tuple[str, bytes], dict[tuple[int, ...], Example]] = {}
+    for record in (*old.records.values(), *new.records.values()):
+        for example in record.examples:
+            groups.setdefault((example.operation, canonical(example.input)), {}).setdefault(example.faces, example)
+    return [list(groups[key].values()) for key in sorted(groups)]
+
+
+def _flags(answers: list[tuple[tuple[int, ...], JsonObject, JsonObject]]) -> set[str]:
+    outcomes = (answer.get("outcome") or {} for _, *pair in answers for answer in pair)
+    return {name for outcome in outcomes for name, value in outcome.items() if isinstance(value, bool)}
+
+
+def _outcome_changes(faces: tuple[int, ...], before: JsonObject, after: JsonObject) -> Iterator[OutcomeChange]:
+    rolled = f"with {json.dumps(faces)}, " if faces else ""
+    if before["status"] != after["status"]:
+        text = f"{rolled}it is {_ending(after)}, not {_ending(before)}"
+        yield OutcomeChange(faces=faces, pointer="/status", before=before["status"], after=after["status"], text=text)
+        return
+    for found in differences(before, after):
+        old, new = (None if side is ABSENT else side for side in (found.stated, found.actual))
+        text = (
+            f"{rolled}{found.pointer.removeprefix('/outcome')[1:]} is {shown(found.actual)}, not {shown(found.stated)}"
+        )
+        yield OutcomeChange(faces=faces, pointer=found.pointer, before=old, after=new, text=text)
+
+
+def _ending(answer: JsonObject) -> str:
+    offences = ", ".join(each["code"] for each in answer.get("violations", ()))
+    return f"{answer['status']} ({offences})" if offences else str(answer["status"])
+
+
+def _odds_changes(before: list[JsonObject], after: list[JsonObject], flags: set[str]) -> Iterator[OddsChange]:
+    # Where one side has no odds, the request is refused or illegal there, which its status shows.
+    for old, new in zip(before, after, strict=False):
+        if old["chances"] != new["chances"]:
+            text = _chances_in_words(old, new, is_flag=old["name"] in flags)
+            yield OddsChange(measure=old["name"], mean_before=old["mean"], mean_after=new["mean"], text=text)
+
+
+def _chances_in_words(old: JsonObject, new: JsonObject, *, is_flag: bool) -> str:
+    name = old["name"]
+    if is_flag:
+        return "{} {}% of the time, not {}%".format(name, *_told_apart(100 * new["mean"], 100 * old["mean"], 0))
+    if len(old["chances"]) == len(new["chances"]) == 1:
+        return f"{name} is always {new['chances'][0]['value']}, not {old['chances'][0]['value']}"
+    if old["mean"] != new["mean"]:
+        return "{} averages {}, not {}".format(name, *_told_apart(new["mean"], old["mean"], 2))
+    was, now = ({each["value"]: Fraction(each["fraction"]) for each in side["chances"]} for side in (old, new))
+    value = max(sorted(was | now), key=lambda each: abs(float(was.get(each, 0) - now.get(each, 0))))
+    chances = _told_apart(float(100 * now.get(value, 0)), float(100 * was.get(value, 0)), 0)
+    return "{} is {} {}% of the time, not {}%".format(name, value, *chances)
+
+
+def _told_apart(first: float, second: float, places: int) -> tuple[str, str]:
+    """Two numbers with as few decimal places as it takes to tell them apart."""
+    while places < 12 and f"{first:.{places}f}" == f"{second:.{places}f}":
+        places += 1
+    return f"{first:.{places}f}", f"{second:.{places}f}"

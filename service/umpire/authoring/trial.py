@@ -1,0 +1,163 @@
+"""Trying a house ruleset out: its own examples have to hold, and those that it inherits have to be playable."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from umpire.authoring.examples import LeadingFaces, applied, departures
+from umpire.engine.comparing import ABSENT, shown
+from umpire.engine.documents import DiceRequest
+from umpire.engine.receipt import play, resolve
+from umpire.engine.referee import Referee
+from umpire.rulebook.faults import Fault, Place, Severity, nearest
+from umpire.rulebook.layering import Stack
+from umpire.rulebook.record import Example, Record, RulesetFault, Status
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import NotFound, UmpireError
+
+_WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+
+
+class Trial:
+    def __init__(self, referee: Referee, stack: Stack) -> None:
+        self._referee = referee
+        self._stack = stack
+        self._unplayable: dict[Place, Fault] = {}
+        self._stale: set[int] = set()
+        self.faults: list[Fault] = []
+        for record, example, place in self._own_examples():
+            self.faults += self._check(record, example, place)
+        for record, example in self._inherited_examples():
+            if not self._still_holds(record, example):
+                self._stale.add(id(example))
+        self.faults += self._unplayable.values()
+
+    @property
+    def ruleset(self) -> Ruleset:
+        """The ruleset, less the inherited examples that its changes have made untrue."""
+
+        def current(record: Record) -> Record:
+            examples = tuple(example for example in record.examples if id(example) not in self._stale)
+            return record.model_copy(update={"examples": examples})
+
+        ruleset = self._stack.ruleset
+        return replace(ruleset, records={id: current(record) for id, record in ruleset.records.items()})
+
+    def _own_examples(self) -> Iterator[tuple[Record, Example, Place]]:
+        stack, lineage = self._stack, self._stack.ruleset.lineage
+        for id, entry in stack.entries.items():
+            own = id in stack.layer.entries or id in stack.layer.changes
+            if entry.record and id not in stack.in_doubt:
+                for index, example in enumerate(entry.record.examples):
+                    named_here = example.ruleset == stack.layer.id and lineage.count(stack.layer.id) == 1
+                    if named_here or (own and example.ruleset in (None, *lineage)):
+                        yield entry.record, example, entry.place.below(f"/examples/{index}")
+
+    def _inherited_examples(self) -> Iterator[tuple[Record, Example]]:
+        """Those of patched and removed records too, since they lead to the very values that have changed."""
+        stated = (entry for layer in self._stack.layers[:-1] for entry in layer.entries.values())
+        patched = (entry for id, entry in self._stack.entries.items() if id not in self._stack.layer.changes)
+        own = {id(entry) for entry in self._stack.layer.entries.values()}
+        for entry in {id(entry): entry for entry in (*stated, *patched) if id(entry) not in own}.values():
+            for example in entry.record.examples if entry.record else ():
+                if entry.record and example.ruleset in (None, *self._stack.ruleset.lineage):
+                    yield entry.record, example
+
+    def _check(self, record: Record, example: Example, place: Place) -> Iterator[Fault]:
+        ruleset = self._stack.ruleset
+        try:
+            operation = self._referee.operation(example.operation, ruleset)
+            receipt = resolve(operation, ruleset, example.input, DiceRequest(faces=example.faces))
+        except RulesetFault as error:
+            self._blame(record, example, error)
+        except UmpireError as error:
+            if not self._follows(example, [error.detail, *(each.detail for each in error.errors)]):
+                yield from _refused(error, place)
+        else:
+            if not self._follows(example, [step["rule"] for step in receipt["trail"]]):
+                yield from _untrue(record, example, receipt, place)
+
+    def _still_holds(self, record: Record, example: Example) -> bool:
+        try:
+            receipt = self._play(example, self._stack.ruleset)
+            played = receipt["dice"]["faces"] == list(example.faces)
+            if not played and example.status is not Status.RESOLVED:
+                operation, dice = self._referee.operation(example.operation), DiceRequest(faces=example.faces)
+                receipt, played = resolve(operation, self._stack.ruleset, example.input, dice), True
+        except RulesetFault as error:
+            self._blame(record, example, error)
+            return False
+        except UmpireError:  # It names something that is gone, such as a stratagem or a whole operation.
+            return False
+        return played and not any(departures(example, receipt)) and record.id in applied(receipt)
+
+    def _play(self, example: Example, ruleset: Ruleset) -> JsonObject:
+        operation = self._referee.operations.get(example.operation)
+        if not operation or not operation.offered_by(ruleset):
+            raise NotFound("OPERATION_NOT_OFFERED", f"{ruleset.id} does not offer {example.operation}.")
+        return play(operation, ruleset, example.input, LeadingFaces(example.faces, "trial"))
+
+    def _follows(self, example: Example, texts: Iterable[str]) -> bool:
+        """Whether an example touches something about which a fault has been reported."""
+        if not self._stack.in_doubt:
+            return False
+        written = json.dumps(example.input).lower()
+        words = _WORD.findall(" ".join((*texts, written, re.sub(r"(?<=\w) (?=\w)", "-", written))))
+        return not self._stack.in_doubt.isdisjoint(words)
+
+    def _blame(self, record: Record, example: Example, error: RulesetFault) -> None:
+        """Put the fault on the removal or the house record that it comes from, once."""
+        stack = self._stack
+        named = _WORD.findall(error.detail.replace(example.operation + ":", ""))
+        if self._follows(example, [error.detail, record.id]):
+            return
+        if gone := next(
+            (id for id in re.findall(r"""["']([a-z0-9-]+)["']""", error.detail) if id in stack.removed), None
+        ):
+            detail = f'"{gone}" is removed, but the operation {example.operation} needs it.'
+            fault = Fault(stack.removed[gone], "STILL_NEEDED", detail, "Keep it, and patch what you want to change.")
+        else:
+            changed = {id for layer in stack.layers if layer.is_house for id in (*layer.entries, *layer.changes)}
+            suspects = (id for id in (*named, record.id, *self._applied_by_bases(example)) if id in changed)
+            places = (stack.entries[id].place if id in stack.entries else stack.removed.get(id) for id in suspects)
+            advice = f"Compare it with what it replaces. It fails on {example.operation} {shown(example.input)}."
+            fault = Fault(next(filter(None, places), stack.layer.place), "UNPLAYABLE", error.detail, advice)
+        self._unplayable.setdefault(fault.place, fault)
+
+    def _applied_by_bases(self, example: Example) -> Iterator[str]:
+        for base in self._stack.manifest.extends:
+            try:
+                yield from sorted(applied(self._play(example, self._referee.library.ruleset(base))))
+            except UmpireError:
+                continue
+
+
+def _refused(error: UmpireError, place: Place) -> Iterator[Fault]:
+    advice = "`umpire operations` lists the operations, and describes the input of each."
+    if not error.errors:
+        yield Fault(place.below("/operation"), "BAD_EXAMPLE", error.detail, advice)
+    misspelt = " ".join(each.detail for each in error.errors if each.code == "UNKNOWN_FIELD")
+    for each in error.errors:
+        if each.code != "MISSING_FIELD" or f'mean "{each.pointer.rpartition("/")[2]}"' not in misspelt:
+            on_dice = each.pointer.startswith("/dice")
+            here = place.below(each.pointer.removeprefix("/dice"))
+            yield Fault(here, "BAD_EXAMPLE", each.detail, "List just the dice that are thrown." if on_dice else advice)
+
+
+def _untrue(record: Record, example: Example, receipt: JsonObject, place: Place) -> Iterator[Fault]:
+    for wrong in departures(example, receipt):
+        detail = f"The example has {shown(wrong.stated)}, but the rules give {shown(wrong.actual)}."
+        advice = "Correct the example or the rule. `umpire resolve` shows the working."
+        if wrong.pointer == "/status" and receipt["violations"]:
+            advice = receipt["violations"][0]["message"]
+        elif wrong.pointer == "/status" and receipt["status"] == Status.AWAITING_DICE:
+            advice = f"Add the faces for: {receipt['pending']['purpose']}."
+        elif wrong.actual is ABSENT:
+            advice = nearest(wrong.pointer.rpartition("/")[2], receipt["outcome"], advice)
+        yield Fault(place.below(wrong.pointer), "WRONG_OUTCOME", detail, advice)
+    if record.id not in applied(receipt) and not any(departures(example, receipt)):
+        detail = f'The trail of this example does not apply "{record.id}".'
+        advice = "Give it an input on which the record bears."
+        yield Fault(place, "IDLE_EXAMPLE", detail, advice, Severity.WARNING)

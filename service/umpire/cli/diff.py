@@ -1,0 +1,73 @@
+"""`umpire diff`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from umpire.authoring import diff as comparing
+from umpire.cli.console import say, say_json
+from umpire.cli.options import AsJson, Data
+from umpire.engine.comparing import shown
+from umpire.facade import load_referee
+from umpire.rulebook.files import MANIFEST, find_rulesets, read_layer
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Unreadable
+
+_HELP = "A ruleset's id, with @version to pin it, or its folder."
+_MARKS = {"ADDED": ("+", "green"), "REMOVED": ("-", "red"), "CHANGED": ("~", "yellow")}
+
+Check = Annotated[bool, typer.Option("--check", help="Exit 1 if play changes.")]
+
+
+def diff(
+    before: Annotated[str, typer.Argument(metavar="A", help=_HELP)],
+    after: Annotated[str, typer.Argument(metavar="B", help=_HELP)],
+    data: Data = None,
+    as_json: AsJson = False,
+    check: Check = False,
+) -> None:
+    """List the records that differ between two rulesets, and then what changes in play."""
+    folders = {name: Path(name) for name in (before, after) if _is_folder(name)}
+    referee = load_referee([*(data or ()), *folders.values()])
+    found = comparing.diff(referee, *(_pinned(folders[name]) if name in folders else name for name in (before, after)))
+    if as_json:
+        say_json(found)
+    else:
+        _show_records(found)
+        _show_play(found)
+    raise typer.Exit(1 if check and found["changesPlay"] else 0)
+
+
+def _is_folder(name: str) -> bool:
+    """A bare word is an id, unless a ruleset's own folder has that name."""
+    return Path(name).name != name or (len(name) < 200 and (Path(name) / MANIFEST).is_file())
+
+
+def _pinned(folder: Path) -> str:
+    names = [read_layer(manifest, [], ()).pinned for manifest in find_rulesets(folder)]
+    if len(names) > 1:
+        raise Unreadable("SEVERAL_RULESETS", f"{folder} holds {', '.join(names)}. Name one, and add --data {folder}.")
+    return names[0]
+
+
+def _show_records(found: JsonObject) -> None:
+    names = [f"{found[side]['id']}@{found[side]['version']}" for side in ("before", "after")]
+    say(f"Records, from {names[0]} to {names[1]}" + ("" if found["records"] else ": no change"), "bold")
+    for record in found["records"]:
+        mark, colour = _MARKS[record["change"]]
+        say(f"  {mark} {record['id']} ({record['name']})", colour)
+        for field in record["fields"]:
+            if not field["prose"]:
+                say(f"      {field['pointer'][1:]}: {shown(field['before'])} -> {shown(field['after'])}")
+        if reworded := dict.fromkeys(each["pointer"].split("/")[1] for each in record["fields"] if each["prose"]):
+            say(f"      reworded: {', '.join(reworded)}", "dim")
+
+
+def _show_play(found: JsonObject) -> None:
+    say("In play" + ("" if found["play"] else ": no example comes out differently"), "bold")
+    for change in found["play"]:
+        say(f"  {change['operation']} {json.dumps(change['input'], ensure_ascii=False)}")
+        for each in (*change["odds"], *change["outcomes"]):
+            say(f"      {each['text']}")

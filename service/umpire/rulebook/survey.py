@@ -1,0 +1,102 @@
+"""Finding the rulesets in some folders, stacking each on its bases, and collecting every fault on the way."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from umpire.rulebook.bundled import DATA
+from umpire.rulebook.faults import Fault, Severity, in_order, nearest
+from umpire.rulebook.files import Layer, find_rulesets, read_layer
+from umpire.rulebook.layering import Stack
+
+
+@dataclass(frozen=True)
+class Survey:
+    stacks: dict[str, Stack]
+    """By pinned name, the rulesets whose bases could all be found."""
+    given: list[Layer]
+    """The layers that come from the folders."""
+    faults: list[Fault]
+
+
+def survey(folders: Iterable[Path], *, stand_in: bool = False) -> Survey:
+    """The shipped rulesets and those under the folders.
+
+    One with a shipped id and version takes that one's place. If its rules differ that is an error or, with `stand_in`,
+    a warning.
+    """
+    shipped = {each.pinned: each for each in (read_layer(*found, None) for found in find_rulesets(DATA).items())}
+    found = {file.resolve(): (file, rest) for folder in folders for file, rest in find_rulesets(folder).items()}
+    given = [read_layer(file, rest, shipped) for file, rest in found.values()]
+    faults: list[Fault] = []
+    layers = shipped | _by_name(given, faults)
+    stacks = _stacks(layers, {*shipped.values()}, faults)
+    for layer in (*given, *layers.values()):
+        faults += layer.faults
+    for stack in stacks.values():
+        faults += stack.faults
+    if not faults and (stand_ins := [layer for layer in given if not layer.is_house]):
+        originals = _stacks(shipped, {*shipped.values()}, [])
+        faults += _changed(stand_ins, stacks, originals, Severity.WARNING if stand_in else Severity.ERROR)
+    return Survey(stacks, given, in_order(faults))
+
+
+def _by_name(given: list[Layer], faults: list[Fault]) -> dict[str, Layer]:
+    layers: dict[str, Layer] = {}
+    for layer in given:
+        first = layers.setdefault(layer.pinned, layer)
+        if first is not layer and layer.manifest:
+            detail = f"{layer.pinned} is also at {first.place.source.path}."
+            advice = "Give one of the two another id or version."
+            faults.append(Fault(layer.place.below("/version"), "DUPLICATE_RULESET", detail, advice))
+    return layers
+
+
+def _stacks(layers: Mapping[str, Layer], shipped: set[Layer], faults: list[Fault]) -> dict[str, Stack]:
+    stacks: dict[str, Stack] = {}
+    waiting = {name: layer.manifest for name, layer in layers.items() if layer.manifest}
+    while ready := [name for name, manifest in waiting.items() if stacks.keys() >= {*manifest.extends}]:
+        for name in ready:
+            manifest = waiting.pop(name)
+            stack = [*dict.fromkeys(each for base in manifest.extends for each in stacks[base].layers), layers[name]]
+            stacks[name] = Stack(manifest, stack, shipped.issuperset(stack))
+    bases = {name: manifest.extends for name, manifest in waiting.items()}
+    faults += [fault for name in waiting for fault in _unmet_bases(layers[name], layers, bases)]
+    return stacks
+
+
+def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, tuple[str, ...]]) -> Iterator[Fault]:
+    for index, base in enumerate(bases[layer.pinned]):
+        place = layer.place.below(f"/extends/{index}")
+        # A layer whose manifest has a fault is known by its bare id.
+        if base not in layers and base.partition("@")[0] not in layers:
+            advice = nearest(base, layers.keys() - {layer.pinned}, "Load its folder too, with --data.")
+            yield Fault(place, "UNKNOWN_BASE", f"{base} is not loaded.", advice)
+        elif (cycle := _way(base, layer.pinned, bases)) and layer.pinned == min(cycle):
+            detail = f"{layer.pinned} extends {', which extends '.join(cycle)}."
+            yield Fault(place, "EXTENDS_CYCLE", detail, 'Take one of these out of "extends".')
+
+
+def _way(start: str, end: str, bases: Mapping[str, tuple[str, ...]]) -> list[str] | None:
+    """The shortest chain of bases from one ruleset to another."""
+    ways, reached = [[start]], {start}
+    for way in ways:
+        if way[-1] == end:
+            return way
+        ways += [[*way, base] for base in bases.get(way[-1], ()) if base not in reached]
+        reached.update(bases.get(way[-1], ()))
+    return None
+
+
+def _changed(
+    stand_ins: list[Layer], stacks: Mapping[str, Stack], originals: Mapping[str, Stack], severity: Severity
+) -> Iterator[Fault]:
+    def differs(name: str) -> bool:
+        return name in originals and stacks[name].ruleset.digest != originals[name].ruleset.digest
+
+    for layer in stand_ins:
+        # A ruleset whose base has changed differs for that reason alone.
+        if differs(layer.pinned) and not any(map(differs, stacks[layer.pinned].manifest.extends)):
+            detail = f"This has other rules than the {layer.pinned} that Umpire ships, so it can only be linted."
+            advice = "A pinned version never changes. Give it another id or version."
+            yield Fault(layer.place.below("/version"), "PINNED_VERSION_CHANGED", detail, advice, severity)
