@@ -1,9 +1,25 @@
 """Umpire plays the rules, shows its working and proves it. These names are its whole public Python API."""
 
+from umpire.authoring.claims import ClaimVerdict
+from umpire.authoring.diff import RulesetDiff
 from umpire.engine.documents import Odds, Resolution, Verdict
 from umpire.facade import Umpire
 from umpire.games.wh40k.army import Army
+from umpire.rulebook.faults import BadRulesets
 from umpire.rulebook.record import Status
 from umpire.wire.errors import Malformed, NotFound, UmpireError
 
-__all__ = ["Army", "Malformed", "NotFound", "Odds", "Resolution", "Status", "Umpire", "UmpireError", "Verdict"]
+__all__ = [
+    "Army",
+    "BadRulesets",
+    "ClaimVerdict",
+    "Malformed",
+    "NotFound",
+    "Odds",
+    "Resolution",
+    "RulesetDiff",
+    "Status",
+    "Umpire",
+    "UmpireError",
+    "Verdict",
+]

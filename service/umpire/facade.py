@@ -4,19 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from umpire import games
+from umpire.authoring.claims import ClaimVerdict, check_claim
+from umpire.authoring.diff import RulesetDiff, diff
+from umpire.authoring.lint import checked_referee
 from umpire.engine.documents import Odds, Resolution, Verdict
 from umpire.engine.referee import Referee
 from umpire.games.wh40k.army import Army
 from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
-from umpire.rulebook.library import Library
 from umpire.wire.documents import read_json
 
 
 def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
-    """Every operation, with the shipped rulesets and those in the `data` folders."""
-    return Referee(Library.load(map(Path, data)), games.operations())
+    """Every operation, with the shipped rulesets and those in the `data` folders, which have to pass lint."""
+    return checked_referee(map(Path, data))
 
 
 class Umpire:
@@ -49,6 +50,15 @@ class Umpire:
             receipt = receipt.as_json()
         document = read_json(receipt) if isinstance(receipt, str | bytes) else receipt
         return Verdict.model_validate(verify(self._referee, document))
+
+    def claim(self, claim: Mapping[str, object] | str | bytes) -> ClaimVerdict:
+        """Check an outcome that was worked out elsewhere, given as parsed JSON or as JSON text."""
+        document = read_json(claim) if isinstance(claim, str | bytes) else dict(claim)
+        return ClaimVerdict.model_validate(check_claim(self._referee, document))
+
+    def diff(self, before: str, after: str) -> RulesetDiff:
+        """The records that differ between two rulesets, and what that changes in play."""
+        return RulesetDiff.model_validate(diff(self._referee, before, after))
 
     def roster(self, roster: bytes | PathLike[str] | str, ruleset: str) -> Army:
         """Read a BattleScribe or New Recruit roster, given as its bytes or its path."""
