@@ -1,0 +1,90 @@
+"""Who deploys first, and who takes the first turn."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from umpire.engine.documents import Side
+from umpire.engine.operation import operation
+from umpire.engine.table import Table
+from umpire.games.effects import Effects
+from umpire.games.inputs import WithChoices, WithStratagems
+from umpire.games.mayhem.players import TwoPlayers, check_known, dice_off, other
+from umpire.games.subject import Subject
+from umpire.rulebook.vocabulary import Value
+from umpire.wire.model import Model, Name, invalid
+
+
+class MissionOrder(Model):
+    """The order that a mission with an attacker and a defender lays down."""
+
+    deploys_first: Name
+    """Who deploys first."""
+    first_turn: Name
+    """Who takes the first turn."""
+
+
+class FirstTurnInput(WithStratagems, WithChoices):
+    """Two players who are ready to deploy. The first is the acting side."""
+
+    players: TwoPlayers
+    """Their names, in the order in which they dice off."""
+    winner_goes_second: bool | None = None
+    """Whether the winner of the dice-off chooses to go second. By default they go first."""
+    attacker_and_defender: MissionOrder | None = None
+    """Given for a mission with an attacker and a defender, which keeps its own order. Nothing is rolled."""
+
+    @model_validator(mode="after")
+    def _follows_the_mission(self) -> Self:
+        if self.attacker_and_defender:
+            for field, name in self.attacker_and_defender.as_json().items():
+                check_known(name, self.players, "attackerAndDefender", field)
+            if self.winner_goes_second:
+                raise invalid("ONE_OF", "A mission with its own order has no dice-off to win.", "winnerGoesSecond")
+        return self
+
+    def side(self, name: str) -> Side:
+        return Side.ACTING if name == self.players[0] else Side.OPPONENT
+
+
+class FirstTurnOutcome(Model):
+    """The order of deployment and of play."""
+
+    roll_off_winner: str | None
+    """Who won the dice-off. Null in a mission with an attacker and a defender."""
+    deploys_first: str
+    """Who deploys first."""
+    seized: bool
+    """True if the other player seized the initiative."""
+    first_turn: str
+    """Who takes the first turn."""
+
+
+@operation("first-turn", offered_with="first-turn", reads=[Value.SEIZE_ROLL])
+def first_turn(request: FirstTurnInput, table: Table) -> FirstTurnOutcome:
+    """Dice off for deployment and the first turn, then roll to seize the initiative."""
+    rule = table.ruleset.rule("first-turn")
+    with Effects(table, request) as effects:
+        if mission := request.attacker_and_defender:
+            text = (
+                f"The mission's order stands: {mission.deploys_first} deploys first, and {mission.first_turn} starts."
+            )
+            table.cite(table.ruleset.rule("attacker-and-defender"), text, **mission.as_json())
+            return FirstTurnOutcome(roll_off_winner=None, seized=False, **vars(mission))
+
+        winner = dice_off(table, rule, request.players, "To choose who goes first")
+        purpose = f"Does {winner} go second?"
+        waits = table.choose(
+            rule, "winnerGoesSecond", request.winner_goes_second, (False, True), purpose, request.side(winner)
+        )
+        first = other(winner, request.players) if waits else winner
+        second = other(first, request.players)
+        text = f"{winner} chooses to go {'second' if waits else 'first'}, so {first} deploys and then {second}."
+        table.cite(rule, text, deploysFirst=first)
+
+        seize = table.ruleset.rule("seize-the-initiative")
+        bonus = effects.modified(Value.SEIZE_ROLL, 0, Subject(side=request.side(second)), "the roll to seize")
+        seized = table.test(seize, seize.number("needed") - bonus, f"For {second} to seize the initiative")
+        starts = second if seized else first
+        table.cite(rule, f"{starts} takes the first turn.", firstTurn=starts)
+        return FirstTurnOutcome(roll_off_winner=winner, deploys_first=first, seized=seized, first_turn=starts)

@@ -1,0 +1,179 @@
+"""A unit's move, with the terrain and the obstacles in its way."""
+
+from dataclasses import dataclass, field
+
+from umpire.engine.documents import Side
+from umpire.engine.operation import operation
+from umpire.engine.table import Table
+from umpire.games.effects import Effects, Offer
+from umpire.games.inputs import Stratagems, Vehicle, WithStratagems
+from umpire.games.mayhem.using import owned
+from umpire.games.subject import Subject, movement_types, not_applied
+from umpire.games.wh40k.dangerous_terrain import (
+    DangerousTerrainInput,
+    DangerousTerrainOutcome,
+    TerrainLosses,
+    cross_dangerous_terrain,
+)
+from umpire.rulebook.movement import Drive, MovementType, Speed
+from umpire.rulebook.record import RulesetFault
+from umpire.rulebook.stratagems import Markers, Stratagem
+from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Value
+from umpire.wire.errors import Malformed
+
+
+class UnitMoveInput(DangerousTerrainInput):
+    """A unit that is about to move. Leave out what it flies over: only the ground that it touches counts."""
+
+    difficult: bool = False
+    """True if it moves through difficult terrain."""
+    dangerous: bool = False
+    """True if it moves through dangerous terrain."""
+    crosses: Stratagems = ()
+    """The stratagems whose obstacle or noted terrain it crosses. One that is not in `stratagems` is the opponent's."""
+    troops: bool = False
+    """True for a Troops choice."""
+
+
+class UnitMoveOutcome(DangerousTerrainOutcome):
+    """How far the unit gets, and at what cost."""
+
+    distance: int
+    """The most inches that it may move. A vehicle that is immobilised stops where it meets the terrain."""
+    obstacles_destroyed: tuple[str, ...]
+    """The stratagems whose obstacle it destroys by crossing."""
+
+
+@dataclass
+class _Ground:
+    difficult: bool
+    dangerous: bool
+    destroyed: list[str] = field(default_factory=list)
+
+
+_READS = (
+    Value.MOVE_DISTANCE,
+    Permission.IGNORE_TERRAIN,
+    Permission.PASS_DANGEROUS_TERRAIN,
+    Permission.DESTROY_OBSTACLES,
+    Restriction.LABOURED_MOVE,
+    Restriction.DANGEROUS_GROUND,
+)
+
+
+@operation("unit-move", offered_with="base-game", reads=_READS)
+def unit_move(request: UnitMoveInput, table: Table) -> UnitMoveOutcome:
+    """Find how far a unit can move, then test it for dangerous terrain."""
+    # A codex prints some movement types among a unit's special rules.
+    printed = {name: table.ruleset.named(name, MovementType) for name in request.special_rules}
+    types = movement_types(table.ruleset, [*request.movement_types, *(each.id for each in printed.values() if each)])
+    unit = _subject(request, table, types)
+    theirs = (*request.opponent_stratagems, *(id for id in request.crosses if id not in request.stratagems))
+    in_play = WithStratagems.model_construct(stratagems=request.stratagems, opponent_stratagems=theirs)
+    with Effects(table, in_play, request.special_rules) as effects:
+        full = _vehicle_move(table, request.vehicle) if request.vehicle else _full_move(table, types)
+        ground = _ground(request, effects, unit)
+        if ground.difficult and _is_too_fast_to_slow(request, unit):
+            table.cite(table.ruleset.rule("difficult-terrain"), "Difficult terrain endangers this unit, not slows it.")
+            ground.difficult, ground.dangerous = False, True
+        distance = _difficult_move(effects, unit, types) if ground.difficult else _open_move(effects, unit, full)
+        distance = max(0, effects.modified(Value.MOVE_DISTANCE, distance, unit, "the move"))
+        losses = cross_dangerous_terrain(effects, unit, request) if ground.dangerous else TerrainLosses()
+    return UnitMoveOutcome(
+        **vars(losses),
+        distance=distance,
+        obstacles_destroyed=tuple(ground.destroyed),
+        not_applied=not_applied(table.ruleset, (name for name, each in printed.items() if not each)),
+    )
+
+
+def _subject(request: UnitMoveInput, table: Table, types: list[MovementType]) -> Subject:
+    in_noted_terrain = False
+    for index, id in enumerate(request.crosses):
+        stratagem = table.ruleset.get(id, Stratagem)
+        in_noted_terrain |= stratagem.secret
+        if not (stratagem.secret or (stratagem.markers and stratagem.markers.obstacle)):
+            raise Malformed.at(f"/input/crosses/{index}", "NOT_AN_OBSTACLE", f"{stratagem.name} has nothing to cross.")
+    facts = {
+        Fact.VEHICLE: bool(request.vehicle),
+        Fact.TROOPS: request.troops,
+        Fact.INSIDE_TERRAIN: request.difficult or request.dangerous or in_noted_terrain,
+    }
+    unit = Subject(zone=request.zone, facts=facts, special_rules=request.special_rules)
+    return unit.moving_as(table.ruleset, (each.id for each in types))
+
+
+def _full_move(table: Table, types: list[MovementType]) -> int:
+    paced = [each for each in types if each.inches is not None] or [table.ruleset.get("standard", MovementType)]
+    fastest = max(paced, key=lambda each: each.inches or 0)
+    if fastest.inches is None:
+        raise RulesetFault("MISSING_VALUE", f'{fastest.ref} needs "inches".')
+    table.note(fastest, "MOVE", f'{fastest.name}: a full move is {fastest.inches}".', inches=fastest.inches)
+    return fastest.inches
+
+
+def _vehicle_move(table: Table, vehicle: Vehicle) -> int:
+    rule = table.ruleset.rule("vehicle-top-speed")
+    kind = "walker" if vehicle.drive is Drive.WALKER else vehicle.speed.words
+    inches = rule.number("fastSkimmer" if (vehicle.drive, vehicle.speed) == (Drive.SKIMMER, Speed.FAST) else kind)
+    table.note(rule, "MOVE", f"The vehicle's top speed is {inches}\".", inches=inches)
+    return inches
+
+
+def _ground(request: UnitMoveInput, effects: Effects, unit: Subject) -> _Ground:
+    ground = _Ground(request.difficult, request.dangerous)
+    for stratagem in owned(effects.table, request.crosses):
+        if stratagem.markers:
+            side = Side.ACTING if stratagem.id in request.stratagems else Side.OPPONENT
+            _cross(effects, unit, Offer(stratagem, stratagem.effects[0], side), stratagem.markers, ground)
+    for offer in effects.offers(Restriction.DANGEROUS_GROUND, unit):
+        if isinstance(offer.record, Stratagem) and offer.record.secret and offer.record.id not in request.crosses:
+            effects.explain(offer.record, "applies only in the piece of terrain that was noted")
+        else:
+            effects.apply(offer, "the ground is dangerous", effect=Restriction.DANGEROUS_GROUND)
+            ground.dangerous = True
+    rough = ground.difficult or ground.dangerous
+    if rough and effects.first(Permission.IGNORE_TERRAIN, unit, "the unit ignores the terrain"):
+        ground.difficult = ground.dangerous = False
+    return ground
+
+
+def _cross(effects: Effects, unit: Subject, obstacle: Offer, markers: Markers, ground: _Ground) -> None:
+    crushed = markers.crushed_by_vehicles and bool(unit.facts[Fact.VEHICLE])
+    kinds = {"difficult": markers.difficult, "dangerous": markers.dangerous and not crushed}
+    if terrain := " and ".join(kind for kind, so in kinds.items() if so):
+        effects.apply(obstacle, f"a {markers.name} is {terrain} terrain", "EFFECT", **kinds)
+    ground.difficult |= kinds["difficult"]
+    ground.dangerous |= kinds["dangerous"]
+    if crushed:
+        effects.apply(obstacle, f"the vehicle destroys the {markers.name}", destroyed=True)
+    theirs = obstacle.owner is Side.OPPONENT
+    if crushed or (theirs and effects.first(Permission.DESTROY_OBSTACLES, unit, f"the {markers.name} is destroyed")):
+        ground.destroyed.append(obstacle.record.id)
+
+
+def _is_too_fast_to_slow(request: UnitMoveInput, unit: Subject) -> bool:
+    if request.vehicle:
+        return request.vehicle.drive is not Drive.WALKER
+    return bool(unit.facts[Fact.BIKE] or unit.facts[Fact.JUMP_UNIT])
+
+
+def _difficult_move(effects: Effects, unit: Subject, types: list[MovementType]) -> int:
+    table = effects.table
+    rule = table.ruleset.rule("difficult-terrain")
+    for offer in effects.offers(Restriction.LABOURED_MOVE, unit):
+        effects.explain(offer.source, "adds nothing to difficult terrain")
+    sure_footed = next((each for each in types if each.id == "move-through-cover"), None)
+    roll = rule.roll("moveThroughCover" if sure_footed else "distance")
+    if sure_footed:
+        table.cite(sure_footed, f"{sure_footed.name}: the roll for difficult terrain is {roll}.")
+    return table.roll(rule, roll, "Difficult terrain")
+
+
+def _open_move(effects: Effects, unit: Subject, full: int) -> int:
+    offer = effects.first(Restriction.LABOURED_MOVE, unit, "the unit rolls for its move")
+    if offer is None:
+        return full
+    if offer.effect.roll is None:
+        raise RulesetFault("MISSING_VALUE", f'{offer.record.ref} needs a "roll" for its laboured move.')
+    return min(full, effects.table.roll(offer.record, offer.effect.roll, offer.record.name))
