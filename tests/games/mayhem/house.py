@@ -22,3 +22,8 @@ def house(folder, **records):
         return referee.resolve(operation, {"ruleset": "club", "input": input, "dice": {"faces": list(faces)}})
 
     return resolve
+
+
+def stratagem(id, *effects, **fields):
+    moment = {"timing": "DURING_PHASE", "phase": "ANY", "turn": "BOTH", "usage": "UNLIMITED"}
+    return {"id": id, **moment, "effects": list(effects), **fields}

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.games.mayhem.house import house
+from tests.games.mayhem.house import house, stratagem
 from tests.support import MAYHEM, cited, odds, outcome, resolve, violation, walked_odds
 from umpire.wire.errors import Malformed
 
@@ -112,9 +112,9 @@ def test_a_house_rule_moves_the_floor_with_one_number(tmp_path):
 
 
 def test_a_house_stratagem_is_sold_like_any_other(tmp_path):
-    moment = {"timing": "DURING_PHASE", "phase": "MOVEMENT", "turn": "OWNER", "usage": "UNLIMITED"}
-    effects = [{"type": "MODIFY", "value": "RESERVES_ROLL", "add": 2}]
-    club = house(tmp_path, stratagems=[{"id": "forced-march", **moment, "effects": effects}])
+    club = house(
+        tmp_path, stratagems=[stratagem("forced-march", {"type": "MODIFY", "value": "RESERVES_ROLL", "add": 2})]
+    )
     result = club("bid", auction(nominate("John", "forced-march"), give_up("Kyle")))["outcome"]
     assert result["players"][0] == {"name": "John", "pool": 500, "stratagems": ["forced-march"]}
 
