@@ -69,7 +69,7 @@ def place_markers(request: PlaceMarkersInput, table: Table) -> PlaceMarkersOutco
     moment, placed = request.moment, len(request.markers)
     if moment and (moment.phase is not Phase.SET_UP or moment.timing is Timing.AFTER_DEPLOYMENT):
         table.flag(
-            table.ruleset.rule("set-up-order"), Bar.WRONG_MOMENT, "Markers go down before deployment.", "/moment"
+            table.ruleset.chart("set-up-order"), Bar.WRONG_MOMENT, "Markers go down before deployment.", "/moment"
         )
     if placed > markers.count:
         message = f"{offer.record.name} allows {markers.count}, not {placed}."
