@@ -54,7 +54,7 @@ class Gun:
         """None if the type has no row in the weapon table."""
         category = ruleset.named(type.category or "", WeaponCategory)
         rules = {rule.id for name in type.special_rules if (rule := special_rule_named(ruleset, name))}
-        return category and cls(category, type, range, "blast" in rules, "template" in rules)
+        return cls(category, type, range, "blast" in rules, "template" in rules) if category else None
 
     def band(self, distance: float) -> Band:
         if distance <= self.range:
@@ -119,8 +119,8 @@ def hit_modifier(table: Table, gun: Gun, name: str, distance: float) -> int:
     table.cite(table.ruleset.rule("range-bands"), f'{name} is firing past its {gun.range:g}", at effective range.')
     ruling = table.ruleset.ruling("effective-range-modifier")
     if gun.blast:
-        inches = ruling.number("extraScatter")
-        table.cite(ruling, f'A blast rolls no die to hit, and scatters {inches}" further.', extraScatter=inches)
+        inches = ruling.number("blastScatter")
+        table.cite(ruling, f'A blast rolls no die to hit, and scatters {inches}" further.', blastScatter=inches)
         return 0
     modifier = ruling.number("toHit")
     table.note(ruling, "MODIFIER", f"Effective range: {modifier:+} to hit.", before=0, after=modifier)

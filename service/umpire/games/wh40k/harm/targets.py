@@ -5,7 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.inputs import Characteristic, ModelCount, MovementTypes, Save, Shock, SpecialRules, Zone
+from umpire.games.inputs import ModelCount, MovementTypes, Save, Shock, SpecialRules, Zone
+from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
 Toughness = Annotated[int, Field(ge=1, le=10)]
@@ -82,7 +83,7 @@ class TargetLeader(Resilience):
 class Fighting(Model):
     """What the tests that follow an attack need to know of a unit."""
 
-    leadership: Characteristic | None = None
+    leadership: Leadership | None = None
     """Its Leadership, which is passed on to any test that falls due."""
     shock: Shock = 0
     """The shock that it has already."""
@@ -154,3 +155,12 @@ class TargetUnit(Resilience, Fighting):
         fields = TargetUnit.model_fields
         given = (name for name in ModelGroup.model_fields if getattr(self, name) != fields[name].default)
         return next((fields[name].alias for name in given if name != "name"), None)
+
+
+class GroupLosses(Model):
+    """What one group of identical models has lost."""
+
+    casualties: int
+    """The models removed."""
+    wounds_lost: int
+    """The wounds that one of the survivors has now lost."""

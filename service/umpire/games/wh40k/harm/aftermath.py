@@ -1,0 +1,76 @@
+"""Shock, and the rolls that fall due once a unit has been attacked."""
+
+from umpire.engine.documents import Due, Side
+from umpire.engine.table import Table
+from umpire.games.inputs import WithStratagems
+from umpire.games.wh40k.harm.checks import plural
+from umpire.games.wh40k.harm.targets import Fighting, Standing
+from umpire.rulebook.record import Record
+from umpire.wire.documents import Json, JsonObject
+
+_MOST_SHOCK = 100
+_UNITS = (Standing.TEAM, Standing.SQUAD)
+
+
+def shock_for_saving(table: Table) -> int:
+    """The shock that an attack gives a unit whose armour stops any of it."""
+    return table.ruleset.rule("shock-from-armour").number("shock") if "shock-from-armour" in table.ruleset else 0
+
+
+def take_shock(table: Table, name: str, armour_saves: int) -> int:
+    if "shock-from-armour" not in table.ruleset:
+        return 0
+    ruling = table.ruleset.ruling("shock-from-saves")
+    table.cite(ruling, ruling.summary)
+    shock = shock_for_saving(table) if armour_saves else 0
+    text = f"{plural(armour_saves, 'armour save')} made by {name}: {shock} shock."
+    table.note(table.ruleset.rule("shock-from-armour"), "SHOCK", text, armourSaves=armour_saves, shock=shock)
+    return shock
+
+
+def with_shock(unit: Fighting, gained: int) -> int:
+    return min(unit.shock + gained, _MOST_SHOCK)
+
+
+def stratagems_of(request: WithStratagems, side: Side) -> JsonObject:
+    """A request's stratagems as input to a roll of `side`, who is the acting player there."""
+    own, other = request.stratagems, request.opponent_stratagems
+    if side is Side.OPPONENT:
+        own, other = other, own
+    return known(stratagems=list(own), opponentStratagems=list(other))
+
+
+def leadership_due(
+    record: Record, request: WithStratagems, side: Side, unit: Fighting, test: str, shock: int, modifier: int = 0
+) -> Due:
+    """A Leadership test for a unit that has just gained `shock`."""
+    input = known(
+        test=test,
+        leadership=unit.leadership,
+        shock=with_shock(unit, shock),
+        modifier=modifier,
+        zone=unit.zone if unit.zone is not Fighting.model_fields["zone"].default else None,
+        movementTypes=list(unit.movement_types),
+        specialRules=list(unit.special_rules),
+        unitKind=unit.standing if unit.standing in _UNITS else None,
+    )
+    return Due(operation="leadership", side=side, rule=record.ref, input=input | stratagems_of(request, side))
+
+
+def force_morale_due(table: Table, side: Side, standing: Standing | None, fate: str, why: str) -> list[Due]:
+    """The roll for a leader or a unit that is WOUNDED, KILLED or BREAKS, in a game that has force morale."""
+    if "losses-and-force-morale" not in table.ruleset:
+        return []
+    rule = table.ruleset.rule("losses-and-force-morale")
+    table.cite(rule, f"{why}, which calls for a force morale roll.")
+    if fate == "KILLED" and standing in _UNITS:
+        fate = "WIPED_OUT"
+    elif fate == "BREAKS" and standing not in _UNITS:
+        fate = "ROUTS"
+    input = known(setback=standing and f"{standing}_{fate}")
+    return [Due(operation="force-morale", side=side, rule=rule.ref, input=input)]
+
+
+def known(**fields: Json) -> JsonObject:
+    """The fields that say something."""
+    return {name: value for name, value in fields.items() if value}
