@@ -66,7 +66,9 @@ class Check:
         faces = list(range(1, SIDES + 1))
         first = self._passed(faces, self.needed)
         second = self._passed(faces, self._second_chance.needed) if self._second_chance else Passed(0, 0)
-        return Passed(*(SIDES * once + (SIDES - first.total) * twice for once, twice in zip(first, second, strict=True)))
+        return Passed(
+            *(SIDES * once + (SIDES - first.total) * twice for once, twice in zip(first, second, strict=True))
+        )
 
     @property
     def _second_chance(self) -> Reroll | None:

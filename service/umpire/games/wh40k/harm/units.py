@@ -13,7 +13,7 @@ UNLIMITED = 10**6
 """The models in a unit whose size was not given."""
 
 Lost = tuple[int, ...]
-"""The wounds that each group has lost in all. For a vehicle, the hits that it has suffered and whether it is a wreck."""
+"""The wounds that each group has lost. For a vehicle, the hits that it has suffered and whether it is a wreck."""
 
 
 class State(NamedTuple):
@@ -110,7 +110,7 @@ class Unit:
         return bool(self.leader and self.leader.dead(lost[-1]))
 
     def queue(self, lost: Lost) -> tuple[int, ...]:
-        """The group of each model in turn, if wounds are dealt round. They are dealt to all who were living at `lost`."""
+        """The group of each model that was living at `lost`, if wounds are dealt round."""
         if self.nearest_first or len(self.groups) == 1:
             return ()
         living = self.living(lost)

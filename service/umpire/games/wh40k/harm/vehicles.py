@@ -168,7 +168,9 @@ class Piercing:
                 return faces
             return faces.bind(lambda face: counting.distribution(parse(self._extra(face))).map(lambda n: n + face))
 
-        best = Distribution({face: face**self.blow.best_of_dice - (face - 1) ** self.blow.best_of_dice for face in _FACES})
+        best = Distribution(
+            {face: face**self.blow.best_of_dice - (face - 1) ** self.blow.best_of_dice for face in _FACES}
+        )
         scores = scored(best) + scored(Distribution.die(SIDES)).repeated(self.blow.extra_dice)
         weights = spreads.project(scores.weights, self.breach) if self.blow.strength else {Breach.NONE: scores.total}
         return {kind: Fraction(weights.get(kind, 0), scores.total) for kind in Breach}

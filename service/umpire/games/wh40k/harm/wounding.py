@@ -111,7 +111,9 @@ class Wounding:
 
     @cached_property
     def _ways(self) -> int:
-        chances = (chance for pair in self.protections for each in pair for chance in (each.unsaved, each.saved_by_armour))
+        chances = (
+            chance for pair in self.protections for each in pair for chance in (each.unsaved, each.saved_by_armour)
+        )
         return lcm(*(chance.denominator for chance in chances))
 
     @property
@@ -119,7 +121,9 @@ class Wounding:
         """What one hit adds to the length of a fraction."""
         return log2(self.to_wound.chance.denominator * self.to_wound.rending_share.denominator * self._ways)
 
-    def count(self, table: Table, spread: Spread[State], tries: Tries, start: Lost, tracking: Tracking) -> Spread[State]:
+    def count(
+        self, table: Table, spread: Spread[State], tries: Tries, start: Lost, tracking: Tracking
+    ) -> Spread[State]:
         """The unit's states after these hits."""
         if self.only is not None or len(self.unit.groups) == 1:
             return self._count_alike(table, spread, tries, tracking)
@@ -191,7 +195,11 @@ def plan_wounding(effects: Effects, blow: Blow, unit: Unit, only: int | None = N
     protections = []
     for models, kills in zip(unit.everyone, instant, strict=True):
         ordinary = protection(table, blow, blow.ap, models.name, models.profile, kills)
-        rending = protection(table, blow, rending_ap, models.name, models.profile, kills) if rending_ap < blow.ap else ordinary
+        rending = (
+            protection(table, blow, rending_ap, models.name, models.profile, kills)
+            if rending_ap < blow.ap
+            else ordinary
+        )
         protections.append((ordinary, rending))
     return Wounding(blow.name, unit, to_wound, tuple(protections), instant, only)
 

@@ -86,7 +86,9 @@ def _improve(table: Table, rule: Rule, name: str, save: int) -> int:
 
 def _vehicle(table: Table, target: TargetUnit, armour: int) -> Armoured:
     if target.building and "destructible-buildings" in table.ruleset:
-        table.cite(table.ruleset.rule("destructible-buildings"), f"The building is hit as a vehicle of armour {armour}.")
+        table.cite(
+            table.ruleset.rule("destructible-buildings"), f"The building is hit as a vehicle of armour {armour}."
+        )
     name = target.name or ("the building" if target.building else "the vehicle")
     return Armoured.of(table, name, armour, target.hull_points, target.open_topped, target.invulnerable_save)
 

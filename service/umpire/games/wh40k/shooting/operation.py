@@ -61,10 +61,18 @@ class _Fire:
     def turns_on_total_shots(self) -> bool:
         """Whether the plan depends on how the random numbers of shots fall."""
         request = self.request
-        stratagems = [self.table.ruleset.get(id, Stratagem) for id in (*request.stratagems, *request.opponent_stratagems)]
-        holders = [holder for stratagem in stratagems for holder in (stratagem.conditions, *(e.conditions for e in stratagem.effects))]
+        stratagems = [
+            self.table.ruleset.get(id, Stratagem) for id in (*request.stratagems, *request.opponent_stratagems)
+        ]
+        holders = [
+            holder
+            for stratagem in stratagems
+            for holder in (stratagem.conditions, *(e.conditions for e in stratagem.effects))
+        ]
         asked = any(condition.fact is Fact.SHOTS for conditions in holders for condition in conditions)
-        return asked or bool(request.firer.shock or request.firer.pinned or self.effects.offers(Value.SHOTS, self.firer))
+        return asked or bool(
+            request.firer.shock or request.firer.pinned or self.effects.offers(Value.SHOTS, self.firer)
+        )
 
     def aim(self) -> Volley:
         """Take off the shots that are lost or given up, and work out what the rest need."""

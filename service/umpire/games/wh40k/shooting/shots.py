@@ -12,8 +12,8 @@ from umpire.games.wh40k.profiles import WeaponType, read_weapon_type
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Overwatch, ShootingInput
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun, times
 from umpire.rulebook.movement import Rate, Speed
-from umpire.rulebook.weapons import Volume, WeaponCategory
 from umpire.rulebook.vocabulary import Fact, Permission, Value
+from umpire.rulebook.weapons import Volume, WeaponCategory
 from umpire.wire.errors import Malformed
 
 MAX_SHOTS = 4000
@@ -78,7 +78,9 @@ def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: li
             loaded.append(battery)
             continue
         rate = Rate.STATIONARY if crew else _rate(effects, battery.bearer(firer), moved)
-        each = weapon_fire.cite_shots(table, gun, f"{_sentence(battery.name)} ({gun.category.name})", rate, request.distance)
+        each = weapon_fire.cite_shots(
+            table, gun, f"{_sentence(battery.name)} ({gun.category.name})", rate, request.distance
+        )
         aimed, snap = (0, count) if gun.category.volume(rate) is Volume.SNAP else (count, 0)
         if crew and each != NO_SHOTS:
             aimed, snap = crew.serve(battery)

@@ -40,7 +40,7 @@ def aim(
 ) -> Volley:
     """Plan an attack on a unit of `side`, to be thrown with its `throw` or counted with `count_volley`.
 
-    The target gets all that protects it. Of what helps a firer, the attack gets only what asks for no zone.
+    The target gets all that protects it, but the attack gets nothing that is meant for a unit that fires.
     """
     table, name = effects.table, strike.record.name
     marked = mark(effects, target, side)

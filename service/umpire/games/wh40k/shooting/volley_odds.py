@@ -139,7 +139,7 @@ class _UnitOdds:
             passed = spreads.successes(self.table, tries, chance(wounding))
             return spreads.total(self.table, (Distribution(so_far), passed)).weights
 
-        return Distribution(self._walk({0: 1}, advance))
+        return Distribution(self._walk(Distribution.certain(0).weights, advance))
 
     def _states(self, tracking: Tracking) -> Spread[State]:
         def advance(states: Spread[State], wounding: Wounding, tries: Tries) -> Spread[State]:
