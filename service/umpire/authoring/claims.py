@@ -61,9 +61,9 @@ class ClaimDifference(Model):
 
     pointer: str
     """A JSON pointer into the claim."""
-    claimed: Json
+    claimed: Json | None
     """What the claim has there. Null if it has nothing."""
-    actual: Json
+    actual: Json | None
     """What the rules give. Null if they give nothing."""
     detail: str
     """The difference in words."""

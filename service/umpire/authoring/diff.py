@@ -30,9 +30,9 @@ class FieldChange(Model):
 
     pointer: str
     """A JSON pointer into the record."""
-    before: Json
+    before: Json | None
     """Its value in the first ruleset. Null if it has none."""
-    after: Json
+    after: Json | None
     """Its value in the second. Null if it has none."""
     prose: bool
     """True if it is only wording, which no operation plays."""

@@ -7,7 +7,7 @@ from umpire import games
 from umpire.authoring.trial import Trial
 from umpire.engine.referee import Referee
 from umpire.rulebook.effects import EffectType
-from umpire.rulebook.faults import BadRulesets, Fault, Severity, in_order, nearest
+from umpire.rulebook.faults import BadRulesets, Fault, Place, Severity, in_order, nearest
 from umpire.rulebook.files import Layer
 from umpire.rulebook.layering import Stack
 from umpire.rulebook.library import Library
@@ -97,31 +97,32 @@ def _unused(layer: Layer, users: list[Stack], referee: Referee) -> Iterator[Faul
     known = {id for stack in users for id in stack.ruleset.lineage}
     own = next(stack for stack in users if stack.layer is layer)
     for id, entry in own.entries.items():
-        patch = layer.changes[id].fields or {} if id in layer.changes else {}
-        if not entry.record or id in own.in_doubt or not (id in layer.entries or patch):
-            continue
-        if id in layer.entries or "effects" in patch:
-            for at, detail, advice in _unread_effects(entry.record, {*read}):
-                yield Fault(entry.place.below(at), "UNREAD_EFFECT", detail, advice)
-        for index, example in enumerate(entry.record.examples):
-            if layer.is_house and example.ruleset not in (None, *known):
-                detail = f'"{example.ruleset}" is neither a base of this ruleset nor built on it, so this is not run.'
-                advice = nearest(example.ruleset or "", known, 'Take "ruleset" out.')
-                yield Fault(
-                    entry.place.below(f"/examples/{index}/ruleset"), "IDLE_EXAMPLE", detail, advice, Severity.WARNING
-                )
+        if entry.record and own.is_own(id):
+            if id in layer.entries or "effects" in (layer.changes[id].fields or ()):
+                yield from _unread_effects(entry.record, entry.place, {*read})
+            if layer.is_house:
+                yield from _unlisted_examples(entry.record, entry.place, known)
 
 
-def _unread_effects(record: Record, read: set[str]) -> Iterator[tuple[str, str, str]]:
-    """The pointer, the detail and the suggestion for each."""
+def _unread_effects(record: Record, place: Place, read: set[str]) -> Iterator[Fault]:
     effects = () if record.unplayed else getattr(record, "effects", ())
     if effects and isinstance(record, Rule) and not record.special:
-        yield "/effects", "Only a special rule's effects are read.", 'Add "special": true, or make it a stratagem.'
+        advice = 'Add "special": true, or make it a stratagem.'
+        yield Fault(place.below("/effects"), "UNREAD_EFFECT", "Only a special rule's effects are read.", advice)
         return
     for index, effect in enumerate(effects):
         # Any operation that reads an effect also reads what grants it.
         if effect.type is not EffectType.GRANT and effect.type not in read and effect.target not in read:
+            detail = f"No operation of this ruleset reads {effect.target or effect.type}."
             others = sorted(each for each in read if type(each) is type(effect.target))
-            advice = f"Those that are read: {', '.join(others) or 'none'}. " if effect.target else ""
+            advice = f"Those that are read: {', '.join(others)}. " if others else ""
             advice += 'If the players apply it themselves, say so in "unplayed".'
-            yield f"/effects/{index}", f"No operation of this ruleset reads {effect.target or effect.type}.", advice
+            yield Fault(place.below(f"/effects/{index}"), "UNREAD_EFFECT", detail, advice)
+
+
+def _unlisted_examples(record: Record, place: Place, known: set[str]) -> Iterator[Fault]:
+    for index, example in enumerate(record.examples):
+        if example.ruleset and example.ruleset not in known:
+            detail = f'"{example.ruleset}" is neither a base of this ruleset nor built on it, so this is not played.'
+            advice = nearest(example.ruleset, known, 'Take "ruleset" out.')
+            yield Fault(place.below(f"/examples/{index}/ruleset"), "IDLE_EXAMPLE", detail, advice, Severity.WARNING)

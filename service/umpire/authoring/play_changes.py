@@ -26,9 +26,9 @@ class OutcomeChange(Model):
     """The dice."""
     pointer: str
     """A JSON pointer into the answer. A `/status` of REFUSED means that the ruleset does not take the request."""
-    before: Json
+    before: Json | None
     """Its value under the first ruleset. Null if it has none."""
-    after: Json
+    after: Json | None
     """Its value under the second. Null if it has none."""
     text: str
     """The change in words."""

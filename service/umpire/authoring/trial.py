@@ -48,22 +48,19 @@ class Trial:
     def _own_examples(self) -> Iterator[tuple[Record, Example, Place]]:
         stack, lineage = self._stack, self._stack.ruleset.lineage
         for id, entry in stack.entries.items():
-            own = id in stack.layer.entries or id in stack.layer.changes
             if entry.record and id not in stack.in_doubt:
                 for index, example in enumerate(entry.record.examples):
                     named_here = example.ruleset == stack.layer.id and lineage.count(stack.layer.id) == 1
-                    if named_here or (own and example.ruleset in (None, *lineage)):
+                    if named_here or (stack.is_own(id) and example.ruleset in (None, *lineage)):
                         yield entry.record, example, entry.place.below(f"/examples/{index}")
 
     def _inherited_examples(self) -> Iterator[tuple[Record, Example]]:
         """Those of patched and removed records too, since they lead to the very values that have changed."""
-        stated = (entry for layer in self._stack.layers[:-1] for entry in layer.entries.values())
-        patched = (entry for id, entry in self._stack.entries.items() if id not in self._stack.layer.changes)
-        own = {id(entry) for entry in self._stack.layer.entries.values()}
-        for entry in {id(entry): entry for entry in (*stated, *patched) if id(entry) not in own}.values():
-            for example in entry.record.examples if entry.record else ():
-                if entry.record and example.ruleset in (None, *self._stack.ruleset.lineage):
-                    yield entry.record, example
+        stack = self._stack
+        stated = [entry.record for layer in stack.layers[:-1] for entry in layer.entries.values()]
+        in_force = [entry.record for id, entry in stack.entries.items() if not stack.is_own(id)]
+        for record in {id(each): each for each in (*stated, *in_force) if each}.values():
+            yield from ((record, each) for each in record.examples if each.ruleset in (None, *stack.ruleset.lineage))
 
     def _check(self, record: Record, example: Example, place: Place) -> Iterator[Fault]:
         ruleset = self._stack.ruleset
@@ -119,7 +116,7 @@ class Trial:
             detail = f'"{gone}" is removed, but the operation {example.operation} needs it.'
             fault = Fault(stack.removed[gone], "STILL_NEEDED", detail, "Keep it, and patch what you want to change.")
         else:
-            changed = {id for layer in stack.layers if layer.is_house for id in (*layer.entries, *layer.changes)}
+            changed = {id for layer in stack.layers if layer.is_house for id in layer.ids}
             suspects = (id for id in (*named, record.id, *self._applied_by_bases(example)) if id in changed)
             places = (stack.entries[id].place if id in stack.entries else stack.removed.get(id) for id in suspects)
             advice = f"Compare it with what it replaces. It fails on {example.operation} {shown(example.input)}."

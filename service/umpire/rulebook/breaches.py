@@ -89,7 +89,7 @@ def _unknown_fields(schema: JsonObject, written: JsonObject, place: Place) -> It
     for name in written:
         if name not in fields and not any(re.search(pattern, name) for pattern in patterns):
             advice = f"The fields here are {', '.join(fields)}." if fields else "Write the name in camelCase."
-            advice = nearest(name, [field for field in fields if field not in written], advice)
+            advice = nearest(name, [field for field in fields if field not in written], nearest(name, fields, advice))
             yield Fault(place.below(pointer(name)), "UNKNOWN_FIELD", f"There is no field {quoted(name)}.", advice)
 
 

@@ -49,7 +49,8 @@ def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, 
     try:
         record = model.read({**written, "ref": f"{ruleset}/{written.get('id')}", "kind": kind})
     except Malformed as refusal:
-        found += [_fault(error, place) for error in refusal.errors if not found or error.code not in _SCHEMA_CODES]
+        found += [_fault(error, place) for error in refusal.errors if error.code not in _SCHEMA_CODES]
+        found = found or [_fault(error, place) for error in refusal.errors]
     if isinstance(record, Chart):
         found += [*_joins(record, place), *_ends(record, place)]
     faults.extend(found)

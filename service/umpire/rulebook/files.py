@@ -48,6 +48,11 @@ class Layer:
     def pinned(self) -> str:
         return f"{self.id}@{self.manifest.version}" if self.manifest else self.id
 
+    @property
+    def ids(self) -> set[str]:
+        """All that it states, patches or removes."""
+        return self.entries.keys() | self.changes.keys()
+
     @cached_property
     def substance(self) -> str:
         """The digest of the records that it states."""

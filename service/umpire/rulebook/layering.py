@@ -48,6 +48,11 @@ class Stack:
     def layer(self) -> Layer:
         return self.layers[-1]
 
+    def is_own(self, id: str) -> bool:
+        """Whether the record in force is one that the ruleset itself states or patches."""
+        stated = self.layer.entries.get(id) or self.layer.changes.get(id)
+        return stated is not None and id in self.entries and self.entries[id].place == stated.place
+
     @cached_property
     def ruleset(self) -> Ruleset:
         records = {id: entry.record for id, entry in sorted(self.entries.items()) if entry.record}
@@ -132,7 +137,7 @@ class Stack:
             detail = f'"{link.id}" is removed, but "{holder}" needs it ({link.pointer}).'
             advice = f'Keep it, or else change or remove "{holder}" too.'
             return Fault(self.removed[link.id], "STILL_NEEDED", detail, advice)
-        if target and link.id in self.layer.entries and holder not in (*self.layer.entries, *self.layer.changes):
+        if target and link.id in self.layer.entries and holder not in self.layer.ids:
             detail = f'This replaces the {noun} "{link.id}", which "{holder}" needs ({link.pointer}).'
             return Fault(target.place.below("/id"), "STILL_NEEDED", detail, "Give it another id.")
         advice = self._meant(link, f"Name a {noun} of this ruleset or of its bases, or add it.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from umpire.rulebook.bundled import DATA
@@ -25,7 +26,7 @@ def survey(folders: Iterable[Path], *, stand_in: bool = False) -> Survey:
     One with a shipped id and version takes that one's place. If its rules differ that is an error or, with `stand_in`,
     a warning.
     """
-    shipped = {each.pinned: each for each in (read_layer(*found, None) for found in find_rulesets(DATA).items())}
+    shipped = _shipped()
     found = {file.resolve(): (file, rest) for folder in folders for file, rest in find_rulesets(folder).items()}
     given = [read_layer(file, rest, shipped) for file, rest in found.values()]
     faults: list[Fault] = []
@@ -39,6 +40,11 @@ def survey(folders: Iterable[Path], *, stand_in: bool = False) -> Survey:
         originals = _stacks(shipped, {*shipped.values()}, [])
         faults += _changed(stand_ins, stacks, originals, Severity.WARNING if stand_in else Severity.ERROR)
     return Survey(stacks, given, in_order(faults))
+
+
+@cache
+def _shipped() -> dict[str, Layer]:
+    return {each.pinned: each for each in (read_layer(*found, None) for found in find_rulesets(DATA).items())}
 
 
 def _by_name(given: list[Layer], faults: list[Fault]) -> dict[str, Layer]:
