@@ -23,8 +23,7 @@ from umpire.games.coc.orders import (
     leader_rule,
     unit_key,
 )
-from umpire.games.coc.rulings import ruled
-from umpire.rulebook.record import RulesetFault
+from umpire.games.coc.rulings import positive, ruled
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Model
 
@@ -109,17 +108,15 @@ class _Tally(NamedTuple):
 
 
 def _tally(ruleset: Ruleset, pips: int, sixes: int) -> _Tally:
-    rule, saving = ruleset.rule("sixes"), ruleset.rule("command-pips")
-    if saving.number("pipsPerDie") < 1:
-        raise RulesetFault("BAD_VALUE", f'{saving.ref} needs "pipsPerDie" to be at least 1.')
-    whole, left = divmod(pips, saving.number("pipsPerDie"))
+    rule = ruleset.rule("sixes")
+    whole, left = divmod(pips, positive(ruleset.rule("command-pips"), "pipsPerDie"))
     event = sixes >= rule.number("randomEvent")
     gained = whole + event * rule.number("diceGained")
     return _Tally(left, gained, sixes >= rule.number("keepPhase"), sixes >= rule.number("endTurn"), event)
 
 
 def _dice(request: ActivationInput, ruleset: Ruleset) -> int:
-    return request.command_dice or min(max(ruleset.rule("regular-force").number("commandDice"), 1), MAX_COMMAND_DICE)
+    return request.command_dice or positive(ruleset.rule("regular-force"), "commandDice", MAX_COMMAND_DICE)
 
 
 def _count(request: ActivationInput, table: Table) -> Counted:

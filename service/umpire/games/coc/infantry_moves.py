@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from umpire.engine.table import Table
 from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
-from umpire.games.coc.rulings import ruled
+from umpire.games.coc.rulings import positive, ruled
 from umpire.games.subject import movement_types
 from umpire.rulebook.movement import Ground, MovementType, Rate
 from umpire.rulebook.rules import Rule
@@ -30,7 +30,7 @@ def infantry_move(route: Route, table: Table) -> Move:
     extra = _extra_dice(route, table, types)
     dice, kept = f"{rolled + extra}D6" + (f"dl{extra}" if extra else ""), rolled
     if crossing:
-        kept = min(rolled, crossing.number("diceKept"))
+        kept = min(rolled, positive(crossing, "diceKept"))
         dice += f"{'kh' if crossing.switch('keepsHighest') else 'kl'}{kept}"
     bonuses, costs = _per_die(table, types, rough, rolled + extra, kept)
     changes = _boosted(table, types, bonuses) if route.turbo_boost else bonuses
@@ -83,8 +83,11 @@ def _crossing(route: Route, table: Table, types: Sequence[MovementType]) -> Rule
     table.cite(rule, f"The unit crosses a {rule.name.lower()}. {rule.summary}")
     if "diceKept" not in rule.numbers:
         return None
-    if route.rate is Rate.AT_THE_DOUBLE and not (ruling := ruled(table, "obstacle-dice")).switch("atTheDouble"):
-        table.forbid(ruling, "TOO_FAST", f"A {rule.name.lower()} cannot be crossed At the Double.", "/rate")
+    running = route.rate is Rate.AT_THE_DOUBLE
+    if running or any(each.extra_dice for each in types):
+        ruling = ruled(table, "obstacle-dice")
+        if running and not ruling.switch("atTheDouble"):
+            table.forbid(ruling, "TOO_FAST", f"A {rule.name.lower()} cannot be crossed At the Double.", "/rate")
     return rule
 
 

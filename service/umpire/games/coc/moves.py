@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from enum import auto
 
 from umpire.engine.table import Table
+from umpire.games.coc.rulings import positive
 from umpire.games.inputs import MovementTypes, Vehicle
 from umpire.rulebook.movement import Ground, Rate
-from umpire.rulebook.record import Record, RulesetFault
+from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Code, Model
-
-MAX_MOVE_DICE = 20
 
 _RATES = {
     Rate.STATIONARY: "standing-still",
@@ -94,12 +93,7 @@ def rate_rule(ruleset: Ruleset, rate: Rate) -> Rule:
 
 
 def dice_at(ruleset: Ruleset, rate: Rate) -> int:
-    if rate is Rate.STATIONARY:
-        return 0
-    rule = rate_rule(ruleset, rate)
-    if not 1 <= rule.number("dice") <= MAX_MOVE_DICE:
-        raise RulesetFault("BAD_VALUE", f'{rule.ref} needs from 1 to {MAX_MOVE_DICE} "dice".')
-    return rule.number("dice")
+    return 0 if rate is Rate.STATIONARY else positive(rate_rule(ruleset, rate), "dice")
 
 
 def per_die(record: Record, inches: int, dice: int) -> Change:

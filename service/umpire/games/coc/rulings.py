@@ -1,6 +1,7 @@
-"""Citing the rulings that several procedures rest on."""
+"""Reading the rulings and the numbers that several procedures rest on."""
 
 from umpire.engine.table import Table
+from umpire.rulebook.record import Adjustable, RulesetFault
 from umpire.rulebook.rules import Ruling
 
 
@@ -9,6 +10,13 @@ def ruled(table: Table, id: str) -> Ruling:
     ruling = table.ruleset.ruling(id)
     table.cite(ruling, ruling.summary)
     return ruling
+
+
+def positive(record: Adjustable, name: str, most: int = 100) -> int:
+    """A number of dice or a divisor, which a house rule must leave playable."""
+    if not 1 <= record.number(name) <= most:
+        raise RulesetFault("BAD_VALUE", f'{record.ref} needs "{name}" to be from 1 to {most}.')
+    return record.number(name)
 
 
 def refuse_flyer(table: Table, flyer: bool) -> None:

@@ -9,8 +9,7 @@ from umpire.dice.notation import DiceText, parse
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.coc.rulings import ruled
-from umpire.rulebook.record import RulesetFault
+from umpire.games.coc.rulings import positive, ruled
 from umpire.rulebook.rules import Chart, Row
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import Malformed
@@ -82,9 +81,7 @@ def _points(ruleset: Ruleset, total: float) -> int:
 def _defenders(request: SupportInput, ruleset: Ruleset, total: float) -> int:
     if request.even_shares:
         return _points(ruleset, total)
-    rule = ruleset.rule("support-shares")
-    if (divisor := rule.number("defenderDivisor")) < 1:
-        raise RulesetFault("BAD_VALUE", f'{rule.ref} needs "defenderDivisor" to be at least 1.')
+    divisor = positive(ruleset.rule("support-shares"), "defenderDivisor")
     if ruleset.ruling("support-rounding").switch("sharesTheRoll"):
         return _points(ruleset, total // divisor)
     return _points(ruleset, total) // divisor
