@@ -8,8 +8,22 @@ from tests.support import COC, referee, resolve
 from umpire.rulebook.movement import MovementType
 from umpire.wire.errors import Malformed
 
-OPERATIONS = """activation assault-move command-die deep-strike-landing deployment force-morale jump-off-point movement
-    patrol-move random-event scenario starting-morale support turn-end""".split()
+OPERATIONS = [
+    "activation",
+    "assault-move",
+    "command-die",
+    "deep-strike-landing",
+    "deployment",
+    "force-morale",
+    "jump-off-point",
+    "movement",
+    "patrol-move",
+    "random-event",
+    "scenario",
+    "starting-morale",
+    "support",
+    "turn-end",
+]
 RULESET = referee().library.ruleset(COC)
 WORDS = {
     "movementTypes": [each.id for each in RULESET.all(MovementType)],
