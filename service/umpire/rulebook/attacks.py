@@ -13,7 +13,11 @@ Face = Annotated[int, Field(ge=1, le=6)]
 
 
 class Attack(Model):
-    """An attack that a stratagem makes. It hits by one of `hits`, `ballisticSkill`, `hitsOn` and `blast`."""
+    """An attack that a stratagem makes. It hits by one of `hits`, `ballisticSkill`, `hitsOn` and `blast`.
+
+    If its effect acts on the owner's units, one of those makes the attack and has to meet the conditions. Otherwise the
+    conditions are for each target.
+    """
 
     hits: DiceText | None = None
     """How many automatic hits it scores on a unit."""

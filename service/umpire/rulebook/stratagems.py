@@ -126,6 +126,18 @@ class Stratagem(Record):
     interacts_with: Annotated[tuple[Id, ...], LinkTo(Kind.STRATAGEM)] = ()
     """The stratagems that it changes or is changed by."""
 
+    @property
+    def usable_in(self) -> tuple[Phase, ...]:
+        """The phases in which it can be used: for ANY, every phase of a turn."""
+        return (
+            tuple(phase for phase in Phase if phase is not Phase.SET_UP) if self.phase is Phase.ANY else (self.phase,)
+        )
+
+    @property
+    def usable_on(self) -> tuple[Whose, ...]:
+        """The turns on which it can be used: for BOTH, either player's."""
+        return tuple(Whose) if self.turn is Whose.BOTH else (self.turn,)
+
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         if self.timing.in_set_up != (self.phase is Phase.SET_UP):

@@ -139,8 +139,8 @@ def _is_its_moment(stratagem: Stratagem, moment: Moment) -> bool:
         return stratagem.phase is moment.phase and moment.timing in (None, stratagem.timing)
     whose = Whose.OWNER if moment.active_side is Side.ACTING else Whose.OPPONENT
     too_late = stratagem.timing is Timing.START_OF_PHASE and moment.timing is Timing.DURING_PHASE
-    in_phase = stratagem.phase is moment.phase or Phase.ANY in (stratagem.phase, moment.phase)
-    return in_phase and stratagem.turn in (whose, Whose.BOTH) and not too_late
+    in_phase = moment.phase in (*stratagem.usable_in, Phase.ANY)
+    return in_phase and whose in stratagem.usable_on and not too_late
 
 
 def its_moment(stratagem: Stratagem) -> str:
