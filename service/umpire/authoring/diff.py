@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from enum import auto
 
+from umpire.authoring.changes import changes
 from umpire.authoring.play_changes import PlayChange, play_changes
-from umpire.engine.comparing import ABSENT, differences
 from umpire.engine.documents import RulesetStamp
 from umpire.engine.referee import Referee
 from umpire.rulebook.record import Kind, Record
@@ -74,8 +74,8 @@ def diff(referee: Referee, before: str, after: str) -> JsonObject:
     """The RulesetDiff of two rulesets, each named by its id, with `@version` to pin it."""
     old, new = referee.library.ruleset(before), referee.library.ruleset(after)
     records = tuple(_record_changes(old, new))
-    altered = {each.id for each in records if not each.fields or not all(field.prose for field in each.fields)}
-    play = tuple(play_changes(referee, old, new, altered))
+    only_reworded = all(each.fields and all(field.prose for field in each.fields) for each in records)
+    play = () if only_reworded else tuple(play_changes(referee, old, new))
     return RulesetDiff(
         before=_stamp(old), after=_stamp(new), records=records, changes_play=bool(play), play=play
     ).as_json()
@@ -96,8 +96,7 @@ def _record_changes(old: Ruleset, new: Ruleset) -> Iterator[RecordChange]:
 
 def _field_changes(before: Record, after: Record) -> Iterator[FieldChange]:
     was, now = (each.model_dump(mode="json", exclude=_NOT_COMPARED) for each in (before, after))
-    for found in differences(was, now):
-        old, new = (None if side is ABSENT else side for side in (found.stated, found.actual))
+    for found in changes(was, now):
         path = set(found.pointer.split("/"))
         prose = not path.isdisjoint(PROSE) and path.isdisjoint(NAMED_VALUES)
-        yield FieldChange(pointer=found.pointer, before=old, after=new, prose=prose)
+        yield FieldChange(pointer=found.pointer, before=found.before, after=found.after, prose=prose)

@@ -1,16 +1,17 @@
 """What changes in play between two rulesets, found by playing the examples of both under each."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
+from umpire.authoring.changes import changes
 from umpire.dice.sources import ImpossibleFace, TableDice
-from umpire.engine.comparing import ABSENT, differences, shown
+from umpire.engine.comparing import shown
 from umpire.engine.odds import odds
 from umpire.engine.receipt import play
 from umpire.engine.referee import Referee
-from umpire.rulebook.record import Example
+from umpire.rulebook.record import Example, Status
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, JsonObject, canonical
 from umpire.wire.errors import UmpireError
@@ -72,14 +73,8 @@ class _Side:
             receipt = play(operation, self.ruleset, example.input, TableDice(example.faces))
         except (UmpireError, ImpossibleFace):
             return {"status": _REFUSED}
-        pending = receipt["pending"] and {k: v for k, v in receipt["pending"].items() if k not in ("rule", "purpose")}
-        violations = [{"code": each["code"], "path": each["path"]} for each in receipt["violations"]]
-        return {
-            "status": receipt["status"],
-            "outcome": receipt["outcome"],
-            "pending": pending,
-            "violations": violations,
-        }
+        noticed: JsonObject = _uncited({name: receipt[name] for name in ("status", "outcome", "pending", "violations")})
+        return noticed
 
     def measures(self, example: Example) -> list[JsonObject]:
         try:
@@ -92,16 +87,15 @@ class _Side:
         return found
 
 
-def play_changes(referee: Referee, old: Ruleset, new: Ruleset, altered: Collection[str]) -> Iterator[PlayChange]:
-    """`altered` has the ids of the records that differ in more than wording."""
-    if not altered:
-        return
+def play_changes(referee: Referee, old: Ruleset, new: Ruleset) -> Iterator[PlayChange]:
     before, after = _Side(referee, old), _Side(referee, new)
     for examples in _requests(old, new):
         first = examples[0]
         answers = [(each.faces, before.answer(each), after.answer(each)) for each in examples]
         outcomes = tuple(change for each in answers for change in _outcome_changes(*each))
-        chances = tuple(_odds_changes(before.measures(first), after.measures(first), _flags(answers)))
+        # With no dice on either side, the odds would only say the outcome again.
+        rolls = any(faces or Status.AWAITING_DICE in (was["status"], now["status"]) for faces, was, now in answers)
+        chances = tuple(_odds_changes(before.measures(first), after.measures(first), _flags(answers))) if rolls else ()
         if outcomes or chances:
             yield PlayChange(operation=first.operation, input=first.input, outcomes=outcomes, odds=chances)
 
@@ -126,17 +120,24 @@ def _outcome_changes(faces: tuple[int, ...], before: JsonObject, after: JsonObje
         text = f"{rolled}it is {_ending(after)}, not {_ending(before)}"
         yield OutcomeChange(faces=faces, pointer="/status", before=before["status"], after=after["status"], text=text)
         return
-    for found in differences(before, after):
-        old, new = (None if side is ABSENT else side for side in (found.stated, found.actual))
-        text = (
-            f"{rolled}{found.pointer.removeprefix('/outcome')[1:]} is {shown(found.actual)}, not {shown(found.stated)}"
-        )
-        yield OutcomeChange(faces=faces, pointer=found.pointer, before=old, after=new, text=text)
+    for found in changes(before, after):
+        text = f"{rolled}{found.pointer.removeprefix('/outcome')[1:]} {found.words}"
+        yield OutcomeChange(faces=faces, pointer=found.pointer, before=found.before, after=found.after, text=text)
 
 
 def _ending(answer: JsonObject) -> str:
+    if answer.get("outcome"):
+        return f"{answer['status']} as {shown(answer['outcome'])}"
     offences = ", ".join(each["code"] for each in answer.get("violations", ()))
     return f"{answer['status']} ({offences})" if offences else str(answer["status"])
+
+
+def _uncited(value: Json) -> Json:
+    if isinstance(value, list):
+        return [_uncited(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _uncited(item) for key, item in value.items() if key not in ("rule", "message", "purpose")}
+    return value
 
 
 def _odds_changes(before: list[JsonObject], after: list[JsonObject], flags: set[str]) -> Iterator[OddsChange]:

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from umpire.authoring import diff as comparing
+from umpire.authoring.changes import Change
 from umpire.cli.console import say, say_json
 from umpire.cli.options import AsJson, Data
-from umpire.engine.comparing import shown
 from umpire.facade import load_referee
 from umpire.rulebook.files import MANIFEST, find_rulesets, read_layer
 from umpire.wire.documents import JsonObject
@@ -60,7 +60,7 @@ def _show_records(found: JsonObject) -> None:
         say(f"  {mark} {record['id']} ({record['name']})", colour)
         for field in record["fields"]:
             if not field["prose"]:
-                say(f"      {field['pointer'][1:]}: {shown(field['before'])} -> {shown(field['after'])}")
+                say(f"      {field['pointer'][1:]} {Change(field['pointer'], field['before'], field['after']).words}")
         if reworded := dict.fromkeys(each["pointer"].split("/")[1] for each in record["fields"] if each["prose"]):
             say(f"      reworded: {', '.join(reworded)}", "dim")
 
