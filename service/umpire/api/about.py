@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from umpire.api.declarations import Endpoint, Feature, Keep
+from umpire.api.http import metrics
 from umpire.api.http.answers import FRESH, Answer
 from umpire.api.http.call import Call
 from umpire.api.http.logs import logger
@@ -42,6 +43,14 @@ def feature(service: Service) -> Feature:
     endpoints = [
         Endpoint("GET", "/health", _health, "health", "Liveness: the process answers.", answer=Health),
         Endpoint("GET", "/ready", _ready, "ready", "Readiness: the database answers too.", answer=Health),
+        Endpoint(
+            "GET",
+            "/metrics",
+            lambda _: Answer(service.metrics.text(), metrics.MEDIA_TYPE),
+            "metrics",
+            "Prometheus metrics, of all workers together.",
+            media_type="text/plain",
+        ),
         Endpoint("GET", "/openapi.json", _openapi, "openapi", "This document.", keep=Keep.ANSWER),
         Endpoint(
             "GET",

@@ -3,11 +3,15 @@
 It is one layer and not a stack of middleware, which would take longer than a cached read does.
 """
 
+import asyncio
 import secrets
-from collections.abc import AsyncIterator
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import count
 from time import perf_counter
+from types import FrameType
 
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
@@ -17,11 +21,11 @@ from starlette.types import Message, Receive, Scope, Send
 from umpire.api.declarations import Endpoint, features
 from umpire.api.graphql.transport import GraphQL
 from umpire.api.http.answers import Answer, Headers
-from umpire.api.http.bodies import receive_body, require_json
+from umpire.api.http.bodies import Bodies, require_json
 from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter, Proxies
-from umpire.api.http.logs import log_failure, log_request
+from umpire.api.http.logs import AccessLog, log_failure
 from umpire.api.http.refusals import Unexpected
 from umpire.api.http.routing import Routes, handle
 from umpire.api.service import Service
@@ -59,33 +63,43 @@ class App:
         self.answers: Cache[Answer] = Cache(CACHE_BYTES)
         self._routes = Routes([*self.graphql.endpoints, *(each for part in self.features for each in part.endpoints)])
         self._limiter = Limiter(service.settings.rate_limit, 60, "requests")
-        self._proxies = Proxies(service.settings.trusted_proxies)
-        self._ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
+        self._bodies = Bodies()
+        self._log = AccessLog()
+        self.proxies = Proxies(service.settings.trusted_proxies)
+        self.ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await Router(lifespan=self._lifespan)(scope, receive, send)
         peer = scope.get("client")
-        client = self._proxies.client(peer[0] if peer else "", scope["headers"])
-        call = Call(self.service, scope, client, next(self._ids))
+        client = self.proxies.client(peer[0] if peer else "", scope["headers"])
+        call = Call(self.service, scope, client, next(self.ids))
         if scope["type"] == "websocket":
             return await self.graphql.sockets.serve(call, self._path(scope), self._limiter, receive, send)
-        started, route = perf_counter(), ""
+        started = perf_counter()
         try:
             route, answer = await self._answer(call, receive)
         except ClientDisconnect:
             return None
+        finally:
+            if call.held:
+                self._bodies.release(call)
+        seconds = perf_counter() - started
         headers = [*_ALWAYS, (b"x-request-id", call.request_id.encode())]
         if isinstance(answer, Answer):
             status, own, body = answer.sent(call.headers, conditional=scope["method"] != "POST")
+            self._note(call, route, status, seconds)
             await send({"type": "http.response.start", "status": status, "headers": own + headers})
             await send({"type": "http.response.body", "body": b"" if scope["method"] == "HEAD" else body})
         else:
-            status = answer.status_code
+            self._note(call, route, answer.status_code, seconds)
             await _stream(answer, call, headers, receive, send)
-        if self.service.settings.access_log:
-            log_request(call.request_id, client, scope["method"], route, status, perf_counter() - started)
         return None
+
+    def _note(self, call: Call, route: str, status: int, seconds: float) -> None:
+        self.service.metrics.count(call.scope["method"], route, status, seconds)
+        if self.service.settings.access_log:
+            self._log.add(call.request_id, call.client, call.scope["method"], route, status, seconds)
 
     async def _answer(self, call: Call, receive: Receive) -> tuple[str, Answer | Response]:
         """The route as it was declared, and its answer."""
@@ -100,7 +114,7 @@ class App:
             if endpoint.body or endpoint.upload:
                 if endpoint.body:
                     require_json(call)
-                call.body = await receive_body(call, receive, endpoint.max_body)
+                call.body = await self._bodies.receive(call, receive, endpoint.max_body)
             return route, await self._cached(endpoint, call, path)
         except UmpireError as refusal:
             return route, Answer.refusing(refusal, call.request_id)
@@ -113,6 +127,7 @@ class App:
     async def _cached(self, endpoint: Endpoint, call: Call, path: str) -> Answer | Response:
         key = (endpoint.method, path, call.scope["query_string"], call.headers.get(b"accept", b""), call.body)
         if kept := self.answers.get(key):
+            self.service.metrics.cache_hits.inc()
             return kept
         answer = await handle(endpoint, call)
         if isinstance(answer, Answer) and answer.public:
@@ -128,12 +143,31 @@ class App:
 
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:
+        _also_on_signals(self.service.closing.set)
         async with AsyncExitStack() as stack:
+            stack.callback(self._log.flush)
             for feature in self.features:
                 if feature.lifespan:
                     await stack.enter_async_context(feature.lifespan())
             yield
             self.service.closing.set()
+
+
+def _also_on_signals(action: Callable[[], None]) -> None:
+    """uvicorn tells an application of a shutdown only after its connections have closed, which a stream never does."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+    previous = {stop: signal.getsignal(stop) for stop in (signal.SIGTERM, signal.SIGINT)}
+
+    def handler(stop: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(action)
+        if callable(theirs := previous[signal.Signals(stop)]):
+            theirs(stop, frame)
+
+    for stop, theirs in previous.items():
+        if callable(theirs):
+            signal.signal(stop, handler)
 
 
 async def _stream(response: Response, call: Call, headers: Headers, receive: Receive, send: Send) -> None:

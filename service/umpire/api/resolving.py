@@ -16,6 +16,7 @@ from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
 
 RESOLVE_PRICE = 1000
+RECEIPT_PRICE = 50
 ODDS_PRICE = 25_000
 MAX_RECEIPT = 8_000_000  # Room for a whole match.
 
@@ -188,5 +189,5 @@ _RECEIPT = Field(
     lambda _call, _arguments, resolution: unscoped(resolution),
     JsonObject,
     on=Resolution,
-    price=RESOLVE_PRICE,
+    price=RECEIPT_PRICE,
 )

@@ -1,49 +1,62 @@
 """`umpire serve`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from umpire.api.settings import Settings
+from umpire.api.settings import Settings, bad_setting
 from umpire.cli.options import Data
+from umpire.wire.errors import quoted
+
+
+def _option(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(f"--{flag}", envvar=f"UMPIRE_{flag.upper().replace('-', '_')}", metavar=metavar, help=help)
 
 
 def serve(
-    host: Annotated[str, typer.Option(envvar="UMPIRE_HOST", help="The address to listen on.")] = Settings.host,
-    port: Annotated[
-        int, typer.Option(envvar="UMPIRE_PORT", min=0, max=65535, help="The port. 0 takes any that is free.")
-    ] = Settings.port,
-    workers: Annotated[
-        int, typer.Option(envvar="UMPIRE_WORKERS", min=1, max=64, help="How many processes answer.")
-    ] = Settings.workers,
+    host: Annotated[str, _option("host", "ADDRESS", "The address to listen on.")] = Settings.host,
+    port: Annotated[str, _option("port", "N", "The port. 0 takes any that is free.")] = str(Settings.port),
+    workers: Annotated[str, _option("workers", "N", "How many processes answer.")] = str(Settings.workers),
     data: Data = None,
-    database: Annotated[
-        str | None,
-        typer.Option(envvar="UMPIRE_DATABASE", metavar="URL", help="Where matches are kept: SQLite or PostgreSQL."),
-    ] = None,
-    rate_limit: Annotated[
-        int,
-        typer.Option(envvar="UMPIRE_RATE_LIMIT", min=0, help="Requests a minute from one address. 0 turns it off."),
-    ] = Settings.rate_limit,
+    database: Annotated[str, _option("database", "URL", "Where matches are kept: SQLite or PostgreSQL.")] = "",
+    rate_limit: Annotated[str, _option("rate-limit", "N", "Requests a minute from one address. 0 turns it off.")] = str(
+        Settings.rate_limit
+    ),
     trusted_proxies: Annotated[
-        str,
-        typer.Option(
-            envvar="UMPIRE_TRUSTED_PROXIES",
-            metavar="NETWORKS",
-            help="Addresses or networks, with commas between, whose X-Forwarded-For is believed.",
-        ),
+        str, _option("trusted-proxies", "NETWORKS", "Whose X-Forwarded-For is believed, with commas between.")
     ] = "",
-    root_path: Annotated[
-        str, typer.Option(envvar="UMPIRE_ROOT_PATH", metavar="PATH", help="The prefix under which a proxy serves it.")
-    ] = "",
+    root_path: Annotated[str, _option("root-path", "PATH", "The prefix under which a proxy serves it.")] = "",
     access_log: Annotated[bool, typer.Option(envvar="UMPIRE_ACCESS_LOG", help="Log every request.")] = True,
 ) -> None:
     """Serve REST, GraphQL and the explorer."""
+    settings = Settings(
+        host.strip() or Settings.host,
+        _number("port", port, 0, 65_535),
+        _number("workers", workers, 1, 64),
+        tuple(data or ()),
+        _database(database),
+        _number("rate-limit", rate_limit, 0, 1_000_000_000),
+        tuple(trusted_proxies.replace(",", " ").split()),
+        root_path.strip().rstrip("/"),
+        access_log,
+    )
     from umpire.api.server import run  # The other commands start faster without the web stack.
 
-    proxies = tuple(trusted_proxies.replace(",", " ").split())
-    run(
-        Settings(
-            host, port, workers, tuple(data or ()), database, rate_limit, proxies, root_path.rstrip("/"), access_log
-        )
-    )
+    run(settings)
+
+
+def _number(flag: str, text: str, lowest: int, highest: int) -> int:
+    """Read here and not by typer, whose complaint takes several lines of a service's log."""
+    digits = text.strip()
+    if not (digits.isdecimal() and len(digits) < 12 and lowest <= int(digits) <= highest):
+        raise bad_setting(flag, f"{quoted(text)} is not a whole number from {lowest:,} to {highest:,}.")
+    return int(digits)
+
+
+def _database(text: str) -> str | None:
+    from umpire.matches.connection import database_address
+
+    try:
+        return database_address(text.strip()) if text.strip() else None
+    except ValueError as error:
+        raise bad_setting("database", str(error)) from None

@@ -1,4 +1,4 @@
-"""What a query would cost, worked out before it runs. A plain field costs 1, about five microseconds."""
+"""What a query would cost, worked out before it runs. A plain field costs 1."""
 
 from collections import defaultdict
 from collections.abc import Iterable

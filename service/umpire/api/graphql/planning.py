@@ -9,6 +9,7 @@ from graphql import (
     GraphQLError,
     OperationDefinitionNode,
     OperationType,
+    Token,
     TokenKind,
     get_operation_ast,
     parse,
@@ -16,7 +17,7 @@ from graphql import (
     value_from_ast_untyped,
 )
 
-from umpire.api.declarations import Keep
+from umpire.api.declarations import Field, Keep
 from umpire.api.graphql.cost import Costs
 from umpire.api.graphql.errors import as_error, coded
 from umpire.api.graphql.resolvers import sent_arguments
@@ -24,7 +25,7 @@ from umpire.api.graphql.schema import Checked, Schema
 from umpire.api.shapes import check
 from umpire.rulebook.library import Library
 from umpire.wire.documents import JsonObject
-from umpire.wire.errors import UmpireError
+from umpire.wire.errors import TooLarge, UmpireError
 
 MAX_QUERY = 100_000
 MAX_TOKENS = 3000
@@ -48,16 +49,25 @@ class Plan:
     awaits: bool
     """True if a resolver waits for something, so that it has to run on the event loop."""
     heavy: bool
+    large: bool
     size: int
 
     def variables(self, sent: JsonObject | None) -> JsonObject:
         return _variables(self.operation, sent)
+
+    def keeps_answer(self, sent: JsonObject | None) -> bool:
+        """An answer is kept with its request, where a variable that the operation does not use could be a secret."""
+        used = (each.variable.name.value for each in self.operation.variable_definitions or ())
+        return self.keep is Keep.ANSWER and (sent or {}).keys() <= set(used)
 
 
 class Planner:
     def __init__(self, schema: Schema, library: Library) -> None:
         self._schema = schema
         self._costs = Costs(schema, library)
+        self._private = {
+            field.name for field in schema.declared.values() if field.keep is Keep.NOTHING and not field.on
+        }
 
     def plan(self, text: str, name: str | None, variables: JsonObject | None) -> Plan:
         """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
@@ -75,15 +85,22 @@ class Planner:
         query = Checked(text)
         query.document = document
         tokens = _tokens(document)
-        keep = min((each.keep for each in estimate.declared if not each.on), key=lambda k: k.value, default=Keep.ANSWER)
-        if keep is Keep.ANSWER and operation.operation is not OperationType.QUERY:
-            keep = Keep.QUERY
-        # A secret can only be written into a query as a string, here or in another of its operations.
-        if TokenKind.STRING not in tokens and TokenKind.BLOCK_STRING not in tokens and keep is Keep.NOTHING:
-            keep = Keep.QUERY
+        keep = self._keep(document, operation, estimate.declared, tokens)
         awaits = any(iscoroutinefunction(each.resolve) for each in estimate.declared)
-        heavy = estimate.cost > LIGHT_COST or any(each.heavy for each in estimate.declared)
-        return Plan(query, operation, keep, awaits, heavy, len(tokens) * TOKEN_BYTES + 3 * len(text))
+        heavy, large = any(each.heavy for each in estimate.declared), estimate.cost > LIGHT_COST
+        return Plan(query, operation, keep, awaits, heavy, large, len(tokens) * TOKEN_BYTES + 3 * len(text))
+
+    def _keep(
+        self, document: DocumentNode, operation: OperationDefinitionNode, fields: list[Field], tokens: list[Token]
+    ) -> Keep:
+        roots = {field.keep for field in fields if not field.on}
+        private = Keep.NOTHING in roots
+        if sum(isinstance(each, OperationDefinitionNode) for each in document.definitions) > 1:
+            private = any(token.value in self._private for token in tokens)
+        # A secret can be written into a query only as a string.
+        if private and any(token.kind in (TokenKind.STRING, TokenKind.BLOCK_STRING) for token in tokens):
+            return Keep.NOTHING
+        return Keep.ANSWER if roots <= {Keep.ANSWER} and operation.operation is OperationType.QUERY else Keep.QUERY
 
     def argument_errors(self, operation: OperationDefinitionNode, variables: JsonObject | None) -> list[GraphQLError]:
         """What REST would say of the arguments, for when GraphQL refuses them first in words of its own."""
@@ -103,21 +120,21 @@ class Planner:
 
 
 def _parsed(text: str) -> DocumentNode:
+    if len(text) > MAX_QUERY:
+        raise TooLarge("TOO_LARGE", f"The query is over {MAX_QUERY:,} characters. Send large values as variables.")
     try:
-        if len(text) > MAX_QUERY:
-            raise GraphQLError(f"The query is longer than {MAX_QUERY:,} characters. Send large values as variables.")
         return parse(text, max_tokens=MAX_TOKENS)
     except GraphQLError as error:
         raise Rejected(coded(error, "INVALID_SYNTAX")) from None
 
 
-def _tokens(document: DocumentNode) -> list[TokenKind]:
-    kinds = []
+def _tokens(document: DocumentNode) -> list[Token]:
+    tokens = []
     token = document.loc.start_token if document.loc else None
     while token:
-        kinds.append(token.kind)
+        tokens.append(token)
         token = token.next
-    return kinds
+    return tokens
 
 
 def _variables(operation: OperationDefinitionNode, sent: JsonObject | None) -> JsonObject:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
+from dataclasses import dataclass
 from inspect import isasyncgenfunction, isclass, iscoroutinefunction
 from typing import Any, get_args, get_origin
 
@@ -35,13 +36,24 @@ def citing_field(model: type[Model]) -> str | None:
     return None
 
 
+@dataclass(frozen=True)
+class Leaf:
+    """Resolves a field whose value stands ready in its parent."""
+
+    name: str
+    default: Json
+
+    def __call__(self, parent: JsonObject, _: object) -> Json:
+        return parent.get(self.name, self.default)
+
+
 def plain(name: str, default: Json, annotation: Any, *, typed: bool = False) -> Resolver:
     kind = innermost(annotation)
     if is_named_values(unwrapped(annotation)[0]):
         return lambda parent, _: [{"name": key, "value": value} for key, value in (parent.get(name) or {}).items()]
     if typed or (isclass(kind) and issubclass(kind, Model)):
         return lambda parent, _: scoped(parent.get(name, default), scope_of(parent))
-    return lambda parent, _: parent.get(name, default)
+    return Leaf(name, default)
 
 
 def link(name: str) -> Resolver:
@@ -59,10 +71,7 @@ def declared(field: Field) -> Resolver:
         return _json(field.resolve(info.context, _arguments(info), parent))
 
     def computed(_root: None, info: GraphQLResolveInfo[Call], /, **_: object) -> Any:
-        call: Call = info.context
-        if call.on_loop:
-            return call.work(lambda: _json(field.resolve(call, _arguments(info))), heavy=field.heavy)
-        return _json(field.resolve(call, _arguments(info)))
+        return _json(field.resolve(info.context, _arguments(info)))
 
     async def awaited(_root: None, info: GraphQLResolveInfo[Call], /, **_: object) -> Json:
         return _json(await field.resolve(info.context, _arguments(info)))
@@ -94,7 +103,7 @@ def _given(value: Json) -> Json:
 
 
 def _arguments(info: Any) -> JsonObject:
-    return sent_arguments(info.field_nodes[0], info.operation_extensions["variables"])
+    return sent_arguments(info.field_nodes[0], info.operation_extensions["execution"].variables)
 
 
 def _json(value: Json) -> Json:

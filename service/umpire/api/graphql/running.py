@@ -1,22 +1,27 @@
 """Running one GraphQL request, for either transport."""
 
 import hashlib
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from graphql import GraphQLError
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import Feature, Keep
 from umpire.api.graphql.errors import coded
-from umpire.api.graphql.planning import Plan, Planner, Rejected
+from umpire.api.graphql.executor import Execution
+from umpire.api.graphql.planning import MAX_ERRORS, Plan, Planner, Rejected
 from umpire.api.graphql.schema import Schema
 from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Unreadable
+
+T = TypeVar("T")
 
 CACHE_BYTES = 12_000_000
 LIGHT_QUERY = 600
@@ -69,25 +74,44 @@ class Runner:
         if text is None:
             raise Rejected(coded(GraphQLError("PersistedQueryNotFound"), "PERSISTED_QUERY_NOT_FOUND"))
         plan = await call.work(
-            lambda: self._planner.plan(text, request.name, request.variables), heavy=len(text) > LIGHT_QUERY
+            lambda: self._planner.plan(text, request.name, request.variables), large=len(text) > LIGHT_QUERY
         )
         if plan.keep is not Keep.NOTHING:
             self.plans.put((hash, request.name), plan, plan.size)
         return plan
 
-    def options(self, call: Call, plan: Plan, request: Request) -> dict[str, Any]:
-        """The arguments of Strawberry's `execute`, `execute_sync` and `stream`."""
-        return {
-            "query": plan.query,
-            "variable_values": request.variables,
-            "context_value": call,
-            "operation_name": request.name,
-            "operation_extensions": {"variables": plan.variables(request.variables)},
-        }
+    async def run(self, call: Call, plan: Plan, request: Request, finish: Callable[[ExecutionResult], T]) -> T:
+        """Run a query or a mutation. `finish` shares its job, so a large answer is also encoded off the loop."""
+        options = _options(call, plan, request, on_loop=plan.awaits)
+        if plan.awaits:
+            return finish(self._checked(await self.schema.execute(**options), plan, request))
+        return await call.work(
+            lambda: finish(self._checked(self.schema.execute_sync(**options), plan, request)),
+            heavy=plan.heavy,
+            large=plan.large,
+        )
 
-    def checked(self, result: ExecutionResult, plan: Plan, request: Request) -> ExecutionResult:
+    async def subscribe(self, call: Call, plan: Plan, request: Request) -> AsyncGenerator[ExecutionResult]:
+        async with aclosing(await self.schema.subscribe(**_options(call, plan, request, on_loop=True))) as results:
+            async for result in results:
+                yield self._checked(result, plan, request)
+
+    def _checked(self, result: ExecutionResult, plan: Plan, request: Request) -> ExecutionResult:
         """The result, or Rejected if the variables were refused before anything ran."""
         errors = result.errors or []
         if errors and (errors[0].extensions or {}).get("code") == "INVALID_VARIABLE":
-            raise Rejected(*self._planner.argument_errors(plan.operation, request.variables), *errors)
+            raise Rejected(*self._planner.argument_errors(plan.operation, request.variables), *errors[:MAX_ERRORS])
         return result
+
+
+def _options(call: Call, plan: Plan, request: Request, *, on_loop: bool) -> dict[str, Any]:
+    execution = Execution(
+        plan.variables(request.variables), partial(call.work, heavy=plan.heavy, large=plan.large) if on_loop else None
+    )
+    return {
+        "query": plan.query,
+        "variable_values": request.variables,
+        "context_value": call,
+        "operation_name": request.name,
+        "operation_extensions": {"execution": execution},
+    }

@@ -12,6 +12,8 @@ from strawberry.types import ExecutionContext
 
 from umpire.api.declarations import Feature
 from umpire.api.graphql.errors import explain
+from umpire.api.graphql.executor import LEAVES, Executor
+from umpire.api.graphql.resolvers import Leaf
 from umpire.api.graphql.types import SCALARS, Types
 from umpire.rulebook.manifest import LISTS
 
@@ -33,6 +35,7 @@ class Schema(strawberry.Schema):
             types.root("Mutation", "Playing the rules, which may roll dice.", mutations),
             types.root("Subscription", "Events as they happen.", subscriptions) if subscriptions else None,
             types=[types.output(model) for _, model in LISTS.values()],
+            execution_context_class=Executor,
             config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
         )
         self.declared = types.declared
@@ -43,6 +46,8 @@ class Schema(strawberry.Schema):
                 if kind is self.core.subscription_type:
                     kind.fields[name].subscribe, resolver = resolver, lambda event, _info, /, **_: event
                 kind.fields[name].resolve = resolver
+                if isinstance(resolver, Leaf):
+                    kind.extensions.setdefault(LEAVES, set()).add(name)
 
     def create_extensions_runner(
         self, execution_context: ExecutionContext, extensions: list[SchemaExtension]

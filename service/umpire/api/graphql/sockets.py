@@ -3,8 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from datetime import timedelta
+from json import JSONDecodeError
 from typing import Any
 
+from graphql import OperationType
 from starlette.types import Receive, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
@@ -16,7 +18,7 @@ from umpire.api.graphql.planning import Rejected
 from umpire.api.graphql.running import Request, Runner
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
-from umpire.wire.documents import plain
+from umpire.wire.documents import read_json
 from umpire.wire.errors import UmpireError
 
 MAX_OPERATIONS = 20
@@ -36,7 +38,7 @@ class Sockets:
         if path != "/graphql":
             return await socket.close()
         guarded: Any = _Guarded(self._runner, limiter)
-        view: GraphQL[Call, None] = GraphQL(
+        view = _View(
             guarded,
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             connection_init_wait_timeout=timedelta(seconds=INIT_SECONDS),
@@ -45,6 +47,14 @@ class Sockets:
         )
         await view.run(socket, context=call)
         return None
+
+
+class _View(GraphQL[Call, None]):
+    def decode_json(self, data: str | bytes) -> object:
+        try:
+            return read_json(data)
+        except UmpireError as refusal:
+            raise JSONDecodeError(refusal.detail, "", 0) from None
 
 
 class _Guarded:
@@ -65,11 +75,14 @@ class _Guarded:
         runner = self._runner
         try:
             self._limiter.take(call.client)
-            request = Request.read(plain(sent))
+            request = Request.read(sent)
             plan = await runner.plan(call, request)
-            async with aclosing(await runner.schema.stream(**runner.options(call, plan, request))) as results:
+            if plan.operation.operation is not OperationType.SUBSCRIPTION:
+                yield await runner.run(call, plan, request, lambda result: result)
+                return
+            async with aclosing(runner.subscribe(call, plan, request)) as results:
                 async for result in results:
-                    yield runner.checked(result, plan, request)  # type: ignore[arg-type]
+                    yield result
         except Rejected as rejection:
             yield PreExecutionError(None, rejection.errors)
         except UmpireError as refusal:

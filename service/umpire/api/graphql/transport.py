@@ -1,5 +1,7 @@
 """GraphQL over HTTP, as its specification has it, with automatic persisted queries."""
 
+from functools import partial
+
 from graphql import GraphQLError, OperationType
 from pydantic_core import to_json
 from strawberry.http.ides import get_graphql_ide_html
@@ -7,7 +9,7 @@ from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import JSON, Endpoint, Feature, Keep
 from umpire.api.graphql.errors import as_error, coded
-from umpire.api.graphql.planning import Plan, Rejected
+from umpire.api.graphql.planning import MAX_ERRORS, Plan, Rejected
 from umpire.api.graphql.running import Request, Runner
 from umpire.api.graphql.sockets import Sockets
 from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, PROBLEM, Answer
@@ -41,7 +43,8 @@ class GraphQL:
             request = await call.work(lambda: Request.read(_posted(call) if posted else _in_address(call)))
             plan = await self.runner.plan(call, request)
             _check_operation(plan, posted=posted)
-            return await self._run(call, plan, request, media_type)
+            keep = plan.keeps_answer(request.variables)
+            return await self.runner.run(call, plan, request, partial(_encoded, call, media_type, keep))
         except Rejected as rejection:
             body = to_json({"errors": [error.formatted for error in rejection.errors]})
             return Answer(body, media_type, status=400 if modern else 200)
@@ -50,21 +53,15 @@ class GraphQL:
             body = to_json(problem(refusal, call.request_id) | {"errors": [as_error(refusal).formatted]})
             return Answer(body, media_type if modern else PROBLEM, status=refusal.status, headers=headers_of(refusal))
 
-    async def _run(self, call: Call, plan: Plan, request: Request, media_type: str) -> Answer:
-        def answer(result: ExecutionResult) -> Answer:
-            document: JsonObject = {"data": self.runner.checked(result, plan, request).data}
-            cache = NO_STORE
-            if result.errors:
-                document["errors"] = [error.formatted for error in result.errors]
-            elif plan.keep is Keep.ANSWER:
-                cache = IMMUTABLE if 0 < call.pins == len(document["data"]) else FRESH
-            return Answer(to_json(document), media_type, cache=cache).prepared(call.headers)
 
-        schema, options = self.runner.schema, self.runner.options(call, plan, request)
-        if plan.awaits:
-            return answer(await schema.execute(**options))
-        call.on_loop = False
-        return await call.work(lambda: answer(schema.execute_sync(**options)), heavy=plan.heavy)
+def _encoded(call: Call, media_type: str, keep: bool, result: ExecutionResult) -> Answer:
+    document: JsonObject = {"data": result.data}
+    cache = NO_STORE
+    if result.errors:
+        document["errors"] = [error.formatted for error in result.errors[:MAX_ERRORS]]
+    elif keep:
+        cache = IMMUTABLE if 0 < call.pins == len(document["data"]) else FRESH
+    return Answer(to_json(document), media_type, cache=cache).prepared(call.headers)
 
 
 def _posted(call: Call) -> object:

@@ -1,11 +1,16 @@
 """Receiving a request's body, within limits."""
 
+from collections import Counter
+
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
-from umpire.api.http.call import Call
-from umpire.api.http.refusals import WrongMediaType
+from umpire.api.http.call import LIGHT_BODY, Call
+from umpire.api.http.refusals import TooMany, Unavailable, WrongMediaType
 from umpire.wire.errors import TooLarge, quoted
+
+MAX_HELD = 80_000_000
+MAX_HELD_EACH = 40_000_000
 
 
 def require_json(call: Call) -> None:
@@ -16,22 +21,34 @@ def require_json(call: Call) -> None:
         raise WrongMediaType("WRONG_MEDIA_TYPE", f'The Content-Type should be "application/json", {stated}.')
 
 
-async def receive_body(call: Call, receive: Receive, limit: int) -> bytes:
-    if call.headers.get(b"content-encoding", b"identity").lower() != b"identity":
-        raise WrongMediaType("WRONG_MEDIA_TYPE", "Send the body as it is, with no Content-Encoding.")
-    if int(call.headers.get(b"content-length", 0)) > limit:
-        raise _too_large(limit)
-    body = bytearray()
-    while True:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise ClientDisconnect
-        body += message.get("body", b"")
-        if len(body) > limit:
-            raise _too_large(limit)
-        if not message.get("more_body"):
-            return bytes(body)
+class Bodies:
+    """Counts the bytes of the large bodies that are in memory, from when they arrive until they are answered."""
 
+    def __init__(self) -> None:
+        self._held: Counter[str] = Counter()
 
-def _too_large(limit: int) -> TooLarge:
-    return TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
+    async def receive(self, call: Call, receive: Receive, limit: int) -> bytes:
+        if call.headers.get(b"content-encoding", b"identity").lower() != b"identity":
+            raise WrongMediaType("WRONG_MEDIA_TYPE", "Send the body as it is, with no Content-Encoding.")
+        stated, body = int(call.headers.get(b"content-length", 0)), bytearray()
+        while max(stated, len(body)) <= limit:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            body += message.get("body", b"")
+            if len(body) > LIGHT_BODY:
+                self._hold(call, len(body))
+            if not message.get("more_body") and len(body) <= limit:
+                return bytes(body)
+        raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
+
+    def release(self, call: Call) -> None:
+        self._held -= Counter({call.client: call.held})
+
+    def _hold(self, call: Call, size: int) -> None:
+        self._held[call.client] += size - call.held
+        call.held = size
+        if self._held[call.client] > MAX_HELD_EACH:
+            raise TooMany("RATE_LIMITED", "This address is sending too many large bodies at once.")
+        if self._held.total() > MAX_HELD:
+            raise Unavailable("BUSY", "The server is receiving too many large bodies. Try again shortly.")

@@ -18,6 +18,7 @@ from umpire.wire.model import Model
 T = TypeVar("T")
 
 LIGHT_BODY = 16_000
+HEAVY_BODY = 200_000
 MAX_PARAMETERS = 50
 
 _INTEGER = re.compile(r"-?[0-9]{1,15}")
@@ -32,10 +33,10 @@ class Call:
     """The query string, read as the endpoint's `query` model."""
     connection_params: Json = None
     """Over a WebSocket, the payload of `connection_init`."""
+    held = 0
+    """The bytes of its body that count against the limit on those in memory."""
     pins = 0
     """How many times a ruleset was asked for by its exact version."""
-    on_loop = True
-    """False while a whole GraphQL query runs as one job."""
 
     def __init__(self, service: Service, scope: Scope, client: str, request_id: str) -> None:
         self.service = service
@@ -65,9 +66,11 @@ class Call:
         self.pins += "@" in name
         return self.service.referee.library.ruleset(name)
 
-    def work(self, job: Callable[[], T], *, heavy: bool = False) -> Awaitable[T]:
+    def work(self, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> Awaitable[T]:
         """Compute something without stalling other requests. It may run on another thread."""
-        return self.service.workload.run(self.client, job, heavy=heavy or len(self.body) > LIGHT_BODY)
+        return self.service.workload.run(
+            self.client, job, heavy=heavy or len(self.body) > HEAVY_BODY, large=large or len(self.body) > LIGHT_BODY
+        )
 
     def parameters(self) -> dict[str, str]:
         """The query string as it was sent."""

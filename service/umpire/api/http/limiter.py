@@ -39,6 +39,10 @@ class Proxies:
     def __init__(self, networks: Iterable[str]) -> None:
         self._networks = [ip_network(network, strict=False) for network in networks]
 
+    def trusts(self, peer: str) -> bool:
+        address = _address(peer)
+        return address is not None and any(address in network for network in self._networks)
+
     def client(self, peer: str, headers: Iterable[tuple[bytes, bytes]]) -> str:
         """The nearest address that is no proxy of ours. An IPv6 client is its /64, which it can roam at will."""
         if not self._networks and ":" not in peer:
@@ -47,7 +51,7 @@ class Proxies:
         if address is None:
             return peer
         hops = b",".join(value for name, value in headers if name == b"x-forwarded-for").decode("latin-1").split(",")
-        while hops and any(address in network for network in self._networks) and (hop := _address(hops.pop())):
+        while hops and self.trusts(str(address)) and (hop := _address(hops.pop())):
             address = hop
         return str(address) if address.version == 4 else f"{IPv6Address(int(address) >> 64 << 64)}/64"
 

@@ -48,7 +48,10 @@ class WrongMethod(UmpireError):
 
 class TooSlow(UmpireError):
     status = 408
-    headers = {"connection": "close"}
+
+
+class HeadTooLarge(UmpireError):
+    status = 431
 
 
 class WrongMediaType(UmpireError):

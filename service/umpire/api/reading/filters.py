@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import Field, create_model
 from pydantic.alias_generators import to_camel
@@ -14,12 +14,14 @@ from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import Malformed, quoted
 from umpire.wire.model import Code, Model, Name
 
-# Filters on what lies deeper in a record, for the models that have it.
-_NESTED = {
+# Filters on what lies deeper in a record or is worked out from it, for the models that have it.
+_FURTHER = {
     "origin": ("provenance", "origin"),
     "confirmed": ("provenance", "confirmed"),
     "effect": ("effects", "type"),
     "modifies": ("effects", "value"),
+    "usable_in": ("usable_in",),
+    "usable_on": ("usable_on",),
 }
 
 
@@ -34,7 +36,7 @@ class Filters:
     def __init__(self, model: type[Record]) -> None:
         self._model = model
         links = link_fields(model)
-        paths = {name: (name,) for name in model.model_fields if name != "kind"} | _NESTED
+        paths = {name: (name,) for name in model.model_fields if name != "kind"} | _FURTHER
         self._filters: dict[str, _Filter] = {}
         for name, path in paths.items():
             kind, description = _field_at(model, path)
@@ -61,6 +63,8 @@ class Filters:
 
 
 def _field_at(model: Any, path: tuple[str, ...]) -> tuple[Any, str]:
+    if isinstance(derived := vars(model).get(path[0]), property):
+        return innermost(get_type_hints(derived.fget)["return"]), derived.__doc__ or ""
     field = model.model_fields.get(path[0])
     if field is None:
         return None, ""

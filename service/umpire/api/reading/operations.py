@@ -51,10 +51,10 @@ def declare(reading: Reading, referee: Referee) -> None:
         return max(referee.library.rulesets, key=lambda each: (operation.offered_by(each), len(each.lineage)))
 
     path, about = "/v1/rulesets/{ruleset}/operations", "The operations that the ruleset offers."
-    reading.get(path, listed, "listOperations", about, query=PageQuery, answer=page_of(documents.Operation), heavy=True)
+    reading.get(path, listed, "listOperations", about, query=PageQuery, answer=page_of(documents.Operation))
     reading.get(f"{path}/{{operation}}", one, "getOperation", "One operation.", answer=documents.Operation)
     answer, size = connection_of(documents.Operation), len(referee.operations)
-    field = partial(reading.field, "operations", answer=answer, size=size, price=PRICE, heavy=True)
+    field = partial(reading.field, "operations", answer=answer, size=size, price=PRICE)
     field(about, of_ruleset, arguments=ConnectionArguments, on=documents.Ruleset)
     field("The operations.", of_any, arguments=OperationsArguments)
 

@@ -64,7 +64,7 @@ def declare(reading: Reading, referee: Referee) -> None:
         arguments=RulesetArguments,
     )
     about = "The whole ruleset with all that it inherits, for use offline."
-    reading.get("/v1/rulesets/{ruleset}/bundle", _bundle, "getBundle", about, answer=documents.Bundle, heavy=True)
+    reading.get("/v1/rulesets/{ruleset}/bundle", _bundle, "getBundle", about, answer=documents.Bundle)
 
 
 def _described(library: Library, ruleset: Ruleset) -> JsonObject:
