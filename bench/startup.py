@@ -24,14 +24,13 @@ def run() -> bool:
         in_use = server.megabytes()
     spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
     print(f"Ready in {median(seconds):.2f} s, the median of {STARTS} starts ({spread}). Target: under {MAX_SECONDS} s.")
-    print(
-        f"Resident: {at_first:.0f} MB when ready, {in_use:.0f} MB after every operation, search, introspection and a match."
-    )
+    print(f"Resident: {at_first:.0f} MB when ready, {in_use:.0f} MB once everything has been used.")
     print(f"Target: under {MAX_MEGABYTES} MB.")
     return median(seconds) < MAX_SECONDS and in_use < MAX_MEGABYTES
 
 
 def _use_everything(port: int) -> None:
+    """Every operation, the bundles, search, introspection and a match."""
     for ruleset in ("mayhem-40k", "coc-40k"):
         for operation in answer(port, request(f"/v1/rulesets/{ruleset}/operations"))["items"]:
             for example in operation["examples"][:1]:

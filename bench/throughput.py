@@ -61,15 +61,13 @@ def run() -> bool:
         file = Path(stack.enter_context(TemporaryDirectory()), "answers.json")
         file.write_text(json.dumps(answers))
         servers |= {name: stack.enter_context(started(*command, name.lower(), file)) for name, command in _rivals()}
-        trials = _trials(servers, answers)
+        trials, size = _trials(servers, answers), len(json.dumps(answers["read"], separators=(",", ":")))
         for trial in trials.values():
             run_async(load(trial.server.port, trial.requests, WARM_UP))
         for _ in range(ROUNDS):
             for trial in trials.values():
                 trial.round()
-        print(
-            f"{ROUNDS} interleaved rounds of {SECONDS} s on 16 connections. A read is {len(json.dumps(answers['read'])):,} bytes."
-        )
+        print(f"{ROUNDS} interleaved rounds of {SECONDS} s on 16 connections, with reads of {size:,} bytes.")
         _print_trials(trials)
     return _print_ratios(trials)
 
@@ -111,10 +109,9 @@ def _adds_up(roll: dict) -> bool:
 def _print_trials(trials: dict[str, Trial]) -> None:
     print(f"{'':34}{'a second':>10}{'CPU µs':>9}{'p50 ms':>9}{'p99 ms':>9}{'MB':>6}")
     for name, trial in trials.items():
+        rate, cpu = median(trial.rates), median(trial.cpu)
         times = "".join(f"{milliseconds(trial.latencies, share):9.1f}" for share in (0.5, 0.99))
-        print(
-            f"{name:34}{median(trial.rates):10,.0f}{median(trial.cpu) * 1e6:9,.0f}{times}{trial.server.megabytes():6.0f}"
-        )
+        print(f"{name:34}{rate:10,.0f}{cpu * 1e6:9,.0f}{times}{trial.server.megabytes():6.0f}")
 
 
 def _print_ratios(trials: dict[str, Trial]) -> bool:

@@ -7,7 +7,8 @@ STRATAGEMS = (
 )
 ROLL = (
     "mutation ($input: RollInput!) "
-    '{ resolveRoll(ruleset: "mayhem-40k", input: $input) { status outcome { total } trail { rule text faces } digest } }'
+    '{ resolveRoll(ruleset: "mayhem-40k", input: $input) '
+    "{ status outcome { total } trail { rule text faces } digest } }"
 )
 VOLLEY = {
     "firer": {"ballisticSkill": 4},

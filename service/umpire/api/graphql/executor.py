@@ -1,4 +1,4 @@
-"""Strawberry's executor, told three things: where heavy work runs, when to stop, and which fields need no resolver."""
+"""Strawberry's executor, told where heavy work runs, when to stop, and what it need not work out again."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ class Execution:
 
     variables: JsonObject
     """As they were sent."""
+    selections: dict[tuple[str, int], Any] | None
+    """The fields that each node selects, kept with the plan, unless it has directives or fragments."""
     work: Callable[[Callable[[], Json]], Awaitable[Json]] | None
     """Where to compute, if the operation runs on the event loop because a resolver waits."""
 
@@ -60,6 +62,15 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         if self._spent > MAX_SPENT * BYTES_A_UNIT:
             raise _Overspent
         return results
+
+    def collect_subfields(self, return_type: GraphQLObjectType, details: Any) -> Any:
+        kept = self.operation_extensions["execution"].selections
+        if kept is None or len(details) > 1:
+            return super().collect_subfields(return_type, details)
+        key = (return_type.name, id(details[0].node))
+        if key not in kept:
+            kept[key] = super().collect_subfields(return_type, details)
+        return kept[key]
 
     def execute_field(
         self, parent_type: GraphQLObjectType, source: Any, details: Any, path: Path, position: Any

@@ -51,6 +51,7 @@ class Plan:
     heavy: bool
     large: bool
     size: int
+    selections: dict[tuple[str, int], object] | None
 
     def variables(self, sent: JsonObject | None) -> JsonObject:
         return _variables(self.operation, sent)
@@ -88,7 +89,10 @@ class Planner:
         keep = self._keep(document, operation, estimate.declared, tokens)
         awaits = any(iscoroutinefunction(each.resolve) for each in estimate.declared)
         heavy, large = any(each.heavy for each in estimate.declared), estimate.cost > LIGHT_COST
-        return Plan(query, operation, keep, awaits, heavy, large, len(tokens) * TOKEN_BYTES + 3 * len(text))
+        size = len(tokens) * TOKEN_BYTES + 3 * len(text)
+        # Through fragments, a short query can select more than its size accounts for.
+        fixed = not any(token.kind in (TokenKind.AT, TokenKind.SPREAD) for token in tokens)
+        return Plan(query, operation, keep, awaits, heavy, large, size, {} if fixed else None)
 
     def _keep(
         self, document: DocumentNode, operation: OperationDefinitionNode, fields: list[Field], tokens: list[Token]

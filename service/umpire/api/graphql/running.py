@@ -105,9 +105,8 @@ class Runner:
 
 
 def _options(call: Call, plan: Plan, request: Request, *, on_loop: bool) -> dict[str, Any]:
-    execution = Execution(
-        plan.variables(request.variables), partial(call.work, heavy=plan.heavy, large=plan.large) if on_loop else None
-    )
+    work = partial(call.work, heavy=plan.heavy, large=plan.large) if on_loop else None
+    execution = Execution(plan.variables(request.variables), plan.selections, work)
     return {
         "query": plan.query,
         "variable_values": request.variables,

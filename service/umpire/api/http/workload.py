@@ -14,8 +14,10 @@ T = TypeVar("T")
 MAX_WAITING = 512
 MAX_WAITING_EACH = 128
 LIGHT_SECONDS = 0.01
-# A client whose work was not light stays off the loop for this many times as long as it took.
-EXILE = 20
+# Work that looked light and was not runs up a debt of this many times its length.
+# Past the grace, its client stays off the loop.
+DEBT = 20
+GRACE_SECONDS = 1
 
 
 class Workload:
@@ -24,13 +26,13 @@ class Workload:
     def __init__(self, count_seconds: Callable[[float], None]) -> None:
         self._heavy = _Lane(count_seconds)
         self._large = _Lane(count_seconds)
-        self._exiled: dict[str, float] = {}
+        self._in_debt: dict[str, float] = {}
 
     async def run(self, client: str, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> T:
         if heavy:
             return await self._heavy.run(client, job)
         # A few bytes can ask for many dice, so the client's last requests count too.
-        if large or (client in self._exiled and self._exiled[client] > monotonic()):
+        if large or (client in self._in_debt and self._in_debt[client] > monotonic() + GRACE_SECONDS):
             return await self._large.run(client, job)
         started = thread_time()
         try:
@@ -38,8 +40,8 @@ class Workload:
         finally:
             if (spent := thread_time() - started) > LIGHT_SECONDS:
                 now = monotonic()
-                self._exiled = {other: until for other, until in self._exiled.items() if until > now}
-                self._exiled[client] = now + spent * EXILE
+                self._in_debt = {other: until for other, until in self._in_debt.items() if until > now}
+                self._in_debt[client] = self._in_debt.get(client, now) + spent * DEBT
 
 
 @dataclass
