@@ -60,6 +60,12 @@ class Fighters(Resilience):
     leader: Standing | None = None
     """JUNIOR_LEADER or SENIOR_LEADER, if a wound on this model calls for a force morale roll."""
 
+    @model_validator(mode="after")
+    def _leader_has_a_rank(self) -> Self:
+        if self.leader not in (None, Standing.JUNIOR_LEADER, Standing.SENIOR_LEADER):
+            raise invalid("UNKNOWN_VALUE", "A leader is a JUNIOR_LEADER or a SENIOR_LEADER.", "leader")
+        return self
+
 
 class Hull(Model):
     """What makes a combatant a vehicle."""
@@ -89,8 +95,6 @@ class Combatant(Fighting):
     """Its kinds of model, in the order in which they take wounds. A vehicle has at most one, of one model."""
     vehicle: Hull | None = None
     """Its armour, if it is a vehicle."""
-    teams: Annotated[int, Field(ge=1, le=100)] = 1
-    """How many teams it has, each of which takes shock if it loses."""
 
     @model_validator(mode="after")
     def _has_a_profile(self) -> Self:

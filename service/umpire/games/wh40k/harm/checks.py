@@ -11,6 +11,8 @@ from umpire.rulebook.record import Record
 SIDES = 6
 NEVER = SIDES + 1
 """A roll that no die makes. It also stands for no save, and for no AP."""
+AUTOMATIC = 0
+"""What is needed when no die is thrown."""
 
 
 class Reroll(NamedTuple):
@@ -41,6 +43,11 @@ class Check:
     def throw(self, table: Table, count: int) -> Passed:
         if not count:
             return Passed(0, 0)
+        if self.needed <= AUTOMATIC:
+            table.note(
+                self.record, "TEST", f"{self.purpose}: {count} of {count} succeed with no roll.", successes=count
+            )
+            return Passed(count, 0)
         if self._lowest(self.needed) >= NEVER:
             table.successes(self.record, count, self.needed, self.purpose)
             return Passed(0, 0)

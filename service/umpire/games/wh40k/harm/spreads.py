@@ -74,6 +74,14 @@ def measure(spread: Spread[S], number: Callable[[S], int]) -> Distribution:
     return Distribution(project(spread, number))
 
 
+def pairs(table: Table, first: Spread[S], second: Spread[T]) -> Spread[tuple[S, T]]:
+    """Two independent states."""
+    if len(first) > 1 < len(second):
+        table.spend(ceil(len(first) * len(second) * multiplication_cost(bits(first), bits(second))))
+    table.spend(ceil(len(first) * len(second) * _ENTRY_COST))
+    return {(one, other): weight * ways for one, weight in first.items() for other, ways in second.items()}
+
+
 def combine(table: Table, first: Spread[S], second: Spread[T], after: Callable[[S, T], U]) -> Spread[U]:
     """A function of two independent states."""
     each = _PAIR_COST + multiplication_cost(bits(first), bits(second))

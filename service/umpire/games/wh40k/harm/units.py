@@ -32,6 +32,8 @@ class Toll:
 
     lost: Lost
     turn: int = 0
+    attacks: int = 0
+    hits: int = 0
     wounds: int = 0
     unsaved: int = 0
     armour_saves: int = 0

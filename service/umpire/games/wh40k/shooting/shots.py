@@ -12,6 +12,8 @@ from umpire.games.wh40k.profiles import WeaponType, read_weapon_type
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Overwatch, ShootingInput
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun, times
 from umpire.rulebook.movement import Rate, Speed
+from umpire.rulebook.rules import Chart, Row
+from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Fact, Permission, Value
 from umpire.rulebook.weapons import Volume, WeaponCategory
 from umpire.wire.errors import Malformed
@@ -77,7 +79,7 @@ def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: li
             table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", text)
             loaded.append(battery)
             continue
-        rate = Rate.STATIONARY if crew else _rate(effects, battery.bearer(firer), moved)
+        rate = Rate.STATIONARY if crew else firing_rate(effects, battery.bearer(firer), moved)
         each = weapon_fire.cite_shots(
             table, gun, f"{_sentence(battery.name)} ({gun.category.name})", rate, request.distance
         )
@@ -96,7 +98,7 @@ def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: li
     return loaded
 
 
-def _rate(effects: Effects, bearer: Subject, moved: Rate) -> Rate:
+def firing_rate(effects: Effects, bearer: Subject, moved: Rate) -> Rate:
     """The column of the weapon table. No special rule helps after a move that allows no fire at all."""
     categories = effects.table.ruleset.all(WeaponCategory)
     if moved is Rate.STATIONARY or all(category.volume(moved) is Volume.NONE for category in categories):
@@ -110,8 +112,7 @@ class _Crew:
 
     def __init__(self, table: Table, moved: Rate, speed: Speed) -> None:
         self.table = table
-        self.chart = table.ruleset.chart("fast-vehicle-firing" if speed is Speed.FAST else "vehicle-firing")
-        self.row = self.chart.row(_PACES[moved])
+        self.chart, self.row = vehicle_row(table.ruleset, moved, speed)
         self.left = self.row.numbers.get("weapons")
         if "vehicle-fire" in table.ruleset:
             ruling = table.ruleset.ruling("vehicle-fire")
@@ -130,6 +131,12 @@ class _Crew:
             text = f"{_sentence(battery.name)}: {aimed} of {count} at full skill, and {snap} with snap shots."
             self.table.cite(self.chart, text, aimed=aimed, snap=snap)
         return aimed, snap
+
+
+def vehicle_row(ruleset: Ruleset, moved: Rate, speed: Speed) -> tuple[Chart, Row]:
+    """What a vehicle may fire after a move, and the table that says so."""
+    chart = ruleset.chart("fast-vehicle-firing" if speed is Speed.FAST else "vehicle-firing")
+    return chart, chart.row(_PACES[moved])
 
 
 _PACES = {Rate.STATIONARY: 0, Rate.TACTICAL: 1, Rate.MOVE_AND_FIRE: 1, Rate.NORMAL: 2, Rate.AT_THE_DOUBLE: 3}
