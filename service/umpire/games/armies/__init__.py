@@ -1,0 +1,1 @@
+"""Checking an army, and converting it to Chain of Command."""
