@@ -12,7 +12,7 @@ from umpire.rosters.models import Group, Muster
 from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import stat_profiles
 from umpire.rosters.tree import Selection
-from umpire.rosters.weapons import Weapon, is_weapon, read_weapon
+from umpire.rosters.weapons import Weapon, is_weapon, read_weapon, weapon_by_name
 from umpire.wire.errors import quoted, shortened
 
 _SEVERAL = re.compile(r"(?:(?P<digits>[2-9]) ?x|two|(?:a )?pair of) ", re.IGNORECASE)
@@ -89,6 +89,8 @@ def _holdings(selection: Selection, bearers: list[Group], strength: int | None, 
         read_weapon(profile, [rule for rule in rules if rule_key(rule) != rule_key(profile.name)], strength, notes)
         for profile in profiles
     ]
+    if selection.marked == "upgrade" and not selection.children and not stat_profiles(selection) and not profiles:
+        read = [weapon_by_name(selection.name, notes)]
     several = (
         _SEVERAL.match(selection.name) if is_wargear and not any(_SEVERAL.match(one.name) for one in profiles) else None
     )

@@ -13,6 +13,7 @@ from umpire.rosters.files import roster_text
 from umpire.rosters.limits import MAX_UPLOAD
 from umpire.rosters.nesting import Entry, has_models, is_unit, role_of, unnest
 from umpire.rosters.notes import Notes
+from umpire.rosters.readying import made_ready
 from umpire.rosters.stat_lines import is_our_edition
 from umpire.rosters.tree import Force, Roster, Selection, read_roster
 from umpire.rosters.units import read_unit
@@ -30,19 +31,24 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
     Raises Unreadable for what is no roster, TooLarge past a limit, and Malformed for another game's roster.
     """
     document = read_document(roster_text(data))
-    if "units" in document:
-        return Army.read(document)
-    roster = read_roster(document["roster"])
-    _check_game(roster)
-    enlisted = _Enlistment(ruleset)
     try:
-        for force in roster.forces:
-            enlisted.add_force(force)
-        return enlisted.army(roster)
+        if "units" in document:
+            army = Army.read(document, context=ruleset)
+        else:
+            army = _enlisted(read_roster(document["roster"]), ruleset)
+        return army.model_copy(update={"units": tuple(made_ready(unit, ruleset) for unit in army.units)})
     except ValidationError as error:
         cause = error.errors()[0]
         where = f"{error.title}'s {cause['loc'][0]}" if cause["loc"] else error.title
         raise TooLarge("ROSTER_TOO_LARGE", f"The roster does not fit an army. {where}: {cause['msg']}.") from None
+
+
+def _enlisted(roster: Roster, ruleset: Ruleset) -> Army:
+    _check_game(roster)
+    enlistment = _Enlistment(ruleset)
+    for force in roster.forces:
+        enlistment.add_force(force)
+    return enlistment.army(roster)
 
 
 def _check_game(roster: Roster) -> None:

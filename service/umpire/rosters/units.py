@@ -11,7 +11,7 @@ from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
 from umpire.rosters.armoury import Armoury, arm, is_a_weapon
 from umpire.rosters.limits import MAX_UNIT_PARTS
-from umpire.rosters.models import Group, Muster, muster
+from umpire.rosters.models import Muster, muster
 from umpire.rosters.nesting import Entry
 from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import category_types, fields
@@ -99,15 +99,14 @@ def _stat_lines(models: Muster, armoury: Armoury, unit_rules: dict[str, str], no
         rules = tuple(name for key, name in _rules(group.gear).items() if key not in unit_rules)[:MAX_NAMES]
         weapons = tuple(sorted(armoury.carried.get(group, ())))
         counts[group.line.model_copy(update={"weapons": weapons, "special_rules": rules})] += group.count
-        if _has_no_profile(group):
-            notes.missing("statLines", group.name, f"The roster has no stat line for {quoted(group.name)}.")
+        if not group.line.has_profile:
+            text = (
+                f"The roster has no stat line for {quoted(group.name)}. In attacks it has the unit's commonest, if any."
+            )
+            notes.missing("statLines", group.name, text)
     if not models.groups:
         notes.missing("statLines", "", "The roster gives it no models, so it counts only for points and slots.")
     return tuple(line.model_copy(update={"count": count}) for line, count in counts.items())
-
-
-def _has_no_profile(group: Group) -> bool:
-    return group.line.model_fields_set <= {"name", "unit_types", "leader"}
 
 
 def _unit_types(lines: tuple[StatLine, ...]) -> tuple[UnitType, ...]:

@@ -1,5 +1,6 @@
 """Reading a weapon's profile into an entry for each way to use it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -31,6 +32,11 @@ MAX_MODES = 6
 
 _STRENGTH = ("strength", "str", "s")
 _TOP_STRENGTH = 10
+_NAMED_WEAPONS = {
+    "Power Fist": re.compile(r"(power ?(fist|klaw)|chain ?fist|thunder hammer)s?$", re.IGNORECASE),
+    "Power Weapon": re.compile(r"((power|force) (weapon|sword)|lightning claw)s?$", re.IGNORECASE),
+}
+_PLAIN_BLADE = re.compile(r"(close combat weapon|chainsword)s?", re.IGNORECASE)
 _TEMPLATE_LENGTHS = {RangeKind.TEMPLATE: 8, RangeKind.HELLSTORM: 16}
 
 
@@ -79,6 +85,9 @@ def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | Non
         label = labels.get(index) or (str(replace(kind, special_rules=())) if kind and len(types) > 1 else index + 1)
         title = shortened(f"{name} ({label})", 200) if count > 1 else name
         mode = _Mode(title, kind, _at(ranges, index), _at(strengths, index), _at(aps, index))
+        if mode.strength and (value := mode.strength.value or 0) > _TOP_STRENGTH:
+            notes.assumed("strength", str(value), f"{title} has Strength {value}, which counts as {_TOP_STRENGTH}.")
+            mode = replace(mode, strength=replace(mode.strength, value=_TOP_STRENGTH))
         category = kind and kind.category
         if category == "melee" or (mode.range and mode.range.kind is RangeKind.MELEE and (count > 1 or not category)):
             weapons.append(_melee(mode, rules))
@@ -87,6 +96,15 @@ def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | Non
             notes.unreadable("type", printed, f"{name}, type: {quoted(printed)} names no kind of weapon, like Heavy 1.")
         weapons.append(_ranged(mode, printed, rules, user_strength))
     return weapons
+
+
+def weapon_by_name(name: str, notes: Notes) -> list[Weapon]:
+    """5th edition gives close combat weapons no profile, only a rule."""
+    for rule, names in _NAMED_WEAPONS.items():
+        if names.search(name):
+            notes.assumed("meleeWeapons", name, f"{quoted(name)} has no profile. By its name, it is a {rule.lower()}.")
+            return [ArmyMeleeWeapon(name=name, special_rules=(rule,))]
+    return [ArmyMeleeWeapon(name=name)] if _PLAIN_BLADE.fullmatch(name) else []
 
 
 def _at(values: Sequence[T], index: int) -> T:

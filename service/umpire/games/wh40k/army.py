@@ -6,8 +6,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.inputs import ModelCount, Save, Vehicle
-from umpire.games.wh40k.characteristics import MAX_CHARACTERISTIC, MAX_STRENGTH
+from umpire.games.inputs import Characteristic, ModelCount, MovementTypes, Save, Vehicle
+from umpire.games.wh40k.characteristics import MAX_CHARACTERISTIC
+from umpire.games.wh40k.combat.inputs import Combatant
+from umpire.games.wh40k.harm.targets import Ap, TargetUnit
+from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
 from umpire.games.wh40k.spelling import MAX_TEXT
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.wire.errors import did_you_mean, quoted
@@ -22,8 +25,6 @@ MAX_COST = 1_000_000
 
 Cost = Annotated[float, Field(ge=-MAX_COST, le=MAX_COST)]
 Stat = Annotated[int, Field(ge=0, le=MAX_CHARACTERISTIC)]
-WeaponStrength = Annotated[int, Field(ge=1, le=MAX_STRENGTH)]
-ArmourPiercing = Annotated[int, Field(ge=1, le=6)]
 Printed = Annotated[str, Field(max_length=MAX_TEXT)]
 Names = Annotated[tuple[Name, ...], Field(max_length=MAX_NAMES)]
 Types = Annotated[tuple[UnitType, ...], Field(max_length=len(UnitType))]
@@ -60,9 +61,9 @@ class ArmyWeapon(Model):
     """Its type. What the numbers below cannot say stands among its rules: `Template`, `Minimum Range 12"`, `AP D6`."""
     range: Inches | None = None
     """Its range: a template's length, 10000 if unlimited, null if a roll or its own rules decide."""
-    strength: WeaponStrength | None = None
+    strength: Characteristic | None = None
     """Its Strength, or null if a roll or its own rules decide."""
-    ap: ArmourPiercing | None = None
+    ap: Ap | None = None
     """Its AP, or null for none."""
     category: Name | None = None
     """The category that its type names, such as `rapid-fire`."""
@@ -75,13 +76,13 @@ class ArmyMeleeWeapon(Model):
     """The weapon's name."""
     count: ModelCount = 1
     """How many the unit has."""
-    strength: WeaponStrength | None = None
+    strength: Characteristic | None = None
     """A Strength of its own, or null if it uses its bearer's."""
     strength_multiplier: Annotated[int, Field(ge=1, le=9)] = 1
     """What multiplies its bearer's Strength."""
     strength_bonus: Annotated[int, Field(ge=-9, le=9)] = 0
     """What is then added."""
-    ap: ArmourPiercing | None = None
+    ap: Ap | None = None
     """Its AP, or null for none."""
     special_rules: Names = ()
     """Its special rules, as printed."""
@@ -138,6 +139,23 @@ class StatLine(Model):
     special_rules: Names = ()
     """The special rules that they have beyond the unit's."""
 
+    @property
+    def has_profile(self) -> bool:
+        return any((self.toughness, self.front, self.weapon_skill, self.ballistic_skill))
+
+
+class ReadyInputs(Model):
+    """A unit in the forms that attacks take, at full strength. A form that its stat lines cannot fill is null."""
+
+    firer: Firer | None = None
+    """The `firer` of `shooting`."""
+    weapons: Annotated[tuple[FiredWeapon, ...], Field(max_length=MAX_NAMES)] = ()
+    """The `weapons` of its usual volley: each gun in its first mode, and pistols for models with no gun."""
+    target: TargetUnit | None = None
+    """The `target` of `shooting`. For a vehicle, one model from the front."""
+    combatant: Combatant | None = None
+    """The `attacker` or `defender` of `close-combat`. For a vehicle, one model."""
+
 
 class ArmyUnit(Model):
     """One unit. A transport or a retinue is a unit of its own, with a `parentId`."""
@@ -158,10 +176,12 @@ class ArmyUnit(Model):
     """The unit that it was bought with. It then takes no slot of its own."""
     unit_types: Types = ()
     """Its unit type or vehicle type."""
-    movement_types: Names = ()
+    movement_types: MovementTypes = ()
     """The ids of its movement types, as `movement` and `leadership` take them."""
     vehicle: Vehicle | None = None
     """How it moves, if it is a vehicle."""
+    leadership: Characteristic | None = None
+    """The highest Leadership of its models."""
     capacity: Annotated[int, Field(ge=0, le=MAX_MODELS)] | None = None
     """How many models it can carry, where the roster says."""
     special_rules: Names = ()
@@ -174,6 +194,8 @@ class ArmyUnit(Model):
     """Every close combat weapon that it has."""
     weapon_modes: Annotated[tuple[WeaponModes, ...], Field(max_length=MAX_WEAPONS)] = ()
     """Which of those are ways to use one weapon."""
+    ready: ReadyInputs | None = None
+    """The unit as inputs of other operations. The importer works these out, and nothing reads them back."""
 
     def is_a(self, *types: UnitType) -> bool:
         """Whether it has any of the types."""
