@@ -6,7 +6,7 @@ MAX_UPLOAD = 16 * 2**20
 MAX_UNPACKED = 16 * 2**20
 MAX_ZIP_ENTRIES = 200
 MAX_NESTING = 64
-MAX_ELEMENTS = 200_000
+MAX_ELEMENTS = 300_000
 MAX_UNIT_PARTS = 4000
 """The selections and profiles of one unit."""
 

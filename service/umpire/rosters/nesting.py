@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import filterfalse
 
 from umpire.games.wh40k.army import Role
@@ -29,6 +30,7 @@ class Entry:
     attached: list["Entry"] = field(default_factory=list)
 
 
+@lru_cache(maxsize=256)
 def role_named(name: str | None) -> Role | None:
     return _ROLES.get(meant(squeezed((name or "").partition("(")[0]), _ROLES) or "")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from umpire.games.wh40k.army import MAX_COST, MAX_MODELS
 from umpire.games.wh40k.spelling import MAX_TEXT, one_line, squeezed
@@ -9,6 +10,7 @@ from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import shortened
 
 _POINTS = frozenset({"pts", "pt", "points", "point"})
+_squeezed = lru_cache(maxsize=256)(squeezed)
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def _profile(profile: JsonObject) -> Profile:
     kind = profile.get("typeName") or profile.get("profileTypeName") or profile.get("type")
     values: dict[str, str] = {}
     for value in _items(profile, "characteristics"):
-        key = squeezed(_name(value.get("name")))
+        key = _key(value.get("name"))
         values[f"{key}2" if key in values else key] = _text(value.get("value", value.get("$text")))
     return Profile(_name(profile.get("name")), _name(kind), values)
 
@@ -120,7 +122,7 @@ def _profile(profile: JsonObject) -> Profile:
 def _points(element: JsonObject, attribute: str, costs: str) -> str:
     """1.15 has one cost, in an attribute. Later versions list it beside power levels and the like."""
     for cost in _items(element, costs):
-        if squeezed(_name(cost.get("name"))) in _POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId")):
+        if _key(cost.get("name")) in _POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId")):
             return _text(cost.get("value"))
     return _text(element.get(attribute))
 
@@ -146,6 +148,10 @@ def _text(value: Json) -> str:
 
 def _name(value: Json) -> str:
     return shortened(_text(value).strip(" :"), 200)
+
+
+def _key(name: Json) -> str:
+    return _squeezed(name[:100]) if isinstance(name, str) else ""
 
 
 def _number(text: str) -> float | None:

@@ -16,7 +16,7 @@ from umpire.games.wh40k.unit_types import UnitType
 from umpire.wire.errors import did_you_mean, quoted
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
-MAX_UNITS = 2000
+MAX_UNITS = 5000
 MAX_MODELS = 1000
 MAX_WEAPONS = 1000
 MAX_NAMES = 100

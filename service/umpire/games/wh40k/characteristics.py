@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import auto
+from functools import lru_cache
 
 from umpire.games.wh40k.spelling import DICE, NOTHING, ProfileError, meant, read_dice, split, squeezed, tidy
 from umpire.wire.errors import quoted
@@ -109,6 +110,7 @@ _RANGE_WORDS = {
 _INCHES = r'(\d{1,6}(?:\.\d{1,2})?) ?(?:"|inch(?:es)?|in)?'
 
 
+@lru_cache(maxsize=256)
 def read_range(text: str) -> Range:
     value = _bare(text)
     if value in NOTHING:
@@ -138,6 +140,7 @@ def read_range(text: str) -> Range:
 _USER = r"(?:as user|users?|strength|str|s)"
 
 
+@lru_cache(maxsize=256)
 def read_strength(text: str) -> Strength:
     value = _bare(text)
     if value in NOTHING:
@@ -159,6 +162,7 @@ def read_strength(text: str) -> Strength:
     raise _not_a(text, "Strength, such as 4, User, +2, x2 or D")
 
 
+@lru_cache(maxsize=256)
 def read_ap(text: str) -> Ap:
     value = re.sub(r"^ap ?", "", _bare(text))
     if value in NOTHING:
@@ -172,6 +176,7 @@ def read_ap(text: str) -> Ap:
     raise _not_a(text, "value for AP, such as 3 or -")
 
 
+@lru_cache(maxsize=256)
 def read_saves(text: str) -> Saves:
     """`3+`, `3`, `3+/4++`, `-/4++` or `2+ (5++)`. Of two saves the second is the invulnerable one."""
     value = tidy(text).lower().replace("*", "")
@@ -186,6 +191,7 @@ def read_saves(text: str) -> Saves:
     raise _not_a(text, "save, such as 3+, 3+/4++ or -")
 
 
+@lru_cache(maxsize=256)
 def read_characteristic(text: str) -> int | None:
     """A number of a stat line, or None for a dash. Of `4(5)` it gives the 4: the 5 holds only with some wargear."""
     value = _bare(text).rstrip('"+')

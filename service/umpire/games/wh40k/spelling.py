@@ -26,7 +26,7 @@ class ProfileError(ValueError):
 
 def one_line(text: str) -> str:
     """The text with single spaces, and without control characters."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
 
 
 def tidy(text: str) -> str:

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from umpire.cli.console import say, say_json, say_table
+from umpire.cli.options import AsJson, Data, read_file
+from umpire.cli.request import request_body
+from umpire.cli.sheet import show_sheet
+from umpire.facade import load_referee
+from umpire.games.wh40k.army import Army
+from umpire.rosters.importing import MAX_UPLOAD, import_roster
+from umpire.wire.documents import JsonObject
+
+
+def roster(
+    file: Annotated[Path, typer.Argument(help="A .ros, .rosz or JSON file (- for standard input).")],
+    ruleset: Annotated[str, typer.Option("--ruleset", "-r", help="An id, or id@version.")] = "coc-40k",
+    points: Annotated[int | None, typer.Option(help="The agreed points. By default, the roster's limit.")] = None,
+    input: Annotated[
+        str | None,
+        typer.Option("--input", "-i", help="More input for check-army, such as corrections: JSON, or a file of it."),
+    ] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import a roster, check it, and print its reference sheet. With --json the output is the army."""
+    referee = load_referee(data or ())
+    rules = referee.library.ruleset(ruleset)
+    army = import_roster(read_file(file, MAX_UPLOAD), rules)
+    body = request_body(referee, "check-army", ruleset, input, [] if points is None else [f"points={points}"])
+    body["input"]["army"] = army.as_json(defaults=False)
+    check = referee.resolve("check-army", body)
+    if as_json:
+        say_json(army.as_json())
+    else:
+        _show_army(army)
+        if referee.operation("convert-army").offered_by(rules):
+            stated = {name: value for name, value in body["input"].items() if name in ("army", "corrections")}
+            show_sheet(referee.resolve("convert-army", body | {"input": stated})["outcome"])
+        _show_check(check)
+    raise typer.Exit(0 if check["outcome"]["legal"] else 1)
+
+
+def _show_army(army: Army) -> None:
+    rows = [
+        (unit.id, unit.name, "Attached" if unit.parent_id else unit.role.printed, unit.models, f"{unit.points:.10g}")
+        for unit in army.units
+    ]
+    say_table(("Id", "Unit", "Role", "Models", "Points"), rows, army.name)
+    if army.warnings:
+        say_table(("Kind", "Warning"), ((each.code.words, each.message) for each in army.warnings), "Import")
+
+
+def _show_check(check: JsonObject) -> None:
+    outcome, trail = check["outcome"], check["trail"]
+    if outcome["findings"]:
+        rows = ((each["severity"].lower(), trail[each["step"]]["text"], each["rule"]) for each in outcome["findings"])
+        say_table(("Severity", "Finding", "Rule"), rows, "Findings")
+    for step in trail:
+        if step["kind"] == "NOT_CHECKED":
+            say(step["text"], "dim")
+    limit = "" if outcome["pointsLimit"] is None else f" of {outcome['pointsLimit']}"
+    pool = "" if outcome["pool"] is None else f", with {outcome['pool']} left to bid"
+    verdict, style = ("Legal", "bold") if outcome["legal"] else ("Illegal", "bold red")
+    say(f"{verdict} in {check['ruleset']['id']}: {outcome['points']}{limit} points{pool}.", style)
