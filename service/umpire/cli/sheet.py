@@ -52,8 +52,11 @@ def _weapons(unit: JsonObject) -> Iterator[tuple[object, ...]]:
         numbers = (weapon[name] or "-" for name in ("range", "strength", "ap"))
         shots = (_shots(fire[rate]) if rate in fire else "?" for rate in _FIRES)
         yield "" if index else unit["unitId"], f"{weapon['count']} {weapon['name']}", *numbers, *shots
+    if gunnery := {each["rate"]: each["weaponsAtFullSkill"] for each in unit["gunnery"]}:
+        yield "", "At full skill", "", "", "", *("all" if gunnery[rate] is None else gunnery[rate] for rate in _FIRES)
 
 
 def _shots(fire: JsonObject) -> str:
     near, far = fire["shortRangeShots"], fire["shots"]
-    return ("-" if far == "0" else far) if near == far else f"{near}/{far}"
+    shots = ("-" if far == "0" else far) if near == far else f"{near}/{far}"
+    return f"{shots} snap" if fire["snapShots"] else str(shots)

@@ -1,0 +1,109 @@
+"""What a 40k unit is in Chain of Command: a leader, a squad of teams, a team, or support."""
+
+from dataclasses import dataclass
+from enum import auto
+
+from umpire.engine.table import Table
+from umpire.games.armies.corrections import UnitCorrection
+from umpire.games.coc.command_dice import OrderKind, vehicle_kind
+from umpire.games.wh40k.army import ArmyUnit, Role
+from umpire.games.wh40k.unit_types import UnitType
+from umpire.wire.model import Code
+
+
+class ForceElement(Code):
+    """A unit's place in a Chain of Command force."""
+
+    SENIOR_LEADER = auto()
+    SQUAD = auto()
+    TEAM = auto()
+    SUPPORT_OPTION = auto()
+
+
+@dataclass(frozen=True)
+class Organisation:
+    kind: ForceElement
+    activates_as: tuple[OrderKind, ...]
+    """What an order for the whole unit calls it, and then what an order for a part of it does."""
+    teams: tuple[int, ...] = ()
+    junior_leader: str | None = None
+
+
+def organise(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> Organisation:
+    rule = table.ruleset.rule("unit-conversion")
+    if unit.role is Role.HQ and not unit.parent_id:
+        table.note(rule, "CONVERSION", f"{unit.name} is an HQ choice, and so a senior leader.", unitId=unit.id)
+        with_him = () if unit.vehicle or unit.models < 2 else (unit.models - 1,)
+        if with_him:
+            text = f"The other {with_him[0]} of its models stay with him as one team."
+            table.cite(table.ruleset.ruling("retinues"), text, unitId=unit.id, teams=list(with_him))
+        return Organisation(ForceElement.SENIOR_LEADER, (OrderKind.SENIOR_LEADER,), with_him)
+
+    is_support = unit.role not in (Role.HQ, Role.TROOPS)
+    if unit.role is Role.HQ:
+        text = f"{unit.name} is a retinue, and is organised like Troops."
+        table.cite(table.ruleset.ruling("retinues"), text, unitId=unit.id)
+    elif is_support:
+        text = f"{unit.name} is neither HQ nor Troops, and so a support option."
+        table.note(rule, "CONVERSION", text, unitId=unit.id)
+    if is_fixture(unit):
+        return Organisation(ForceElement.SUPPORT_OPTION, ())
+    if is_vehicle(unit):
+        activated = vehicle_kind(table.ruleset)
+        text = f"{unit.name} is a vehicle, which is activated as a {activated.words}."
+        table.cite(table.ruleset.ruling("vehicle-activation"), text, unitId=unit.id)
+        return Organisation(ForceElement.SUPPORT_OPTION if is_support else ForceElement.TEAM, (activated,))
+
+    leader = _leader(unit, stated)
+    teams, is_squad = _teams(unit, stated, leader, table)
+    whole = OrderKind.SQUAD if is_squad else OrderKind.TEAM
+    parts = [OrderKind.TEAM] * (len(teams) > 1) + [OrderKind.JUNIOR_LEADER] * bool(leader)
+    if leader:
+        table.note(rule, "CONVERSION", f"Its junior leader is {leader}.", unitId=unit.id, juniorLeader=leader)
+    return Organisation(
+        ForceElement.SUPPORT_OPTION if is_support else ForceElement(whole), (whole, *parts), teams, leader
+    )
+
+
+def is_fixture(unit: ArmyUnit) -> bool:
+    """Whether it is a building or the like, which no die activates."""
+    return not unit.models or unit.role is Role.FORTIFICATION or unit.is_a(UnitType.BUILDING, UnitType.TERRAIN)
+
+
+def is_vehicle(unit: ArmyUnit) -> bool:
+    return bool(unit.vehicle) or unit.is_a(UnitType.FLYER, UnitType.SUPER_HEAVY)
+
+
+def _leader(unit: ArmyUnit, stated: UnitCorrection) -> str | None:
+    if stated.has_leader is False:
+        return None
+    return next((line.name for line in unit.stat_lines if line.leader), "Leader" if stated.has_leader else None)
+
+
+def _teams(unit: ArmyUnit, stated: UnitCorrection, leader: str | None, table: Table) -> tuple[tuple[int, ...], bool]:
+    """The models in each team, and whether they make a squad."""
+    ruleset, models = table.ruleset, unit.models
+    rule, unshown = ruleset.rule("unit-conversion"), ruleset.ruling("basic-unit-entry")
+
+    def convert(text: str, *teams: int) -> tuple[int, ...]:
+        table.note(rule, "CONVERSION", f"{unit.name} {text}.", unitId=unit.id, teams=list(teams))
+        return teams
+
+    can_be_led = bool(leader or stated.leader_available)
+    if models <= (most := rule.number("largestTeam")):
+        teams = convert(f"is one team of {models}, as is any unit of {most} models or fewer", models)
+        if not can_be_led:
+            table.cite(
+                ruleset.ruling("small-unit-is-team"), "It has no leader, but its size decides first.", unitId=unit.id
+            )
+        return teams, False
+    if not can_be_led:
+        if stated.leader_available is None:
+            table.cite(unshown, f"{unit.name} has no leader, and nothing says that it could buy one.", unitId=unit.id)
+        return convert(f"has no leader to divide it, and is one squad of {models}", models), True
+    basic = stated.basic_models or max(unshown.number("basicModels"), 1)
+    if stated.basic_models is None:
+        table.cite(unshown, f"The basic entry of {unit.name} is taken to be {basic} models.", unitId=unit.id)
+    if models <= basic:
+        return convert(f"has only its basic entry, and is one team of {models}", models), False
+    return convert(f"is a squad: a team of {basic}, and one of the {models - basic} added", basic, models - basic), True

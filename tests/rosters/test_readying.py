@@ -1,0 +1,84 @@
+import pytest
+
+from tests.rosters.writing import army, gun, load, model, pick, squad, warrior, weapon
+from tests.support import COC, MAYHEM, ROOT, odds, outcome, resolve
+
+EXAMPLE = (ROOT / "examples/rosters/dune-patrol.ros").read_bytes()
+UNITS = {unit["id"]: unit for unit in load(EXAMPLE).as_json()["units"]}
+
+
+def ready(*parts, **details):
+    return army(squad(*parts, **details)).units[0].ready
+
+
+@pytest.mark.parametrize("ruleset", [COC, MAYHEM])
+@pytest.mark.parametrize("unit", UNITS.values(), ids=UNITS)
+def test_an_imported_unit_goes_into_each_operation_as_it_is(ruleset, unit):
+    own, enemy = unit["ready"], UNITS["warden-squad-2"]["ready"]
+    moves = {name: unit[name] for name in ("movementTypes", "vehicle")}
+    nerve = {name: unit[name] for name in ("leadership", "movementTypes", "specialRules")}
+    requests = [
+        ("shooting", {"firer": own["firer"], "weapons": own["weapons"], "distance": 12, "target": enemy["target"]}),
+        ("shooting", {"firer": own["firer"], "weapons": unit["weapons"], "distance": 12, "target": own["target"]}),
+        ("close-combat", {"attacker": enemy["combatant"], "defender": own["combatant"], "charged": True}),
+        *[("movement", {"rate": "NORMAL", **moves})] * (ruleset == COC),
+        *[("leadership", nerve)] * (not unit["vehicle"]),
+    ]
+    for operation, input in requests:
+        assert resolve(operation, ruleset, input, seed="dunes")["status"] == "RESOLVED"
+        assert odds(operation, ruleset, input)
+
+
+def test_a_squad_fires_what_its_models_carry():
+    wardens, tank = UNITS["warden-squad"]["ready"], UNITS["siege-crawler"]["ready"]
+    volley = {"firer": wardens["firer"], "weapons": wardens["weapons"], "distance": 12, "target": tank["target"]}
+    # Eight carbines at half range, the cannon's three, and the sergeant's pistol.
+    assert odds("shooting", COC, volley)["shots"] == {8 * 2 + 3 + 1: 1}
+    assert (
+        outcome("movement", COC, {"rate": "NORMAL", "movementTypes": UNITS["outriders"]["movementTypes"]}, [1, 2])[
+            "distance"
+        ]
+        == 9
+    )
+
+
+def test_the_usual_volley_has_one_mode_of_a_gun_and_no_grenades_or_spare_pistols():
+    launcher = pick("Launcher", gun("Frag", "48|4|6|Heavy 1, Blast"), gun("Krak", "48|8|3|Heavy 1"))
+    spares = weapon("Sidearm", "12|3|-|Pistol"), weapon("Smoke Grenades", "8|3|-|Assault 1")
+    assert [each.name for each in ready(model("Gunner", launcher, *spares)).weapons] == ["Frag"]
+
+
+def test_a_target_has_its_leader_apart_and_its_unlike_models_in_groups():
+    brute = pick("Brute", warrior("Brute", "Infantry", "3|3|5|5|3|2|3|7|4+"), number=2)
+    leader = model("Sergeant", unit_type="Infantry (Character)")
+    alike = ready(model("Warden", number=9), leader, rules=["Feel No Pain (6+)"]).target
+    assert (alike.models, alike.toughness, alike.save, alike.feel_no_pain, alike.leader.toughness) == (10, 3, 5, 6, 3)
+    mixed = ready(brute, model("Warden", number=4), leader).target
+    assert [(group.models, group.toughness, group.wounds) for group in mixed.groups] == [(4, 3, 1), (2, 5, 3)]
+
+
+@pytest.mark.parametrize(
+    ("weapons", "strength", "two"),
+    [
+        ([weapon("Sabre", "-|+1|-|Melee"), weapon("Sidearm", "12|3|-|Pistol")], 4, True),
+        ([weapon("Sabre", "-|User|-|Melee"), weapon("Fist", "-|x2|2|Melee, Specialist Weapon")], 6, False),
+        ([weapon("Pike", "-|+2|4|Melee, Two-handed"), weapon("Sidearm", "12|3|-|Pistol")], 5, False),
+        ([weapon("Glaive", "-|User/+1|3/2|Melee")], 4, False),
+        ([pick("Pair of Claws", gun("Claw", "-|User|3|Melee, Specialist Weapon"))], 3, True),
+        ([weapon("Sabre", "-|User|-|Melee"), weapon("Melta Bombs", "-|8|1|Melee")], 3, False),
+    ],
+)
+def test_a_model_fights_with_its_best_weapon(weapons, strength, two):
+    [fighters] = ready(model("Warden", *weapons)).combatant.groups
+    assert (fighters.weapon.strength, fighters.two_weapons) == (strength, two)
+
+
+def test_a_fifth_edition_power_fist_is_known_by_its_name():
+    imported = army(squad(model("Sergeant", pick("Power Fist", points=25))))
+    assert imported.units[0].ready.combatant.groups[0].weapon.special_rules == ("Power Fist",)
+    assert [(each.code, each.text) for each in imported.warnings] == [("ASSUMED", "Power Fist")]
+
+
+def test_models_with_no_stat_line_borrow_one():
+    target = ready(pick("Shieldman", marked="model", number=9), model("Elder", categories=["Character"])).target
+    assert (target.models, target.toughness) == (10, 3)
