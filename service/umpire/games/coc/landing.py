@@ -6,6 +6,7 @@ from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due, engages
+from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.wire.model import Code, Inches, Model
 
 
@@ -64,7 +65,8 @@ def deep_strike_landing(request: DeepStrikeLandingInput, table: Table) -> DeepSt
     fire: tuple[Due, ...] = ()
     if request.enemy_on_overwatch and rule.switch("overwatchFires"):
         table.cite(rule, "Enemies on overwatch may fire at it before anything else happens.")
-        fire = (Due(operation="shooting", side=Side.OPPONENT, rule=rule.ref, input={}),)
+        known = {"overwatch": Overwatch.ON_WATCH}
+        fire = (Due(operation="shooting", side=Side.OPPONENT, rule=rule.ref, input=known),)
     engaged = engages(table, request.enemy_distance)
     if engaged:
         table.cite(rule, "It may start a close combat, and its target may fire overwatch as against any charge.")
