@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 from umpire.engine.table import Table
 from umpire.games.subject import special_rule_named
 from umpire.games.wh40k.profiles import ProfileError, WeaponType, read_weapon_type
+from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.spelling import MAX_TEXT
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.ruleset import Ruleset
@@ -91,6 +92,12 @@ def times(shots: str, count: int) -> str:
     return f"{total if total > 1 else ''}D{sides}{f'{int(bonus) * count:+}' if bonus else ''}" if count else NO_SHOTS
 
 
+def cite_move(table: Table, rate: Rate) -> None:
+    """For infantry, before their weapons are looked up."""
+    if rate is not Rate.STATIONARY:
+        read_out(table, "table-replaces-penalties")
+
+
 def cite_shots(table: Table, gun: Gun, name: str, rate: Rate, distance: float) -> str:
     """The shots of one weapon, with the steps that explain them."""
     shots, band = gun.shots(rate, distance), gun.band(distance)
@@ -100,23 +107,18 @@ def cite_shots(table: Table, gun: Gun, name: str, rate: Rate, distance: float) -
         has = "cannot fire" if shots == NO_SHOTS else f"has {shots} shot{'' if shots == '1' else 's'}"
         text = f'{name}, {_MOVED[rate]}, {has} at {distance:g}".'
     table.note(gun.category, "SHOTS", text, rate=rate, shots=shots, band=band)
-    if band is Band.OUT_OF_RANGE and gun.template and "template-range" in table.ruleset:
-        ruling = table.ruleset.ruling("template-range")
-        table.cite(ruling, ruling.summary)
+    if band is Band.OUT_OF_RANGE and gun.template:
+        read_out(table, "template-range")
+    for id in gun.category.rulings:
+        read_out(table, id)
     return shots
-
-
-def cite_category_rulings(table: Table, guns: list[Gun]) -> None:
-    for id in dict.fromkeys(id for gun in guns for id in gun.category.rulings):
-        ruling = table.ruleset.ruling(id)
-        table.cite(ruling, ruling.summary)
 
 
 def hit_modifier(table: Table, gun: Gun, name: str, distance: float) -> int:
     """What the distance adds to the die to hit."""
     if gun.band(distance) is not Band.EFFECTIVE:
         return 0
-    table.cite(table.ruleset.rule("range-bands"), f'{name} is firing past its {gun.range:g}", at effective range.')
+    table.cite(table.ruleset.rule("range-bands"), f'Past {gun.range:g}", {name} is at effective range.')
     ruling = table.ruleset.ruling("effective-range-modifier")
     if gun.blast:
         inches = ruling.number("blastScatter")

@@ -11,6 +11,7 @@ from umpire.games.wh40k.combat.result import Judge, Result, Tally
 from umpire.games.wh40k.harm.aftermath import force_morale_due, leadership_due, stratagems_of, with_shock
 from umpire.games.wh40k.harm.targets import Fighting, ModelGroup, Standing, TargetUnit
 from umpire.games.wh40k.harm.units import Lost, Unit, commonest
+from umpire.games.wh40k.rulings import read_out
 from umpire.wire.model import Model
 
 
@@ -30,7 +31,7 @@ class Ending:
         table, judge, result = self.effects.table, self.judge, self.result
         (attacker, defender), scores = judge.parties, [judge.score(tally) for tally in self.tallies]
         if not judge.chart:
-            self._cite_ruling("wounds-that-count")
+            read_out(table, "wounds-that-count")
         if result.loser is not None:
             ending = "is destroyed" if self.tallies[result.loser].destroyed else f"loses by {result.margin}"
             verdict = f"{judge.parties[result.loser].name} {ending}"
@@ -41,9 +42,9 @@ class Ending:
         table.note(judge.chart or table.ruleset.rule("combat-result"), "RESULT", text, margin=result.margin)
         if judge.chart and result.row:
             table.note(judge.chart, "TABLE", result.row.summary, result=result.row.result, fallBack=result.fall_back)
-            self._cite_ruling("result-table-decides")
+            read_out(table, "result-table-decides")
         if result.shock:
-            self._cite_ruling("shock-per-unit")
+            read_out(table, "shock-per-unit")
 
     def due(self) -> Iterator[Due]:
         for party, lost in zip(self.judge.parties, self.lost, strict=True):
@@ -83,7 +84,7 @@ class Ending:
         elif self.result.shock:
             rule = table.ruleset.rule("break-check")
             table.cite(rule, "The loser has fallen back with shock, and has a break check to take.")
-            self._cite_ruling("break-check-shock")
+            read_out(table, "break-check-shock")
             yield leadership_due(rule, self.request, side, unit, "MORALE", self.shock[loser], self._penalty(loser))
 
     def _penalty(self, loser: int) -> int:
@@ -128,11 +129,6 @@ class Ending:
 
     def _survivors(self, index: int) -> Combatant:
         return self.judge.parties[index].survivors(self.lost[index])
-
-    def _cite_ruling(self, id: str) -> None:
-        table = self.effects.table
-        if id in table.ruleset:
-            table.cite(table.ruleset.ruling(id), table.ruleset.ruling(id).summary)
 
 
 _LEAST_MODIFIER = -1000

@@ -104,8 +104,7 @@ def _engage(request: CloseCombatInput, effects: Effects) -> tuple[Melee, Judge]:
     attacker = Party.of(effects, request.attacker, Side.ACTING, "attacker", charging=request.charged)
     defender = Party.of(effects, request.defender, Side.OPPONENT, "defender", charging=False)
     groups = len(attacker.group_names), len(defender.group_names)
-    characters = sum(group.independent_character for party in (attacker, defender) for group in party.combatant.groups)
-    table.spend(_PLANNING_COST * (sum(groups) + characters**2) * (1 + max(groups) // 10))
+    table.spend(_PLANNING_COST * sum(groups) * (1 + max(groups) // 5))
     striking = strikers(request, effects, attacker, defender), strikers(request, effects, defender, attacker)
     return Melee(table, (attacker, defender), striking), Judge.of(effects, (attacker, defender), request.round)
 

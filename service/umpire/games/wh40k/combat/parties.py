@@ -29,7 +29,7 @@ class Party:
         subject = Subject(side, combatant.zone, facts, combatant.special_rules)
         subject = subject.moving_as(table.ruleset, combatant.movement_types)
         names = tuple(
-            group.name or (f"{name}'s group {number}" if len(groups) > 1 else name)
+            group.name or (f"{role} group {number}" if len(groups) > 1 else name)
             for number, group in enumerate(groups, 1)
         )
         skills = tuple(

@@ -58,8 +58,7 @@ def strikers(request: CloseCombatInput, effects: Effects, own: Party, enemy: Par
         attacks = _attacks(effects, group, name, subject)
         initiative = _initiative(request, effects, group, name, subject)
         blow = _blow(effects, group, name, subject, enemy)
-        aims = tuple(_aim(effects, blow, skill, enemy, target) for target in _targets(effects, blow, enemy))
-        found.append(Striker(name, index, initiative, attacks, engaged, aims))
+        found.append(Striker(name, index, initiative, attacks, engaged, _aims(effects, blow, skill, enemy)))
     return tuple(found)
 
 
@@ -92,7 +91,7 @@ def _initiative(request: CloseCombatInput, effects: Effects, group: Fighters, na
 
 def _blow(effects: Effects, group: Fighters, name: str, subject: Subject, enemy: Party) -> Blow:
     table, weapon = effects.table, group.weapon or MeleeWeapon()
-    called = weapon.name or f"the blows of {name}"
+    called = weapon.name or f"blows from {name}"
     strength = group.strength if weapon.strength is None else weapon.strength
     strength = effects.modified(Value.MELEE_STRENGTH, strength, subject, f"the Strength of {called}")
     ap, rule = weapon.ap or NEVER, table.ruleset.rule("melee-weapons")
@@ -115,27 +114,30 @@ def _blow(effects: Effects, group: Fighters, name: str, subject: Subject, enemy:
     return Blow(called, subject, strength, ap, ignores_armour=cuts, melee=True, extra_dice=dice)
 
 
-def _targets(effects: Effects, blow: Blow, enemy: Party) -> list[int | None]:
-    """The enemy groups that have to be struck if they can be, and then the unit as a whole."""
-    groups = () if enemy.combatant.vehicle else enemy.combatant.groups
-    characters = [index for index, group in enumerate(groups) if group.independent_character]
+def _foes(effects: Effects, blow: Blow, enemy: Party) -> list[int]:
+    """The enemy groups that have to be struck for as long as they can be."""
+    characters = [index for index, group in enumerate(enemy.combatant.groups) if group.independent_character]
     if not characters:
         for offer in effects.offers(Restriction.STRIKE_CHARACTERS, blow.bearer):
             effects.explain(offer.source, "finds no independent character to be struck")
-        return [None]
-    text = f"{blow.name} go to an independent character while there is one, and no other model takes the wounds"
-    return [*characters, None] if effects.first(Restriction.STRIKE_CHARACTERS, blow.bearer, text) else [None]
+        return []
+    text = f"{blow.name} must go to an independent character if they can, and no other model takes the wounds"
+    return characters if effects.first(Restriction.STRIKE_CHARACTERS, blow.bearer, text) else []
 
 
-def _aim(effects: Effects, blow: Blow, skill: int, enemy: Party, group: int | None) -> Aim:
-    record, needed, against = _needed_to_hit(effects, skill, enemy, group)
+def _aims(effects: Effects, blow: Blow, skill: int, enemy: Party) -> tuple[Aim, ...]:
     offer = effects.first(Throw.MELEE_TO_HIT, blow.bearer, f"misses with {blow.name} are thrown again")
-    to_hit = Check(
-        record, f"To hit with {blow.name}, {against}", needed, Reroll(offer.record, needed) if offer else None
-    )
+
+    def to_hit(group: int | None) -> Check:
+        record, needed, against = _needed_to_hit(effects, skill, enemy, group)
+        reroll = Reroll(offer.record, needed) if offer else None
+        return Check(record, f"To hit with {blow.name}, {against}", needed, reroll)
+
     if isinstance(enemy.body, Armoured):
-        return Aim(to_hit, plan_piercing(effects, blow, enemy.body), None)
-    return Aim(to_hit, plan_wounding(effects, blow, enemy.body, group), group)
+        return (Aim(to_hit(None), plan_piercing(effects, blow, enemy.body), None),)
+    wounding = plan_wounding(effects, blow, enemy.body)
+    duels = [Aim(to_hit(foe), wounding.aimed_at(effects.table, foe), foe) for foe in _foes(effects, blow, enemy)]
+    return (*duels, Aim(to_hit(None), wounding, None))
 
 
 def _needed_to_hit(effects: Effects, skill: int, enemy: Party, group: int | None) -> tuple[Record, int, str]:

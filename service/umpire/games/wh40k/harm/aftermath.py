@@ -5,6 +5,7 @@ from umpire.engine.table import Table
 from umpire.games.inputs import WithStratagems
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting, Standing
+from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
 from umpire.wire.documents import Json, JsonObject
 
@@ -20,8 +21,7 @@ def shock_for_saving(table: Table) -> int:
 def take_shock(table: Table, name: str, armour_saves: int) -> int:
     if "shock-from-armour" not in table.ruleset:
         return 0
-    ruling = table.ruleset.ruling("shock-from-saves")
-    table.cite(ruling, ruling.summary)
+    read_out(table, "shock-from-saves")
     shock = shock_for_saving(table) if armour_saves else 0
     text = f"{plural(armour_saves, 'armour save')} made by {name}: {shock} shock."
     table.note(table.ruleset.rule("shock-from-armour"), "SHOCK", text, armourSaves=armour_saves, shock=shock)

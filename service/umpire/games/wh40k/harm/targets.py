@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.inputs import ModelCount, MovementTypes, Save, Shock, SpecialRules, Zone
+from umpire.games.inputs import ModelCount, MovementTypes, Save, Shock, SpecialRules, Stratagems, Zone
 from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
@@ -126,6 +126,8 @@ class TargetUnit(Resilience, Fighting):
     """The cover save that the terrain gives it."""
     cover: Cover | None = None
     """The kind of cover that it is in, which gives a save in Chain of Command."""
+    behind: Stratagems = ()
+    """The stratagems whose markers it is shot at through, which may give it a cover save."""
     inside_terrain: bool = False
     """True if it is inside the terrain, rather than behind it."""
     marker_distance: Inches | None = None

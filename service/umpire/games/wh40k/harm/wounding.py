@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import lcm, log2
@@ -15,6 +15,8 @@ from umpire.games.wh40k.harm.blows import Blow, Protection, protection
 from umpire.games.wh40k.harm.checks import NEVER, Check, Reroll, plural
 from umpire.games.wh40k.harm.spreads import Chain, Spread, Tries
 from umpire.games.wh40k.harm.units import Lost, State, Toll, Unit
+from umpire.games.wh40k.rulings import read_out
+from umpire.rulebook.record import Record
 from umpire.rulebook.vocabulary import Throw
 
 
@@ -32,7 +34,7 @@ class Tracking:
 class Wounding:
     """What one weapon's hits do to one unit."""
 
-    name: str
+    blow: Blow
     unit: Unit
     to_wound: Check
     protections: tuple[tuple[Protection, Protection], ...]
@@ -40,6 +42,13 @@ class Wounding:
     instant: tuple[bool, ...]
     only: int | None = None
     """The group that takes every wound, if the hits are aimed."""
+
+    def aimed_at(self, table: Table, index: int) -> "Wounding":
+        """The same hits on one group or on the leader alone, and so against that Toughness."""
+        models, check = self.unit.everyone[index], self.to_wound
+        reroll = check.reroll.record if check.reroll else None
+        to_wound = _to_wound(table, self.blow, models.toughness, f"{models.name} ", reroll, check.rends_on)
+        return replace(self, to_wound=to_wound, only=index)
 
     def throw(self, table: Table, hits: int, toll: Toll, start: Lost, leader: "Wounding | None" = None) -> None:
         """`start` is the unit as the attack found it. With `leader`, one of the hits is his."""
@@ -54,8 +63,7 @@ class Wounding:
         waiting = [False] * passed.ordinary + [True] * passed.rending
         queue = self._queue(start)
         if waiting and len(self.unit.groups) > 1 and self.only is None:
-            ruling = table.ruleset.ruling("order-of-wounds")
-            table.cite(ruling, ruling.summary)
+            read_out(table, "order-of-wounds")
         while waiting or lots:
             room = self._room(toll.lost, queue) or len(waiting)
             for rending in waiting[:room]:
@@ -79,7 +87,8 @@ class Wounding:
 
     def _save(self, table: Table, lots: Counter[tuple[bool, int]], toll: Toll) -> None:
         """Take the saves of some wounds, which are listed by whether they rend and by their group."""
-        failed: dict[int, Counter[Check | None]] = {index: Counter() for _, index in lots}
+        failed = {index: 0 for _, index in lots}
+        shrugs: dict[int, tuple[Check, int]] = {}
         for (rending, index), wounds in sorted(lots.items(), key=lambda lot: lot[0][0]):
             guard = self.protections[index][rending]
             if len(self.unit.groups) > 1:
@@ -88,9 +97,13 @@ class Wounding:
             guard.explain(table)
             saved = guard.save.throw(table, wounds).total if guard.save else 0
             toll.armour_saves += saved if guard.by_armour else 0
-            failed[index][guard.feel_no_pain] += wounds - saved
-        for index, rolls in failed.items():
-            unsaved = rolls.total() - sum(check.throw(table, wounds).total for check, wounds in rolls.items() if check)
+            failed[index] += wounds - saved
+            if guard.feel_no_pain:
+                shrugs[index] = guard.feel_no_pain, wounds - saved + (shrugs[index][1] if index in shrugs else 0)
+        for index, unsaved in failed.items():
+            if index in shrugs:
+                check, wounds = shrugs[index]
+                unsaved -= check.throw(table, wounds).total
             if unsaved:
                 self._suffer(table, index, unsaved, toll)
 
@@ -100,11 +113,10 @@ class Wounding:
         toll.lost = unit.suffer(before, index, unsaved, self.instant)
         toll.unsaved += unsaved
         if self.instant[index] and models.profile.wounds > 1:
-            text = f"Against Toughness {models.toughness}, each unsaved wound from {self.name} kills outright."
+            text = f"Against Toughness {models.toughness}, each unsaved wound from {self.blow.name} kills outright."
             table.cite(table.ruleset.rule("instant-death"), text)
         if unit.leader and index < len(unit.groups) and toll.lost[-1] > before[-1]:
-            ruling = table.ruleset.ruling("leader-falls-last")
-            table.cite(ruling, ruling.summary)
+            read_out(table, "leader-falls-last")
         dead = unit.casualties(toll.lost) - unit.casualties(before)
         text = f"{plural(unsaved, 'unsaved wound')} on {models.name}: {plural(dead, 'model')} removed."
         table.note(table.ruleset.rule("casualties"), "CASUALTIES", text, unsaved=unsaved, casualties=dead)
@@ -187,9 +199,12 @@ def _with_armour_saves(
     return {result: weight for result, weight in results.items() if weight}
 
 
-def plan_wounding(effects: Effects, blow: Blow, unit: Unit, only: int | None = None) -> Wounding:
+def plan_wounding(effects: Effects, blow: Blow, unit: Unit) -> Wounding:
     table = effects.table
-    to_wound, rending_ap = _to_wound(effects, blow, unit, only)
+    rends_on, rending_ap = _rending(effects, blow)
+    throw = Throw.MELEE_TO_WOUND if blow.melee else Throw.TO_WOUND
+    offer = effects.first(throw, blow.bearer, f"failed rolls to wound with {blow.name} are thrown again")
+    to_wound = _to_wound(table, blow, unit.toughness, "", offer.record if offer else None, rends_on)
     multiple = table.ruleset.rule("instant-death").number("timesToughness")
     instant = tuple(blow.strength >= multiple * models.toughness for models in unit.everyone)
     protections = []
@@ -201,26 +216,29 @@ def plan_wounding(effects: Effects, blow: Blow, unit: Unit, only: int | None = N
             else ordinary
         )
         protections.append((ordinary, rending))
-    return Wounding(blow.name, unit, to_wound, tuple(protections), instant, only)
+    return Wounding(blow, unit, to_wound, tuple(protections), instant)
 
 
-def _to_wound(effects: Effects, blow: Blow, unit: Unit, only: int | None) -> tuple[Check, int]:
-    """The roll to wound, and the AP of a wound that rends."""
+def _rending(effects: Effects, blow: Blow) -> tuple[int, int]:
+    """The face on which a wound rends, and its AP if it does."""
     table = effects.table
-    chart = table.ruleset.chart("to-wound")
-    toughness = unit.toughness if only is None else unit.everyone[only].toughness
-    purpose = f"To wound {'' if only is None else unit.everyone[only].name + ' '}with {blow.name}"
     if blow.sniper:
         needed = blow.sniper.number("woundsOn")
         table.cite(blow.sniper, f"{blow.sniper.name}: a {needed}+ wounds, whatever the Toughness.", needed=needed)
+    rule = effects.special_rule("rending", blow.bearer) or blow.sniper
+    if not rule or "rendsOn" not in rule.numbers:
+        return NEVER, blow.ap
+    rends_on, ap = rule.number("rendsOn"), min(blow.ap, rule.number("ap"))
+    table.cite(rule, f"{rule.name}: a {rends_on} to wound always wounds, at AP {ap}.", rendsOn=rends_on, ap=ap)
+    return rends_on, ap
+
+
+def _to_wound(table: Table, blow: Blow, toughness: int, whom: str, reroll: Record | None, rends_on: int) -> Check:
+    chart = table.ruleset.chart("to-wound")
+    purpose = f"To wound {whom}with {blow.name}"
+    if blow.sniper:
+        needed = blow.sniper.number("woundsOn")
     else:
         needed = chart.row(toughness - blow.strength).numbers.get("needed", NEVER) if blow.strength else NEVER
         purpose += f", Strength {blow.strength} against Toughness {toughness}"
-    rends_on, ap = NEVER, blow.ap
-    rule = effects.special_rule("rending", blow.bearer) or blow.sniper
-    if rule and "rendsOn" in rule.numbers:
-        rends_on, ap = rule.number("rendsOn"), min(ap, rule.number("ap"))
-        table.cite(rule, f"{rule.name}: a {rends_on} to wound always wounds, at AP {ap}.", rendsOn=rends_on, ap=ap)
-    throw = Throw.MELEE_TO_WOUND if blow.melee else Throw.TO_WOUND
-    offer = effects.first(throw, blow.bearer, f"failed rolls to wound with {blow.name} are thrown again")
-    return Check(chart, purpose, needed, Reroll(offer.record, needed) if offer else None, rends_on), ap
+    return Check(chart, purpose, needed, Reroll(reroll, needed) if reroll else None, rends_on)

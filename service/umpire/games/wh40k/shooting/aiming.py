@@ -11,6 +11,7 @@ from umpire.games.wh40k import weapon_fire
 from umpire.games.wh40k.harm.blows import Blow
 from umpire.games.wh40k.harm.checks import NEVER, Check, Reroll
 from umpire.games.wh40k.harm.vehicles import Armoured
+from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.shooting.inputs import ShootingInput
 from umpire.games.wh40k.shooting.mark import Mark
 from umpire.games.wh40k.shooting.shots import Battery
@@ -66,12 +67,16 @@ def bursts(request: ShootingInput, effects: Effects, battery: Battery, gun: Gun,
     for id in ("blast", "template", "witchfire"):
         if rule := effects.special_rule(id, bearer):
             covered = battery.weapon.models_covered
-            table.cite(rule, f"{rule.name}: no die is thrown to hit with {name}.")
+            assumed = "" if covered else ", and each shot is taken to hit one model"
+            table.cite(rule, f"{rule.name}: no die is thrown to hit with {name}{assumed}.")
             aimed = Burst(rule, name, battery.aimed, covered=covered)
             if gun.template and battery.snap != NO_SHOTS:
                 overwatch = table.ruleset.rule("charge-overwatch")
                 return aimed, Burst(overwatch, name, battery.snap, hits_each=overwatch.roll("templateHits"))
             return aimed, Burst(rule, name, battery.snap, covered=covered)
+    if battery.weapon.models_covered:
+        text = f"There is no blast or template for {name} to cover models with, so it rolls to hit."
+        table.note(table.ruleset.rule("blast"), "NOT_APPLIED", text)
     modifier = weapon_fire.hit_modifier(table, gun, name, request.distance)
     modifier = effects.modified(Value.TO_HIT_ROLL, modifier, bearer, f"the roll to hit with {name}")
     reroll = effects.first(Throw.TO_HIT, bearer, f"misses with {name} are thrown again")
@@ -111,9 +116,8 @@ def blow(
 ) -> Blow:
     table = effects.table
     sniper = effects.special_rule("sniper", bearer)
-    if sniper and "sniper-section" in table.ruleset:
-        ruling = table.ruleset.ruling("sniper-section")
-        table.cite(ruling, ruling.summary)
+    if sniper:
+        read_out(table, "sniper-section")
     if sniper and isinstance(mark.body, Armoured):
         strength = sniper.number("strengthAgainstArmour")
         table.cite(sniper, f"{sniper.name}: against armour, {name} has Strength {strength}.", strength=strength)

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 from umpire.engine.documents import Side
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.blows import feel_no_pain, sharing
 from umpire.games.wh40k.harm.checks import NEVER
 from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.harm.units import UNLIMITED, Models, Unit
 from umpire.games.wh40k.harm.vehicles import Armoured
+from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.rules import Rule
+from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import Fact, Value
 
 
@@ -35,7 +37,8 @@ def mark(effects: Effects, target: TargetUnit, side: Side, turn: int | None = No
         Fact.TURN: turn,
     }
     subject = Subject(side, target.zone, facts, target.special_rules).moving_as(table.ruleset, target.movement_types)
-    cover = effects.modified(Value.COVER_SAVE, _keeping_low(table, target, terrain), subject, "the cover save")
+    cover = _keeping_low(table, target, min(terrain, _obstacles(effects, target, side)))
+    cover = effects.modified(Value.COVER_SAVE, cover, subject, "the cover save")
     body = _unit(effects, target, subject) if target.armour is None else _vehicle(table, target, target.armour)
     return Mark(target, subject, body, min(cover, NEVER))
 
@@ -53,6 +56,19 @@ def _terrain(table: Table, target: TargetUnit) -> int:
     return min(save, rule.number("save"))
 
 
+def _obstacles(effects: Effects, target: TargetUnit, side: Side) -> int:
+    """The best cover save from the markers that the shots pass through, whoever placed them."""
+    best = NEVER
+    for stratagem in (effects.table.ruleset.get(id, Stratagem) for id in dict.fromkeys(target.behind)):
+        if stratagem.markers and stratagem.effects and (save := stratagem.markers.cover_save):
+            text = f"a {stratagem.markers.name} gives a {save}+ cover save"
+            effects.apply(Offer(stratagem, stratagem.effects[0], side), text, save=save)
+            best = min(best, save)
+        else:
+            effects.table.note(stratagem, "NOT_APPLIED", f"{stratagem.name} gives no cover.")
+    return best
+
+
 def _keeping_low(table: Table, target: TargetUnit, save: int) -> int:
     """The cover save after what the unit does to protect itself."""
     infantry = target.armour is None
@@ -67,9 +83,8 @@ def _keeping_low(table: Table, target: TargetUnit, save: int) -> int:
         elif taken:
             where = "in this game" if allowed else "to a vehicle"
             table.note(table.ruleset.rule("cover"), "NOT_APPLIED", f"{name} gives no cover {where}.")
-    if "cover-steps" in table.ruleset and (target.tactical or (target.pinned and infantry)):
-        ruling = table.ruleset.ruling("cover-steps")
-        table.cite(ruling, ruling.summary)
+    if target.tactical or (target.pinned and infantry):
+        read_out(table, "cover-steps")
     return save
 
 

@@ -17,6 +17,8 @@ from umpire.games.wh40k.shooting.inputs import Overwatch, ShootingInput
 from umpire.games.wh40k.shooting.mark import mark
 from umpire.games.wh40k.shooting.volley import Entry, Harm, Volley
 from umpire.games.wh40k.shooting.volley_odds import count_roll, count_volley
+from umpire.rulebook.effects import Effect
+from umpire.rulebook.rules import Rule
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Target, Throw, Value
 
@@ -60,19 +62,15 @@ class _Fire:
     @property
     def turns_on_total_shots(self) -> bool:
         """Whether the plan depends on how the random numbers of shots fall."""
-        request = self.request
-        stratagems = [
-            self.table.ruleset.get(id, Stratagem) for id in (*request.stratagems, *request.opponent_stratagems)
-        ]
-        holders = [
-            holder
-            for stratagem in stratagems
-            for holder in (stratagem.conditions, *(e.conditions for e in stratagem.effects))
-        ]
-        asked = any(condition.fact is Fact.SHOTS for conditions in holders for condition in conditions)
-        return asked or bool(
-            request.firer.shock or request.firer.pinned or self.effects.offers(Value.SHOTS, self.firer)
-        )
+        request, ruleset = self.request, self.table.ruleset
+        if request.firer.shock or request.firer.pinned:
+            return True
+        stratagems = [ruleset.get(id, Stratagem) for id in (*request.stratagems, *request.opponent_stratagems)]
+        records: list[Stratagem | Rule] = [*stratagems, *ruleset.all(Rule)]
+        effects = [effect for record in records for effect in record.effects]
+        holders: list[Stratagem | Effect] = [*stratagems, *effects]
+        asked = any(condition.fact is Fact.SHOTS for holder in holders for condition in holder.conditions)
+        return asked or any(effect.value is Value.SHOTS for effect in effects)
 
     def aim(self) -> Volley:
         """Take off the shots that are lost or given up, and work out what the rest need."""
@@ -110,7 +108,7 @@ def _check(request: ShootingInput, table: Table) -> None:
 
 def _count(request: ShootingInput, table: Table) -> Counted:
     fire = _Fire(request, table)
-    if fire.turns_on_total_shots:
+    if shots.all_shots(fire.batteries) is None and fire.turns_on_total_shots:
         fire.batteries = shots.roll_shots(table, fire.batteries)
     volley = fire.aim()
     measures = count_volley(volley)

@@ -9,6 +9,7 @@ from umpire.games.subject import Subject
 from umpire.games.wh40k import weapon_fire
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.profiles import WeaponType, read_weapon_type
+from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Overwatch, ShootingInput
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun, times
 from umpire.rulebook.movement import Rate, Speed
@@ -68,9 +69,8 @@ def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: li
     charged = request.overwatch is Overwatch.CHARGED
     moved = Rate.STATIONARY if charged else request.firer.movement
     crew = _Crew(table, moved, request.firer.vehicle.speed) if request.firer.vehicle else None
-    if not crew and moved is not Rate.STATIONARY and "table-replaces-penalties" in table.ruleset:
-        ruling = table.ruleset.ruling("table-replaces-penalties")
-        table.cite(ruling, ruling.summary)
+    if not crew:
+        weapon_fire.cite_move(table, moved)
     loaded = []
     for battery in batteries:
         gun, count = battery.gun, battery.weapon.count
@@ -93,8 +93,6 @@ def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: li
             table.cite(table.ruleset.rule("snap-shots"), text)
             snap = 0
         loaded.append(replace(battery, aimed=times(each, aimed), snap=times(each, snap)))
-    if not crew:
-        weapon_fire.cite_category_rulings(table, [battery.gun for battery in batteries if battery.gun])
     return loaded
 
 
@@ -114,9 +112,7 @@ class _Crew:
         self.table = table
         self.chart, self.row = vehicle_row(table.ruleset, moved, speed)
         self.left = self.row.numbers.get("weapons")
-        if "vehicle-fire" in table.ruleset:
-            ruling = table.ruleset.ruling("vehicle-fire")
-            table.cite(ruling, ruling.summary)
+        read_out(table, "vehicle-fire")
         table.cite(self.chart, self.row.summary, result=self.row.result)
 
     def serve(self, battery: Battery) -> tuple[int, int]:
@@ -168,11 +164,11 @@ def after_shock(request: ShootingInput, table: Table, shots: int) -> int:
         table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", f"{why}, so no shots are lost to it.")
         return shots
     if firer.shock:
-        rule, ruling = table.ruleset.rule("shock-and-fire"), table.ruleset.ruling("shock-shots")
+        rule = table.ruleset.rule("shock-and-fire")
         left = max(shots - firer.shock * firer.teams * rule.number("shotsPerShock"), 0)
         text = f"{firer.shock} shock on {plural(firer.teams, 'team')}: the shots go from {shots} to {left}."
         table.note(rule, "MODIFIER", text, value=Value.SHOTS, before=shots, after=left)
-        table.cite(ruling, ruling.summary)
+        read_out(table, "shock-shots")
         shots = left
     if firer.pinned:
         rule, ruling = table.ruleset.rule("pinned-fire"), table.ruleset.ruling("pinned-half-dice")

@@ -15,6 +15,7 @@ from umpire.games.wh40k.harm.units import Toll, Unit
 from umpire.games.wh40k.harm.vehicles import Armoured, Piercing, plan_piercing
 from umpire.games.wh40k.harm.wounding import Wounding, plan_wounding
 from umpire.games.wh40k.leadership import is_pinned
+from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.shooting.due import due_after_fire
 from umpire.games.wh40k.shooting.mark import Mark
 from umpire.rulebook.record import Record
@@ -107,7 +108,7 @@ class Entry:
         if isinstance(body, Armoured):
             return cls(bursts, plan_piercing(effects, blow, body), None, None)
         impact = plan_wounding(effects, blow, body)
-        on_leader = plan_wounding(effects, blow, body, len(body.groups)) if body.leader else None
+        on_leader = impact.aimed_at(effects.table, len(body.groups)) if body.leader else None
         if pinning := effects.special_rule("pinning", blow.bearer):
             effects.table.cite(pinning, f"An unsaved wound from {blow.name} will call for a pinning test.")
         return cls(bursts, impact, on_leader, pinning)
@@ -134,8 +135,8 @@ class LeaderRisk:
         return Fraction(faces, SIDES) * (1 - self.look_out.chance if self.look_out else 1)
 
     def throw(self, table: Table, hits: int) -> bool:
-        rule, ruling = table.ruleset.rule("hits-on-leaders"), table.ruleset.ruling("leader-hit")
-        table.cite(ruling, ruling.summary)
+        rule = table.ruleset.rule("hits-on-leaders")
+        read_out(table, "leader-hit")
         if not hits:
             return False
         purpose = f"For the leader, who is hit on {min(hits, SIDES)} or less"
