@@ -30,7 +30,7 @@ def played_by() -> dict[str, set[str]]:
             body = {"ruleset": ruleset.pinned, "input": example.input, "dice": {"faces": example.faces}}
             try:
                 trail = referee().resolve(example.operation, body)["trail"]
-            except (UmpireError, AttributeError):  # The test of the examples reports it.
+            except UmpireError:  # The test of the examples reports it.
                 continue
             for step in trail:
                 if step["kind"] != "NOT_APPLIED":

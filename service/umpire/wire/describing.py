@@ -25,6 +25,5 @@ def _rows(schema: JsonObject, definitions: JsonObject, above: str) -> Iterator[t
 
 def _resolved(schema: JsonObject, definitions: JsonObject) -> JsonObject:
     schema = schema.get("anyOf", [schema])[0]
-    if "$ref" in schema:
-        schema = definitions[schema["$ref"].rpartition("/")[2]]
-    return schema
+    found: JsonObject = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    return found

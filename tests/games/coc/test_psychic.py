@@ -43,3 +43,10 @@ def test_nobody_spends_what_they_do_not_have():
     assert violation("cast-power", COC, CAST | {"denyDice": 3})[1:] == ("NOT_ENOUGH_DICE", "/input/denyDice")
     change = {"casting": 0, "dispel": 0, "pips": 1, "pipsForCasting": 1, "pipsForDispel": 1}
     assert violation("change-psychic-pool", COC, change)[1:] == ("NOT_ENOUGH_PIPS", "/input/pipsForDispel")
+
+
+def test_the_hits_that_perils_leave_on_the_unit_can_be_sent():
+    [due] = outcome("perils", COC, {"leadership": 9}, [1, 6, 6, 3])["due"]
+    marines = {"target": {"toughness": 4, "save": 3, "models": 5}}
+    result = outcome(due["operation"], COC, due["input"] | marines, [1, 2, 6])
+    assert (result["hits"], result["casualties"]) == (3, 2)

@@ -1,12 +1,13 @@
 """Perils of the Warp."""
 
-from umpire.engine.documents import Due
+from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import Shock
 from umpire.games.subject import Subject
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll
+from umpire.rulebook.rules import Rule
 from umpire.wire.model import Model
 
 
@@ -36,8 +37,8 @@ class PerilsOutcome(Model):
     """The dice that the casting pool and the opponent's dispel pool each lose."""
     empowered: bool
     """True if the psyker is empowered."""
-    due: tuple[Due, ...] = ()
-    """The hits on the psyker's unit."""
+    due: tuple[Due, ...]
+    """The hits on the psyker's unit, as a volley for the opponent to resolve."""
 
 
 @operation("perils", offered_with="psychic-pool")
@@ -66,4 +67,13 @@ def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
         power_lost=row.result == "POWER_LOST",
         dice_lost=drained,
         empowered=row.result == "SURGE" and passed,
+        due=(_hits_due(harm, hits),) if hits > 0 else (),
     )
+
+
+def _hits_due(harm: Rule, hits: int) -> Due:
+    # Witchfire is what hits without a roll.
+    weapon = {"name": "the warp", "type": f"Assault {hits}, Witchfire", "range": None}
+    profile = {"strength": harm.number("strength"), "ap": harm.number("ap")}
+    input = {"firer": {"ballisticSkill": 0}, "weapons": [weapon | profile], "distance": 0}
+    return Due(operation="shooting", side=Side.OPPONENT, rule=harm.ref, input=input)
