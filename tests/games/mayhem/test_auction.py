@@ -103,12 +103,22 @@ def test_the_auction_ends_when_everything_is_sold():
 
 
 def test_a_house_rule_moves_the_floor_with_one_number(tmp_path):
-    ruling = {"id": "opening-bid", "question": "?", "reason": ".", "numbers": {"amount": 200, "leastRaise": 1}}
-    club = house(tmp_path, rulings=[ruling])
+    club = house(tmp_path, patches=[{"id": "opening-bid", "numbers": {"amount": 200}}])
     receipt = club("bid", auction(nominate("John", "recon"), john=400, kyle=200))
     assert receipt["outcome"]["next"] == {"player": "John", "actions": ["NOMINATE"], "minBid": 200, "maxBid": 200}
     assert "club/opening-bid" in {step["rule"] for step in receipt["trail"]}
     assert not any("250" in step["text"] for step in receipt["trail"])
+
+
+def test_a_house_rule_lets_a_lot_open_higher_and_has_the_outbid_player_pass(tmp_path):
+    patches = [
+        {"id": "opening-bid", "switches": {"mayOpenHigher": True}},
+        {"id": "forced-close", "switches": {"closesAtOnce": False}},
+    ]
+    club = house(tmp_path, patches=patches)
+    assert club("bid", auction())["outcome"]["next"]["maxBid"] == 750
+    result = club("bid", auction(nominate("John", "recon") | {"amount": 700}))["outcome"]
+    assert (result["lot"]["amount"], result["next"]["actions"]) == (700, ["PASS"])
 
 
 def test_a_house_stratagem_is_sold_like_any_other(tmp_path):

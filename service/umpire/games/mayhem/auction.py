@@ -75,12 +75,14 @@ class _Auction:
             self.table.forbid(self.next_nominator, "NO_OPEN_LOT", message, path)
         id = action.stratagem or ""
         self._check_on_sale(id, path)
-        if action.amount not in (None, self.floor):
-            message = f"A lot opens at {self.floor} points, not {action.amount}."
+        amount, highest = self.floor if action.amount is None else action.amount, self._highest_opening(action.player)
+        if not self.floor <= amount <= highest:
+            span = f" to {highest}" if highest > self.floor else ""
+            message = f"A lot opens at {self.floor}{span} points, not {amount}."
             self.table.forbid(self.opening_bid, "WRONG_OPENING_BID", message, path)
         self.unsold.remove(id)
-        lot = Lot(stratagem=id, amount=self.floor, leader=action.player)
-        text = f"{action.player} nominates {self._name(id)}, which opens at {self.floor} points."
+        lot = Lot(stratagem=id, amount=amount, leader=action.player)
+        text = f"{action.player} nominates {self._name(id)}, which opens at {amount} points."
         self.table.note(self.opening_bid, "NOMINATION", text, **lot.as_json())
         self._call_for_raise(lot)
 
@@ -118,13 +120,15 @@ class _Auction:
     def _call_for_raise(self, lot: Lot) -> None:
         rival = other(lot.leader, self.names)
         least, pool = lot.amount + self.least_raise, self.pools[rival]
-        if pool < least:
+        forced_close = self.table.ruleset.ruling("forced-close")
+        if pool < least and forced_close.switch("closesAtOnce"):
             text = f"{rival} has {pool} points and cannot outbid {lot.amount}."
-            self.table.cite(self.table.ruleset.ruling("forced-close"), text, player=rival, pool=pool)
+            self.table.cite(forced_close, text, player=rival, pool=pool)
             self._sell(lot)
         else:
             self.lot = lot
-            self.next = NextBid(player=rival, actions=(BidType.RAISE, BidType.PASS), min_bid=least, max_bid=pool)
+            actions = (BidType.PASS,) if pool < least else (BidType.RAISE, BidType.PASS)
+            self.next = NextBid(player=rival, actions=actions, min_bid=least, max_bid=pool)
 
     def _sell(self, lot: Lot) -> None:
         self.lot = None
@@ -143,11 +147,15 @@ class _Auction:
         for name in (winner, other(winner, self.names)):
             if self.pools[name] >= self.floor:
                 self.table.cite(self.next_nominator, f"It is for {name} to nominate.", player=name)
-                self.next = NextBid(player=name, actions=(BidType.NOMINATE,), min_bid=self.floor, max_bid=self.floor)
+                highest = self._highest_opening(name)
+                self.next = NextBid(player=name, actions=(BidType.NOMINATE,), min_bid=self.floor, max_bid=highest)
                 return
             text = f"{name} has {self.pools[name]} points, short of the opening bid of {self.floor}."
             self.table.cite(self.opening_bid, text, player=name, pool=self.pools[name], amount=self.floor)
         self.table.note(self.next_nominator, "AUCTION_OVER", "Neither player can buy, so the auction is over.")
+
+    def _highest_opening(self, player: str) -> int:
+        return self.pools[player] if self.opening_bid.switch("mayOpenHigher") else self.floor
 
     def _name(self, id: str) -> str:
         return self.table.ruleset.records[id].name

@@ -74,7 +74,7 @@ def unit_move(request: UnitMoveInput, table: Table) -> UnitMoveOutcome:
         full = _vehicle_move(table, request.vehicle) if request.vehicle else _full_move(table, types)
         ground = _ground(request, effects, unit)
         if ground.difficult and _is_too_fast_to_slow(request, unit):
-            table.cite(table.ruleset.rule("difficult-terrain"), "Difficult terrain endangers this unit, not slows it.")
+            table.cite(table.ruleset.rule("difficult-terrain"), "To this unit, difficult terrain is dangerous instead.")
             ground.difficult, ground.dangerous = False, True
         distance = _difficult_move(effects, unit, types) if ground.difficult else _open_move(effects, unit, full)
         distance = max(0, effects.modified(Value.MOVE_DISTANCE, distance, unit, "the move"))
@@ -166,7 +166,7 @@ def _difficult_move(effects: Effects, unit: Subject, types: list[MovementType]) 
     sure_footed = next((each for each in types if each.id == "move-through-cover"), None)
     roll = rule.roll("moveThroughCover" if sure_footed else "distance")
     if sure_footed:
-        table.cite(sure_footed, f"{sure_footed.name}: the roll for difficult terrain is {roll}.")
+        table.cite(sure_footed, f"{sure_footed.name} improves the roll for difficult terrain.", roll=roll)
     return table.roll(rule, roll, "Difficult terrain")
 
 
