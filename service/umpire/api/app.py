@@ -18,7 +18,7 @@ from starlette.responses import Response
 from starlette.routing import Router
 from starlette.types import Message, Receive, Scope, Send
 
-from umpire.api.declarations import Endpoint, features
+from umpire.api.declarations import Endpoint, Feature, features
 from umpire.api.graphql.transport import GraphQL
 from umpire.api.http.answers import Answer, Headers
 from umpire.api.http.bodies import Bodies, require_json
@@ -50,18 +50,18 @@ _PREFLIGHT = {
 }
 
 
-def create_app(settings: Settings | None = None) -> "App":
-    settings = settings or Settings()
-    return App(Service(load_referee(settings.data), settings))
+def create_app(settings: Settings) -> "App":
+    service = Service(load_referee(settings.data), settings)
+    return App(service, features(service))
 
 
 class App:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, features: list[Feature]) -> None:
         self.service = service
-        self.features = features(service)
-        self.graphql = GraphQL(service, self.features)
+        self._features = features
+        self.graphql = GraphQL(service, self._features)
         self.answers: Cache[Answer] = Cache(CACHE_BYTES)
-        self._routes = Routes([*self.graphql.endpoints, *(each for part in self.features for each in part.endpoints)])
+        self._routes = Routes([*self.graphql.endpoints, *(each for part in self._features for each in part.endpoints)])
         self._limiter = Limiter(service.settings.rate_limit, 60, "requests")
         self._bodies = Bodies()
         self._log = AccessLog()
@@ -146,7 +146,7 @@ class App:
         _also_on_signals(self.service.closing.set)
         async with AsyncExitStack() as stack:
             stack.callback(self._log.flush)
-            for feature in self.features:
+            for feature in self._features:
                 if feature.lifespan:
                     await stack.enter_async_context(feature.lifespan())
             yield

@@ -1,0 +1,5 @@
+// node audit.js URL: prints the result of each check of the GraphQL over HTTP specification.
+import { auditServer } from "graphql-http";
+
+const results = await auditServer({ url: process.argv[2] });
+console.log(JSON.stringify(results.map(({ name, status, reason }) => ({ name, status, reason }))));

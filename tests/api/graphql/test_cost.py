@@ -1,0 +1,82 @@
+import pytest
+
+from umpire.api.graphql import executor
+
+STRATAGEMS = '{{ ruleset(id: "mayhem-40k") {{ stratagems{} {{ nodes {{ {} }} }} }} }}'
+
+
+def cycle(times):
+    return "rulings { concerns { " * times + "id" + " } }" * times
+
+
+def doubling(times):
+    halves = "".join(f"fragment F{n} on Record {{ a: rulings {{ ...F{n + 1} }} b: rulings {{ ...F{n + 1} }} }}" for n in range(times))
+    return f'{{ record(ref: "mayhem-40k/ambush") {{ ...F0 }} }} {halves} fragment F{times} on Record {{ id }}'
+
+
+def many(field, times):
+    return " ".join(f"a{number}: {field}" for number in range(times))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        STRATAGEMS.format("", cycle(3)),
+        "query ($n: Int) " + STRATAGEMS.format("(first: $n)", cycle(2)),
+        doubling(15),
+        "{ " + many('oddsRoll(ruleset: "coc", input: {expression: "d6"}) { operation }', 7) + " }",
+        "mutation { " + many('resolveRoll(ruleset: "coc") { status }', 151) + " }",
+        "{ " + many("__schema { types { fields { name description type { name } } } }", 100) + " }",
+        "{ " + many("operations { nodes { inputSchema } }", 30) + " }",
+    ],
+    ids=["a cycle", "an unknown page size", "fragments", "odds", "mutations", "introspection", "schemas"],
+)
+def test_a_costly_query_is_refused_before_it_runs(api, query):
+    answer = api.graphql(query)
+    assert "data" not in answer
+    assert answer["errors"][0]["extensions"]["code"] == "QUERY_TOO_COSTLY"
+
+
+def test_a_smaller_page_costs_less(api):
+    assert api.data(STRATAGEMS.format("(first: 1)", cycle(2)))
+
+
+def test_every_rule_with_its_rulings_and_examples_is_within_the_limit(api):
+    fields = "id name summary provenance { origin section } rulings { id summary } examples { input faces outcome }"
+    lists = " ".join(f"{name}(first: 1000) {{ nodes {{ {fields} }} }}" for name in ("rules", "tables", "rulings"))
+    assert api.data(f'{{ ruleset(id: "coc-40k") {{ {lists} }} }}')["ruleset"]["rules"]["nodes"]
+
+
+def test_a_deep_query_is_refused(api):
+    query = '{ __type(name: "Query") { ' + "ofType { " * 20 + "name" + " }" * 22
+    assert api.error(query)["code"] == "QUERY_TOO_DEEP"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "{" + "a{" * 1400,
+        "{" + "a " * 5000 + "}",
+        "{ rulesets(first: " + "[" * 1400 + "]" * 1400 + ") { totalCount } }",
+        "{ rulesets(first: " + "9" * 5000 + ") { totalCount } }",
+        "{ rulesets(first: 1e999) { totalCount } }",
+        "{ verify(receipt: " + "{a: " * 60 + "1" + "}" * 60 + ") { valid } }",
+        "{ verify(receipt: " + "9" * 5000 + ") { valid } }",
+        "{ ...F0 } " + "".join(f"fragment F{n} on Query {{ ...F{n + 1} }}" for n in range(360)) + "fragment F360 on Query { __typename }",
+        "{ ...F } fragment F on Query { ...F }",
+        "type Mine { id: ID }",
+        "subscription { none }",
+    ],
+    ids=range(11),
+)
+def test_a_pathological_query_is_refused_cleanly(api, query):
+    response = api.post("/graphql", json={"query": query})
+    assert response.status_code == 200
+    assert response.json()["errors"][0]["extensions"]["status"] < 500
+    assert len(response.content) < 10_000
+
+
+def test_an_answer_that_outgrows_its_estimate_is_stopped(api, monkeypatch):
+    monkeypatch.setattr(executor, "MAX_SPENT", 50)
+    answer = api.graphql(STRATAGEMS.format("", "id name summary"))
+    assert (answer["data"], [error["extensions"]["code"] for error in answer["errors"]]) == (None, ["QUERY_TOO_COSTLY"])

@@ -1,0 +1,64 @@
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from tests.api.support import received, running
+from umpire.api import connections
+
+HEALTH = b"GET /health HTTP/1.1\r\nconnection: close\r\n\r\n"
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(connections, "REQUEST_SECONDS", 0.1)
+    monkeypatch.setattr(connections, "WATCH_SECONDS", 0.05)
+
+
+def refusal_of(api, sent):
+    with api.connect() as connection:
+        connection.sendall(sent)
+        problem = json.loads(received(connection).rpartition(b"\r\n\r\n")[2])
+    return problem["status"], problem["code"]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"GET /health HTTP/1.1\r\nhost: ",
+        b"\r\n",
+        b"POST /v1/verify HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: 9\r\n\r\n{",
+        b"POST /v1/verify HTTP/1.1\r\ncontent-type: application/json\r\ntransfer-encoding: chunked\r\n\r\n1\r\n{\r\n",
+    ],
+)
+def test_a_request_that_never_finishes_is_cut_off(api, impatient, sent):
+    assert refusal_of(api, sent) == (408, "TOO_SLOW")
+
+
+def test_a_second_request_that_never_finishes_is_cut_off_too(api, impatient):
+    with api.connect() as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\n\r\nGET /hea")
+        assert b"TOO_SLOW" in received(connection)
+
+
+def test_a_connection_that_sends_nothing_is_closed(api, impatient):
+    with api.connect() as connection:
+        assert received(connection) == b""
+
+
+def test_endless_headers_are_refused(api):
+    assert refusal_of(api, b"GET /health HTTP/1.1\r\nfiller: " + b"a" * 32_000) == (431, "TOO_LARGE")
+
+
+def test_what_is_not_http_gets_a_problem_document(api):
+    assert refusal_of(api, b"hello\r\n\r\n") == (400, "INVALID_HTTP")
+
+
+@pytest.mark.parametrize(("proxies", "served"), [((), False), (("127.0.0.1",), True)])
+def test_one_address_cannot_take_every_connection_unless_it_is_a_proxy(monkeypatch, proxies, served):
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS_EACH", 2)
+    with running(trusted_proxies=proxies) as api, ExitStack() as stack:
+        last = [stack.enter_context(api.connect()) for _ in range(3)][-1]
+        if served:
+            last.sendall(HEALTH)
+        assert (b"200 OK" in received(last)) is served
