@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from umpire.api.shapes import Shape, Typed
+from umpire.api.shapes import Shape, Typed, has_required_fields
 
 Schema = dict[str, Any]
 
@@ -55,12 +55,8 @@ class Definitions:
             base = deepcopy(named[refer(shape.model, sent)["$ref"].rpartition("/")[2]])
             for name, inner in shape.fields.items():
                 _fill(base["properties"][name], refer(inner, _sent(name, sent)))
-            if (
-                sent
-                and "input" in shape.fields
-                and any(f.is_required() for f in shape.fields["input"].model_fields.values())
-            ):
-                base["required"].append("input")
+                if sent and has_required_fields(inner) and name not in base.setdefault("required", []):
+                    base["required"].append(name)
             named[shape.name] = base | {"title": shape.name, "description": shape.description}
             return {"$ref": self._prefix + shape.name}
 

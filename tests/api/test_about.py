@@ -23,7 +23,9 @@ def types(api):
 def test_the_openapi_document_is_valid_and_has_a_typed_path_for_each_operation(openapi):
     validate(openapi)
     for name in referee().operations:
-        assert "example" in openapi["paths"][f"/v1/resolve/{name}"]["post"]["requestBody"]["content"]["application/json"]
+        assert (
+            "example" in openapi["paths"][f"/v1/resolve/{name}"]["post"]["requestBody"]["content"]["application/json"]
+        )
 
 
 def test_every_example_in_the_openapi_document_fits_its_schema(openapi):
@@ -37,7 +39,9 @@ def test_every_example_in_the_openapi_document_fits_its_schema(openapi):
 
 def test_every_graphql_type_field_and_argument_is_described(types):
     fields = {f"{kind.name}.{name}": field for kind in types for name, field in getattr(kind, "fields", {}).items()}
-    arguments = {f"{at}({name})": each for at, field in fields.items() for name, each in getattr(field, "args", {}).items()}
+    arguments = {
+        f"{at}({name})": each for at, field in fields.items() for name, each in getattr(field, "args", {}).items()
+    }
     parts = {kind.name: kind for kind in types} | fields | arguments
     assert [name for name, part in parts.items() if not part.description] == []
 

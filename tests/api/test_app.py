@@ -51,7 +51,11 @@ def test_a_page_on_another_origin_may_call_and_read_refusals(api):
     preflight = api.options("/v1/resolve/roll", headers=asked)
     assert preflight.status_code == 204
     assert "Authorization" in preflight.headers["access-control-allow-headers"]
-    assert preflight.headers["access-control-allow-origin"] == api.get("/none").headers["access-control-allow-origin"] == "*"
+    assert (
+        preflight.headers["access-control-allow-origin"]
+        == api.get("/none").headers["access-control-allow-origin"]
+        == "*"
+    )
 
 
 def test_a_wrong_method_is_told_the_right_ones(api):
@@ -78,7 +82,17 @@ def test_the_cache_keeps_to_its_bytes(monkeypatch):
 @pytest.mark.parametrize("path", ["/v1/resolve/roll", "/v1/odds/roll", "/v1/verify", "/graphql"])
 @pytest.mark.parametrize(
     "body",
-    [b"", b"null", b"[]", b"\xff\xfe\xfd", b"\xc3(", b'{"a":' + b"9" * 5000 + b"}", b"[" * 5000, b'{"a":"\\ud800"}', b"NaN"],
+    [
+        b"",
+        b"null",
+        b"[]",
+        b"\xff\xfe\xfd",
+        b"\xc3(",
+        b'{"a":' + b"9" * 5000 + b"}",
+        b"[" * 5000,
+        b'{"a":"\\ud800"}',
+        b"NaN",
+    ],
     ids=lambda body: repr(body[:8]),
 )
 def test_an_unreadable_body_gets_a_problem_document(api, path, body):
@@ -112,7 +126,9 @@ def test_large_bodies_in_memory_are_limited_and_given_back(api, monkeypatch):
     with api.connect() as slow:
         slow.sendall(b"POST /v1/verify HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: 200000\r\n\r\n")
         slow.sendall(b" " * 100_000)
-        wait_until(lambda: status() == 429)
+        for _ in range(5):  # Turns of the server's loop, in which it reads them.
+            api.get("/health")
+        assert status() == 429
     wait_until(lambda: status() == 200)
 
 

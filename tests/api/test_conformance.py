@@ -1,15 +1,20 @@
 """Generated requests, valid and not, from our own OpenAPI document and GraphQL schema."""
 
+import re
 import subprocess
 import sys
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from tests.api.support import Client
 from tests.serving import environment
+from tests.support import COC, MAYHEM
 
 pytestmark = pytest.mark.conformance
 
+RULESET = re.compile(r'ruleset: "(?:[^"\\]|\\.)*"')
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
@@ -18,3 +23,26 @@ def test_no_rest_request_gets_a_500_or_an_answer_outside_its_schema(server_url, 
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server_url}/openapi.json", *options]
     ended = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True, timeout=900)
     assert ended.returncode == 0, ended.stdout
+
+
+def test_no_graphql_request_gets_an_internal_error(server_url):
+    """The executor refuses what is outside the schema, and that would show as an internal error too."""
+    import schemathesis
+
+    with Client(server_url) as client:
+        schema = schemathesis.graphql.from_file(client.get("/schema.graphql").text)
+        for name in ("JSON", "Choice"):
+            schemathesis.graphql.scalar(name, st.just(schemathesis.graphql.nodes.String("text")))
+        for operation in schema.get_all_operations():
+
+            @settings(max_examples=5, suppress_health_check=list(HealthCheck))
+            @given(operation.ok().as_strategy())
+            def holds(case):
+                # A made-up ruleset would be refused before anything else was looked at.
+                for ruleset in (MAYHEM, COC):
+                    query = RULESET.sub(f'ruleset: "{ruleset}"', case.body)
+                    response = client.post("/graphql", json={"query": query})
+                    assert response.status_code == 200, query
+                    assert all(each["extensions"]["status"] < 500 for each in response.json().get("errors", ())), query
+
+            holds()

@@ -85,7 +85,10 @@ def test_cursors_walk_a_list_once(api):
 
 
 def test_a_connection_pages_forwards_and_backwards(api):
-    everything, selection = sorted(ids(WRITTEN)), "edges { cursor node { id } } pageInfo { hasNextPage hasPreviousPage }"
+    everything, selection = (
+        sorted(ids(WRITTEN)),
+        "edges { cursor node { id } } pageInfo { hasNextPage hasPreviousPage }",
+    )
     first = stratagems(api, "(first: 5)", selection)
     cursor = first["edges"][-1]["cursor"]
     assert first["pageInfo"] == {"hasNextPage": True, "hasPreviousPage": False}
@@ -105,7 +108,7 @@ def test_a_connection_pages_forwards_and_backwards(api):
         (f"limit={'9' * 5000}", "WRONG_TYPE", "/limit", ""),
         ("limit=1&limit=2", "DUPLICATE_KEY", "/limit", ""),
         ("cursor=nonsense", "INVALID_CURSOR", "/cursor", ""),
-        ("interactsWith=barricade", "UNKNOWN_RECORD", "/interactsWith", '"barricades"'),
+        ("interactsWith=baricades", "UNKNOWN_RECORD", "/interactsWith", '"barricades"'),
     ],
     ids=lambda value: value[:20],
 )
@@ -169,15 +172,14 @@ def test_graphql_follows_links_and_gives_named_values_as_lists(api):
 
 
 def test_a_record_is_given_as_the_ruleset_in_play_has_it():
+    opening = {"name": "amount", "value": 200}
     with running(referee=load_referee([ROOT / "examples/house-rules/cheap-bids"])) as api:
         query = """mutation {
             resolveBid(ruleset: "cheap-bids", input: {
                 players: [{name: "A", pool: 500}, {name: "B", pool: 500}], firstNominator: "A",
                 actions: [{player: "A", type: NOMINATE, stratagem: "ambush"}]
-            }) { trail { rule record { ref ... on Rule { numbers { value } } } } }
+            }) { trail { record { ... on Ruling { numbers { name value } } } } }
         }"""
-        trail = api.data(query)["resolveBid"]["trail"]
-        assert all(step["record"]["ref"] == step["rule"] for step in trail)
-        step = next(step for step in trail if {"value": 200} in step["record"].get("numbers", ()))
-        assert 200 in api.read(f"/v1/records/{step['rule']}", ruleset="cheap-bids")["numbers"].values()
-        assert 250 in api.read(f"/v1/records/{MAYHEM}/{step['rule'].partition('/')[2]}")["numbers"].values()
+        assert any(opening in step["record"].get("numbers", ()) for step in api.data(query)["resolveBid"]["trail"])
+        assert api.read(f"/v1/records/{MAYHEM}/opening-bid", ruleset="cheap-bids")["numbers"]["amount"] == 200
+        assert api.read(f"/v1/records/{MAYHEM}/opening-bid")["numbers"]["amount"] == 250

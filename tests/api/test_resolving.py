@@ -111,7 +111,9 @@ def test_a_receipt_verifies_and_a_changed_one_does_not(api):
     receipt = api.post("/v1/resolve/game-length", json=GAME_LENGTH).json()
     forged = receipt | {"outcome": {"continues": True, "needed": 3}}
     assert api.post("/v1/verify", json=receipt).json()["valid"]
-    query = "query ($receipt: JSON!) { verify(receipt: $receipt) { valid problems { pointer } trail { record { id } } } }"
+    query = (
+        "query ($receipt: JSON!) { verify(receipt: $receipt) { valid problems { pointer } trail { record { id } } } }"
+    )
     verdict = api.data(query, receipt=forged)["verify"]
     assert (verdict["valid"], verdict["problems"]) == (False, [{"pointer": "/outcome/continues"}])
     assert {"record": {"id": "game-length"}} in verdict["trail"]

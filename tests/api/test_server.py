@@ -59,7 +59,9 @@ def test_sigterm_finishes_what_is_in_flight_and_the_log_holds_no_secret(tmp_path
     lines = log_of(tmp_path)
     assert "hunter2" not in str(lines)
     assert lines[0]["message"] == f"Serving on {url}/"
-    assert [line["route"] for line in lines if line.get("requestId") == searched.headers["x-request-id"]] == ["/v1/search"]
+    assert [line["route"] for line in lines if line.get("requestId") == searched.headers["x-request-id"]] == [
+        "/v1/search"
+    ]
     assert lines[-1]["route"] == "/v1/resolve/roll"
 
 
@@ -81,6 +83,8 @@ def test_metrics_count_the_requests_of_every_worker(tmp_path):
             return len(set(workers)) == 2
 
         wait_until(both_have_answered)
-        counted = re.findall(r'^umpire_requests_total\{.*"/v1/resolve/roll".*\} (.*)', client.get("/metrics").text, re.M)
+        counted = re.findall(
+            r'^umpire_requests_total\{.*"/v1/resolve/roll".*\} (.*)', client.get("/metrics").text, re.M
+        )
         assert counted == [f"{len(workers)}.0"]
     assert process.returncode == 0

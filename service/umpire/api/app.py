@@ -125,7 +125,15 @@ class App:
             return route, Answer.refusing(Unexpected(call.request_id), call.request_id)
 
     async def _cached(self, endpoint: Endpoint, call: Call, path: str) -> Answer | Response:
-        key = (endpoint.method, path, call.scope["query_string"], call.headers.get(b"accept", b""), call.body)
+        asked = call.headers.get
+        key = (
+            endpoint.method,
+            path,
+            call.scope["query_string"],
+            asked(b"accept", b""),
+            asked(b"content-type", b""),
+            call.body,
+        )
         if kept := self.answers.get(key):
             self.service.metrics.cache_hits.inc()
             return kept

@@ -53,6 +53,11 @@ class Connection(HttpToolsProtocol):
         if self._received > MAX_HEAD and self._in_head and self._began is not None:
             self._refuse(HeadTooLarge("TOO_LARGE", f"The address and headers are over {MAX_HEAD:,} bytes."))
 
+    def on_message_begin(self) -> None:
+        if self._began is None:  # It follows another in the same packet.
+            self._began, self._received = monotonic(), 0
+        super().on_message_begin()
+
     def on_headers_complete(self) -> None:
         self._in_head = False
         super().on_headers_complete()
@@ -93,7 +98,7 @@ class Connection(HttpToolsProtocol):
         """Close the connection, saying why unless that would break into an answer or follow this request's own."""
         cycle = self.cycle
         answering = cycle and cycle.response_started and not (cycle.response_complete and self._in_head)
-        if self._received and not answering and not self.transport.is_closing():
+        if (self._received or cycle) and not answering and not self.transport.is_closing():
             status, headers, body = Answer.refusing(refusal, next(self._application().ids)).sent({}, conditional=False)
             lines = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}".encode(), b"connection: close"]
             self.transport.write(b"\r\n".join([*lines, *map(b": ".join, headers), b"", body]))

@@ -21,6 +21,7 @@ from umpire.rulebook.library import Library
 from umpire.wire.errors import UmpireError
 
 SHUTDOWN_SECONDS = 20
+HUNG_SECONDS = 30
 MAX_SOCKET_MESSAGE = 100_000
 # The loop gives up the interpreter's lock at every system call, and waits this long for heavy work to give it back.
 SWITCH_SECONDS = 0.0002
@@ -73,6 +74,7 @@ def _config(factory: Callable[[], App], workers: int) -> uvicorn.Config:
         ws_max_size=MAX_SOCKET_MESSAGE,
         ws_per_message_deflate=False,
         timeout_keep_alive=IDLE_SECONDS,
+        timeout_worker_healthcheck=HUNG_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
 

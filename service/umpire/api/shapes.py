@@ -30,6 +30,10 @@ def as_typed(shape: Shape) -> Typed:
     return shape if isinstance(shape, Typed) else Typed(shape.__name__, inspect.getdoc(shape) or "", shape, {})
 
 
+def has_required_fields(shape: Shape) -> bool:
+    return any(field.is_required() for field in as_typed(shape).model.model_fields.values())
+
+
 def check(shape: Shape, document: Json, at: str = "") -> None:
     """Raise Malformed unless the document is of the shape."""
     typed = as_typed(shape)

@@ -10,7 +10,9 @@ def cycle(times):
 
 
 def doubling(times):
-    halves = "".join(f"fragment F{n} on Record {{ a: rulings {{ ...F{n + 1} }} b: rulings {{ ...F{n + 1} }} }}" for n in range(times))
+    halves = "".join(
+        f"fragment F{n} on Record {{ a: rulings {{ ...F{n + 1} }} b: rulings {{ ...F{n + 1} }} }}" for n in range(times)
+    )
     return f'{{ record(ref: "mayhem-40k/ambush") {{ ...F0 }} }} {halves} fragment F{times} on Record {{ id }}'
 
 
@@ -62,7 +64,9 @@ def test_a_deep_query_is_refused(api):
         "{ rulesets(first: 1e999) { totalCount } }",
         "{ verify(receipt: " + "{a: " * 60 + "1" + "}" * 60 + ") { valid } }",
         "{ verify(receipt: " + "9" * 5000 + ") { valid } }",
-        "{ ...F0 } " + "".join(f"fragment F{n} on Query {{ ...F{n + 1} }}" for n in range(360)) + "fragment F360 on Query { __typename }",
+        "{ ...F0 } "
+        + "".join(f"fragment F{n} on Query {{ ...F{n + 1} }}" for n in range(360))
+        + "fragment F360 on Query { __typename }",
         "{ ...F } fragment F on Query { ...F }",
         "type Mine { id: ID }",
         "subscription { none }",

@@ -113,7 +113,11 @@ def test_heavy_work_leaves_the_loop_even_beside_a_field_that_waits(live):
         ("{ rulesets { totalCount } }", "next", '"totalCount": 5'),
         ("{ none }", "error", "INVALID_QUERY"),
         (None, "error", "INVALID_REQUEST"),
-        ("{ " + " ".join(f'a{n}: roster(ruleset: "", file: "") {{ name }}' for n in range(4)) + " }", "error", "TOO_COSTLY"),
+        (
+            "{ " + " ".join(f'a{n}: roster(ruleset: "", file: "") {{ name }}' for n in range(4)) + " }",
+            "error",
+            "TOO_COSTLY",
+        ),
     ],
 )
 def test_a_websocket_runs_operations_under_the_same_limits(live, query, kind, expected):

@@ -22,7 +22,7 @@ from strawberry.types.scalar import ScalarDefinition
 
 from umpire.api.declarations import Field
 from umpire.api.graphql import resolvers
-from umpire.api.shapes import Shape, Typed, as_typed, innermost, unwrapped
+from umpire.api.shapes import Shape, Typed, as_typed, has_required_fields, innermost, unwrapped
 from umpire.rulebook.links import link_fields
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
@@ -107,10 +107,10 @@ class Types:
 
     def _input_fields(self, typed: Typed) -> Iterator[StrawberryField]:
         for name, field in typed.model.model_fields.items():
-            inner, default = typed.fields.get(name), _default(field, whole=False)
-            if inner and any(each.is_required() for each in as_typed(inner).model.model_fields.values()):
-                default = None
-            kind = self._type(field.annotation, self._input, inner)
+            inner = typed.fields.get(name)
+            kind, default = self._type(field.annotation, self._input, inner), None if inner else _default(field)
+            if inner and not has_required_fields(inner):
+                kind = StrawberryOptional(kind)
             yield _field(
                 field.alias or name, kind, field.description, dataclasses.MISSING if default is None else default
             )
@@ -187,8 +187,8 @@ def _field(name: str, kind: Any, description: str | None, default: object = data
     return StrawberryField(name, name, StrawberryAnnotation(kind), description=description, default=default)
 
 
-def _default(field: FieldInfo, *, whole: bool = True) -> Any:
+def _default(field: FieldInfo) -> Any:
     if field.is_required():
         return None
     default = field.get_default(call_default_factory=True)
-    return default.as_json(defaults=whole) if isinstance(default, Model) else to_jsonable_python(default)
+    return default.as_json() if isinstance(default, Model) else to_jsonable_python(default)
