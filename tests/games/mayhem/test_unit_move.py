@@ -81,3 +81,12 @@ def test_a_mob_of_thirty_has_odds_in_the_rain():
     chances = odds("unit-move", MAYHEM, RAIN | {"models": 30, "crosses": ["razor-wire"], "invulnerableSave": 6})
     assert chances["distance"][6] == Fraction(91, 216)
     assert chances["unsavedWounds"][0] == Fraction(31, 36) ** 30
+
+
+def test_the_trail_accounts_for_each_movement_type():
+    trail = resolve("unit-move", MAYHEM, {"movementTypes": ["jetbike", "fleet"]})["trail"]
+    assert [step["text"] for step in trail] == [
+        "Jetbike also counts as Bike.",
+        "Fleet adds nothing to a full move.",
+        'Bike: a full move is 12".',
+    ]

@@ -50,7 +50,7 @@ class PlaceMarkersOutcome(Model):
     unplaced: int
     """How many more the stratagem would have allowed."""
     cover_save: int | None
-    """The cover save to give `shooting` for a target behind one. Null if they give none."""
+    """The cover save of a target that is behind one. Null if they give none."""
 
 
 def placing(table: Table, id: str) -> tuple[Offer, Markers]:

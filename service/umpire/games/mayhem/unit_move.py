@@ -104,6 +104,12 @@ def _subject(request: UnitMoveInput, table: Table, types: list[MovementType]) ->
 
 
 def _full_move(table: Table, types: list[MovementType]) -> int:
+    for each in types:
+        if each.acts_as:
+            others = " and ".join(table.ruleset.records[id].name for id in each.acts_as)
+            table.cite(each, f"{each.name} also counts as {others}.")
+        elif each.inches is None:
+            table.note(each, "NOT_APPLIED", f"{each.name} adds nothing to a full move.")
     paced = [each for each in types if each.inches is not None] or [table.ruleset.get("standard", MovementType)]
     fastest = max(paced, key=lambda each: each.inches or 0)
     if fastest.inches is None:
