@@ -87,7 +87,7 @@ class Viewer:
 
     def export(self, events: list[JsonObject]) -> JsonObject:
         header, shown = self.fold.header.as_json(), [self.event(event) for event in events]
-        return {"format": FORMAT, "match": header, "seed": self.seed, "events": shown, "digest": self.fold.digest}
+        return {"format": FORMAT, "match": header, "seed": self.seed, "digest": self.fold.digest, "events": shown}
 
     def state(self, referee: Referee, ruleset: Ruleset | None) -> MatchState:
         """With no ruleset, because the match's is no longer loaded, nothing is offered."""

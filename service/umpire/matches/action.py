@@ -21,7 +21,7 @@ from umpire.wire.model import Model
 M = TypeVar("M", bound=Model)
 
 # The input fields that hold a decision which follows a die. A seat that sends one early speaks only for itself.
-CHOICES = frozenset({"useStratagem", "winnerGoesSecond"})
+CHOICES = frozenset({"denyDice", "direction", "offTable", "remedy", "reroll", "useStratagem", "winnerGoesSecond"})
 
 
 @dataclass

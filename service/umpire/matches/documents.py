@@ -105,13 +105,9 @@ class ActionRequest(Model):
     """The last event that the sender has seen. If the log has moved on, the request is refused."""
 
 
-class MatchEvent(Model):
-    """One entry in the log of a match."""
-
+class _Deed(Model):
     format: int
     """The version of the event's format."""
-    sequence: int
-    """Its place in the log, from 1."""
     player: str
     """Who sent it."""
     operation: str
@@ -132,17 +128,24 @@ class MatchEvent(Model):
     """A sentence for the log."""
     previous: str
     """The digest of the event before it, or of the match's header."""
+
+
+class MatchEvent(_Deed):
+    """One entry in the log of a match."""
+
+    sequence: int
+    """Its place in the log, from 1."""
     digest: str
     """SHA-256 of the event's canonical JSON less `text`, `secret` and this field, with `resolution` as its digest."""
 
 
-class MatchRefusal(Model):
-    """The answer to an action that the rules forbid. It is no event, and changes nothing."""
+class ActionAnswer(_Deed):
+    """The event that an action became. If the rules forbid the action, it has no place in the log."""
 
     sequence: int | None
-    """Always null."""
-    resolution: Resolution
-    """The ILLEGAL resolution, with its violations."""
+    """Its place in the log, from 1. Null if its resolution is ILLEGAL."""
+    digest: str | None
+    """The event's digest. Null if its resolution is ILLEGAL."""
 
 
 class MatchHeader(Model):

@@ -25,3 +25,4 @@ class Unavailable(UmpireError):
     """The database cannot be used just now, or the server has no room for another listener."""
 
     status = 503
+    headers = {"retry-after": "1"}

@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+from pydantic_core import to_json
+
 from umpire.dice.sources import new_seed
 from umpire.engine.documents import RulesetStamp
 from umpire.engine.referee import Referee
@@ -18,9 +20,9 @@ from umpire.matches.action import Scene
 from umpire.matches.agreements import Concede
 from umpire.matches.connection import StoreConnection
 from umpire.matches.documents import MAX_EVENTS, ActionRequest, JoinRequest, MatchHeader, NewMatch
-from umpire.matches.errors import Conflict, NotAllowed, Unavailable
+from umpire.matches.errors import Conflict, NotAllowed
 from umpire.matches.live import Bells
-from umpire.matches.state import Fold, MatchOperation, MatchState
+from umpire.matches.state import Fold
 from umpire.matches.stored import StoredMatch, no_such_match
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, JsonObject, digest
@@ -56,14 +58,10 @@ class Host:
         self._connection = StoreConnection(database)
         self.bells = Bells(self._connection)
 
-    async def ready(self) -> bool:
-        """Open and migrate the database. The default file is not made until there is a match to put in it."""
+    async def check(self) -> None:
+        """Open and migrate the database, or raise Unavailable. The default file waits for its first match."""
         if self._connection.exists:
-            try:
-                await self._connection.run(lambda store: store.revisions([""]))
-            except Unavailable:
-                return False
-        return True
+            await self._connection.run(lambda store: store.revisions([""]))
 
     async def close(self) -> None:
         self.bells.close()
@@ -108,7 +106,7 @@ class Host:
         return await self._change(id, work)
 
     async def act(self, id: str, token: str | None, operation: str, body: Json, key: str | None = None) -> JsonObject:
-        """Take an ActionRequest, and answer with a MatchEvent or a MatchRefusal. `key` is the idempotency key."""
+        """Take an ActionRequest, and answer with an ActionAnswer. `key` is the idempotency key."""
         if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
             raise Unreadable("BAD_IDEMPOTENCY_KEY", f"An idempotency key has 1 to {MAX_KEY_LENGTH} characters.")
 
@@ -123,14 +121,14 @@ class Host:
                 return earlier[0]
             _check_room(match, operation)
             scene = Scene(self.referee, self._ruleset(match.fold), match.fold, player)
-            event = log.append(scene, match.seed, operation, request)
+            try:
+                event = log.append(scene, match.seed, operation, request)
+            except log.Refused as refused:
+                return refused.answer(scene, request)
             change.append(event, seats_key, asked)
             return event
 
-        try:
-            return await self._change(id, work)
-        except log.Refused as refused:
-            return {"sequence": None, "resolution": refused.resolution}
+        return await self._change(id, work)
 
     async def admit_spectators(self, id: str, token: str | None) -> JsonObject:
         """Answer with a SpectatorPass."""
@@ -151,21 +149,28 @@ class Host:
 
         await self._change(id, work)
 
-    async def state(self, id: str, token: str | None) -> MatchState:
-        return await self._look(id, token, lambda _, viewer: self.shown(viewer))
+    async def state(self, id: str, token: str | None) -> JsonObject:
+        """Answer with a MatchState."""
+        return await self._look(id, token, self._state)
 
-    def shown(self, viewer: Viewer) -> MatchState:
-        ruleset = None
-        with suppress(Conflict):
-            ruleset = self._ruleset(viewer.fold)
-        return viewer.state(self.referee, ruleset)
+    async def shown(self, viewer: Viewer) -> JsonObject:
+        """The MatchState that goes with a reading."""
+        return await self._connection.run(lambda _: self._state(viewer))
 
-    async def operations(self, id: str, token: str | None) -> list[MatchOperation]:
-        return await self._look(id, token, lambda _, seen: schemas.operations(self.referee, self._ruleset(seen.fold)))
+    async def operations(self, id: str, token: str | None) -> dict[str, JsonObject]:
+        """Each MatchOperation, by name."""
+        return await self._look(id, token, lambda viewer: schemas.operations(self.referee, self._ruleset(viewer.fold)))
 
-    async def export(self, id: str, token: str | None) -> JsonObject:
-        """Answer with a MatchExport."""
-        return await self._look(id, token, lambda store, seen: seen.export(store.events(id, 0, seen.fold.sequence)))
+    async def export(self, id: str, token: str | None) -> AsyncGenerator[bytes]:
+        """A MatchExport as text with an event a line, a page at a time, since it can be large."""
+        viewer = await self._look(id, token, lambda viewer: viewer)
+        yield to_json(viewer.export([])).removesuffix(b"]}")
+        after, last = 0, viewer.fold.sequence
+        while after < last:
+            page = (await self.events(id, token, after, min(PAGE, last - after))).events
+            yield (b",\n" if after else b"\n") + b",\n".join(map(to_json, page))
+            after += len(page)
+        yield b"\n]}\n"
 
     async def events(self, id: str, token: str | None, after: int = 0, limit: int = PAGE) -> Reading:
         def work(store: "Store") -> Reading:
@@ -181,7 +186,7 @@ class Host:
         self, id: str, token: str | None, after: int, heartbeat: float | None = None
     ) -> AsyncGenerator[Reading | None]:
         """A reading at once and at each change, to the match's end. None is a heartbeat. Events run on with no gap."""
-        seat = await self._look(id, token, lambda _, viewer: viewer.player)
+        seat = await self._look(id, token, lambda viewer: viewer.player)
         revision = None
         with self.bells.listening(id, seat) as bell:
             while not self.bells.closed:
@@ -197,9 +202,9 @@ class Host:
                 while not await _rung(bell, heartbeat):
                     yield None
 
-    async def _look(self, id: str, token: str | None, work: Callable[["Store", Viewer], T]) -> T:
+    async def _look(self, id: str, token: str | None, work: Callable[[Viewer], T]) -> T:
         _check_id(id)
-        return await self._connection.run(lambda store: work(store, store.match(id).viewer(token)))
+        return await self._connection.run(lambda store: work(store.match(id).viewer(token)))
 
     async def _change(self, id: str, work: Callable[["Change"], T]) -> T:
         def transact(store: "Store") -> T:
@@ -210,6 +215,12 @@ class Host:
         result = await self._connection.run(transact)
         self.bells.ring(id)
         return result
+
+    def _state(self, viewer: Viewer) -> JsonObject:
+        ruleset = None
+        with suppress(Conflict):
+            ruleset = self._ruleset(viewer.fold)
+        return viewer.state(self.referee, ruleset).model_dump(mode="json")
 
     def _ruleset(self, fold: Fold) -> Ruleset:
         try:

@@ -28,6 +28,19 @@ class Refused(Exception):
 
     resolution: JsonObject
 
+    def answer(self, scene: Scene, request: ActionRequest) -> JsonObject:
+        """An ActionAnswer with no place in the log."""
+        return dict.fromkeys(("sequence", "waitingFor", "commitment", "secret", "digest")) | {
+            "format": FORMAT,
+            "player": scene.player,
+            "operation": self.resolution["operation"],
+            "input": request.input,
+            "faces": [],
+            "resolution": self.resolution,
+            "text": self.resolution["violations"][0]["message"],
+            "previous": scene.fold.digest,
+        }
+
 
 def begin(referee: Referee, ruleset: Ruleset, header: MatchHeader) -> Fold:
     """The state before any event."""

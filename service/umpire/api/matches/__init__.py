@@ -1,0 +1,50 @@
+"""Matches over REST, server-sent events and GraphQL."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from umpire.api.declarations import Feature
+from umpire.api.http.limiter import Limiter
+from umpire.api.matches.graphql import MatchFields
+from umpire.api.matches.rest import MatchRoutes
+from umpire.api.service import Service
+from umpire.matches.documents import MatchEvent, MatchExport
+from umpire.matches.host import Host
+from umpire.matches.state import MatchState
+
+NEW_MATCHES_AN_HOUR = 500
+
+
+def feature(service: Service) -> Feature:
+    host = Host(service.referee, service.settings.database)
+    creations = Limiter(NEW_MATCHES_AN_HOUR if service.settings.rate_limit else 0, 3600, "new matches")
+    fields = MatchFields(host, creations)
+    service.readiness["database"] = host.check
+
+    async def attend() -> None:
+        await service.closing.wait()
+        host.bells.close()
+
+    @asynccontextmanager
+    async def lifespan() -> AsyncIterator[None]:
+        # The other routes need no database, so they do not wait for it.
+        tasks = [asyncio.create_task(host.check()), asyncio.create_task(attend())]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await host.close()
+
+    return Feature(
+        "Matches",
+        "Two players, one shared record, and dice that neither can choose.",
+        endpoints=MatchRoutes(host, creations).endpoints(),
+        queries=fields.queries(),
+        mutations=fields.mutations(),
+        subscriptions=fields.subscriptions(),
+        answered_schemas={"match-state": MatchState, "match-event": MatchEvent, "match-export": MatchExport},
+        lifespan=lifespan,
+    )

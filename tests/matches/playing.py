@@ -1,0 +1,88 @@
+"""A match with no server and no database. Every receipt made here is checked as a client would check it."""
+
+import pytest
+
+from tests.support import referee
+from umpire.engine.documents import RulesetStamp
+from umpire.matches import dice, log
+from umpire.matches.access import Viewer
+from umpire.matches.action import Scene
+from umpire.matches.documents import ActionRequest, MatchEvent, MatchHeader
+from umpire.matches.state import Fold
+from umpire.matches.verifying import verify
+from umpire.wire.errors import UmpireError
+
+ANN, BOB = "Ann", "Bob"
+SEED = "a seed for tests"
+
+
+class Match:
+    def __init__(self, ruleset, *, real_dice=True, points=1000, entropy=("", ""), judge=None):
+        self.referee = judge or referee()
+        self.ruleset = rules = self.referee.library.ruleset(ruleset)
+        header = MatchHeader(
+            id="0" * 24,
+            ruleset=RulesetStamp(id=rules.id, version=rules.version, digest=rules.digest),
+            players=(ANN, BOB),
+            points=points,
+            dice="TABLE" if real_dice else "SERVER",
+            seed_commitment=dice.commitment(SEED),
+            entropy=entropy,
+        )
+        self.fold = log.begin(self.referee, rules, header)
+        self.events = []
+
+    def send(self, player, operation, input=None, faces=None, **body):
+        fold = Fold.model_validate_json(self.fold.model_dump_json())
+        request = ActionRequest.read({"input": input or {}, "dice": faces and {"faces": faces}} | body)
+        event = log.append(Scene(self.referee, self.ruleset, fold, player), SEED, operation, request)
+        MatchEvent.read(event)
+        if event["resolution"]:
+            assert event["resolution"]["dice"]["seed"] is None
+            assert verify(self.referee, event["resolution"])["problems"] == []
+        self.fold = fold
+        self.events.append(event)
+        return event
+
+    def outcome(self, player, operation, input=None, faces=None):
+        resolution = self.send(player, operation, input, faces)["resolution"]
+        assert resolution["status"] == "RESOLVED", resolution["pending"]
+        return resolution["outcome"]
+
+    def refused(self, player, operation, input=None, faces=None, **body):
+        """The code of the violation or of the error."""
+        with pytest.raises((log.Refused, UmpireError)) as caught:
+            self.send(player, operation, input, faces, **body)
+        error = caught.value
+        return error.code if isinstance(error, UmpireError) else error.resolution["violations"][0]["code"]
+
+    def agree(self, player, operation, input=None):
+        proposal = self.send(player, operation, input)["sequence"]
+        return self.send(BOB if player == ANN else ANN, "accept", {"proposal": proposal})
+
+    def viewer(self, player=ANN):
+        return Viewer(self.fold, SEED, player)
+
+    def state(self, player=ANN):
+        return self.viewer(player).state(self.referee, self.ruleset).as_json()
+
+    def side(self, player):
+        return next(side for side in self.state(player)["sides"] if side["name"] == player)
+
+    def unit(self, player, id):
+        return next(unit for unit in self.side(player)["units"] if unit["id"] == id)
+
+    def offers(self, player, operation=None):
+        return [offer for offer in self.state(player)["offers"] if operation in (None, offer["operation"])]
+
+    def expected(self, player):
+        return {offer["operation"] for offer in self.offers(player) if offer["expected"]}
+
+    def export(self):
+        """The export of the match, conceded if it has not ended."""
+        if not self.fold.board.result:
+            self.send(BOB, "concede")
+        return self.viewer().export(self.events)
+
+    def verifies(self):
+        return verify(self.referee, self.export())["problems"] == []
