@@ -88,5 +88,5 @@ def test_the_trail_accounts_for_each_movement_type():
     assert [step["text"] for step in trail] == [
         "Jetbike also counts as Bike.",
         "Fleet adds nothing to a full move.",
-        'Bike: a full move is 12".',
+        'Jetbike: a full move is 12".',
     ]
