@@ -1,0 +1,41 @@
+// The API's names and codes, as a person would say them.
+
+import { h } from "./dom.js";
+
+/** `fallBack`, `FALL_BACK` and `fall-back` all give "Fall back". @param {string} name */
+export function words(name) {
+  const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " ");
+  return spaced
+    .toLowerCase()
+    .replace(/\b(ap|hq|d\d+)\b|^./g, (letters) => letters.toUpperCase())
+    .replace(/chain of command/i, "Chain of Command");
+}
+
+/** @param {Json} value */
+export function spoken(value) {
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  return /^[A-Z][A-Z0-9_]+$/.test(value) ? words(value) : String(value);
+}
+
+/** @type {(count: number, noun: string, plural?: string) => string} */
+export const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
+
+/** Rounding never makes a chance look impossible or certain. @param {number} chance */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.001) return "<0.1%";
+  if (chance > 0.999 && chance < 1 - 1e-12) return ">99.9%";
+  return `${Number((chance * 100).toFixed(1))}%`;
+}
+
+/** A description from a schema, whose backticks mark code. */
+export const prose = (text = "") => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+
+/** Each unit's name by its id, with a number where several share one. @param {{ id: string, name: string }[]} units */
+export function unitNames(units) {
+  return new Map(
+    units.map((unit) => {
+      const alike = units.filter((other) => other.name === unit.name);
+      return [unit.id, alike.length > 1 ? `${unit.name} ${alike.indexOf(unit) + 1}` : unit.name];
+    }),
+  );
+}

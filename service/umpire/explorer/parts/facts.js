@@ -1,0 +1,61 @@
+// Any JSON from the API, laid out for reading. A field that the page has never met is shown like the others.
+
+import { h, joined, table } from "../lib/dom.js";
+import { spoken, words } from "../lib/words.js";
+import { dice } from "./dice.js";
+import { recordLink } from "./record.js";
+
+// These hold what a person typed, which is never an id or a code, whatever it looks like.
+const TYPED = /^(name|unit|target|player|players|leader|winner|text|summary|terrain)$|(Winner|First)$|^firstTurn$/;
+const THROWN = /^(dice|commandRoll|unusedDice|unspentDice|faces)$/;
+
+/** @param {Json} value */
+export const isEmpty = (value) => value == null || (typeof value === "object" && !Object.keys(value).length);
+
+/** @param {Json} value */
+const isNested = (value) => value !== null && typeof value === "object";
+
+/** @type {(book: Book, name: string, value: Json) => Child} */
+export function fact(book, name, value) {
+  if (isEmpty(value)) return "–";
+  if (Array.isArray(value)) {
+    if (THROWN.test(name) && value.every(Number.isInteger)) return dice(value);
+    return value.some(isNested) ? rows(book, name, value) : joined(value.map((item) => fact(book, name, item)));
+  }
+  if (isNested(value)) return facts(book, value);
+  if (TYPED.test(name) && typeof value === "string") return name === "terrain" ? spoken(value) : value;
+  return book.records.has(String(value).replace(/^[a-z0-9-]+\//, "")) ? recordLink(book, value) : spoken(value);
+}
+
+/** @type {(book: Book, object: JsonObject) => Child} */
+export function facts(book, object) {
+  const shown = Object.entries(object).filter(([, value]) => !isEmpty(value));
+  const items = shown.map(([name, value]) => h("div", h("dt", words(name)), h("dd", fact(book, name, value))));
+  return items.length > 0 && h("dl.facts", items);
+}
+
+/** @type {(book: Book, name: string, items: JsonObject[]) => Child} */
+function rows(book, name, items) {
+  if (items.some(Array.isArray))
+    return joined(
+      items.map((item) => fact(book, name, item)),
+      "; ",
+    );
+  const names = [...new Set(items.flatMap(Object.keys))].filter((key) => items.some((item) => !isEmpty(item[key])));
+  const cells = items.map((item) => names.map((key) => fact(book, key, item[key])));
+  return table(words(name), names.map(words), cells);
+}
+
+/** What happened stands in tiles, and what did not in a line below. @type {(book: Book, outcome: JsonObject) => Child} */
+export function outcomeOf(book, outcome) {
+  const entries = Object.entries(outcome).filter(([name, value]) => name !== "due" && !isEmpty(value));
+  const single = entries.filter(([, value]) => !isNested(value));
+  const [loud, quiet] = [single.filter(([, v], index) => v || !index), single.filter(([, v], index) => !v && index)];
+  const tiles = loud.map(([name, value]) => h("div", h("dt", words(name)), h("dd", fact(book, name, value))));
+  const nothing = quiet.map(([name, value]) => `${words(name)}: ${spoken(value).toLowerCase()}`);
+  return [
+    tiles.length > 0 && h("dl.tiles", tiles),
+    nothing.length > 0 && h("p.hint", nothing.join(" · ")),
+    facts(book, Object.fromEntries(entries.filter(([, value]) => isNested(value)))),
+  ];
+}

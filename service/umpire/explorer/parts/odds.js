@@ -1,0 +1,97 @@
+// Exact odds as charts.
+
+import { button, fill, h, lazilyFolded, table } from "../lib/dom.js";
+import { plain } from "../lib/schema.js";
+import { percent, spoken, words } from "../lib/words.js";
+
+const MOST_COLUMNS = 40;
+const MOST_LABELS = 13;
+const TOO_RARE_TO_DRAW = 0.0005;
+
+/** The measure to chart first: the one last looked at. */
+let preferred = "casualties";
+
+/** @type {(odds: Api["Odds"], outcomeSchema: JsonObject) => Child} */
+export function oddsCharts({ measures }, outcomeSchema) {
+  /** @param {Api["Measure"]} measure */
+  const isFlag = ({ name }) => plain(outcomeSchema.properties[name] ?? {}, outcomeSchema).type === "boolean";
+  const open = measures.filter((each) => each.chances.length > 1);
+  const numbers = open.filter((each) => !isFlag(each));
+  const certain = measures
+    .filter((each) => each.chances.length === 1 && (each.mean || !open.length))
+    .map((each) => `${words(each.name).toLowerCase()} ${spoken(isFlag(each) ? Boolean(each.mean) : each.mean)}`);
+  return [
+    numbers.length > 0 && numberCharts(numbers),
+    open.filter(isFlag).map(meter),
+    certain.length > 0 && h("p.hint", `Certain: ${certain.join(", ").toLowerCase()}.`),
+    !measures.length && h("p.hint", "Nothing in this outcome can be counted."),
+  ];
+}
+
+/** @param {Api["Measure"]} measure */
+const meter = ({ name, mean, chances }) =>
+  h("p.meter", { "--share": mean, title: chances[1].fraction }, h("span", words(name)), h("strong", percent(mean)));
+
+/** @param {Api["Measure"][]} measures */
+function numberCharts(measures) {
+  const holder = h("div.stack");
+  /** @param {Api["Measure"]} shown */
+  const show = (shown) => {
+    for (const [index, tab] of tabs.entries()) tab.setAttribute("aria-pressed", String(measures[index] === shown));
+    fill(
+      holder,
+      histogram(shown),
+      lazilyFolded("Exact chances", () => exactChances(shown)),
+    );
+  };
+  const tabs = measures.map((measure) => {
+    const choose = () => {
+      preferred = measure.name;
+      show(measure);
+    };
+    return button([words(measure.name), " ", h("b", Number(measure.mean.toFixed(2)))], choose, { class: "chip" });
+  });
+  show(measures.find((each) => each.name === preferred) ?? measures[0]);
+  return [h("div.cluster", { role: "group", "aria-label": "Averages" }, tabs), holder];
+}
+
+/** The likely values, with neighbours put together if there are too many to draw. @param {Api["Chance"][]} chances */
+function columnsOf(chances) {
+  const peak = chances.reduce((most, each) => Math.max(most, each.probability), 0);
+  /** @param {Api["Chance"]} chance */
+  const visible = (chance) => chance.probability >= Math.min(TOO_RARE_TO_DRAW, peak / 100);
+  const likely = chances.slice(chances.findIndex(visible), chances.findLastIndex(visible) + 1);
+  const width = Math.ceil(likely.length / MOST_COLUMNS);
+  return Array.from({ length: Math.ceil(likely.length / width) }, (_, index) => {
+    const some = likely.slice(index * width, (index + 1) * width);
+    return { value: some[0].value, chance: some.reduce((sum, each) => sum + each.probability, 0) };
+  });
+}
+
+/** @param {Api["Measure"]} measure */
+function histogram({ name, mean, chances }) {
+  const columns = columnsOf(chances);
+  const peak = Math.max(...columns.map((each) => each.chance));
+  const every = Math.ceil(columns.length / MOST_LABELS);
+  const bars = columns.map(({ value, chance }, index) =>
+    h(
+      "div",
+      { "--share": chance / peak, title: `${value}: ${percent(chance)}`, class: chance === peak ? "peak" : null },
+      h("small", every === 1 && (chance < 0.005 ? "<1%" : `${Math.min(99, Math.round(chance * 100))}%`)),
+      h("i"),
+      h("span", index % every === 0 && value),
+    ),
+  );
+  const label = `Chart of ${words(name).toLowerCase()}, averaging ${mean.toFixed(2)}`;
+  return h("div.histogram", { role: "img", "aria-label": label }, bars);
+}
+
+/** @param {Api["Measure"]} measure */
+function exactChances({ name, chances }) {
+  let atLeast = 0;
+  const rows = chances.toReversed().map(({ value, probability, fraction }) => {
+    atLeast += probability;
+    return [value, percent(probability), percent(atLeast), h("code", fraction)];
+  });
+  return table("Exact chances", [words(name), "Chance", "At least", "Fraction"], rows.reverse());
+}

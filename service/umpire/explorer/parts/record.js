@@ -1,0 +1,116 @@
+// One record in full, and links that open it over the page so that no game in progress is left.
+
+import { button, fill, folded, h, joined, one, table } from "../lib/dom.js";
+import { href } from "../lib/router.js";
+import { words } from "../lib/words.js";
+import { facts } from "./facts.js";
+import { tag } from "./notices.js";
+
+/** @type {(book: Book, id: string) => string} */
+const addressOf = (book, id) => href(["record", book.name, id]);
+
+/** @type {(book: Book, idOrRef: string, style?: string) => Child} */
+export function recordLink(book, idOrRef, style) {
+  const record = book.records.get(idOrRef.replace(/.*\//, ""));
+  if (!record) return h("span", { class: style }, idOrRef);
+  /** @param {MouseEvent} event */
+  const onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    openSheet(book, record);
+  };
+  const link = h("a", { href: addressOf(book, record.id), class: style, onclick }, record.name);
+  return [link, !record.provenance.confirmed && [" ", unconfirmed()]];
+}
+
+const unconfirmed = () =>
+  h("span.tag.warn", { title: "A base-game fact that no document at hand confirmed." }, "Unconfirmed");
+
+/** @type {(book: Book, record: JsonObject) => void} */
+function openSheet(book, record) {
+  const sheet = one("dialog");
+  const close = button("Close", () => sheet.close(), { class: "primary" });
+  const link = h("a.button", { href: addressOf(book, record.id) }, "Open as a page");
+  const title = h("h2", { tabindex: -1 }, record.name);
+  fill(sheet, h("article.stack", recordKind(record), title, recordBody(book, record), h("div.actions", link, close)));
+  sheet.onclick = (event) => event.target === sheet && sheet.close();
+  if (!sheet.open) sheet.showModal();
+  title.focus();
+  sheet.scrollTo(0, 0);
+}
+
+/** @param {JsonObject} record */
+export const recordKind = (record) => h("p.eyebrow", words(record.kind));
+
+/** @param {JsonObject} record */
+export const houseRule = (record) => record.provenance.origin === "HOUSE_RULE" && tag("House rule", "good");
+
+/** When a stratagem can be used. @param {JsonObject} record */
+export const timingTags = ({ timing, phase, usage }) =>
+  timing && [
+    tag(words(timing.endsWith("PHASE") ? `${phase} phase`.replace("END_OF_TURN phase", "END_OF_TURN") : timing)),
+    tag(words(usage)),
+  ];
+
+/** @type {(book: Book, record: JsonObject) => Child} */
+export function recordBody(book, record) {
+  const { id, ref, kind, name, summary, provenance, rulings, examples, ...details } = record;
+  const { question, reason, unplayed, rows, by, numbers, switches, rolls, effects, conditions, ...rest } = details;
+  const flagged = Object.entries(rest).filter(([, value]) => value);
+  return [
+    h("div.cluster", timingTags(record), houseRule(record), !provenance.confirmed && unconfirmed()),
+    question && h("p.question", question),
+    h("p.rule-text", summary),
+    reason && h("p", h("strong", "Why: "), reason),
+    rows && chart(record),
+    unplayed && h("p.notice", h("strong", "Left to the players: "), unplayed),
+    facts(book, { ...numbers, ...switches, ...rolls, ...Object.fromEntries(flagged) }),
+    effects?.length > 0 && folded("As data", facts(book, { conditions, effects: effects.map(essentials) })),
+    h(
+      "p.source",
+      h("strong", `${words(provenance.origin)}: `),
+      h("cite", provenance.document),
+      `, ${provenance.section}`,
+    ),
+    rulings.length > 0 &&
+      h("div.stack", h("p.eyebrow", "Rulings"), ...rulings.map((/** @type {string} */ each) => ruling(book, each))),
+    examples.length > 0 && h("p", h("strong", "Try it: "), joined(examples.map(exampleLink.bind(null, book)))),
+  ];
+}
+
+/** An effect without the fields that change nothing. @param {JsonObject} effect */
+const essentials = (effect) =>
+  Object.fromEntries(
+    Object.entries(effect).filter(
+      ([name, value]) => name === "set" || (value && !(value === 1 && /multiply|divide/.test(name))),
+    ),
+  );
+
+/** @type {(book: Book, id: string) => Child} */
+const ruling = (book, id) => h("p.ruling", recordLink(book, id), h("br"), book.records.get(id)?.summary);
+
+/** @type {(book: Book, example: Api["Example"], index: number) => Child} */
+function exampleLink(book, { operation, input, faces }, index) {
+  const query = { input: JSON.stringify(input), faces: JSON.stringify(faces) };
+  return h(
+    "a",
+    { href: href(["resolve", book.name, operation], query) },
+    `example ${index + 1} (${words(operation).toLowerCase()})`,
+  );
+}
+
+/** A table that is rolled on or looked up. @param {JsonObject} record */
+export function chart(record) {
+  /** @type {Api["Row"][]} */
+  const rows = record.rows;
+  const columns = [...new Set(rows.flatMap((row) => Object.keys(row.numbers)))];
+  const cells = rows.map((row) => [span(row), ...columns.map((name) => row.numbers[name] ?? "–"), row.summary]);
+  return table(record.name, [record.by, ...columns.map(words), "Result"], cells);
+}
+
+/** @param {Api["Row"]} row */
+function span({ min, max }) {
+  if (min === null) return max === null ? "Any" : `≤${max}`;
+  if (max === null) return `${min}+`;
+  return min === max ? min : `${min} to ${max}`;
+}

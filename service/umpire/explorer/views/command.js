@@ -1,0 +1,136 @@
+// A phase of command dice: the roll, the ways to spend it, and the orders.
+
+import { formOf, inputParts, submitButton } from "../forms/form.js";
+import { forbidden, resolve, sameDice } from "../lib/api.js";
+import { operationNamed } from "../lib/books.js";
+import { button, fill, h, panel, reveal } from "../lib/dom.js";
+import { schemaAt } from "../lib/schema.js";
+import { keep, recall } from "../lib/storage.js";
+import { counted, words } from "../lib/words.js";
+import { dice, die } from "../parts/dice.js";
+import { chosenBook, heading } from "../parts/heading.js";
+import { tag, trouble } from "../parts/notices.js";
+import { dueList, REAL_DICE, receiptButtons, stage } from "../parts/play.js";
+import { trail } from "../parts/trail.js";
+
+/** @typedef {(orders: Json[]) => Promise<void>} Give */
+
+/** @param {Route} route */
+export async function show(route) {
+  const { book, picker } = await chosenBook(route, "activation");
+  const operation = await operationNamed(book.name, "activation");
+  const [phase, next, key] = [h("div"), h("section.panel"), `command:${book.name}`];
+  /** @type {import("../forms/form.js").Form} */
+  let form;
+
+  /** @param {Api["Resolution"]} resolution */
+  function done(resolution) {
+    if (!resolution.outcome) throw forbidden(resolution.violations);
+    const { input, outcome } = resolution;
+    keep(key, { input, dice: sameDice(resolution) });
+    /** @type {Give} */
+    const give = async (orders) =>
+      done(await resolve("activation", book.name, { ...input, orders }, sameDice(resolution)));
+    fill(phase, phaseOf(book, operation, resolution, give));
+    offerRoll("Next phase", { ...input, pips: outcome.pips });
+    scrollTo(0, 0);
+  }
+
+  /** @type {(title: string, input: Json) => void} */
+  function offerRoll(title, input) {
+    const parts = inputParts(book, operation.inputSchema, input, ["orders"]);
+    const buttons = [button("Use real dice", () => rolled.play(form.read(), REAL_DICE)), submitButton("Roll")];
+    form = formOf(parts, () => rolled.play(form.read()), buttons);
+    fill(next, h("h2", title), form.node, rolled.node);
+  }
+
+  const rolled = stage(book, "activation", { done, refuse: (error) => form.refuse(error) });
+  offerRoll("Roll for the phase", {});
+  next.classList.add("narrow");
+  const kept = recall(key);
+  if (kept) await rolled.play(kept.input, kept.dice);
+  return [heading("Command dice", "Roll, then tap a way to spend the dice.", picker), phase, next];
+}
+
+/** What is left of some dice once others are taken out, or null if they are not there. @type {(held: number[], taken: number[]) => number[] | null} */
+function without(held, taken) {
+  const left = [...held];
+  for (const face of taken) {
+    if (!left.includes(face)) return null;
+    left.splice(left.indexOf(face), 1);
+  }
+  return left;
+}
+
+/** @type {(book: Book, operation: Api["Operation"], resolution: Api["Resolution"], give: Give) => Child} */
+function phaseOf(book, operation, resolution, give) {
+  const outcome = /** @type {Api["ActivationOutcome"]} */ (resolution.outcome);
+  const orders = /** @type {JsonObject[]} */ (resolution.input.orders ?? []);
+  const editor = h("div");
+  const options = outcome.options.filter((option) => without(outcome.unusedDice, option.dice));
+  const ways = [...new Set(options.map((option) => option.kind))].map((kind) => {
+    const buttons = options
+      .filter((option) => option.kind === kind)
+      .map((option) => {
+        const choose = () => {
+          fill(editor, orderForm(book, operation, option, orders, give));
+          editor.querySelector("input")?.focus();
+          reveal(editor);
+        };
+        return button(dice(option.dice), choose, { "aria-label": `${words(kind)} with ${option.dice.join(" and ")}` });
+      });
+    return h("div.way", h("strong", words(kind)), h("div.cluster", buttons));
+  });
+  const given = orders.map((order, index) => {
+    const withdraw = () => give(orders.toSpliced(index, 1)).catch((error) => fill(editor, trouble(error)));
+    const remove = button("×", withdraw, { class: "remove", "aria-label": `Take back the order to ${order.unit}` });
+    return h("li.spread", dice(order.dice), h("span", h("strong", order.unit), " ", tag(words(order.kind))), remove);
+  });
+  return h(
+    "div.columns",
+    h(
+      "div.stack",
+      tray(outcome, orders),
+      panel("Ways to spend them", ways.length ? ways : h("p.hint", "No die is left to spend."), editor),
+      given.length > 0 && panel("Orders", h("ul.orders", given)),
+    ),
+    panel("The working", trail(book, resolution.trail), dueList(book, resolution), receiptButtons(resolution)),
+  );
+}
+
+/** @type {(outcome: Api["ActivationOutcome"], orders: JsonObject[]) => Child} */
+function tray({ commandRoll, pips, chainOfCommandDiceGained: gained, keepsPhase, turnEnds, randomEvent }, orders) {
+  const spent = orders.flatMap((order) => order.dice);
+  const faces = commandRoll.toSorted().map((face) => {
+    const place = spent.indexOf(face);
+    if (place >= 0) spent.splice(place, 1);
+    return die(face, 6, place >= 0 ? "spent" : "");
+  });
+  return h(
+    "div.tray.command",
+    h("span.dice", faces),
+    h(
+      "div.cluster",
+      { role: "status" },
+      tag(counted(pips, "pip")),
+      gained > 0 && tag(`+${counted(gained, "Chain of Command die", "Chain of Command dice")}`, "good"),
+      keepsPhase ? tag("You keep the phase", "good") : tag("Opponent is next"),
+      turnEnds && tag("The turn ends", "warn"),
+      randomEvent && tag("Random event", "warn"),
+    ),
+  );
+}
+
+/** @type {(book: Book, operation: Api["Operation"], option: Api["ActivationOption"], orders: Json[], give: Give) => Child} */
+function orderForm(book, { inputSchema }, option, orders, give) {
+  const schema = { ...schemaAt(inputSchema, "/orders/0"), $defs: inputSchema.$defs };
+  const unit = `${words(option.kind)} ${orders.length + 1}`;
+  const parts = inputParts(book, schema, { unit }, ["kind", "dice"]);
+  const form = formOf(
+    { ...parts, blame: (path, message) => path[1] === String(orders.length) && parts.blame(path.slice(2), message) },
+    () => give([...orders, { ...form.read(), ...option }]).catch(form.refuse),
+    submitButton("Give the order"),
+  );
+  form.node.querySelector("input")?.select();
+  return h("div.due.stack", h("div.cluster", dice(option.dice), h("strong", words(option.kind))), form.node);
+}

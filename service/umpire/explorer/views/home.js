@@ -1,0 +1,107 @@
+// The front page: one real roll, counted, explained and checked.
+
+import { odds, resolve, verify } from "../lib/api.js";
+import { openBook, operations, playable } from "../lib/books.js";
+import { button, fill, h, one, panel } from "../lib/dom.js";
+import { href } from "../lib/router.js";
+import { words } from "../lib/words.js";
+import { dice } from "../parts/dice.js";
+import { outcomeOf } from "../parts/facts.js";
+import { trouble } from "../parts/notices.js";
+import { oddsCharts } from "../parts/odds.js";
+import { trail } from "../parts/trail.js";
+import { verdictStamp } from "../parts/verdict.js";
+import { developerLinks } from "./reference.js";
+
+const DOORS = [
+  ["rules", "Rules", "Look up a stratagem, a table or a ruling, and see where it comes from."],
+  ["resolve", "Resolve", "See the odds of anything, then roll it, or tap in your own dice."],
+  ["auction", "Auction", "Bid for stratagems, passing one phone across the table."],
+  ["command", "Command dice", "Roll for the phase, and see every way to spend it."],
+  ["match", "Match", "Two phones, one log, and dice that neither player can choose."],
+  ["army", "Army", "Drop in a roster, check it, and print its reference sheet."],
+  ["verify", "Verify", "Replay a receipt or a whole match that somebody sent you."],
+];
+
+export async function show() {
+  const rulesets = await playable();
+  const thrown = h("div.thrown-dice", { "aria-hidden": "true" });
+  const demonstration = h("div.demonstration");
+  demonstrate(rulesets[0].id, thrown, demonstration).catch((error) => fill(demonstration, trouble(error)));
+  return [
+    h(
+      "section.hero.tray",
+      h(
+        "div.stack",
+        h("h1", "Plays the rules. ", h("br"), "Shows its working. ", h("br"), h("em", "Proves it.")),
+        h("p", "A referee for your tabletop, which knows every die and modifier and the rule behind it."),
+        h("div.cluster", ...rulesets.map(({ id, name }) => h("a.button", { href: href(["rules", id]) }, name))),
+      ),
+      thrown,
+    ),
+    demonstration,
+    h("h2", "At the table"),
+    h("div.cards.doors", DOORS.map(door)),
+    panel("For developers", h("p", "This page uses only the public API, in REST or GraphQL."), await developerLinks()),
+  ];
+}
+
+/** @param {string[]} door */
+function door([view, title, text]) {
+  const icon = one("nav").querySelector(`[href="#/${view}"] svg`)?.cloneNode(true);
+  return h("article.card", icon, h("h3", h("a.whole", { href: href([view]) }, title)), h("p", text));
+}
+
+/** @type {(ruleset: string, thrown: HTMLElement, holder: HTMLElement) => Promise<void>} */
+async function demonstrate(ruleset, thrown, holder) {
+  const [book, offered] = await Promise.all([openBook(ruleset), operations(ruleset)]);
+  const rolled = offered.filter((each) => each.hasOdds && each.examples.some((example) => example.faces.length));
+  const operation = rolled.find((each) => each.name === "shooting") ?? rolled[0];
+  const { input } = operation.examples.reduce((best, each) => (each.faces.length > best.faces.length ? each : best));
+  const [working, proof] = [h("div.stack"), h("div.stack")];
+
+  async function roll() {
+    const receipt = await resolve(operation.name, ruleset, input);
+    const first = receipt.trail.find((step) => step.faces.length);
+    fill(thrown, dice(receipt.dice.faces.slice(0, 5), { sides: first?.values.sides }));
+    fill(working, outcomeOf(book, receipt.outcome ?? {}), trail(book, receipt.trail));
+    const verdict = h("div");
+    /** @param {Json} document */
+    const check = (document) =>
+      verify(document)
+        .then(verdictStamp, trouble)
+        .then((stamp) => fill(verdict, stamp));
+    fill(
+      proof,
+      h("p", "Every answer is a receipt, which anyone can replay."),
+      h("code.digest", receipt.digest),
+      h(
+        "div.cluster",
+        button("Check it", () => check(receipt)),
+        button("Forge a die", () => check(forged(receipt))),
+      ),
+      verdict,
+    );
+  }
+
+  const [counted] = await Promise.all([odds(operation.name, ruleset, input), roll()]);
+  const again = () => roll().catch((error) => fill(working, trouble(error)));
+  const own = href(["resolve", ruleset, operation.name], { input: JSON.stringify(input) });
+  const about = `${words(operation.name)} in ${book.ruleset.name}, counted exactly. `;
+  fill(
+    holder,
+    panel(
+      "1 · The odds",
+      h("p", about, h("a", { href: own }, "Change the numbers")),
+      oddsCharts(counted, operation.outcomeSchema),
+    ),
+    panel("2 · The roll", h("div.cluster", button("Roll again", again, { class: "primary" })), working),
+    panel("3 · The proof", proof),
+  );
+}
+
+/** The same receipt with its first die turned to another face. @param {Api["Resolution"]} receipt */
+function forged(receipt) {
+  const [first, ...rest] = receipt.dice.faces;
+  return { ...receipt, dice: { seed: null, faces: [first === 1 ? 2 : 1, ...rest] } };
+}

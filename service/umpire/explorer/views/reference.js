@@ -1,0 +1,104 @@
+// The REST reference, drawn from the OpenAPI document.
+
+import { get } from "../lib/api.js";
+import { playable } from "../lib/books.js";
+import { h, lazilyFolded, panel } from "../lib/dom.js";
+import { plain } from "../lib/schema.js";
+import { asCurl, graphiql } from "../lib/snippets.js";
+import { prose } from "../lib/words.js";
+import { finder } from "../parts/finder.js";
+import { heading } from "../parts/heading.js";
+import { tag } from "../parts/notices.js";
+
+/** @param {boolean} [withReference] */
+export async function developerLinks(withReference = true) {
+  const [ruleset] = await playable();
+  const query = `{
+  ruleset(id: "${ruleset.id}") {
+    name
+    rules(first: 5) { totalCount nodes { name summary provenance { document section } } }
+  }
+  oddsRoll(ruleset: "${ruleset.id}", input: {expression: "2d6"}) {
+    measures { name mean chances { value fraction } }
+  }
+}`;
+  return h(
+    "div.cluster",
+    withReference && h("a.button", { href: "#/api" }, "REST reference"),
+    h("a.button", { href: graphiql(query) }, "Try a query in GraphiQL"),
+    h("a.button", { href: "openapi.json" }, "OpenAPI document"),
+    h("a.button", { href: "schema.graphql" }, "GraphQL schema"),
+  );
+}
+
+export async function show() {
+  const root = await get("openapi.json");
+  const routes = Object.entries(root.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, route]) => ({ ...route, path, method: method.toUpperCase() })),
+  );
+  const folds = routes.map((route) => routeFold(route, root));
+  const groups = root.tags.map((/** @type {JsonObject} */ { name, description }) => {
+    const own = folds.filter((_, index) => routes[index].tags.includes(name));
+    return panel(name, h("p", prose(description)), h("div.routes", own));
+  });
+  const lead = prose(root.info.description);
+  return [heading("API reference", lead), await developerLinks(false), finder("Find a route", folds), groups];
+}
+
+/** @type {(route: JsonObject, root: JsonObject) => HTMLElement} */
+function routeFold(route, root) {
+  const { method, path, summary, description } = route;
+  const title = [tag(method, method === "GET" ? "good" : "warn"), " ", h("code", path)];
+  return lazilyFolded(h("span", title, h("span.hint", prose(description ?? summary))), () => routeBody(route, root));
+}
+
+/** @type {(route: JsonObject, root: JsonObject) => Child} */
+function routeBody({ path, parameters = [], requestBody, responses, security }, root) {
+  const body = requestBody && Object.values(requestBody.content)[0];
+  const given = parameters.map((/** @type {JsonObject} */ each) =>
+    fieldRow(`${each.name} (${each.in})`, { description: each.description, ...each.schema }, each.required, root),
+  );
+  const answers = Object.entries(responses).map(([status, answer]) => {
+    const { description, content = {} } = plain(answer, root);
+    const [media] = Object.values(content);
+    const shown = Number(status) < 300 && media;
+    const example = shown?.example && lazilyFolded("Example", () => h("pre", JSON.stringify(media.example, null, 2)));
+    return [h("p", tag(status), " ", prose(description)), shown && fields(media.schema ?? {}, root), example];
+  });
+  return h(
+    "div.stack",
+    security?.length > 0 && h("p", "Needs ", h("code", "Authorization: Bearer"), " and a seat's token."),
+    given.length > 0 && [h("h3", "Parameters"), h("ul.schema", given)],
+    body && [h("h3", "Body"), fields(body.schema ?? {}, root) || h("p", "A file's bytes.")],
+    body?.example && h("pre", asCurl(path.slice(1), body.example)),
+    h("h3", "Answers"),
+    answers,
+  );
+}
+
+/** @type {(schema: JsonObject, root: JsonObject) => Child} */
+function fields(schema, root) {
+  const { properties, required = [] } = plain(schema, root);
+  const rows = Object.entries(properties ?? {}).map(([name, each]) =>
+    fieldRow(name, each, required.includes(name), root),
+  );
+  return rows.length > 0 && h("ul.schema", rows);
+}
+
+/** @type {(name: string, schema: JsonObject, required: boolean, root: JsonObject) => HTMLElement} */
+function fieldRow(name, schema, required, root) {
+  const outer = plain(schema, root);
+  const inner = outer.items ? plain(outer.items, root) : outer;
+  const type = [
+    (outer.items ? "list of " : "") + (inner.enum?.join(" | ") ?? inner.title ?? inner.type ?? "any"),
+    inner.maximum !== undefined && `${inner.minimum ?? "up"} to ${inner.maximum}`,
+    outer.nullable && "or null",
+    !required && (outer.default == null ? "optional" : `by default ${JSON.stringify(outer.default)}`),
+  ];
+  return h(
+    "li",
+    h("p", h("code", name), " ", h("span.hint", type.filter(Boolean).join(", "))),
+    h("p", prose(outer.description)),
+    inner.properties && lazilyFolded("Fields", () => fields(inner, root)),
+  );
+}
