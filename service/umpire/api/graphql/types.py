@@ -108,9 +108,10 @@ class Types:
     def _input_fields(self, typed: Typed) -> Iterator[StrawberryField]:
         for name, field in typed.model.model_fields.items():
             inner = typed.fields.get(name)
-            kind, default = self._type(field.annotation, self._input, inner), None if inner else _default(field)
-            if inner and not has_required_fields(inner):
-                kind = StrawberryOptional(kind)
+            kind, default = self._type(field.annotation, self._input, inner), _default(field)
+            # Introspection cannot print open JSON as a default, so such a field is optional instead.
+            if default == {}:
+                kind, default = kind if inner and has_required_fields(inner) else StrawberryOptional(kind), None
             yield _field(
                 field.alias or name, kind, field.description, dataclasses.MISSING if default is None else default
             )
