@@ -137,3 +137,25 @@ def test_what_cannot_be_read_is_a_warning_and_the_rest_imports():
     assert imported.warnings[3].message == 'Squad: Warden, ballisticSkill: "lots" is not a number.'
     [line] = imported.units[0].stat_lines
     assert (line.ballistic_skill, line.toughness, line.leadership, line.save) == (None, None, 7, 5)
+
+
+def test_a_core_choice_is_a_formation_whose_units_may_have_no_role():
+    wardens = pick("Wardens", model("Warden", number=10, points=60))
+    imported = army(pick("Cohort", model("Captain", points=50), wardens, slot="Core"))
+    assert outline(imported) == [("captain", "OTHER", 50, 1, None), ("wardens", "OTHER", 60, 10, None)]
+    assert imported.formations[0].unit_ids == ("captain", "wardens")
+    assert warned(imported) == [("MISSING", "captain", "role", ""), ("MISSING", "wardens", "role", "")]
+
+
+def test_a_force_called_a_formation_is_one():
+    wardens = squad(model("Warden", number=9), model("Sergeant", categories=["Character"]), slot="Formation")
+    imported = army(forces=[force(wardens, name="Formation Detachment")])
+    assert [(each.name, each.unit_ids) for each in imported.formations] == [("Formation Detachment", ("squad",))]
+
+
+def test_unit_types_and_special_rules_give_movement_types():
+    jumpers, walkers = army(
+        squad(model("Jumper", unit_type="Jump Infantry"), rules=["Fleet", "Move through cover"]), squad(model("Warden"))
+    ).units
+    assert jumpers.movement_types == ("jump-unit", "fleet", "move-through-cover")
+    assert walkers.movement_types == ("standard",)

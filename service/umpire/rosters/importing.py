@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
-from umpire.rosters.limits import MAX_UPLOAD
-from umpire.rosters.nesting import Entry, has_models, is_unit, role_of, unnest
+from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD
+from umpire.rosters.nesting import Entry, has_models, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.notes import Notes
 from umpire.rosters.readying import made_ready
 from umpire.rosters.stat_lines import is_our_edition
@@ -21,8 +21,6 @@ from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import Malformed, TooLarge, quoted
 
 __all__ = ["MAX_UPLOAD", "import_roster"]
-
-_FORMATION = re.compile(r"\bformations?\b", re.IGNORECASE)
 
 
 def import_roster(data: bytes, ruleset: Ruleset) -> Army:
@@ -100,11 +98,12 @@ class _Enlistment:
         )
         loose: list[str] = []
         for selection in selections:
-            if _is_formation(selection):
+            _check_size(selection)
+            if is_formation(selection):
                 self._add_formation(selection)
             else:
                 loose += self._add(unnest(selection, role_of(selection)))
-        if loose and _FORMATION.search(name):
+        if loose and names_formation(name):
             self._formations.append(Formation(name=name, unit_ids=tuple(loose)))
 
     def _add_formation(self, formation: Selection) -> None:
@@ -147,7 +146,12 @@ class _Enlistment:
         )
 
 
-def _is_formation(selection: Selection) -> bool:
-    """A datasheet that holds its units, and is not a model itself."""
-    marked = any(_FORMATION.search(name or "") for name in (selection.slot, *selection.categories))
-    return marked and has_models(selection) and not has_models(replace(selection, children=()))
+def _check_size(selection: Selection) -> None:
+    if (
+        sum(1 + len(part.profiles) + len(part.rules) + len(part.categories) for part in selection.walk())
+        > MAX_UNIT_PARTS
+    ):
+        detail = (
+            f"{quoted(selection.name)} has more than {MAX_UNIT_PARTS:,} selections, profiles, rules and categories."
+        )
+        raise TooLarge("ROSTER_TOO_LARGE", detail)

@@ -7,8 +7,8 @@ MAX_UNPACKED = 16 * 2**20
 MAX_ZIP_ENTRIES = 200
 MAX_NESTING = 64
 MAX_ELEMENTS = 300_000
-MAX_UNIT_PARTS = 4000
-"""The selections and profiles of one unit."""
+MAX_UNIT_PARTS = 5000
+"""The selections, profiles, rules and categories under one top-level selection."""
 
 
 def too_many_elements() -> TooLarge:

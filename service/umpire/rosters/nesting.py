@@ -1,5 +1,6 @@
 """Finding the units inside a top-level selection: itself, its transport, its retinue, or the members of a platoon."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -46,13 +47,28 @@ def has_models(selection: Selection) -> bool:
 
 def is_unit(selection: Selection) -> bool:
     """A top-level selection that is not a setting."""
-    return has_models(selection) or any(part.points for part in selection.walk())
+    takes_a_slot = selection.marked in ("unit", "model") and role_named(selection.slot) not in (None, Role.NO_SLOT)
+    return takes_a_slot or has_models(selection) or any(part.points for part in selection.walk())
+
+
+def names_formation(name: str | None) -> bool:
+    return bool(re.search(r"\bformations?\b", name or "", re.IGNORECASE))
+
+
+def is_formation(selection: Selection) -> bool:
+    """Whether it is a datasheet that holds units. A "Core" choice of a larger detachment is one too."""
+    members = list(filter(has_models, selection.children))
+    if not members or stat_profiles(selection) or role_of(selection) is not Role.OTHER:
+        return False
+    if any(map(_is_group, members)):
+        return len(members) > 1 or names_formation(selection.slot)
+    return names_formation(selection.slot) and all(member.number == 1 or _is_hull(member) for member in members)
 
 
 def unnest(selection: Selection, role: Role) -> Entry:
     members = list(filter(_is_member, selection.children))
     rest = replace(selection, children=tuple(filterfalse(_is_member, selection.children)))
-    if len(members) > 1 and not has_models(rest):
+    if len(members) > 1 and not stat_profiles(selection):
         # A platoon has no models of its own, so its first unit stands for it on the chart.
         first, *others = members
         first = replace(first, points=first.points + selection.points, rules=selection.rules + first.rules)
@@ -97,11 +113,8 @@ def _without_attached(selection: Selection, entry: Entry, holder: _Holder) -> Se
 
 
 def _is_member(selection: Selection) -> bool:
-    return (
-        selection.marked == "unit"
-        and any(part.marked == "model" for part in selection.children)
-        and _is_group(selection)
-    )
+    holds_models = any(child.marked == "model" or has_models(child) for child in selection.children)
+    return selection.marked == "unit" and holds_models and _is_group(selection)
 
 
 def _is_group(selection: Selection) -> bool:

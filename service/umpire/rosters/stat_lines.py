@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from umpire.games.wh40k.army import StatLine
 from umpire.games.wh40k.characteristics import Saves, read_characteristic, read_saves
-from umpire.games.wh40k.unit_types import UnitType, read_unit_types
+from umpire.games.wh40k.unit_types import UnitType, category_type, read_unit_types
 from umpire.rosters.notes import Notes
 from umpire.rosters.tree import Profile, Selection
 from umpire.wire.errors import quoted
@@ -117,5 +117,4 @@ def _types(text: str, owner: str, notes: Notes) -> list[UnitType]:
 
 
 def category_types(selection: Selection) -> list[UnitType]:
-    """The types that a selection's categories name. Most categories name something else."""
-    return [kind for found in map(read_unit_types, selection.categories) if not found.unread for kind in found.types]
+    return [kind for name in selection.categories for kind in category_type(name)]

@@ -10,7 +10,6 @@ from umpire.games.wh40k.profiles import rule_key
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
 from umpire.rosters.armoury import Armoury, arm, is_a_weapon
-from umpire.rosters.limits import MAX_UNIT_PARTS
 from umpire.rosters.models import Muster, muster
 from umpire.rosters.nesting import Entry
 from umpire.rosters.notes import Notes
@@ -18,7 +17,7 @@ from umpire.rosters.stat_lines import category_types, fields
 from umpire.rosters.tree import Selection
 from umpire.rulebook.movement import Drive, MovementType, Speed
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.errors import TooLarge, quoted
+from umpire.wire.errors import quoted
 
 _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
 
@@ -26,9 +25,6 @@ _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER,
 def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
     selection = entry.selection
     parts = list(selection.walk())
-    if sum(1 + len(part.profiles) for part in parts) > MAX_UNIT_PARTS:
-        detail = f"{quoted(selection.name)} has more than {MAX_UNIT_PARTS:,} selections and profiles."
-        raise TooLarge("ROSTER_TOO_LARGE", detail)
     _note_gaps(entry, parts, notes)
     models = muster(selection, notes)
     armoury = arm(models, notes)
@@ -69,7 +65,10 @@ def _note_gaps(entry: Entry, parts: list[Selection], notes: Notes) -> None:
             )
     if entry.role is Role.OTHER:
         slot = entry.selection.slot or ""
-        notes.unreadable("role", slot, f"Its slot, {quoted(slot)}, is not on the force organisation chart.")
+        if slot:
+            notes.unreadable("role", slot, f"Its slot, {quoted(slot)}, is not on the force organisation chart.")
+        else:
+            notes.missing("role", slot, "The roster does not say what its battlefield role is.")
 
 
 def _rules(selections: Iterable[Selection]) -> dict[str, str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from umpire.games.wh40k.unit_types import movement_types, read_unit_types
+from umpire.games.wh40k.unit_types import category_type, movement_types, read_unit_types
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,18 @@ def test_a_transport_keeps_its_capacity(text):
 def test_an_unknown_word_is_handed_back_and_the_rest_is_read():
     found = read_unit_types("Infantry (Tunneller)")
     assert (found.types, found.unread) == (("INFANTRY",), ("tunneller",))
+
+
+@pytest.mark.parametrize(
+    ("name", "types"),
+    [
+        ("Jump Units", "JUMP"),
+        ("Beasts and Cavalry", "BEAST CAVALRY"),
+        ("Super-heavy Sub-type", "SUPER_HEAVY"),
+        ("Heavy Support", ""),
+        ("Fast Attack", ""),
+        ("Night", ""),
+    ],
+)
+def test_a_category_gives_types_only_if_it_names_nothing_else(name, types):
+    assert list(category_type(name)) == types.split()

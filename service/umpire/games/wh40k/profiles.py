@@ -21,6 +21,7 @@ __all__ = [
 ]
 
 MAX_SHOTS = 100
+MAX_PARTS = 40
 
 _CATEGORIES = {
     "assault": "assault",
@@ -83,6 +84,8 @@ def read_weapon_modes(text: str) -> tuple[WeaponType, ...]:
     """Each way to fire a weapon: `Assault 2 or Heavy 4, Rending` has two, both Rending."""
     text = tidy(text)
     parts = [] if text.lower() in NOTHING else split(text, ",;")
+    if len(parts) > MAX_PARTS:
+        raise ProfileError(f"{quoted(text)} has more than {MAX_PARTS} parts.")
     named = [(index, modes) for index, part in enumerate(parts) if (modes := _modes(part))]
     if not named:
         return (WeaponType(None, special_rules=_rules(parts)),)

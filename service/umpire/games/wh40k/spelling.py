@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from umpire.wire.errors import quoted
@@ -57,12 +58,12 @@ def split(text: str, separators: str) -> list[str]:
     return [part.strip() for part in (*parts, text[start:]) if part.strip()]
 
 
-def meant(word: str, known: Iterable[str]) -> str | None:
+def meant(word: str, known: Collection[str]) -> str | None:
     """The one known word that this is, allowing a slip of the keyboard in a word long enough to tell."""
-    distances = {other: OSA.distance(word, other, score_cutoff=2) for other in known}
-    near = [other for other, distance in distances.items() if distance <= (len(other) >= 5) + (len(other) >= 8)]
-    if word in near:
+    if word in known:
         return word
+    found = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=2, limit=None)
+    near = [other for other, distance, _ in found if distance <= (len(other) >= 5) + (len(other) >= 8)]
     return near[0] if len(near) == 1 else None
 
 

@@ -82,7 +82,8 @@ _SYNONYMS = {
     UnitType.TERRAIN: ("gun emplacement", "battlefield debris"),
 }
 _WORDS = {squeezed(word): kind for kind in UnitType for word in (kind, *_SYNONYMS.get(kind, ()))}
-_FILLERS = frozenset({"and", "plus", "with", "unit", "type", "sub", "subtype"})
+_MOST_WORDS = 20
+_FILLERS = frozenset({"and", "plus", "with", "unit", "units", "type", "sub", "subtype"})
 _CAPACITY = re.compile(r"(?<=port)[ (:-]*(?:capacity[ :]*)?(\d{1,3})\b(?: models)?")
 _MASTERY = re.compile(r"(?<=psyker)[ (:-]*(?:mastery )?(?:level )?\d\b")
 
@@ -103,6 +104,7 @@ def read_unit_types(text: str) -> UnitTypes:
         return UnitTypes()
     capacity = _CAPACITY.search(text)
     words = re.findall(r"[^\W_]+", _MASTERY.sub("", _CAPACITY.sub("", text)))
+    words, beyond = words[:_MOST_WORDS], words[_MOST_WORDS:]
     types, unread = [], []
     while words:
         kind, length = _first_type(words)
@@ -111,7 +113,23 @@ def read_unit_types(text: str) -> UnitTypes:
         elif words[0] not in _FILLERS:
             unread.append(words[0])
         del words[:length]
-    return UnitTypes(tuple(dict.fromkeys(types)), int(capacity[1]) if capacity else None, tuple(unread))
+    return UnitTypes(tuple(dict.fromkeys(types)), int(capacity[1]) if capacity else None, (*unread, *beyond))
+
+
+@lru_cache(maxsize=1024)
+def category_type(name: str) -> tuple[UnitType, ...]:
+    """The types that a roster's category names. Most name something else, so no slip is allowed for."""
+    words = [word for word in re.findall(r"[^\W_]+", name.lower()) if word not in _FILLERS]
+    types = []
+    while words:
+        phrases = (("".join(words[:length]), length) for length in range(min(len(words), 3), 0, -1))
+        known = ((_WORDS.get(phrase) or _WORDS.get(phrase.removesuffix("s")), length) for phrase, length in phrases)
+        kind, length = next((found for found in known if found[0]), (None, 0))
+        if kind is None:
+            return ()
+        types.append(kind)
+        del words[:length]
+    return tuple(types)
 
 
 def _first_type(words: list[str]) -> tuple[UnitType | None, int]:
