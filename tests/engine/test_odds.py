@@ -46,9 +46,10 @@ def test_too_many_ways_to_replay_are_refused_with_the_limit():
         count_handful(500)
 
 
-def test_a_roll_that_is_too_dear_to_count_is_refused():
+@pytest.mark.parametrize("expression", ["1000d1000", "561d20"])
+def test_a_roll_that_is_too_dear_to_count_or_to_send_is_refused(expression):
     with pytest.raises(Malformed) as refusal:
-        odds("roll", COC, {"expression": "1000d1000"})
+        odds("roll", COC, {"expression": expression})
     assert refusal.value.code == "ODDS_TOO_COSTLY"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from math import comb, factorial, prod
+from math import comb, factorial, log10, prod
 from typing import Any, TypeVar
 
 from umpire.dice import counting
@@ -27,6 +27,7 @@ T = TypeVar("T")
 # A unit of cost is about a microsecond. Costs are worked out, never timed, so a request is always refused or never.
 MAX_COST = 600_000
 REPLAY_COST = 100
+MAX_DIGITS = 4_000_000
 
 
 def odds(operation: AnyOperation, ruleset: Ruleset, input: Json) -> JsonObject:
@@ -58,11 +59,13 @@ def _measures(operation: AnyOperation, paths: Iterator[tuple[Fraction, Counted]]
                 spread[name].append((chance, value))
             else:
                 certain[name][value or 0] += chance
-    measures = []
+    measures = {}
     for name, alias in operation.measures.items():
         parts = spread[name] + [(chance, Distribution.certain(value)) for value, chance in certain[name].items()]
-        measures.append(_measure(alias, parts[0][1] if len(parts) == 1 else Distribution.mixture(parts)))
-    return measures
+        measures[alias] = parts[0][1] if len(parts) == 1 else Distribution.mixture(parts)
+    if sum(2 * len(each.weights) * log10(each.total) for each in measures.values()) > MAX_DIGITS:
+        raise _too_costly(f"run to more than the limit of {MAX_DIGITS:,} digits")
+    return [_measure(name, distribution) for name, distribution in measures.items()]
 
 
 def _measure(name: str, distribution: Distribution) -> JsonObject:
@@ -153,5 +156,8 @@ class _CountingTable(Table):
 
     def _check(self, cost: int) -> None:
         if cost > MAX_COST:
-            detail = f"These odds would cost more than the limit of {MAX_COST:,} units of work. Ask about fewer dice."
-            raise Malformed.at("/input", "ODDS_TOO_COSTLY", detail)
+            raise _too_costly(f"cost more than the limit of {MAX_COST:,} units of work")
+
+
+def _too_costly(how: str) -> Malformed:
+    return Malformed.at("/input", "ODDS_TOO_COSTLY", f"These odds would {how}. Ask about fewer dice.")
