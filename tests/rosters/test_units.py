@@ -109,6 +109,8 @@ def test_a_fifth_edition_catalogue_is_read_by_its_categories_and_short_headings(
         ("Tank", "TRACKED", "AVERAGE"),
         ("Vehicle (Tank, Fast, Skimmer)", "SKIMMER", "FAST"),
         ("Tank, Heavy", "TRACKED", "SLOW"),
+        ("Fast, Open-topped", "WHEELED", "FAST"),
+        ("Vehicle (Transport)", "TRACKED", "AVERAGE"),
         ("Super-heavy Walker", "WALKER", "SLOW"),
     ],
 )
@@ -159,3 +161,10 @@ def test_unit_types_and_special_rules_give_movement_types():
     ).units
     assert jumpers.movement_types == ("jump-unit", "fleet", "move-through-cover")
     assert walkers.movement_types == ("standard",)
+
+
+def test_a_transport_takes_the_upgrades_beside_it_even_from_a_squad_with_no_stat_lines():
+    carrier = pick("Hull", hull("Carrier", "Tank, Transport"), marked="model", points=35)
+    wrapped = pick("Carrier", carrier, pick("Dozer Blade", points=5), marked="unit")
+    imported = army(squad(pick("Shieldman", marked="model", number=9, points=90), wrapped))
+    assert outline(imported) == [("squad", "TROOPS", 90, 9, None), ("carrier", "DEDICATED_TRANSPORT", 40, 1, "squad")]

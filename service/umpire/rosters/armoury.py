@@ -8,10 +8,11 @@ from functools import cached_property
 
 from umpire.games.wh40k.army import MAX_MODELS, MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon, WeaponModes
 from umpire.games.wh40k.profiles import rule_key
+from umpire.games.wh40k.spelling import squeezed
 from umpire.rosters.models import Group, Muster
 from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import stat_profiles
-from umpire.rosters.tree import Selection
+from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.weapons import Weapon, is_weapon, read_weapon, weapon_by_name
 from umpire.wire.errors import quoted, shortened
 
@@ -81,25 +82,24 @@ def arm(unit: Muster, notes: Notes) -> Armoury:
 
 def _holdings(selection: Selection, bearers: list[Group], strength: int | None, notes: Notes) -> Iterator[Holding]:
     profiles = list(filter(is_weapon, selection.profiles))
-    is_wargear = is_a_weapon(selection)
-    rules = [rule for rule in selection.rules if "," not in rule] if is_wargear and len(profiles) == 1 else []
-    if is_wargear and re.search(r"twin[ -]?linked", selection.name, re.IGNORECASE) and len(profiles) == 1:
-        rules.append("Twin-linked")
-    read = [
-        read_weapon(profile, [rule for rule in rules if rule_key(rule) != rule_key(profile.name)], strength, notes)
-        for profile in profiles
-    ]
-    if selection.marked == "upgrade" and not selection.children and not stat_profiles(selection) and not profiles:
-        read = [weapon_by_name(selection.name, notes)]
-    several = (
-        _SEVERAL.match(selection.name) if is_wargear and not any(_SEVERAL.match(one.name) for one in profiles) else None
-    )
-    # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
-    for modes in [[mode for weapon in read for mode in weapon]] if is_wargear else read:
-        if modes:
-            yield Holding(
-                modes, selection, bearers, max(selection.number, 1), int(several["digits"] or 2) if several else 1
-            )
+    number, each = max(selection.number, 1), 1
+    if is_a_weapon(selection):
+        # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
+        rules = _rules_beside(selection, profiles[0]) if len(profiles) == 1 else []
+        weapons = [[mode for profile in profiles for mode in read_weapon(profile, rules, strength, notes)]]
+        if (several := _SEVERAL.match(selection.name)) and not any(_SEVERAL.match(one.name) for one in profiles):
+            each = int(several["digits"] or 2)
+    elif selection.marked == "upgrade" and not selection.children and not stat_profiles(selection):
+        weapons = [weapon_by_name(selection.name, notes)]
+    else:
+        weapons = [read_weapon(profile, (), strength, notes) for profile in profiles]
+    return (Holding(modes, selection, bearers, number, each) for modes in weapons if modes)
+
+
+def _rules_beside(selection: Selection, profile: Profile) -> list[str]:
+    """A weapon's rules that are not in its profile. One with a comma would read as two in its type."""
+    rules = [rule for rule in selection.rules if "," not in rule and rule_key(rule) != rule_key(profile.name)]
+    return rules + ["Twin-linked"] * ("twinlinked" in squeezed(selection.name))
 
 
 def is_a_weapon(selection: Selection) -> bool:

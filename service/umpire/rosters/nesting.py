@@ -93,8 +93,9 @@ class _Holder:
         models = [part for part in unit.walk() if stat_profiles(part)]
         own = [part for part in (unit, *unit.children) if stat_profiles(part) and (part is unit or not _is_group(part))]
         passengers = [part for part in own if not _is_transport(part)]
+        unprofiled = any(child.marked == "model" and not has_models(child) for child in unit.children)
         return cls(
-            is_carried=any(not _is_transport(part) for part in models) and not _is_hull(unit),
+            is_carried=(unprofiled or not all(map(_is_transport, models))) and not _is_hull(unit),
             is_crew=UnitType.ARTILLERY in category_types(unit) or not any(map(_is_on_foot, models)),
             is_leader=role in (Role.HQ, Role.LORD_OF_WAR) and sum(part.number for part in passengers) == 1,
         )
@@ -103,7 +104,7 @@ class _Holder:
 def _without_attached(selection: Selection, entry: Entry, holder: _Holder) -> Selection:
     kept = []
     for child in selection.children:
-        if holder.is_carried and (_is_transport(child) or (_is_untyped_hull(child) and not holder.is_crew)):
+        if holder.is_carried and (_holds_a_transport(child) or (_is_untyped_hull(child) and not holder.is_crew)):
             entry.attached.append(Entry(child, Role.DEDICATED_TRANSPORT))
         elif holder.is_leader and _is_group(child):
             entry.attached.append(unnest(child, entry.role))
@@ -144,6 +145,14 @@ def _is_transport(selection: Selection) -> bool:
         squeezed(profile.kind) == "transport" for profile in selection.profiles
     )
     return (marked or carries) and UnitType.CHARIOT not in types
+
+
+def _holds_a_transport(selection: Selection) -> bool:
+    """Whether it is one, or a unit around one that has its upgrades beside it."""
+    if _is_transport(selection):
+        return True
+    models = [part for part in selection.walk() if stat_profiles(part)]
+    return selection.marked == "unit" and bool(models) and all(map(_is_transport, models))
 
 
 def _is_untyped_hull(selection: Selection) -> bool:

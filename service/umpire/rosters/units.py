@@ -20,6 +20,18 @@ from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 
 _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
+# As the ruling `vehicle-drive` has it: the first type that a vehicle has decides.
+_DRIVES = {
+    UnitType.WALKER: Drive.WALKER,
+    **dict.fromkeys((UnitType.SKIMMER, UnitType.HOVER, UnitType.ANTIGRAV, UnitType.FLYER), Drive.SKIMMER),
+    UnitType.TANK: Drive.TRACKED,
+    UnitType.OPEN_TOPPED: Drive.WHEELED,
+}
+_SPEEDS = {
+    **dict.fromkeys((UnitType.FAST, UnitType.FLYER), Speed.FAST),
+    **dict.fromkeys((UnitType.SLOW, UnitType.HEAVY, UnitType.SUPER_HEAVY), Speed.SLOW),
+}
+_VEHICLES = frozenset({UnitType.VEHICLE, UnitType.TANK, UnitType.WALKER, UnitType.SKIMMER, UnitType.FLYER})
 
 
 def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
@@ -31,7 +43,7 @@ def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
     rules = _unit_rules(models)
     lines = _stat_lines(models, armoury, rules, notes)
     types = _unit_types(lines) or tuple(dict.fromkeys(category_types(selection)))
-    vehicle = _vehicle(lines, types, entry.role, notes)
+    vehicle = _vehicle(lines, types, entry.role)
     on_foot = not vehicle and entry.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
     moves: tuple[str, ...] = ()
     if on_foot or UnitType.WALKER in types:
@@ -60,9 +72,8 @@ def _note_gaps(entry: Entry, parts: list[Selection], notes: Notes) -> None:
     for part in parts:
         for name, text in part.unread:
             counted = 1 if name == "number" else 0
-            notes.unreadable(
-                name, text, f"{part.name}, {name}: {quoted(text)} cannot be read, and counts as {counted}."
-            )
+            message = f"{part.name}, {name}: {quoted(text)} cannot be read, and counts as {counted}."
+            notes.unreadable(name, text, message)
     if entry.role is Role.OTHER:
         slot = entry.selection.slot or ""
         if slot:
@@ -99,9 +110,7 @@ def _stat_lines(models: Muster, armoury: Armoury, unit_rules: dict[str, str], no
         weapons = tuple(sorted(armoury.carried.get(group, ())))
         counts[group.line.model_copy(update={"weapons": weapons, "special_rules": rules})] += group.count
         if not group.line.has_profile:
-            text = (
-                f"The roster has no stat line for {quoted(group.name)}. In attacks it has the unit's commonest, if any."
-            )
+            text = f"The roster has no stat line for {quoted(group.name)}. It borrows the unit's commonest, if any."
             notes.missing("statLines", group.name, text)
     if not models.groups:
         notes.missing("statLines", "", "The roster gives it no models, so it counts only for points and slots.")
@@ -126,30 +135,14 @@ def _known(ruleset: Ruleset, names: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found.id for name in names if (found := ruleset.named(name, MovementType))))
 
 
-def _vehicle(lines: tuple[StatLine, ...], types: tuple[UnitType, ...], role: Role, notes: Notes) -> Vehicle | None:
+def _vehicle(lines: tuple[StatLine, ...], types: tuple[UnitType, ...], role: Role) -> Vehicle | None:
     # A gun's crew walks. A tank's commander and a chariot's rider do not.
     rides = not any(line.toughness for line in lines) or {UnitType.CHARIOT, UnitType.TANK} & set(types)
     if not rides or not _VEHICLES & set(types) or UnitType.BUILDING in types or role is Role.FORTIFICATION:
         return None
-    drive = next((drive for kind, drive in _DRIVES.items() if kind in types), None)
-    if drive is None:
-        drive = Drive.WHEELED if UnitType.OPEN_TOPPED in types else Drive.TRACKED
-        text = ", ".join(kind.words for kind in types)
-        notes.assumed("vehicle", text, f"Its type ({text}) does not say what it runs on. It counts as {drive.words}.")
+    drive = next((drive for kind, drive in _DRIVES.items() if kind in types), Drive.TRACKED)
     speed = next((speed for kind, speed in _SPEEDS.items() if kind in types), Speed.AVERAGE)
     return Vehicle(drive=drive, speed=speed)
-
-
-_DRIVES = {
-    UnitType.WALKER: Drive.WALKER,
-    **dict.fromkeys((UnitType.SKIMMER, UnitType.HOVER, UnitType.ANTIGRAV, UnitType.FLYER), Drive.SKIMMER),
-    UnitType.TANK: Drive.TRACKED,
-}
-_SPEEDS = {
-    **dict.fromkeys((UnitType.FAST, UnitType.FLYER), Speed.FAST),
-    **dict.fromkeys((UnitType.SLOW, UnitType.HEAVY, UnitType.SUPER_HEAVY), Speed.SLOW),
-}
-_VEHICLES = frozenset({UnitType.VEHICLE, UnitType.TANK, UnitType.WALKER, UnitType.SKIMMER, UnitType.FLYER})
 
 
 def _capacity(parts: list[Selection]) -> int | None:

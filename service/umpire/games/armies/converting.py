@@ -107,6 +107,9 @@ def _convert(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> ConvertedU
         unit, plays = _grounded(unit, table)
     comes_on = plays and not is_fixture(unit)
     moves = comes_on and not unit.is_a(UnitType.IMMOBILE)
+    if moves and unit.vehicle and not stated.vehicle:
+        text = f"{unit.name} counts as {unit.vehicle.drive.words}, and of {unit.vehicle.speed.words} speed."
+        table.cite(table.ruleset.ruling("vehicle-drive"), text, unitId=unit.id, **unit.vehicle.as_json())
     return ConvertedUnit(
         unit_id=unit.id,
         name=unit.name,

@@ -179,7 +179,7 @@ class ArmyUnit(Model):
     movement_types: MovementTypes = ()
     """The ids of its movement types, as `movement` and `leadership` take them."""
     vehicle: Vehicle | None = None
-    """How it moves, if it is a vehicle."""
+    """How it moves, if it is a vehicle. The importer goes by its type, as the ruling `vehicle-drive` says."""
     leadership: Characteristic | None = None
     """The highest Leadership of its models."""
     capacity: Annotated[int, Field(ge=0, le=MAX_MODELS)] | None = None
