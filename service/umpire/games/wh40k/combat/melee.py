@@ -76,6 +76,7 @@ class Melee:
         sides = zip(self.parties, self.strikers, strict=True)
         size = sum(each.attacks(party, party.body.fresh) * each.bits for party, side in sides for each in side)
         spreads.spend_on_writing(table, 20, size)
+        spreads.refuse_if_hopeless(table, self._rough_cost())
         struck = cache(self._count_blows)
         spread: Spread[Conditions] = {(Condition(self.parties[0].body.fresh), Condition(self.parties[1].body.fresh)): 1}
         striking = cache(self._striking)
@@ -90,6 +91,21 @@ class Melee:
             table.spend(_STATE_COST * len(spread))
             spread = spreads.mix(table, after(initiative))
         return spread
+
+    def _rough_cost(self) -> float:
+        """At each step, the states so far times the ways in which the step can go."""
+        cost, states, so_far = 0.0, 1, [0, 0]
+        for initiative in self._initiatives():
+            ways = 1
+            for side, enemy in enumerate(reversed(self.parties)):
+                fresh, strikers = self.parties[side].body.fresh, self.strikers[side]
+                striking = self._striking(side, initiative, fresh)
+                blows = sum(attacks for index, attacks in striking if strikers[index].can_harm)
+                ways *= enemy.body.reach(blows)
+                so_far[side] += blows
+            cost += min(states * ways, UNLIMITED**2) * _ROUGH_COST
+            states = self.parties[1].body.reach(so_far[0]) * self.parties[0].body.reach(so_far[1])
+        return cost
 
     def _count_blows(self, side: int, striking: tuple[tuple[int, int], ...], start: Condition) -> Spread[Condition]:
         """How one side's blows at one step leave the other."""
@@ -109,5 +125,6 @@ class Melee:
         return spreads.project(states, lambda state: Condition(state.lost, start.armour_saved or bool(state.tally)))
 
 
+_ROUGH_COST = 0.2
 _STATE_COST = 6
 _STRIKE_COST = 100

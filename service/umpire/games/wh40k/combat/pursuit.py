@@ -73,7 +73,7 @@ def sweeping_advance(request: SweepingAdvanceInput, table: Table) -> SweepingAdv
             table.cite(rule, "The loser held, so the combat goes on and there is no pursuit.")
             return SweepingAdvanceOutcome(destroyed=False)
         winner = table.roll(rule, rule.roll("pursuit"), "The winner's pursuit") + request.winner_initiative
-        loser = table.roll(rule, rule.roll("pursuit"), "The loser's flight") + request.loser_initiative
+        loser = table.roll(rule, rule.roll("flight"), "The loser's flight") + request.loser_initiative
         caught = winner >= loser
         text = f"With Initiative that is {winner} against {loser}: the loser {'is destroyed' if caught else 'escapes'}."
         table.note(rule, "TEST", text, winner=winner, loser=loser, destroyed=caught)

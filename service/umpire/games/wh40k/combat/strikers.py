@@ -41,6 +41,11 @@ class Striker:
         """What one attack adds to the length of a fraction."""
         return max(log2(aim.to_hit.chance.denominator) + aim.impact.bits for aim in self.aims)
 
+    @property
+    def can_harm(self) -> bool:
+        impact = self.aims[-1].impact
+        return bool(impact.unsaved if isinstance(impact, Piercing) else impact.to_wound.chance)
+
     def attacks(self, own: Party, lost: Lost) -> int:
         return min(own.body.living(lost)[self.group], self.engaged) * self.attacks_each
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from umpire.dice import counting, polynomials
 from umpire.dice.distribution import Distribution
 from umpire.dice.polynomials import Shape, multiplication_cost
+from umpire.engine.odds import MAX_COST
 from umpire.engine.table import Table
 
 S = TypeVar("S", bound=Hashable)
@@ -21,7 +22,7 @@ Tries = Sequence[tuple[Distribution, Fraction]]
 """Independent pools of dice: how many each has, and the chance that one of them hits."""
 
 _CALL_COST = 25
-_NEW_STATE_COST = 8
+_NEW_STATE_COST = 10
 _PAIR_COST = 3
 _ENTRY_COST = 0.45
 
@@ -38,6 +39,12 @@ def spend_on_writing(table: Table, values: int, size: float) -> None:
     """The cost of a measure with so many values, whose fractions have `size` bits."""
     too_long = size > counting.MAX_BITS
     table.spend(counting.MAX_COST if too_long else ceil(values * (6 + size / 150 + (size / 500) ** 2)))
+
+
+def refuse_if_hopeless(table: Table, estimate: float) -> None:
+    """Refuse before any work, on a rough and low estimate of all of it. Each piece still declares its own cost."""
+    if estimate > MAX_COST:
+        table.spend(counting.MAX_COST)
 
 
 def mix(table: Table, parts: Iterable[tuple[Fraction | int, Spread[S]]]) -> Spread[S]:
@@ -76,9 +83,7 @@ def measure(spread: Spread[S], number: Callable[[S], int]) -> Distribution:
 
 def pairs(table: Table, first: Spread[S], second: Spread[T]) -> Spread[tuple[S, T]]:
     """Two independent states."""
-    if len(first) > 1 < len(second):
-        table.spend(ceil(len(first) * len(second) * multiplication_cost(bits(first), bits(second))))
-    table.spend(ceil(len(first) * len(second) * _ENTRY_COST))
+    table.spend(ceil(len(first) * len(second) * (2 * _ENTRY_COST + multiplication_cost(bits(first), bits(second)))))
     return {(one, other): weight * ways for one, weight in first.items() for other, ways in second.items()}
 
 
@@ -144,7 +149,7 @@ def _thinned(table: Table, counts: Distribution, chance: Fraction) -> Distributi
 class Chain(dict[S, Sequence[tuple[S, int]]]):
     """What one wound or hit can do to each state, with weights that always add up to `ways`."""
 
-    def __init__(self, table: Table, ways: int, step: Callable[[S], Iterable[tuple[S, Fraction]]]) -> None:
+    def __init__(self, table: Table, ways: int, step: Callable[[S], Iterable[tuple[S, int]]]) -> None:
         self.table = table
         self.ways = ways
         self._step = step
@@ -152,8 +157,8 @@ class Chain(dict[S, Sequence[tuple[S, int]]]):
     def __missing__(self, state: S) -> Sequence[tuple[S, int]]:
         self.table.spend(_NEW_STATE_COST)
         found: defaultdict[S, int] = defaultdict(int)
-        for after, chance in self._step(state):
-            found[after] += chance.numerator * self.ways // chance.denominator
+        for after, ways in self._step(state):
+            found[after] += ways
         self[state] = [item for item in found.items() if item[1]]
         return self[state]
 

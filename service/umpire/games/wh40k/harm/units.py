@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 from umpire.engine.table import Table
@@ -110,6 +111,15 @@ class Unit:
 
     def leader_killed(self, lost: Lost) -> bool:
         return bool(self.leader and self.leader.dead(lost[-1]))
+
+    def reach(self, wounds: int) -> int:
+        """About how many states so many wounds can leave it in."""
+        room = [models.endurance(lost, False) for models, lost in zip(self.groups, self.fresh, strict=False)]
+        if not (queue := self.queue(self.fresh)):
+            return min(wounds, sum(room)) + 1
+        rounds, rest = divmod(wounds, len(queue))
+        extra = Counter(queue[:rest])
+        return prod(min(rounds * each.count + extra[index], room[index]) + 1 for index, each in enumerate(self.groups))
 
     def queue(self, lost: Lost) -> tuple[int, ...]:
         """The group of each model that was living at `lost`, if wounds are dealt round."""

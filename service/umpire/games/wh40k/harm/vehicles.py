@@ -61,6 +61,10 @@ class Armoured:
     def casualties(self, lost: Lost) -> int:
         return int(self.destroyed(lost))
 
+    def reach(self, hits: int) -> int:
+        """About how many states so many hits can leave it in."""
+        return min(hits, self.hull_points or hits) + 1
+
     def living(self, lost: Lost) -> tuple[int, ...]:
         return (1 - self.casualties(lost),)
 
@@ -200,11 +204,11 @@ class Piercing:
 
     def count(self, table: Table, spread: Spread[State], tries: Tries, most_hits: int) -> Spread[State]:
         """The vehicle's states after these hits. Hits suffered beyond `most_hits` are not told apart."""
-        chances = (self._wrecks, self.unsaved - self._wrecks, 1 - self.unsaved)
+        weights = [int(each * self._ways) for each in (self._wrecks, self.unsaved - self._wrecks, 1 - self.unsaved)]
 
-        def step(state: State) -> Iterator[tuple[State, Fraction]]:
+        def step(state: State) -> Iterator[tuple[State, int]]:
             hits = min(state.lost[0] + 1, most_hits)
-            return zip((State((hits, 1)), State((hits, state.lost[1])), state), chances, strict=True)
+            return zip((State((hits, 1)), State((hits, state.lost[1])), state), weights, strict=True)
 
         return Chain(table, self._ways, step).repeated(spread, spreads.successes(table, tries, Fraction(1)))
 

@@ -128,6 +128,12 @@ class Wounding:
         )
         return lcm(*(chance.denominator for chance in chances))
 
+    @cached_property
+    def _weights(self) -> list[list[tuple[int, int]]]:
+        """For ordinary and for rending wounds on each group, the ways to be unsaved and to be saved by armour."""
+        kinds = zip(*self.protections, strict=True)
+        return [[(int(g.unsaved * self._ways), int(g.saved_by_armour * self._ways)) for g in kind] for kind in kinds]
+
     @property
     def bits(self) -> float:
         """What one hit adds to the length of a fraction."""
@@ -147,19 +153,19 @@ class Wounding:
         return ordinary.repeated(spread, wounds)
 
     def _chain(self, table: Table, queue: tuple[int, ...], rending: bool, tracking: Tracking) -> Chain[State]:
-        guards = [pair[rending] for pair in self.protections]
-        chances = [(each.unsaved, each.saved_by_armour, 1 - each.unsaved - each.saved_by_armour) for each in guards]
+        weights = self._weights[rending]
         # Where wounds are dealt round, who has died makes no difference to the next save.
         keeps_losses = tracking.losses or not queue
 
-        def step(state: State) -> Iterator[tuple[State, Fraction]]:
+        def step(state: State) -> Iterator[tuple[State, int]]:
             lost, turn, tally = state
             index = self._next_group(lost, queue, turn)
             turn = (turn + 1) % (len(queue) or 1)
             hurt = self.unit.suffer(lost, index, 1, self.instant) if keeps_losses else lost
-            yield State(hurt, turn, tally + tracking.unsaved), chances[index][0]
-            yield State(lost, turn, 1 if tracking.armour_saves else tally), chances[index][1]
-            yield State(lost, turn, tally), chances[index][2]
+            unsaved, armour = weights[index]
+            yield State(hurt, turn, tally + tracking.unsaved), unsaved
+            yield State(lost, turn, 1 if tracking.armour_saves else tally), armour
+            yield State(lost, turn, tally), self._ways - unsaved - armour
 
         return Chain(table, self._ways, step)
 

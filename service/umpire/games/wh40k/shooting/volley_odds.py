@@ -15,7 +15,7 @@ from umpire.games.wh40k.harm import spreads
 from umpire.games.wh40k.harm.aftermath import shock_for_saving
 from umpire.games.wh40k.harm.checks import NEVER, SIDES
 from umpire.games.wh40k.harm.spreads import Spread, Tries
-from umpire.games.wh40k.harm.units import State, Unit
+from umpire.games.wh40k.harm.units import UNLIMITED, State, Unit
 from umpire.games.wh40k.harm.vehicles import Armoured, Breach, Piercing
 from umpire.games.wh40k.harm.wounding import Tracking, Wounding
 from umpire.games.wh40k.shooting.volley import Burst, Harm, LeaderRisk, Volley
@@ -27,6 +27,7 @@ Advance = Callable[[T, Wounding, Tries], T]
 
 _ONE_HIT: Tries = ((Distribution.certain(1), Fraction(1)),)
 _PLANNING_COST = 500
+_ROUGH_COST = 0.2
 
 
 def count_volley(volley: Volley) -> Measures:
@@ -108,6 +109,7 @@ class _UnitOdds:
 
     def measures(self, hits: Distribution) -> Measures:
         unit = self.unit
+        spreads.refuse_if_hopeless(self.table, self._rough_cost())
         losses = spreads.project(self._states(Tracking(losses=True)), lambda state: state.lost)
         self.table.spend(len(losses) * (8 + 2 * len(unit.everyone)))
         casualties = spreads.measure(losses, unit.casualties)
@@ -126,6 +128,17 @@ class _UnitOdds:
             measures["leader_wounds"] = spreads.measure(losses, unit.leader_wounds)
             measures["leader_killed"] = spreads.measure(losses, unit.leader_killed)
         return measures
+
+    def _rough_cost(self) -> float:
+        """For each weapon, the states so far times the steps that its hits take."""
+        cost, so_far, alike = 0.0, 0, len(self.unit.groups) == 1
+        for wounding, _, tries in self.shots:
+            wounds = sum(spreads.most(counts) for counts, hit in tries if hit * wounding.to_wound.chance)
+            states = self.unit.reach(so_far + (0 if alike else wounds))
+            turns = min(so_far + 1, len(self.unit.queue(self.unit.fresh)) or 1)
+            so_far += wounds
+            cost += min(states * turns * wounds, UNLIMITED**2) * (3 if self.risk else 1) * _ROUGH_COST
+        return cost
 
     def _unsaved(self) -> Distribution:
         if len(self.unit.groups) == 1:
