@@ -11,10 +11,10 @@ from pathlib import Path
 
 from umpire.facade import load_referee
 from umpire.rosters.importing import import_roster
-from umpire.rulebook.ruleset import Ruleset
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "rosters" / "dune-patrol.ros"
 PARAGRAPH = b"<customNotes>" + b"The unit may re-roll this, once in each game. " * 26 + b"</customNotes>"
+REPEATS = 5
 TARGET_MS = 200
 MOST_GROWTH = 13
 
@@ -26,23 +26,22 @@ def roster_of(size: int, text: bytes) -> bytes:
     return head + b"<selections>" + units * -(-size // len(units)) + b"</selections>" + tail
 
 
-def milliseconds(label: str, data: bytes, ruleset: Ruleset, repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        army = import_roster(data, ruleset)
-        times.append(1000 * (time.perf_counter() - start))
-    median = statistics.median(times)
-    print(f"{label}, {len(data) / 1000:,.0f} KB, {len(army.units):,} units: {median:.0f} ms (median of {repeats})")
-    return median
-
-
 def run() -> bool:
     ruleset = load_referee().library.ruleset("coc-40k")
-    small, large = roster_of(500_000, PARAGRAPH), roster_of(5_000_000, PARAGRAPH)
-    quick = milliseconds("With text", small, ruleset, 15)
-    slow = milliseconds("With text", large, ruleset, 5)
-    milliseconds("Bare", roster_of(500_000, b""), ruleset, 5)
-    growth = slow / quick * 10 * len(small) / len(large)
+    rosters = roster_of(500_000, PARAGRAPH), roster_of(5_000_000, PARAGRAPH), roster_of(500_000, b"")
+    units = [len(import_roster(data, ruleset).units) for data in rosters]
+    times: list[list[float]] = [[] for _ in rosters]
+    # In turns, and by processor time, so that other work on the machine tells on none of them more than the rest.
+    for _ in range(REPEATS):
+        for data, taken in zip(rosters, times, strict=True):
+            # A small one is imported ten times over, so that it pays its share of garbage collection.
+            count, start = round(len(rosters[1]) / len(data)), time.process_time()
+            for _ in range(count):
+                import_roster(data, ruleset)
+            taken.append(1000 * (time.process_time() - start) / count)
+    medians = [statistics.median(taken) for taken in times]
+    for label, data, count, median in zip(("With text", "With text", "Bare"), rosters, units, medians, strict=True):
+        print(f"{label}, {len(data) / 1000:,.0f} KB, {count} units: {median:.0f} ms of CPU (median of {REPEATS})")
+    growth = medians[1] / medians[0] * 10 * len(rosters[0]) / len(rosters[1])
     print(f"Ten times the size takes {growth:.1f} times as long. Targets: {TARGET_MS} ms, and {MOST_GROWTH} times.")
-    return quick < TARGET_MS and growth < MOST_GROWTH
+    return medians[0] < TARGET_MS and growth < MOST_GROWTH

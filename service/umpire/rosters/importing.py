@@ -33,7 +33,7 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
         if "units" in document:
             army = Army.read(document, context=ruleset)
         else:
-            army = _enlisted(read_roster(document["roster"]), ruleset)
+            army = _enlisted(read_roster(document.pop("roster")), ruleset)
         return army.model_copy(update={"units": tuple(made_ready(unit, ruleset) for unit in army.units)})
     except ValidationError as error:
         cause = error.errors()[0]
