@@ -227,14 +227,17 @@ def plan_piercing(effects: Effects, blow: Blow, vehicle: Armoured) -> Piercing:
     modifiers = {Breach.PENETRATING: [(cause, rule.numbers[key]) for cause, key in causes if key in rule.numbers]}
     if rule.switch("glancingHitsRoll"):
         modifiers[Breach.GLANCING] = [("Glancing", rule.number("glancing")), *modifiers[Breach.PENETRATING]]
-    return Piercing(blow, vehicle, rule, rending, save, table.ruleset.chart("vehicle-damage"), modifiers)
+    chart = table.ruleset.chart("vehicle-damage")
+    if parse(chart.roll or "0") != parse("D6"):
+        raise RulesetFault("BAD_VALUE", f'{chart.ref} needs its "roll" to be a D6.')
+    return Piercing(blow, vehicle, rule, rending, save, chart, modifiers)
 
 
 def ramming_strength(table: Table, armour: int, inches: float, *, tank: bool = False) -> int:
     """The Strength of a ram, by the armour of the face that hits and the distance moved."""
     rule = table.ruleset.rule("ramming")
     if rule.number("inchesPerPoint") < 1:
-        raise RulesetFault("MISSING_VALUE", f'{rule.ref} needs "inchesPerPoint" to be at least 1.')
+        raise RulesetFault("BAD_VALUE", f'{rule.ref} needs "inchesPerPoint" to be at least 1.')
     weight, speed = max(armour - rule.number("armourOver"), 0), int(inches // rule.number("inchesPerPoint"))
     mass = rule.number("tank") if tank else 0
     strength = weight + speed + mass

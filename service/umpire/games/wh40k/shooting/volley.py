@@ -82,15 +82,19 @@ class Burst:
         return sum(covered[: int(shots)]) + covered[-1] * max(int(shots) - len(covered), 0)
 
     def throw(self, table: Table) -> int:
-        shots = table.roll(self.record, self.shots, f"Attacks with {self.name}")
+        shots = _roll_count(table, self.record, self.shots, f"Attacks with {self.name}")
         if self.to_hit or not shots:
             return self.to_hit.throw(table, shots).total if self.to_hit else 0
         if self.hits_each:
-            hits = sum(table.roll(self.record, self.hits_each, f"Hits with {self.name}") for _ in range(shots))
+            hits = sum(_roll_count(table, self.record, self.hits_each, f"Hits with {self.name}") for _ in range(shots))
         else:
             hits = self.automatic_hits(shots)
         table.note(self.record, "HITS", f"{plural(hits, 'hit')} with {self.name}, with no roll to hit.", hits=hits)
         return hits
+
+
+def _roll_count(table: Table, record: Record, notation: str, purpose: str) -> int:
+    return max(table.roll(record, notation, purpose), 0)
 
 
 @dataclass(frozen=True)
