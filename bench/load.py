@@ -42,9 +42,9 @@ def milliseconds(latencies: list[float], share: float) -> float:
 
 
 class _Client(asyncio.Protocol):
-    def __init__(self, requests: Iterator[bytes], run: Run, until: float) -> None:
+    def __init__(self, requests: Iterator[bytes], run: Run, until: float, pause: float) -> None:
         self.closed = asyncio.get_running_loop().create_future()
-        self._requests, self._run, self._until = requests, run, until
+        self._requests, self._run, self._until, self._pause = requests, run, until, pause
         self._parser = httptools.HttpResponseParser(self)
         self._body = b""
         self._finished = False
@@ -69,7 +69,10 @@ class _Client(asyncio.Protocol):
         if not run.bodies or run.bodies[-1] != self._body:
             run.bodies.append(self._body)
         self._body = b""
-        self._send()
+        if self._pause:
+            asyncio.get_running_loop().call_later(self._pause, self._send)
+        else:
+            self._send()
 
     def _send(self) -> None:
         self._sent = perf_counter()
@@ -80,10 +83,10 @@ class _Client(asyncio.Protocol):
             self._transport.close()
 
 
-async def load(port: int, requests: Iterator[bytes], seconds: float, connections: int = 16) -> Run:
-    """Send each request as soon as a connection has its last answer, until the time or the requests run out."""
+async def load(port: int, requests: Iterator[bytes], seconds: float, connections: int = 16, pause: float = 0) -> Run:
+    """Send each request a `pause` after its connection's last answer, until the time or the requests run out."""
     loop, run, started = asyncio.get_running_loop(), Run(), perf_counter()
-    clients = [_Client(requests, run, started + seconds) for _ in range(connections)]
+    clients = [_Client(requests, run, started + seconds, pause) for _ in range(connections)]
     for client in clients:
         await loop.create_connection(lambda client=client: client, "127.0.0.1", port)
     if not all(await asyncio.gather(*(client.closed for client in clients))):
