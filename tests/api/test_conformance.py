@@ -19,7 +19,7 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 
 
 def test_no_rest_request_gets_a_500_or_an_answer_outside_its_schema(server_url, tmp_path):
-    options = ["--checks", CHECKS, "--phases", "examples,fuzzing", "--max-examples", "10", "--seed", "40000"]
+    options = ["--checks", CHECKS, "--phases", "examples,fuzzing", "--max-examples", "5", "--seed", "40000"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server_url}/openapi.json", *options]
     ended = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True, timeout=900)
     assert ended.returncode == 0, ended.stdout

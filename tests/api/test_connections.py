@@ -3,8 +3,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.api.support import received, running
+from tests.api.support import received, running, wait_until
 from umpire.api import connections
+from umpire.api.declarations import Endpoint, Feature
+from umpire.api.http.answers import Answer
 
 HEALTH = b"GET /health HTTP/1.1\r\nconnection: close\r\n\r\n"
 
@@ -44,6 +46,18 @@ def test_a_second_request_that_never_finishes_is_cut_off_too(api, impatient):
 def test_a_connection_that_sends_nothing_is_closed(api, impatient):
     with api.connect() as connection:
         assert received(connection) == b""
+
+
+@pytest.mark.parametrize("limit", ["UNREAD_SECONDS", "MAX_UNREAD"])
+def test_a_client_that_does_not_read_its_answer_is_dropped(impatient, monkeypatch, limit):
+    monkeypatch.setattr(connections, limit, 0.1)
+    size, lost, forget = 30_000_000, [], connections.Connection.connection_lost
+    monkeypatch.setattr(connections.Connection, "connection_lost", lambda *given: lost.append(forget(*given)))
+    large = Feature("Large", "", [Endpoint("GET", "/large", lambda _: Answer(bytes(size)))])
+    with running(large) as api, api.connect() as connection:
+        connection.sendall(b"GET /large HTTP/1.1\r\n\r\n")
+        wait_until(lambda: lost)
+        assert len(received(connection)) < size
 
 
 def test_endless_headers_are_refused(api):

@@ -20,6 +20,9 @@ BYTES_A_SECOND = 10_000
 LONGEST_SECONDS = 300
 IDLE_SECONDS = 75  # Longer than proxies keep theirs, so that they close first.
 UNREAD_SECONDS = 30
+# Past this many bytes of answers that clients have yet to read, one that is far behind is dropped.
+MAX_UNREAD = 60_000_000
+FAR_BEHIND = 200_000
 WATCH_SECONDS = 1
 
 
@@ -78,12 +81,16 @@ class Connection(HttpToolsProtocol):
         if self.cycle and not self.cycle.response_complete:
             self._active = now
         allowed = min(REQUEST_SECONDS + self._received / BYTES_A_SECOND, LONGEST_SECONDS)
-        if now - self._drained > UNREAD_SECONDS:
+        if now - self._drained > UNREAD_SECONDS or (unread > FAR_BEHIND and self._all_unread() > MAX_UNREAD):
+            self._unread = 0
             self.transport.abort()
         elif self._began is not None and now - self._began > allowed and not self.pipeline:
             self._refuse(TooSlow("TOO_SLOW", f"The request did not arrive within {allowed:.0f} seconds."))
         elif self._began is None and self.timeout_keep_alive_task is None and now - self._active > IDLE_SECONDS:
             self.transport.close()
+
+    def _all_unread(self) -> int:
+        return sum(other._unread for other in self.connections if isinstance(other, Connection))
 
     def _check_crowding(self) -> None:
         peer = self.client[0] if self.client else ""
