@@ -35,11 +35,12 @@ def run(settings: Settings) -> None:
             _run_workers(settings, listener)
             return
         app = _worker_app(settings)
-        # Once it has shut down, uvicorn raises the signal again. A clean stop should exit with 0.
+        server = uvicorn.Server(_config(lambda: app, 1))
+        # Once it has shut down, uvicorn raises the signal again, and a clean stop should still exit with 0.
         for stop in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(stop, lambda *_: None)
+            signal.signal(stop, server.handle_exit)
         _announce(settings, listener)
-        uvicorn.Server(_config(lambda: app, 1)).run([listener])
+        server.run([listener])
 
 
 def _run_workers(settings: Settings, listener: socket.socket) -> None:
