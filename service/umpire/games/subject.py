@@ -121,6 +121,7 @@ _CLAUSES = {
     Fact.EMBARKED: "the unit {be} in a transport",
     Fact.FROM_RESERVE: "the unit {be} coming from reserve",
     Fact.CHARGING: "the unit {be} charging",
+    Fact.CLOSE_COMBAT: "the attack {be} made in close combat",
     Fact.DESTROYED_VEHICLE: "the unit {be} the one that has just destroyed a vehicle in an assault",
     Fact.TEMPLATE_WEAPON: "the weapon {be} a template weapon",
     Fact.HAS_RULE: "the unit or its weapon {does} have {any_of}",

@@ -24,6 +24,7 @@ class Fact(Code):
     EMBARKED = auto()
     FROM_RESERVE = auto()
     CHARGING = auto()
+    CLOSE_COMBAT = auto()
     DESTROYED_VEHICLE = auto()
     TEMPLATE_WEAPON = auto()
     HAS_RULE = auto()
