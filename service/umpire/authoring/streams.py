@@ -119,4 +119,6 @@ def _item(source: str, line: int, text: str) -> Item:
     try:
         return Item(source, line, read_json(text.encode(errors="surrogateescape")))
     except Unreadable as error:
-        return Item(source, line, error=error)
+        # The parser counts lines from the start of the document, which may be far down the file.
+        detail = error.detail if line == 1 else error.detail.replace("at line 1, column", "at column")
+        return Item(source, line, error=Unreadable(error.code, detail))

@@ -105,6 +105,8 @@ def _explained(error: ValidationError, schema: JsonObject, written: Json) -> tup
         if isinstance(written, str) and re.fullmatch(r"-?\d+|true|false", written):
             advice = "Take away the quotes."
         return f"This should be {' or '.join(_TYPES[each] for each in types)}, not {shown}.", advice
+    if error.validator == "pattern" and not written.strip():
+        return "This should not be blank.", advice
     if error.validator == "pattern":
         words = re.findall(r"[a-z0-9]+", written.lower())
         repairs = ("-".join(words), "_".join(words).upper(), f"{written}@1.0.0", f"{written}.0", f"{written}.0.0")
