@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain, pairwise
 
 import pytest
 
@@ -22,14 +23,22 @@ def altered(value, rules):
         for index, item in enumerate(rules):
             yield from ([*value[:index], each, *value[index + 1 :]] for each in altered(value[index], item))
     elif type(value) is int:
-        yield from (value + step for step in (1, -1, 3, -3))
+        yield from (value + 1, value - 1, value * 2, value // 2)
     elif isinstance(value, str) and DICE.fullmatch(value):
-        yield from (f"{value}{step:+}" for step in (1, -1))
+        yield from (f"{value}+1", f"{value}+D6")
+
+
+def renumbered(written):
+    """A table with the numbers of two rows exchanged. In a table of steps, only their order counts."""
+    rows = written.get("rows", ())
+    for index, (first, second) in enumerate(pairwise(rows)):
+        exchanged = [first | {"result": second["result"]}, second | {"result": first["result"]}]
+        yield written | {"rows": [*rows[:index], *exchanged, *rows[index + 2 :]]}
 
 
 def alterations(record):
     written = record.model_dump(mode="json", exclude_defaults=True)
-    for each in altered(written, without_prose(written)):
+    for each in chain(altered(written, without_prose(written)), renumbered(written)):
         try:
             yield type(record).read(each)
         except Malformed:
