@@ -1,0 +1,145 @@
+"""Where the fuzzer starts: the project's own examples."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from random import Random
+
+from tools.fuzz.mutating import NEXT_FILE, encoded, zipped
+from tools.fuzz.trees import places
+from tools.generate import ROOT
+from umpire.engine.documents import RulesetStamp
+from umpire.facade import load_referee
+from umpire.matches import dice, log
+from umpire.matches.access import Viewer
+from umpire.matches.action import Scene
+from umpire.matches.documents import ActionRequest, MatchDice, MatchHeader
+from umpire.matches.state import MatchOffer
+from umpire.rosters.documents import read_document
+from umpire.rosters.importing import import_roster
+from umpire.rulebook.manifest import LISTS
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import UmpireError
+
+GAMES = ("mayhem-40k", "coc-40k")
+PLAYERS = ("Ann", "Bob")
+SEED = "fuzz"
+
+referee = cache(load_referee)
+
+
+def notation() -> Iterator[bytes]:
+    yield from map(str.encode, ("2d6+6", "D3", "(d6+1)*2", "3d6kh1", "4d6r1r2dl1", "10d6>=4", '2D6 − 1"', "-(d6x-2)"))
+
+
+def profile_cells() -> Iterator[bytes]:
+    cells = {"Salvo 2/4", "Assault 2 or Heavy D6+1", "3x Rapid Fire", "Feel No Pain (5+)", "3+/4++", '12"-48"', "x2"}
+    for document in (*_roster_documents(), *(input for _, _, input, _ in _examples())):
+        cells |= {str(parent[key]) for parent, key in places(document) if key in ("$text", "value", "type")}
+    yield from map(str.encode, sorted(cells))
+
+
+def rosters() -> Iterator[bytes]:
+    for file in (ROOT / "examples/rosters").glob("*.ros"):
+        data = file.read_bytes()
+        yield from (data, data.decode().encode("utf-16"), zipped(data))
+        army = import_roster(data, referee().library.ruleset("coc-40k")).as_json(defaults=False)
+        for unit in army["units"]:
+            yield encoded({"name": "One unit", "units": [unit | {"parentId": None, "detachmentId": None}]})
+    for document in _roster_documents():
+        for force in document["roster"]["forces"]:
+            for selection in force["selections"]:
+                yield encoded({"roster": document["roster"] | {"forces": [force | {"selections": [selection]}]}})
+
+
+def receipts() -> Iterator[bytes]:
+    for ruleset, operation, input, faces in _examples():
+        yield encoded(referee().resolve(operation, {"ruleset": ruleset, "input": input, "dice": {"faces": faces}}))
+
+
+def exports() -> Iterator[bytes]:
+    for game in GAMES:
+        for source in MatchDice:
+            for length in (0, 3, 12, 40):
+                yield encoded(_played(referee().library.ruleset(game), source, length))
+
+
+def house_rules() -> Iterator[bytes]:
+    """The example folders, and for each game one patch of all the numbers that it has."""
+    for manifest in sorted((ROOT / "examples/house-rules").glob("*/ruleset.json")):
+        yield manifest.read_bytes() + NEXT_FILE + manifest.with_name("rules.json").read_bytes()
+    for game in GAMES:
+        records = (record.as_json(defaults=False) for record in referee().library.ruleset(game).records.values())
+        kept = ("id", "numbers", "switches", "rolls", "rows", "effects")
+        patches = [{name: record[name] for name in kept if name in record} for record in records]
+        yield _house(game, {"patches": [patch for patch in patches if len(patch) > 1]})
+
+
+def restated_records() -> Iterator[bytes]:
+    """Each shipped record as a house rule: stated again, as a patch, and removed."""
+    yield from house_rules()
+    for file in sorted((ROOT / "data").glob("*/*/*.json")):
+        game, document = file.parent.parent.name, json.loads(file.read_bytes())
+        for name in (name for name in LISTS if name in document):
+            for record in document[name][:2]:
+                for stated in ({name: [record]}, {"patches": [record]}, {"removals": [record["id"]]}):
+                    yield _house(game, stated)
+
+
+def _house(base: str, records: JsonObject) -> bytes:
+    manifest = {"id": "club", "version": "1.0.0", "name": "Club", "summary": "House rules."}
+    return encoded(manifest | {"extends": [referee().library.ruleset(base).pinned]}) + NEXT_FILE + encoded(records)
+
+
+def _roster_documents() -> Iterator[JsonObject]:
+    return (read_document(file.read_text(encoding="utf-8")) for file in (ROOT / "examples/rosters").glob("*.ros"))
+
+
+def _examples() -> Iterator[tuple[str, str, JsonObject, list[int]]]:
+    for game in GAMES:
+        for record in referee().library.ruleset(game).records.values():
+            yield from ((game, each.operation, each.input, list(each.faces)) for each in record.examples)
+
+
+def _played(ruleset: Ruleset, source: MatchDice, length: int) -> JsonObject:
+    """A match in which each seat takes offers at random, until one concedes."""
+    header = MatchHeader(
+        id="0" * 24,
+        ruleset=RulesetStamp(id=ruleset.id, version=ruleset.version, digest=ruleset.digest),
+        players=PLAYERS,
+        points=1000,
+        dice=source,
+        seed_commitment=dice.commitment(SEED),
+        entropy=("", ""),
+    )
+    fold, random = log.begin(referee(), ruleset, header), Random(length)
+    events: list[JsonObject] = []
+    while not fold.board.result:
+        player = random.choice(PLAYERS)
+        offers = Viewer(fold, SEED, player).state(referee(), ruleset).offers
+        expected = [offer for offer in offers if offer.expected] if random.random() < 0.7 else []
+        others = [offer for offer in offers if offer.operation != "concede"]
+        ends = len(events) >= length or not others
+        offer = MatchOffer(operation="concede", label="") if ends else random.choice(expected or others)
+        awaited = sum(pause.pending.count or 0 for pause in fold.board.paused)
+        thrown = {"faces": [random.randint(1, 6) for _ in range(awaited)]} if awaited and not ends else None
+        request = ActionRequest.read({"input": _filled(offer, random), "dice": thrown})
+        scene = Scene(referee(), ruleset, fold.model_copy(deep=True), player)
+        with suppress(UmpireError, log.Refused):
+            events.append(log.append(scene, SEED, offer.operation, request))
+            fold = scene.fold
+    return Viewer(fold, SEED, PLAYERS[0]).export(events)
+
+
+def _filled(offer: MatchOffer, random: Random) -> JsonObject:
+    """The offer's input, with each top-level field set from its options, its bounds or an example."""
+    examples = [input for _, operation, input, _ in _examples() if operation == offer.operation]
+    example, input = random.choice(examples or [{}]), dict(offer.input)
+    for field in offer.fields:
+        name = field.pointer.removeprefix("/")
+        value = random.choice(field.options) if field.options else example.get(name, field.minimum)
+        if field.required and "/" not in name:
+            input[name] = value
+    return input or (example if random.random() < 0.5 else {})
