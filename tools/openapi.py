@@ -62,7 +62,9 @@ def _operation(endpoint: Endpoint, definitions: Definitions) -> dict[str, Any]:
         *(_parameter(name, "header", text) for name, text in endpoint.headers.items()),
     ]
     if endpoint.body:
-        content = {JSON: _content(definitions.reference(endpoint.body, sent=True), sent)}
+        shapes = endpoint.body if isinstance(endpoint.body, tuple) else (endpoint.body,)
+        bodies = [definitions.reference(shape, sent=True) for shape in shapes]
+        content = {JSON: _content({"anyOf": bodies} if bodies[1:] else bodies[0], sent)}
         entry["requestBody"] = {"required": True, "content": content}
     elif endpoint.upload:
         content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}

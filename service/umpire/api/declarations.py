@@ -46,8 +46,8 @@ class Endpoint:
     headers: Mapping[str, str] = field(default_factory=dict)
     """A description of each optional header that it reads."""
     query: type[Model] | None = None
-    body: Shape | None = None
-    """The JSON that it takes, which the handler is to read from `call.document`."""
+    body: Shape | tuple[Shape, ...] | None = None
+    """The JSON that it takes, of one shape or any of several, which the handler is to read from `call.document`."""
     upload: bool = False
     """True if it takes a file's bytes, of any media type, in `call.body`."""
     max_body: int = MAX_BODY

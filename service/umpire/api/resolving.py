@@ -11,6 +11,7 @@ from umpire.api.shapes import Shape, Typed, pascal
 from umpire.engine.documents import Odds, OddsRequest, Resolution, ResolveRequest, Verdict
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
+from umpire.matches.documents import MatchExport
 from umpire.matches.verifying import is_export, verify
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
@@ -153,7 +154,7 @@ def _untyped(referee: Referee) -> list[Endpoint]:
             lambda call: verify(referee, call.document),
             _VERIFY.name,
             _VERIFY.description,
-            body=Resolution,
+            body=(Resolution, MatchExport),
             max_body=MAX_RECEIPT,
             answer=Verdict,
             example=verified,

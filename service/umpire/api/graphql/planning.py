@@ -31,7 +31,7 @@ MAX_QUERY = 100_000
 MAX_TOKENS = 3000
 MAX_ERRORS = 20
 LIGHT_COST = 4000
-TOKEN_BYTES = 500  # What a token takes in memory, with its share of the syntax tree.
+TOKEN_BYTES = 700  # What a token takes in memory, with its share of the syntax tree.
 
 
 class Rejected(Exception):
