@@ -16,6 +16,8 @@ JsonObject = dict[str, Any]
 MAX_DEPTH = 32
 MAX_NUMBER = 2**53 - 1  # Beyond this, JavaScript and RFC 8785 lose digits.
 
+_CONSTANTS = (bool, type(None))
+
 
 def decode(data: bytes) -> str:
     """UTF-8, or whatever a byte-order mark says: Windows editors and shells write both."""
@@ -43,21 +45,19 @@ def read_json(data: bytes | str) -> Json:
 
 def plain(value: Json, depth: int = 0) -> Json:
     """A copy that every JSON reader would agree on: 2.0 becomes 2, and what cannot travel is refused."""
-    if isinstance(value, str):
-        return _text(value)
-    if value is None or isinstance(value, bool):
-        return value
-    if isinstance(value, int | float):
-        if not -MAX_NUMBER <= value <= MAX_NUMBER:
-            raise _out_of_range()
-        return int(value) if value == int(value) else value
+    if not isinstance(value, (dict, list, tuple)):
+        return _scalar(value)
     if depth >= MAX_DEPTH:
         raise _too_deep()
-    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
-        return {_text(key): plain(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if not isinstance(value, dict):
         return [plain(item, depth + 1) for item in value]
-    raise Unreadable("INVALID_JSON", f"This {type(value).__name__} is not a JSON value.")
+    copy = {}
+    # Every receipt passes through here several times, so the usual keys and values are spared a call.
+    for key, item in value.items():
+        kind = type(item)
+        usual = (kind is str and item.isascii()) or (kind is int and abs(item) <= MAX_NUMBER) or kind in _CONSTANTS
+        copy[key if type(key) is str and key.isascii() else _key(key)] = item if usual else plain(item, depth + 1)
+    return copy
 
 
 def canonical(value: Json) -> bytes:
@@ -71,6 +71,24 @@ def canonical(value: Json) -> bytes:
 
 def digest(value: Json) -> str:
     return "sha256:" + hashlib.sha256(canonical(value)).hexdigest()
+
+
+def _scalar(value: Json) -> Json:
+    if isinstance(value, str):
+        return _text(value)
+    if type(value) in _CONSTANTS:
+        return value
+    if not isinstance(value, (int, float)):
+        raise Unreadable("INVALID_JSON", f"This {type(value).__name__} is not a JSON value.")
+    if not -MAX_NUMBER <= value <= MAX_NUMBER:
+        raise _out_of_range()
+    return int(value) if value == int(value) else value
+
+
+def _key(key: object) -> str:
+    if not isinstance(key, str):
+        raise Unreadable("INVALID_JSON", "An object has a key that is not text.")
+    return _text(key)
 
 
 def _text(value: str) -> str:
