@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: serve test lint generate bench
+.PHONY: serve test lint generate bench fuzz
 
 serve: $(VENV)/.run
 	$(BIN)/umpire serve $(ARGS)
@@ -22,6 +22,9 @@ generate: $(VENV)/.run
 bench: $(VENV)/.test
 	$(BIN)/python -m bench $(ARGS)
 
+fuzz: $(VENV)/.fuzz
+	$(BIN)/python -m tools.fuzz $(ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -29,6 +32,6 @@ $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.test $(VENV)/.dev: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.test $(VENV)/.dev $(VENV)/.fuzz: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ $(VENV)/.run
