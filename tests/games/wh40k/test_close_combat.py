@@ -84,6 +84,11 @@ def test_a_vehicle_that_survives_has_lost_nothing_by_the_result():
     assert (found["defenderWoundsLost"], found["attackerWins"], found["due"]) == (1, False, [])
 
 
+def test_a_unit_of_snipers_does_not_rend_in_close_combat():
+    request = fight(unit(fighters(), specialRules=["Sniper"]), unit(fighters(save=3, **IDLE)))
+    assert outcome("close-combat", MAYHEM, request, [4, 6, 3])["defenderCasualties"] == 0
+
+
 def test_a_walker_strikes_back():
     walker = unit(fighters(strength=10), vehicle={"armour": 12, "walker": True})
     assert outcome("close-combat", MAYHEM, fight(unit(fighters(models=2)), walker), [4, 4, 4, 2])["defenderWins"]

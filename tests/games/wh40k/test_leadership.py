@@ -91,8 +91,8 @@ def test_mayhem_has_no_shock_and_no_force_morale():
     assert unused(receipt) == ["This game has no shock."]
 
 
-@pytest.mark.parametrize("kind", ["TEAM", "SQUAD"])
+@pytest.mark.parametrize("kind", ["TEAM", "SQUAD", "SUPPORT_UNIT", "JUNIOR_LEADER", "SENIOR_LEADER"])
 @pytest.mark.parametrize(("test", "faces"), [("MORALE", [6, 6, 1, 1]), ("BROKEN_CHARGED", [6, 6])])
 def test_the_force_morale_roll_that_falls_due_can_be_sent(kind, test, faces):
-    [due] = outcome("leadership", COC, {"leadership": 7, "unitKind": kind, "test": test}, faces)["due"]
+    [due] = outcome("leadership", COC, {"leadership": 7, "standing": kind, "test": test}, faces)["due"]
     assert outcome(due["operation"], COC, due["input"] | {"morale": 9}, [3])["morale"] < 9

@@ -123,6 +123,13 @@ def test_a_special_rule_that_is_not_known_comes_back():
     assert outcome("shooting", COC, request, [1])["notApplied"] == ["Rage", "Gets Hot", "Stealth"]
 
 
+@pytest.mark.parametrize("ruleset", [MAYHEM, COC])
+@pytest.mark.parametrize("rule", ["Power Weapon", "Power Fist"])
+def test_a_rule_for_close_combat_does_nothing_for_a_firer(ruleset, rule):
+    request = volley(gun(), MARINES, firer={"specialRules": [rule]})
+    assert outcome("shooting", ruleset, request, [3, 4, 3])["unsavedWounds"] == 0
+
+
 def test_a_melee_weapon_has_no_shots():
     assert outcome("shooting", COC, volley([gun("Melee"), gun()], MARINES), [1])["shots"] == 1
 

@@ -11,6 +11,8 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, MovementTypes, Shock, SpecialRules, WithChoices, WithStratagems, Zone
 from umpire.games.subject import Subject, movement_types, not_applied
+from umpire.games.wh40k.harm.aftermath import force_morale_due
+from umpire.games.wh40k.harm.targets import Standing
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested
 from umpire.rulebook.vocabulary import Fact, Permission, Target, Throw, Value
 from umpire.wire.model import Code, Model, invalid
@@ -23,13 +25,6 @@ class LeadershipTest(Code):
     PINNING = auto()
     RALLY = auto()
     BROKEN_CHARGED = auto()
-
-
-class UnitKind(Code):
-    """What a unit counts as for force morale."""
-
-    TEAM = auto()
-    SQUAD = auto()
 
 
 class LeadershipInput(WithStratagems, WithChoices):
@@ -55,7 +50,7 @@ class LeadershipInput(WithStratagems, WithChoices):
     """How many models it started with."""
     unpinned: bool = False
     """True if a leader has unpinned it since it last gained shock."""
-    unit_kind: UnitKind | None = None
+    standing: Standing | None = None
     """What it counts as, so that a force morale roll that falls due can name its setback."""
     remedy: Remedy | None = None
     """What to do about a failed test, where a stratagem gives a choice. By default, what helps most."""
@@ -116,6 +111,8 @@ def leadership(request: LeadershipInput, table: Table) -> LeadershipOutcome:
         broken = _leaves_broken(test, passed, table)
         fall_back = _fall_back(request, table) if breaks else None
         pinned = not destroyed and is_pinned(table, request.leadership, request.shock, unpinned=request.unpinned)
+    fate, why = ("BREAKS", "The unit has broken") if breaks else ("KILLED", "The unit is destroyed")
+    due = force_morale_due(table, Side.ACTING, request.standing, fate, why) if breaks or destroyed else []
     return LeadershipOutcome(
         passed=passed,
         needed=needed,
@@ -125,7 +122,7 @@ def leadership(request: LeadershipInput, table: Table) -> LeadershipOutcome:
         destroyed=destroyed,
         fall_back=fall_back,
         not_applied=not_applied(table.ruleset, request.special_rules),
-        due=_force_morale(request, table, "BREAKS" if breaks else "WIPED_OUT") if breaks or destroyed else (),
+        due=tuple(due),
     )
 
 
@@ -181,6 +178,8 @@ def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
         case _:
             broken, result = False, "is destroyed"
     table.cite(rule, f"The unit {result}.", passed=passed, broken=broken)
+    if broken and test is LeadershipTest.MORALE and "broken" in table.ruleset:
+        table.cite(table.ruleset.rule("broken"), "A broken unit falls back at once, and cannot move or shoot.")
     return broken
 
 
@@ -195,12 +194,3 @@ def _fall_back(request: LeadershipInput, table: Table) -> int:
         distance += bonus
     table.cite(rule, f'The unit falls back {distance}".', distance=distance)
     return distance
-
-
-def _force_morale(request: LeadershipInput, table: Table, fate: str) -> tuple[Due, ...]:
-    if "broken" not in table.ruleset:
-        return ()
-    rule = table.ruleset.rule("broken")
-    table.cite(rule, "Its side now rolls for force morale.")
-    known = {"setback": f"{request.unit_kind}_{fate}"} if request.unit_kind else {}
-    return (Due(operation="force-morale", side=Side.ACTING, rule=rule.ref, input=known),)

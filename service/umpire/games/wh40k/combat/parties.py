@@ -25,8 +25,8 @@ class Party:
     def of(cls, effects: Effects, combatant: Combatant, side: Side, role: str, *, charging: bool) -> "Party":
         table, hull, groups = effects.table, combatant.vehicle, combatant.groups
         name = combatant.name or f"the {role}"
-        facts = {Fact.VEHICLE: bool(hull), Fact.CHARGING: charging, Fact.TEMPLATE_WEAPON: False}
-        subject = Subject(side, combatant.zone, facts, combatant.special_rules)
+        facts = {Fact.VEHICLE: bool(hull), Fact.CHARGING: charging, Fact.CLOSE_COMBAT: True}
+        subject = Subject(side, combatant.zone, facts | {Fact.TEMPLATE_WEAPON: False}, combatant.special_rules)
         subject = subject.moving_as(table.ruleset, combatant.movement_types)
         names = tuple(
             group.name or (f"{role} group {number}" if len(groups) > 1 else name)

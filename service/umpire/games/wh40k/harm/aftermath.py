@@ -52,7 +52,7 @@ def leadership_due(
         zone=unit.zone if unit.zone is not Fighting.model_fields["zone"].default else None,
         movementTypes=list(unit.movement_types),
         specialRules=list(unit.special_rules),
-        unitKind=unit.standing if unit.standing in _UNITS else None,
+        standing=unit.standing,
     )
     return Due(operation="leadership", side=side, rule=record.ref, input=input | stratagems_of(request, side))
 

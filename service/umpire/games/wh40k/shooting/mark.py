@@ -35,6 +35,7 @@ def mark(effects: Effects, target: TargetUnit, side: Side, turn: int | None = No
         Fact.GONE_TO_GROUND: target.gone_to_ground and target.armour is None,
         Fact.MARKER_DISTANCE: target.marker_distance,
         Fact.TURN: turn,
+        Fact.CLOSE_COMBAT: False,
     }
     subject = Subject(side, target.zone, facts, target.special_rules).moving_as(table.ruleset, target.movement_types)
     cover = _keeping_low(table, target, min(terrain, _obstacles(effects, target, side)))

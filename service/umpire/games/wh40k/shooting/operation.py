@@ -47,7 +47,7 @@ class _Fire:
         self.special_rules = (*firer.special_rules, *weapon_rules, *target.special_rules)
         self.effects = Effects(table, request, self.special_rules)
         facts = {Fact.VEHICLE: bool(firer.vehicle), Fact.TURN: request.turn, Fact.TARGET_DISTANCE: request.distance}
-        self.firer = Subject(Side.ACTING, firer.zone, facts, firer.special_rules)
+        self.firer = Subject(Side.ACTING, firer.zone, facts | {Fact.CLOSE_COMBAT: False}, firer.special_rules)
         self.firer = self.firer.moving_as(table.ruleset, firer.movement_types)
         table.cite(table.ruleset.rule("shooting"), f'The unit fires at a target {request.distance:g}" away.')
         self.causes_tests = True

@@ -44,16 +44,16 @@ def aim(
     """
     table, name = effects.table, strike.record.name
     marked = mark(effects, target, side)
-    bearer = Subject(special_rules=strike.special_rules)
+    bearer = Subject(facts=_NO_UNIT, special_rules=strike.special_rules)
     to_hit = None
     if strike.ballistic_skill is not None:
         to_hit = aiming.to_hit(table, name, strike.ballistic_skill)
     elif strike.hits_on is not None:
         to_hit = Check(strike.record, f"To hit with {name}", strike.hits_on)
     cover = aiming.cover_against(effects, marked, name, bearer)
-    blow = aiming.blow(effects, marked, name, bearer.having(_NO_UNIT), strike.strength, strike.ap, cover)
+    blow = aiming.blow(effects, marked, name, bearer, strike.strength, strike.ap, cover)
     entry = Entry.of(effects, marked, (Burst(strike.record, name, strike.attacks, to_hit),), blow)
     return Volley(table, request, marked, (entry,), cover)
 
 
-_NO_UNIT = {Fact.SHOTS: 0, Fact.TEMPLATE_WEAPON: False}
+_NO_UNIT = {Fact.SHOTS: 0, Fact.TEMPLATE_WEAPON: False, Fact.CLOSE_COMBAT: False}
