@@ -92,7 +92,7 @@ MISTAKES = [
     ({"version": "1.0"}, "SCHEMA_BREACH", "/version", '"1.0.0"'),
     ({"extends": ["mayhem40k@1.0.0"], "patches": [harder_game_length()]}, "UNKNOWN_BASE", "/extends/0", "mayhem-40k@"),
     ({"extends": ["club@1.0.0"]}, "EXTENDS_CYCLE", "/extends/0", ""),
-    ({"files": {"receipt.json": {"format": 1, "trail": []}}}, "NOT_A_RECORD_FILE", "", "move the file"),
+    ({"files": {"receipt.json": {"format": 1, "trail": [], "digest": ""}}}, "NOT_A_RECORD_FILE", "", "move the file"),
 ]
 
 
@@ -173,6 +173,18 @@ def test_a_link_to_a_faulty_record_is_no_second_problem(tmp_path, broken):
 def test_an_example_that_rests_on_a_faulty_patch_is_no_second_problem(tmp_path):
     write(tmp_path, patches=[harder_game_length() | {"by": 5}], **with_example(outcome={"needed": 2}))
     assert [each.code for each in problems(tmp_path)] == ["SCHEMA_BREACH"]
+
+
+def test_what_a_base_cannot_play_is_said_once(tmp_path):
+    write(tmp_path, rules=[RULE | {"id": "game-length"}])
+    write(tmp_path, "juniors", extends=["club@1.0.0"])
+    assert [(each.code, each.pointer) for each in problems(tmp_path)] == [("UNPLAYABLE", "/rules/0")]
+
+
+def test_the_schema_of_a_manifest_is_not_taken_for_one(tmp_path):
+    write(tmp_path)
+    shutil.copytree(ROOT / "schema", tmp_path / "schema")
+    assert problems(tmp_path) == ()
 
 
 def test_a_base_with_a_broken_manifest_is_no_unknown_base(tmp_path):

@@ -11,12 +11,16 @@ import pytest
 from umpire.cli import main
 
 
+class Stream(io.StringIO):
+    """Standard output or error. A test can patch it to be a terminal."""
+
+
 def run(*arguments, stdin=b""):
     piped = io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin)))
     with (
         patch.object(sys, "stdin", piped),
-        redirect_stdout(io.StringIO()) as out,
-        redirect_stderr(io.StringIO()) as err,
+        redirect_stdout(Stream()) as out,
+        redirect_stderr(Stream()) as err,
         pytest.raises(SystemExit) as stop,
     ):
         main([str(each) for each in arguments])

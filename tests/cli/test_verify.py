@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.authoring.test_claims import CLAIM
-from tests.cli.running import run
+from tests.cli.running import Stream, run
 from tests.support import MAYHEM, referee, resolve
 from umpire.authoring.streams import read_items
 from umpire.engine.receipt import substance
@@ -116,6 +116,12 @@ def test_the_report_never_overwrites_what_is_being_checked(tmp_path):
     file = saved(tmp_path, "receipt.json", lines(GOOD))
     assert run("verify", file, "--junit", file).code == 2
     assert file.read_bytes() == lines(GOOD)
+
+
+def test_only_a_terminal_is_shown_the_count_so_far(monkeypatch):
+    assert run("verify", stdin=lines(GOOD, GOOD)).err == ""
+    monkeypatch.setattr(Stream, "isatty", lambda self: True)
+    assert "\r2 checked: 2 valid" in run("verify", stdin=lines(GOOD, GOOD, GOOD)).err
 
 
 def test_json_lines_are_not_held_in_memory():

@@ -83,7 +83,9 @@ def _examined(found: Survey) -> tuple[Referee, list[Fault]]:
     operations = games.operations()
     referee = Referee(Library(stack.ruleset for stack in found.stacks.values()), operations)
     trials = {name: Trial(referee, stack) for name, stack in found.stacks.items() if not stack.shipped}
-    faults = found.faults + [fault for trial in trials.values() for fault in trial.faults]
+    # What a base cannot play, nor can any ruleset built on it. The base comes first, and says it once.
+    tried = {(fault.place, fault.code): fault for trial in reversed(trials.values()) for fault in trial.faults}
+    faults = [*found.faults, *tried.values()]
     for layer in found.given:
         users = [stack for stack in found.stacks.values() if layer in stack.layers]
         faults += _unused(layer, users, referee) if users else []

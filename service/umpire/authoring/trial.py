@@ -18,6 +18,7 @@ from umpire.wire.documents import JsonObject
 from umpire.wire.errors import NotFound, UmpireError
 
 _WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_QUOTED = re.compile(r"[\"']([a-z0-9-]+)[\"']")
 
 
 class Trial:
@@ -110,9 +111,7 @@ class Trial:
         named = _WORD.findall(error.detail.replace(example.operation + ":", ""))
         if self._follows(example, [error.detail, record.id]):
             return
-        if gone := next(
-            (id for id in re.findall(r"""["']([a-z0-9-]+)["']""", error.detail) if id in stack.removed), None
-        ):
+        if gone := next((id for id in _QUOTED.findall(error.detail) if id in stack.removed), None):
             detail = f'"{gone}" is removed, but the operation {example.operation} needs it.'
             fault = Fault(stack.removed[gone], "STILL_NEEDED", detail, "Keep it, and patch what you want to change.")
         else:

@@ -60,7 +60,8 @@ def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, 
 
 def _fault(error: FieldError, place: Place) -> Fault:
     advice = _ADVICE.get(error.code, "Correct it, going by the field's description in the schema.")
-    return Fault(place.below(error.pointer), error.code, error.detail, advice)
+    code = "SCHEMA_BREACH" if error.code in _SCHEMA_CODES - {"MISSING_FIELD"} else error.code
+    return Fault(place.below(error.pointer), code, error.detail, advice)
 
 
 def _joins(chart: Chart, place: Place) -> Iterator[Fault]:

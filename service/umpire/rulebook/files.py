@@ -19,6 +19,8 @@ from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
 
 MANIFEST = "ruleset.json"
 
+_LIST_NAMES = {*LISTS, "patches", "removals"}
+
 
 @dataclass(frozen=True)
 class Change:
@@ -84,7 +86,7 @@ def find_rulesets(root: Path) -> dict[Path, list[Path]]:
         visited.add(folder.resolve())
         folders[:] = [each for each in _visible(folders) if (folder / each).resolve() not in visited]
         files = [folder / each for each in _visible(names) if each.lower().endswith(".json")]
-        manifest = next((file for file in files if file.name.lower() == MANIFEST), None)
+        manifest = next((file for file in files if file.name.lower() == MANIFEST and not _is_schema(file)), None)
         if owner := owners.setdefault(folder, manifest or owners.get(folder.parent)):
             found.setdefault(owner, []).extend(file for file in files if file != manifest)
     if not found:
@@ -106,7 +108,15 @@ def read_layer(manifest: Path, files: list[Path], shipped: Collection[str] | Non
 
 
 def _visible(names: list[str]) -> list[str]:
-    return sorted(name for name in names if not name.startswith(".") and name != "__MACOSX")
+    return sorted(name for name in names if not name.startswith(".") and name not in ("__MACOSX", "node_modules"))
+
+
+def _is_schema(file: Path) -> bool:
+    """The schema of a manifest has the same name as one."""
+    try:
+        return {"$schema", "type", "properties"} <= read_object(file, [])[1].keys()
+    except BrokenFile:
+        return False
 
 
 def _read_manifest(file: Path) -> Layer:
@@ -134,12 +144,12 @@ def _read_manifest(file: Path) -> Layer:
 
 def _read_records(layer: Layer, top: Place, document: JsonObject) -> None:
     breaches = outline_schema().breaches(document, top)
-    if len(breaches) == len(document) > 1:
+    if len(breaches) == len(document.keys() - {"$schema"}) > 2 and not document.keys() & _LIST_NAMES:
         advice = 'Put records in a named list, as in {"rules": [...]}, or move the file out of this folder.'
         breaches = [Fault(top, "NOT_A_RECORD_FILE", "This file has none of the lists that hold records.", advice)]
     layer.faults += breaches
     for name, items in document.items():
-        if name not in (*LISTS, "patches", "removals") or not isinstance(items, list):
+        if name not in _LIST_NAMES or not isinstance(items, list):
             layer.unread.update(_ids_in(items if name != "id" else document))
             continue
         for index, item in enumerate(items):
