@@ -53,6 +53,10 @@ def test_a_random_number_of_shots_is_rolled_only_when_it_is_all_fired():
     assert outcome("fire-rate", COC, weapon("Heavy D3+1", "MOVE_AND_FIRE"))["shots"] == 1
 
 
+def test_a_target_exactly_at_the_printed_range_cites_the_ruling_that_it_is_close():
+    assert "effective-range-modifier" in cited(resolve("fire-rate", COC, weapon("Heavy 2", distance=24)))
+
+
 def test_a_move_cites_the_ruling_that_the_table_is_its_only_penalty():
     assert "table-replaces-penalties" in cited(resolve("fire-rate", COC, weapon("Heavy 2", "MOVE_AND_FIRE")))
 

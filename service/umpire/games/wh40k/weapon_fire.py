@@ -103,6 +103,8 @@ def cite_shots(table: Table, gun: Gun, name: str, rate: Rate, distance: float) -
     shots, band = gun.shots(rate, distance), gun.band(distance)
     if band is Band.OUT_OF_RANGE:
         text = f'{name} reaches {gun.range:g}" and the target is {distance:g}" away, so it cannot fire.'
+    elif gun.category.volume(rate) is Volume.NONE:
+        text = f"{name}, {_MOVED[rate]}, cannot fire."
     else:
         has = "cannot fire" if shots == NO_SHOTS else f"has {shots} shot{'' if shots == '1' else 's'}"
         text = f'{name}, {_MOVED[rate]}, {has} at {distance:g}".'
@@ -116,6 +118,9 @@ def cite_shots(table: Table, gun: Gun, name: str, rate: Rate, distance: float) -
 
 def hit_modifier(table: Table, gun: Gun, name: str, distance: float) -> int:
     """What the distance adds to the die to hit."""
+    if distance == gun.range and gun.band(distance + 1) is Band.EFFECTIVE:
+        ruling = table.ruleset.ruling("effective-range-modifier")
+        table.cite(ruling, f'At exactly {gun.range:g}", {name} is still at close range.')
     if gun.band(distance) is not Band.EFFECTIVE:
         return 0
     table.cite(table.ruleset.rule("range-bands"), f'Past {gun.range:g}", {name} is at effective range.')

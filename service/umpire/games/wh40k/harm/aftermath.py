@@ -7,6 +7,7 @@ from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting, Standing
 from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
+from umpire.rulebook.rules import Rule
 from umpire.wire.documents import Json, JsonObject
 
 _MOST_SHOCK = 100
@@ -30,6 +31,24 @@ def take_shock(table: Table, name: str, armour_saves: int) -> int:
 
 def with_shock(unit: Fighting, gained: int) -> int:
     return min(unit.shock + gained, _MOST_SHOCK)
+
+
+def heavy_losses(
+    table: Table, casualties: int, size: int, earlier_casualties: int = 0, supporting_models: int = 0
+) -> Rule | None:
+    """The rule that calls for a morale test, if a unit of `size` models has now lost enough in this phase."""
+    rule = table.ruleset.rule("heavy-losses")
+    lost, strength = casualties + earlier_casualties, size + earlier_casualties
+    if supporting_models and "mutual-support" in table.ruleset:
+        strength += supporting_models
+        table.cite(table.ruleset.rule("mutual-support"), f"The squad's teams count together, as {strength} models.")
+    elif supporting_models:
+        table.note(rule, "NOT_APPLIED", "This game has no mutual support.")
+    percent = rule.number("percent")
+    tests = 100 * lost >= percent * strength
+    verdict = f"{percent}% or more, so a morale test is due" if tests else f"under {percent}%"
+    table.cite(rule, f"The loss of {lost} of {strength} models in this phase is {verdict}.", lost=lost, of=strength)
+    return rule if tests else None
 
 
 def stratagems_of(request: WithStratagems, side: Side) -> JsonObject:

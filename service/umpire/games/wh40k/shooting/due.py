@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from umpire.engine.documents import Due
 from umpire.engine.table import Table
 from umpire.games.inputs import WithStratagems
-from umpire.games.wh40k.harm.aftermath import force_morale_due, leadership_due
+from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
 from umpire.games.wh40k.harm.targets import Standing
 from umpire.games.wh40k.harm.units import Lost, Unit
 from umpire.games.wh40k.shooting.mark import Mark
@@ -38,14 +38,4 @@ def _heavy_losses(table: Table, mark: Mark, unit: Unit, casualties: int) -> Rule
     if not target.models and not target.groups:
         table.note(rule, "NOT_APPLIED", "The target's size was not given, so no morale test can be worked out.")
         return None
-    lost, strength = casualties + target.earlier_casualties, unit.size + target.earlier_casualties
-    if target.supporting_models and "mutual-support" in table.ruleset:
-        strength += target.supporting_models
-        table.cite(table.ruleset.rule("mutual-support"), f"The squad's teams count together, as {strength} models.")
-    elif target.supporting_models:
-        table.note(rule, "NOT_APPLIED", "This game has no mutual support.")
-    percent = rule.number("percent")
-    tests = 100 * lost >= percent * strength
-    verdict = f"{percent}% or more, so a morale test is due" if tests else f"under {percent}%"
-    table.cite(rule, f"The loss of {lost} of {strength} models in this phase is {verdict}.", lost=lost, of=strength)
-    return rule if tests else None
+    return heavy_losses(table, casualties, unit.size, target.earlier_casualties, target.supporting_models)
