@@ -7,6 +7,7 @@ import pytest
 
 from tests.authoring.test_claims import CLAIM
 from tests.cli.running import Stream, run
+from tests.matches.playing import ANN, Match
 from tests.support import MAYHEM, referee, resolve
 from umpire.authoring.streams import read_items
 from umpire.engine.receipt import substance
@@ -40,6 +41,18 @@ def test_a_forged_receipt_exits_1_and_names_the_place():
     done = run("verify", "-", stdin=lines(FORGED))
     assert done.code == 1
     assert "/outcome/continues" in done.out
+
+
+def test_an_exported_match_is_shown_by_its_digest_and_a_changed_one_fails():
+    match = Match(MAYHEM, real_dice=False)
+    match.send(ANN, "roll", {"expression": "2D6"})
+    export = match.export()
+    done = run("verify", stdin=json.dumps(export, indent=2).encode())
+    assert done.code == 0
+    assert "2 events" in done.out
+    assert export["digest"] in done.out
+    mixed = run("verify", stdin=lines(export, GOOD, export | {"events": export["events"][1:]}))
+    assert mixed.out.endswith("3 checked: 2 valid, 1 invalid, 0 unreadable.\n")
 
 
 @pytest.mark.parametrize("receipt", [GOOD, FORGED])
