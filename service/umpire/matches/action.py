@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NoReturn, TypeVar
 
 from umpire.dice.sources import Dice, TableDice
@@ -9,8 +10,10 @@ from umpire.engine import receipt
 from umpire.engine.comparing import shown
 from umpire.engine.documents import Pending, Side
 from umpire.engine.referee import Referee
-from umpire.matches.board import Board, MatchSide
+from umpire.engine.table import Table
+from umpire.matches.board import Board, CocBoard, MatchSide, MayhemBoard
 from umpire.matches.dice import ResumedDice
+from umpire.matches.errors import Conflict
 from umpire.matches.state import Fold
 from umpire.rulebook.record import Record, Status
 from umpire.rulebook.ruleset import Ruleset
@@ -64,6 +67,27 @@ class Scene:
     def other(self) -> MatchSide:
         return self.board.opponent(self.player)
 
+    @property
+    def mayhem(self) -> MayhemBoard:
+        assert self.board.mayhem
+        return self.board.mayhem
+
+    @property
+    def coc(self) -> CocBoard:
+        assert self.board.coc
+        return self.board.coc
+
+    def allows(self, check: Callable[["Scene"], None]) -> bool:
+        try:
+            check(self)
+        except (Forbidden, Conflict):
+            return False
+        return True
+
+    def scratch_table(self) -> Table:
+        """For a rule that is asked outside its operation. It has no dice."""
+        return Table(self.ruleset, TableDice(()))
+
     def named(self, side: str | None) -> str:
         """The player whom an operation calls ACTING or OPPONENT."""
         return self.other.name if side == Side.OPPONENT else self.player
@@ -93,6 +117,22 @@ class Action(Scene):
     def sequence(self) -> int:
         return self.fold.sequence + 1
 
+    @property
+    def played_input(self) -> JsonObject:
+        """The operation's whole input, once it has resolved."""
+        input: JsonObject = (self.resolution or {})["input"]
+        return input
+
+    @property
+    def trail(self) -> list[JsonObject]:
+        steps: list[JsonObject] = (self.resolution or {})["trail"]
+        return steps
+
+    def filled(self, known: JsonObject, usual: JsonObject | None = None) -> JsonObject:
+        """The seat's input, with what the match knows, over what it assumes unless it is told otherwise."""
+        input: JsonObject = overlaid(usual or {}, merged(self.input, known))
+        return input
+
     def read(self, model: type[M]) -> M:
         """The whole input of a move that has no operation."""
         return model.read(self.input, at="/input", context=self.ruleset)
@@ -104,10 +144,10 @@ class Action(Scene):
         self.input = {name: value for name, value in self.input.items() if name not in names}
         return model.read(own, at="/input", context=self.ruleset)
 
-    def resolve(self, known: JsonObject) -> JsonObject:
+    def resolve(self, known: JsonObject, usual: JsonObject | None = None) -> JsonObject:
         """Play the operation on the seat's input and what the match knows, and return its outcome."""
         operation = self.referee.operation(self.operation, self.ruleset)
-        input = merged(self.input, known)
+        input = self.filled(known, usual)
         early = {name: input.pop(name) for name in CHOICES & input.keys()}
         if early:
             operation.input.read(input | early, at="/input", context=self.ruleset)
@@ -141,7 +181,22 @@ def merged(sent: Json, known: Json, at: str = "/input") -> Json:
     """What a seat sent, with what the match knows. The seat may repeat that, but not contradict it."""
     if isinstance(known, dict) and isinstance(sent, dict):
         return sent | {name: merged(sent.get(name), value, at + pointer(name)) for name, value in known.items()}
+    if at == "/input/targets" and isinstance(sent, list):
+        return [merged(one, other, f"{at}/{index}") for index, (one, other) in enumerate(_paired(sent, known))]
     if sent is not None and sent != known:
         detail = f"The match has {shown(known)} here. Leave the field out, or propose a correction."
         raise Malformed.at(at, "KNOWN_TO_THE_MATCH", detail)
     return known
+
+
+def overlaid(under: Json, over: Json, name: str = "") -> Json:
+    """`over`, with `under` where it says nothing. A list replaces a list, but for an attack's targets."""
+    if isinstance(under, dict) and isinstance(over, dict):
+        return under | {key: overlaid(under.get(key), value, key) for key, value in over.items()}
+    if name == "targets" and isinstance(under, list) and isinstance(over, list):
+        return [overlaid(one, other) for one, other in _paired(under, over)]
+    return over
+
+
+def _paired(first: list[Json], second: list[Json]) -> list[tuple[Json, Json]]:
+    return list(zip_longest(first, second, fillvalue={}))

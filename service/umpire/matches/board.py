@@ -5,6 +5,8 @@ from enum import auto
 from pydantic import ConfigDict
 
 from umpire.engine.documents import Pending
+from umpire.games.mayhem.bids import BidOutcome
+from umpire.rulebook.movement import Rate
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Code, Model
@@ -27,18 +29,32 @@ class MatchUnit(Tally):
     """The models that it began with."""
     models: int
     """The models that it has left. With none, it is out of the game."""
+    wounds_lost: int = 0
+    """The wounds, or a vehicle's hull points, that one of them has lost."""
+    leader_wounds_lost: int = 0
+    """The wounds that its leader has lost to fire."""
+    leader_lost: bool = False
+    """True if its leader has been killed."""
     shock: int = 0
     """Its shock."""
     pinned: bool = False
     """True while it is pinned."""
+    unpinned: bool = False
+    """True if a leader has unpinned it since it last gained shock."""
     broken: bool = False
     """True while it is broken or falling back."""
     rallied: bool = False
     """True if it is broken but has rallied, and so will not rout when the turn ends."""
     deployed: bool = False
     """True once it is on the table."""
+    activated: bool = False
+    """True if it has had an order in this phase of Chain of Command 40k."""
     acted: tuple[str, ...] = ()
     """The operations in which it has acted in this phase."""
+    rate: Rate | None = None
+    """The rate at which it has moved in this phase. Null if it has not, or if its teams can move apart."""
+    lost_this_phase: int = 0
+    """The models that it has lost in this phase."""
 
 
 class HeldStratagem(Tally):
@@ -47,9 +63,13 @@ class HeldStratagem(Tally):
     id: str
     """The stratagem."""
     in_force: bool = True
-    """False if its owner declared that it is not used."""
+    """False if its owner declared that it is not used, or its marker is lost."""
     spent: bool = False
     """True if it has been used as often as its limit allows for now."""
+    holds: bool = False
+    """True while its last use still holds, so that listing it again is no new use."""
+    used_on: tuple[str, ...] = ()
+    """The tracked units in its last use, each as its player's name, a slash and its id."""
 
 
 class MatchSecret(Tally):
@@ -79,6 +99,9 @@ class MayhemSide(Tally):
     secrets: tuple[MatchSecret, ...] = ()
     """What they have written down in secret."""
 
+    def held(self, id: str) -> HeldStratagem:
+        return next(held for held in self.stratagems if held.id == id)
+
 
 class CocSide(Tally):
     """What a player has in a game of Chain of Command 40k."""
@@ -89,6 +112,8 @@ class CocSide(Tally):
     """Those that its morale has cost it."""
     force_morale: int | None = None
     """Its force morale. Null until it is rolled."""
+    support_points: int | None = None
+    """The points that the support roll added to its army. Null until it is rolled."""
     pips: int = 0
     """Pips towards the next Chain of Command die."""
     chain_of_command_dice: int = 0
@@ -113,12 +138,28 @@ class MatchSide(Tally):
     coc: CocSide | None = None
     """What they have in Chain of Command 40k."""
 
+    @property
+    def holdings(self) -> MayhemSide:
+        assert self.mayhem
+        return self.mayhem
+
+    @property
+    def force(self) -> CocSide:
+        assert self.coc
+        return self.coc
+
 
 class MayhemBoard(Tally):
     """Where a game of Mayhem 40k stands."""
 
     phase: Phase = Phase.SET_UP
     """The phase."""
+    phase_begun: bool = False
+    """True once the active player has acted in it, and so is past its start."""
+    auction: BidOutcome | None = None
+    """How the auction stands. Null until its dice-off."""
+    bidding: JsonObject = {}
+    """The input of `bid` so far."""
     terrain: tuple[int, ...] | None = None
     """The pieces of terrain in each section, once they are rolled."""
     first_turn: str | None = None
@@ -132,6 +173,14 @@ class CocBoard(Tally):
 
     phase: int = 0
     """How many phases have begun."""
+    phases_kept: bool = False
+    """True once a player has ended a phase. Until then, a phase also ends when its dice are spent."""
+    scenario: str | None = None
+    """The code of the scenario, once it is settled."""
+    pools_rolled: bool = False
+    """True once this turn's psychic pools are rolled."""
+    activation: JsonObject = {}
+    """The input of this phase's `activation` so far."""
     command_roll: tuple[int, ...] = ()
     """This phase's command dice. Empty until they are rolled."""
     unspent_dice: tuple[int, ...] = ()
@@ -143,7 +192,7 @@ class CocBoard(Tally):
     turn_ends: bool = False
     """True if the turn ends with this phase."""
     interrupting: str | None = None
-    """The player who has spent a Chain of Command die to act out of turn, and has yet to do so."""
+    """The player who has spent a Chain of Command die to act out of turn, until they end the interruption."""
 
 
 class MatchDue(Tally):
@@ -157,6 +206,8 @@ class MatchDue(Tally):
     """The ref of the record that calls for it."""
     input: JsonObject
     """As much of its input as is known."""
+    binding: bool = False
+    """True if its player cannot end or begin a phase until it is resolved. Any other lapses."""
 
 
 class MatchPause(Tally):
@@ -217,6 +268,15 @@ class Board(Tally):
     """The actions that wait for an answer: at most one of the game's, and a plain roll for each player."""
     result: MatchResult | None = None
     """How the match ended."""
+
+    @property
+    def has_armies(self) -> bool:
+        return any(side.units for side in self.sides)
+
+    def rest_units(self) -> None:
+        """Forget what units did in the phase that has ended."""
+        for unit in (unit for side in self.sides for unit in side.units):
+            unit.activated, unit.acted, unit.rate, unit.lost_this_phase = False, (), None, 0
 
     def side(self, name: str) -> MatchSide:
         return next(side for side in self.sides if side.name == name)

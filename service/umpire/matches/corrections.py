@@ -63,7 +63,7 @@ _OF_THE_TURN = ("turn", "active_player", "phase")
 def out_of_place(board: Board) -> set[str]:
     """The fields that have nothing to correct in this game, or not yet."""
     names = [
-        *(() if any(side.units for side in board.sides) else _OF_A_UNIT),
+        *(() if board.has_armies else _OF_A_UNIT),
         *(() if board.coc else _OF_A_FORCE),
         *(() if board.turn else _OF_THE_TURN),
         *(() if board.mayhem else ("phase",)),

@@ -8,7 +8,6 @@ from umpire.engine import documents as engine
 from umpire.engine.comparing import shown
 from umpire.engine.receipt import substance
 from umpire.engine.referee import Referee
-from umpire.engine.table import Table
 from umpire.matches import dice, history, rules
 from umpire.matches.action import Action, Forbidden, Scene, Unresolved
 from umpire.matches.board import Board, MatchPause, MatchSide
@@ -65,7 +64,7 @@ def append(scene: Scene, seed: str, operation: str, request: ActionRequest) -> J
         action = _resumed(action, move, pause, request)
     before = fold.board.model_dump(mode="json")
     stop = _attempt(action, move, pause, before)
-    faces = _new_faces(action, request)
+    faces = _new_faces(action, request, finished=stop is None)
     if stop and not stop.pending and (not faces or fold.header.dice is MatchDice.TABLE):
         raise Refused(action.resolution or {})
     if move.undoable:
@@ -114,7 +113,7 @@ def _given(request: ActionRequest) -> tuple[int, ...]:
 def _begun(scene: Scene, seed: str, move: Move, request: ActionRequest) -> Action:
     drawn = partial(dice.event_dice, seed, scene.fold.digest, scene.player, move.name, request.input)
     source = drawn if scene.fold.header.dice is MatchDice.SERVER else partial(TableDice, _given(request))
-    return Action(scene.referee, scene.ruleset, scene.fold, scene.player, move.name, request.input, source)
+    return Action(scene.referee, scene.ruleset, scene.fold, scene.player, move.played, request.input, source)
 
 
 def _resumed(answer: Action, move: Move, pause: MatchPause, request: ActionRequest) -> Action:
@@ -144,7 +143,7 @@ def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonO
         move.check(action)
         move.play(action)
     except Forbidden as forbidden:
-        raise Refused(_illegal(action, sent, forbidden)) from None
+        raise Refused(_illegal(action, move.name, sent, forbidden)) from None
     except ImpossibleFace as error:
         raise Malformed.at(f"/dice/faces/{error.index}", "IMPOSSIBLE_FACE", str(error)) from None
     except Unresolved as stop:
@@ -168,23 +167,23 @@ def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonO
     return None
 
 
-def _new_faces(action: Action, request: ActionRequest) -> list[int]:
+def _new_faces(action: Action, request: ActionRequest, *, finished: bool) -> list[int]:
     resolution = action.resolution
     faces: list[int] = resolution["dice"]["faces"][len(action.logged) :] if resolution else []
     given = len(_given(request))
-    if given > len(faces) and not action.board.paused and (not resolution or resolution["status"] == Status.RESOLVED):
+    if finished and given > len(faces):
         detail = f"Faces were left over: {given} given, {len(faces)} needed."
         raise Malformed.at(f"/dice/faces/{len(faces)}", "FACES_LEFT_OVER", detail)
     return faces
 
 
-def _illegal(action: Action, input: JsonObject, forbidden: Forbidden) -> JsonObject:
+def _illegal(action: Action, operation: str, input: JsonObject, forbidden: Forbidden) -> JsonObject:
     """A refusal of the match's own, in the shape of an operation's."""
-    table = Table(action.ruleset, TableDice(()))
+    table = action.scratch_table()
     table.flag(forbidden.record, forbidden.code, forbidden.message, forbidden.path)
     resolution = {
         "format": engine.FORMAT,
-        "operation": action.operation,
+        "operation": operation,
         "ruleset": action.fold.header.ruleset.as_json(),
         "input": input,
         "dice": {"seed": None, "faces": []},

@@ -15,6 +15,8 @@ class Move:
     """Something that a seat can do. As it stands, it plays the operation of its name and changes nothing."""
 
     name: str
+    plays: ClassVar[str | None] = None
+    """The operation that it plays, if that has another name."""
     input: ClassVar[type[Model] | None] = None
     """The fields that the match reads itself."""
     beside_the_game: ClassVar[bool] = False
@@ -24,6 +26,10 @@ class Move:
     def __init__(self, name: str | None = None) -> None:
         if name:
             self.name = name
+
+    @property
+    def played(self) -> str:
+        return self.plays or self.name
 
     @property
     def label(self) -> str:
@@ -61,7 +67,7 @@ class Move:
         return MatchOffer(operation=self.name, label=self.label, expected=self.expected(scene), fields=open_fields)
 
     def models(self, referee: Referee) -> list[type[Model]]:
-        operation = referee.operations.get(self.name)
+        operation = referee.operations.get(self.played)
         return [model for model in (self.input, operation and operation.input) if model]
 
 

@@ -5,15 +5,16 @@ from functools import cache
 
 from umpire.engine.referee import Referee
 from umpire.matches import agreements
-from umpire.matches.action import Forbidden, Scene
+from umpire.matches.action import Scene
 from umpire.matches.board import MatchPause
-from umpire.matches.errors import Conflict
+from umpire.matches.coc import ChainOfCommand
+from umpire.matches.mayhem import Mayhem
 from umpire.matches.move import Game, Move
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import NotFound, did_you_mean, quoted
 
-_GAMES: dict[str, Game] = {}
+_GAMES = {"mayhem-40k": Mayhem(), "coc-40k": ChainOfCommand()}
 
 
 def game_of(ruleset: Ruleset) -> Game:
@@ -27,7 +28,7 @@ def moves_of(referee: Referee, ruleset: Ruleset) -> dict[str, Move]:
     offered = [operation.name for operation in referee.offered(ruleset)]
     taken = {move.name for move in (*game.moves, *agreements.MOVES)}
     moves = (*game.moves, *(game.other_move(name) for name in offered if name not in taken), *agreements.MOVES)
-    return {move.name: move for move in moves if move.name in offered or move.name not in referee.operations}
+    return {move.name: move for move in moves if move.played in offered or move.played not in referee.operations}
 
 
 def move_named(scene: Scene, name: str) -> Move:
@@ -62,12 +63,8 @@ def offers(scene: Scene) -> Iterator[MatchOffer]:
         if pause := pause_in_the_way(scene, move):
             if answers(scene, move, pause):
                 yield _answer(pause)
-            continue
-        try:
-            move.check(scene)
-        except (Forbidden, Conflict):
-            continue
-        yield from move.offers(scene)
+        elif scene.allows(move.check):
+            yield from move.offers(scene)
 
 
 def _answer(pause: MatchPause) -> MatchOffer:

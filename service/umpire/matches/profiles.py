@@ -1,0 +1,105 @@
+"""A registered unit in the forms that operations take, less what it has lost."""
+
+from umpire.games.armies.organising import ForceElement, Organisation
+from umpire.games.coc.command_dice import OrderKind
+from umpire.games.wh40k.army import ArmyUnit, Role
+from umpire.games.wh40k.harm.targets import Standing
+from umpire.matches.board import MatchUnit
+from umpire.wire.documents import JsonObject
+from umpire.wire.model import Model
+
+
+class UnitProfile(Model):
+    """What a match keeps of a unit as it was registered. None of it changes."""
+
+    parent_id: str | None
+    troops: bool
+    leadership: int | None
+    moves: JsonObject
+    """Its `movementTypes`, `vehicle` and `specialRules`."""
+    ready: JsonObject
+    """Its `firer`, `weapons`, `target` and `combatant`, at full strength."""
+    standing: Standing | None = None
+    activates_as: tuple[OrderKind, ...] = ()
+    teams: int = 1
+    junior_leader: bool = False
+
+    @classmethod
+    def of(cls, unit: ArmyUnit, organised: Organisation | None) -> "UnitProfile":
+        whole = unit.as_json(defaults=False)
+        profile = cls(
+            parent_id=unit.parent_id,
+            troops=unit.role is Role.TROOPS,
+            leadership=unit.leadership,
+            moves={name: whole[name] for name in ("movementTypes", "vehicle", "specialRules") if name in whole},
+            ready=whole.get("ready", {}),
+        )
+        if organised is None:
+            return profile
+        support = organised.kind is ForceElement.SUPPORT_OPTION
+        return profile.model_copy(
+            update={
+                "standing": Standing.SUPPORT_UNIT if support else Standing(organised.kind.value),
+                "activates_as": organised.activates_as,
+                "teams": max(1, len(organised.teams)),
+                "junior_leader": organised.junior_leader is not None,
+            }
+        )
+
+    def weapons(self, unit: MatchUnit) -> list[JsonObject]:
+        """The usual volley. Casualties are taken to have carried the commonest weapon."""
+        weapons = [{"count": 1} | weapon for weapon in self.ready.get("weapons", ())]
+        if "vehicle" in self.moves:
+            for weapon in weapons:
+                weapon["count"] = -(-weapon["count"] * unit.models // unit.starting_models)
+        elif weapons:
+            unarmed = max(0, unit.starting_models - sum(weapon["count"] for weapon in weapons))
+            for _ in range(unit.starting_models - unit.models - unarmed):
+                max(weapons, key=lambda weapon: weapon["count"])["count"] -= 1
+        return [weapon for weapon in weapons if weapon["count"] > 0]
+
+    def target(self, unit: MatchUnit) -> JsonObject:
+        target = dict(self.ready.get("target", {}))
+        if "armour" in target:
+            return _damaged(target, unit)
+        if unit.leader_lost:
+            target.pop("leader", None)
+        elif "leader" in target and unit.models == 1:
+            alone = {name: value for name, value in target.items() if name not in _PROFILE}
+            return {**alone, **_wounded(target["leader"], max(unit.wounds_lost, unit.leader_wounds_lost)), "models": 1}
+        elif "leader" in target:
+            target["leader"] = _wounded(target["leader"], unit.leader_wounds_lost)
+        if "groups" in target:
+            return target | {"groups": _thinned(target["groups"], unit.models - ("leader" in target), unit)}
+        return _wounded(target, unit.wounds_lost) | {"models": unit.models}
+
+    def combatant(self, unit: MatchUnit) -> JsonObject:
+        combatant = dict(self.ready.get("combatant", {}))
+        if "vehicle" in combatant:
+            return combatant | {"vehicle": _damaged(combatant["vehicle"], unit)}
+        if groups := combatant.get("groups"):
+            fallen_leader = unit.leader_lost and len(groups) > 1 and groups[-1].get("models", 1) == 1
+            combatant["groups"] = _thinned(groups[:-1] if fallen_leader else groups, unit.models, unit)
+        return combatant
+
+
+_PROFILE = ("leader", "groups", "toughness", "wounds", "save", "invulnerableSave", "feelNoPain")
+
+
+def _thinned(groups: list[JsonObject], models: int, unit: MatchUnit) -> list[JsonObject]:
+    """The last `models` of the groups, which stand in the order in which they take wounds."""
+    left: list[JsonObject] = []
+    for group in reversed(groups):
+        if kept := min(models, group.get("models", 1)):
+            left.insert(0, group | {"models": kept})
+            models -= kept
+    return [_wounded(group, unit.wounds_lost) for group in left[:1]] + left[1:]
+
+
+def _wounded(group: JsonObject, wounds_lost: int) -> JsonObject:
+    lost = min(wounds_lost, group.get("wounds", 1) - 1)
+    return group | {"woundsLost": lost} if lost else group
+
+
+def _damaged(hull: JsonObject, unit: MatchUnit) -> JsonObject:
+    return hull | {"hullPoints": max(1, hull["hullPoints"] - unit.wounds_lost)} if "hullPoints" in hull else hull
