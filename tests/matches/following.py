@@ -13,6 +13,7 @@ _TABLE = SHOT | {
     "defender": _FIGHTERS,
     "cost": 1,
     "dice": 1,
+    "expression": "2d6",
     "leadership": 7,
     "markers": [{}],
     "method": "JUMP_OFF_POINT",

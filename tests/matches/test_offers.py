@@ -9,7 +9,7 @@ from umpire.matches import schemas
 from umpire.matches.log import Refused
 
 # What depends on the unit or on the table, which an offer cannot know in advance.
-SEEN_ONLY_ON_THE_TABLE = {"CONDITION_NOT_MET", "BROKEN", "PINNED", "WRONG_PLACE"}
+SEEN_ONLY_ON_THE_TABLE = {"CONDITION_NOT_MET", "BROKEN", "PINNED", "NO_ASSAULT_MOVE", "WRONG_PLACE"}
 
 
 def has_field(schema, pointer):

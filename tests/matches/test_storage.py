@@ -2,6 +2,7 @@ import asyncio
 import json
 import logging
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import aclosing
@@ -16,6 +17,7 @@ from tests.support import MAYHEM, ROOT, referee
 from umpire.matches import connection, live
 from umpire.matches import host as hosting
 from umpire.matches.host import Host
+from umpire.matches.storage import database as databases
 from umpire.matches.storage.tables import metadata
 from umpire.matches.verifying import verify
 from umpire.wire.errors import UmpireError
@@ -138,14 +140,31 @@ async def test_a_full_match_can_only_be_conceded(open_host, monkeypatch, limit, 
 
 
 async def test_the_migrations_make_the_tables_that_the_code_uses(open_host, database):
-    await open_host().check()
     with connected(database) as opened:
+        databases.upgrade(opened)
         assert compare_metadata(MigrationContext.configure(opened), metadata) == []
+    await seated(open_host())
+
+
+async def test_a_database_of_an_older_revision_is_migrated_with_its_matches(open_host, database, tmp_path, monkeypatch):
+    id, ann, _ = await seated(open_host())
+    later = shutil.copytree(databases.MIGRATIONS, tmp_path / "migrations")
+    step = f"""
+import sqlalchemy, alembic
+revision, down_revision = "9999", "{databases.REVISION}"
+def upgrade():
+    alembic.op.add_column("matches", sqlalchemy.Column("later", sqlalchemy.Integer))
+"""
+    (later / "versions" / "9999_later.py").write_text(step)
+    monkeypatch.setattr(databases, "MIGRATIONS", later)
+    monkeypatch.setattr(databases, "REVISION", "9999")
+    assert (await open_host().act(id, ann, "roll", ROLL))["sequence"] == 1
+    assert sql(database, "SELECT later, version_num FROM matches, alembic_version") == [(None, "9999")]
 
 
 def test_servers_that_start_together_migrate_once(database):
     start = (
-        "import sys, alembic.command; from umpire.matches.storage.database import Database;"
+        "import sys; from umpire.matches.storage.database import Database;"
         "print(flush=True); input(); Database(sys.argv[1], 1).engine.dispose()"
     )
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT / "service", "bufsize": 0}

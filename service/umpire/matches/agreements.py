@@ -13,6 +13,7 @@ from umpire.matches.documents import Entropy, MatchDice, SequenceNumber
 from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, MatchProposal, OfferField, ProposalKind
+from umpire.rulebook.rules import Chart
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
@@ -55,6 +56,11 @@ class ProposalAnswerInput(Model):
 class Roll(Move):
     name = "roll"
     beside_the_game = True
+
+    def offers(self, scene: Scene) -> Iterator[MatchOffer]:
+        yield MatchOffer(operation=self.name, label=self.label, fields=(OfferField(pointer="/expression"),))
+        tables = OfferField(pointer="/table", options=tuple(each.id for each in scene.ruleset.all(Chart) if each.roll))
+        yield MatchOffer(operation=self.name, label="Roll on a table", fields=(tables,))
 
     def play(self, action: Action) -> None:
         action.text = f"{action.player} rolls {action.resolve({})['total']}."

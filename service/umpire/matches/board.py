@@ -226,7 +226,7 @@ class MatchPause(Tally):
     faces: tuple[int, ...]
     """Its dice so far."""
     waiting_for: str
-    """Who has to answer. Dice can be given by either player."""
+    """Who has to answer. Either player can give the dice, but for a plain roll."""
     pending: Pending
     """What is awaited."""
 

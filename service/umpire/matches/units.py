@@ -216,18 +216,16 @@ class SweepingAdvance(Part):
 
 class Leadership(Part):
     fills = dict.fromkeys(
-        ("leadership", "shock", "movementTypes", "specialRules", "models", "startingModels", "unpinned", "unitKind"), ()
+        ("leadership", "shock", "movementTypes", "specialRules", "models", "startingModels", "unpinned", "standing"), ()
     )
 
     def describe(self, unit: Tracked, cast: Cast) -> None:
         state, profile = unit.state, unit.profile
         counts = {"models": state.models, "startingModels": max(state.starting_models, state.models)}
         cast.known |= unit.shock | counts | {"unpinned": state.unpinned}
-        cast.usual |= unit.moves("movementTypes", "specialRules")
+        cast.usual |= unit.moves("movementTypes", "specialRules") | unit.standing()
         if profile.leadership:
             cast.usual["leadership"] = profile.leadership
-        if profile.standing in ("TEAM", "SQUAD"):
-            cast.usual["unitKind"] = profile.standing
 
     def settle(self, cast: Cast, outcome: JsonObject) -> None:
         if cast.unit:

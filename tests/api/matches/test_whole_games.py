@@ -26,7 +26,8 @@ def test_two_clients_play_a_whole_game_whose_export_verifies_offline(server_url,
                 break
             if state["paused"] and (pending := state["paused"][0]["pending"])["count"]:
                 faces = [chance.randint(1, pending["sides"]) for _ in range(pending["count"])]
-                seat.act(state["paused"][0]["operation"], dice={"faces": faces})
+                roller = seats[state["paused"][0]["waitingFor"] == "Bob"]
+                roller.act(state["paused"][0]["operation"], dice={"faces": faces})
             elif chosen := choose(state, chance):
                 seat.act(*chosen)
         export = seats[1].get("export")

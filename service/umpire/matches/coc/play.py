@@ -100,4 +100,11 @@ class Leadership(CocPlay):
         return super().resolve(action, cast, due)
 
 
-MOVES = (Leadership(), Deployment(), Movement(), Shooting(), InPhase("assault-move"), InPhase("close-combat"))
+class AssaultMove(InPhase):
+    name = "assault-move"
+
+    def expected(self, scene: Scene) -> bool:
+        return False
+
+
+MOVES = (Leadership(), Deployment(), Movement(), Shooting(), AssaultMove(), InPhase("close-combat"))

@@ -27,13 +27,13 @@ class MayhemPlay(Play):
         if unit.state.pinned:
             scene.forbid("going-to-ground", "PINNED", f"{unit.state.name} has gone to ground.", "/unitId")
 
+    def usable(self, scene: Scene) -> tuple[str, ...]:
+        """The stratagems that the seat could list."""
+        bearing = (held for held, stratagem in holding.in_force(scene, scene.side) if self._may_bear(scene, stratagem))
+        return tuple(held.id for held in bearing if not holding.bars(scene, scene.side, held))
+
     def offer(self, scene: Scene, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
-        usable = tuple(
-            held.id
-            for held, stratagem in holding.in_force(scene, scene.side)
-            if self._may_bear(scene, stratagem) and not holding.bars(scene, scene.side, held)
-        )
-        listed = OfferField(pointer="/stratagems", required=False, options=usable)
+        listed = OfferField(pointer="/stratagems", required=False, options=self.usable(scene))
         return super().offer(scene, *narrowed, listed, without=[*without, "opponentStratagems"])
 
     def resolve(self, action: Action, cast: Cast, due: MatchDue | None) -> JsonObject:

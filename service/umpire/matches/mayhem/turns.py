@@ -1,6 +1,7 @@
 """The battle: what is played in each phase, the end of a phase, and the end of the game."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from umpire.matches import dues
 from umpire.matches.action import Action, Scene
@@ -28,6 +29,12 @@ class InPhase(MayhemPlay):
 
     def expected(self, scene: Scene) -> bool:
         return scene.mayhem.phase is self.phase
+
+    def usable(self, scene: Scene) -> tuple[str, ...]:
+        if scene.side.holdings.stratagems and scene.mayhem.phase is not self.phase:
+            scene = replace(scene, fold=scene.fold.model_copy(update={"board": scene.board.model_copy(deep=True)}))
+            clock.go_to(scene, self.phase)
+        return super().usable(scene)
 
     def known(self, scene: Scene) -> JsonObject:
         return {"turn": max(scene.board.turn, 1)} if self.needs_turn else {}

@@ -10,13 +10,13 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection
 
-from umpire.matches.storage.tables import REVISION
+from umpire.matches.storage.tables import REVISION, metadata
 
-VERSION_TABLE = "alembic_version"
 MIGRATIONS = Path(__file__).with_name("migrations")
 PATIENCE = 5
 """The seconds that a request waits for a connection or a lock."""
 
+_VERSION = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 _MIGRATION_LOCK = 0x756D70697265
 
 
@@ -56,24 +56,33 @@ class Database:
                 _write_ahead(connection)
         if revision == REVISION:
             return
-        # Alembic takes as long to import as the rest of the server, and most starts have no use for it.
-        from alembic import command
-        from alembic.config import Config
-
         with self.writing() as connection:
             if self.shared:
                 connection.execute(sa.text("SET LOCAL lock_timeout = 0"))
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            if _revision(connection) != REVISION:
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, REVISION)
+            revision = _revision(connection)
+            if revision is None:
+                # Alembic would hold 12 MB for good, and an empty database needs none of its steps.
+                metadata.create_all(connection, checkfirst=False)
+                _VERSION.create(connection, checkfirst=True)
+                connection.execute(sa.insert(_VERSION), {"version_num": REVISION})
+            elif revision != REVISION:
+                upgrade(connection)
+
+
+def upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, REVISION)
 
 
 def _revision(connection: Connection) -> str | None:
-    if not sa.inspect(connection).has_table(VERSION_TABLE):
+    if not sa.inspect(connection).has_table(_VERSION.name):
         return None
-    revision: str | None = connection.scalar(sa.select(sa.column("version_num")).select_from(sa.table(VERSION_TABLE)))
+    revision: str | None = connection.scalar(sa.select(_VERSION))
     known = {path.name.partition("_")[0] for path in (MIGRATIONS / "versions").glob("*.py")}
     if revision is not None and revision not in known:
         raise Unusable(f"it is from a newer release (revision {revision}; this one has {REVISION}), so upgrade Umpire")
