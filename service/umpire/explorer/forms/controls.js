@@ -8,6 +8,8 @@ import { changed, grouped } from "./frame.js";
 import { rosterControl } from "./roster.js";
 import { optionName, valueControl } from "./values.js";
 
+const FEW = 3;
+
 /** @type {(field: Field) => Control} */
 export function control(field) {
   const { schema } = field;
@@ -23,14 +25,14 @@ export function control(field) {
  * @returns {Parts}
  * @typedef {{ node: HTMLElement, read: () => JsonObject, blame: (path: string[], message: string) => boolean }} Parts
  */
-export function members({ schema, root, book, value }) {
+export function members({ label, schema, root, book, value }) {
   const fields = Object.entries(schema.properties ?? {}).map(([name, inner]) => {
     const required = Boolean(schema.required?.includes(name));
     const field = { label: words(name), schema: plain(inner, root), root, book, required, value: value?.[name] };
     return { name, required, filled: field.value != null && field.value.length !== 0, control: control(field) };
   });
   return {
-    node: arranged(fields),
+    node: arranged(fields, label),
     read: () =>
       Object.fromEntries(fields.map((each) => [each.name, each.control.read()]).filter(([, v]) => v !== undefined)),
     blame([name, ...rest], message) {
@@ -41,15 +43,18 @@ export function members({ schema, root, book, value }) {
   };
 }
 
-/** @param {{ required: boolean, filled: boolean, control: Control }[]} fields */
-export function arranged(fields) {
+/** @type {(fields: { required: boolean, filled: boolean, control: Control }[], of?: string) => HTMLElement} */
+export function arranged(fields, of) {
   const required = fields.filter((each) => each.required);
   const filled = fields.filter((each) => !each.required && each.filled);
   const others = fields.filter((each) => !each.required && !each.filled);
+  // A small form folds nothing, and a group is never only a fold.
+  const bare = others.length === fields.length && of;
+  const lifted = others.splice(0, (fields.length <= FEW && !required.length) || bare ? FEW : 0);
   /** @param {typeof fields} some */
   const grid = (some) => some.length > 0 && h("div.fields", ...some.map((each) => each.control.node));
-  if (fields.length <= 3 && !required.length) return h("div", grid([...filled, ...others]));
-  return h("div", grid([...required, ...filled]), others.length > 0 && folded(`More (${others.length})`, grid(others)));
+  const more = others.length > 0 && folded(of ? `${of}: more` : "More options", grid(others));
+  return h("div", grid([...required, ...filled, ...lifted]), more);
 }
 
 /** @type {(field: Field) => Control} */

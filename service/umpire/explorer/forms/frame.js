@@ -36,10 +36,10 @@ export function grouped(field, content, read) {
   return { node, read, blame };
 }
 
-/** @type {(field: Pick<Field, "schema">, described: HTMLElement) => [HTMLElement[], Control["blame"]]} */
-function notesFor({ schema }, described) {
+/** @type {(field: Pick<Field, "label" | "schema">, described: HTMLElement) => [HTMLElement[], Control["blame"]]} */
+function notesFor(field, described) {
   const error = h("p.error", { id: newId() });
-  const hint = h("p.hint", { id: newId() }, prose(schema.description));
+  const hint = h("p.hint", { id: newId() }, prose(hintFor(field)));
   described.setAttribute("aria-describedby", `${error.id} ${hint.id}`);
   return [
     [error, hint],
@@ -51,6 +51,12 @@ function notesFor({ schema }, described) {
       }
     },
   ];
+}
+
+/** The description, unless it only repeats the label. On a form, null is a blank. @param {Pick<Field, "label" | "schema">} field */
+function hintFor({ label, schema: { description = "" } }) {
+  const repeats = description.toLowerCase().includes(label.toLowerCase()) && description.length < label.length + 20;
+  return repeats ? "" : description.replace(/\bNull\b/g, "Blank").replace(/\bTrue if\b/g, "Tick if");
 }
 
 /** @param {HTMLElement} element */

@@ -67,6 +67,7 @@ function number(field) {
   // A phone's number pad has no minus sign.
   const inputmode = minimum < 0 ? null : type === "integer" ? "numeric" : "decimal";
   const input = h("input", { value: field.value, placeholder: usual, inputmode, autocomplete: "off" });
+  input.addEventListener("focus", () => input.select());
   const read = () => {
     const typed = input.value.trim();
     if (!typed) return blank(field);

@@ -1,6 +1,6 @@
 // Any JSON from the API, laid out for reading. A field that the page has never met is shown like the others.
 
-import { h, joined, table } from "../lib/dom.js";
+import { h, joined, lazilyFolded, table } from "../lib/dom.js";
 import { spoken, words } from "../lib/words.js";
 import { dice } from "./dice.js";
 import { recordLink } from "./record.js";
@@ -46,16 +46,20 @@ function rows(book, name, items) {
   return table(words(name), names.map(words), cells);
 }
 
-/** What happened stands in tiles, and what did not in a line below. @type {(book: Book, outcome: JsonObject) => Child} */
+/** @type {(value: Json) => boolean} */
+const happened = (value) => (isNested(value) ? Object.values(value).some(happened) : Boolean(value));
+
+/** The first field and whatever happened stand out. What came to nothing is folded away. @type {(book: Book, outcome: JsonObject) => Child} */
 export function outcomeOf(book, outcome) {
   const entries = Object.entries(outcome).filter(([name, value]) => name !== "due" && !isEmpty(value));
-  const single = entries.filter(([, value]) => !isNested(value));
-  const [loud, quiet] = [single.filter(([, v], index) => v || !index), single.filter(([, v], index) => !v && index)];
-  const tiles = loud.map(([name, value]) => h("div", h("dt", words(name)), h("dd", fact(book, name, value))));
-  const nothing = quiet.map(([name, value]) => `${words(name)}: ${spoken(value).toLowerCase()}`);
+  const loud = entries.filter(([, value], index) => index === 0 || happened(value));
+  const quiet = Object.fromEntries(entries.filter((entry) => !loud.includes(entry)));
+  const tiles = loud
+    .filter(([, value]) => !isNested(value))
+    .map(([name, value]) => h("div", h("dt", words(name)), h("dd", fact(book, name, value))));
   return [
     tiles.length > 0 && h("dl.tiles", tiles),
-    nothing.length > 0 && h("p.hint", nothing.join(" · ")),
-    facts(book, Object.fromEntries(entries.filter(([, value]) => isNested(value)))),
+    facts(book, Object.fromEntries(loud.filter(([, value]) => isNested(value)))),
+    !isEmpty(quiet) && lazilyFolded("The rest of the outcome", () => facts(book, quiet)),
   ];
 }

@@ -24,5 +24,5 @@ export async function chosenBook(route, operation) {
   const options = [...names].map(([value, name]) => h("option", { value, selected: value === book.name }, name));
   const picker = h("select.ruleset", { "aria-label": "Ruleset" }, options);
   picker.addEventListener("change", () => location.assign(href([route.view, picker.value])));
-  return { book, picker };
+  return { book, picker: names.size > 1 ? picker : h("p.eyebrow", book.ruleset.name) };
 }

@@ -6,6 +6,9 @@ import { words } from "../lib/words.js";
 import { facts } from "./facts.js";
 import { tag } from "./notices.js";
 
+// A table with more is turned on its side.
+const MOST_COLUMNS = 4;
+
 /** @type {(book: Book, id: string) => string} */
 const addressOf = (book, id) => href(["record", book.name, id]);
 
@@ -33,7 +36,9 @@ function openSheet(book, record) {
   const link = h("a.button", { href: addressOf(book, record.id) }, "Open as a page");
   const title = h("h2", { tabindex: -1 }, record.name);
   fill(sheet, h("article.stack", recordKind(record), title, recordBody(book, record), h("div.actions", link, close)));
-  sheet.onclick = (event) => event.target === sheet && sheet.close();
+  sheet.onclick = (event) => {
+    if (event.target === sheet) sheet.close();
+  };
   if (!sheet.open) sheet.showModal();
   title.focus();
   sheet.scrollTo(0, 0);
@@ -45,18 +50,18 @@ export const recordKind = (record) => h("p.eyebrow", words(record.kind));
 /** @param {JsonObject} record */
 export const houseRule = (record) => record.provenance.origin === "HOUSE_RULE" && tag("House rule", "good");
 
-/** When a stratagem can be used. @param {JsonObject} record */
-export const timingTags = ({ timing, phase, usage }) =>
-  timing && [
-    tag(words(timing.endsWith("PHASE") ? `${phase} phase`.replace("END_OF_TURN phase", "END_OF_TURN") : timing)),
-    tag(words(usage)),
-  ];
+/** When a stratagem can be used, and how often. @param {JsonObject} record */
+export function timingTags({ timing, phase, usage }) {
+  if (!timing) return null;
+  const when = { SET_UP: timing, END_OF_TURN: phase }[String(phase)] ?? `${phase} phase`;
+  return [tag(words(when)), tag(words(usage))];
+}
 
 /** @type {(book: Book, record: JsonObject) => Child} */
 export function recordBody(book, record) {
   const { id, ref, kind, name, summary, provenance, rulings, examples, ...details } = record;
   const { question, reason, unplayed, rows, by, numbers, switches, rolls, effects, conditions, ...rest } = details;
-  const flagged = Object.entries(rest).filter(([, value]) => value);
+  const flagged = Object.entries(rest).filter(([field, value]) => value && field !== "phase" && field !== "usage");
   return [
     h("div.cluster", timingTags(record), houseRule(record), !provenance.confirmed && unconfirmed()),
     question && h("p.question", question),
@@ -104,6 +109,10 @@ export function chart(record) {
   /** @type {Api["Row"][]} */
   const rows = record.rows;
   const columns = [...new Set(rows.flatMap((row) => Object.keys(row.numbers)))];
+  if (columns.length > MOST_COLUMNS) {
+    const turned = columns.map((name) => [words(name), ...rows.map((row) => row.numbers[name] ?? "–")]);
+    return table(record.name, [record.by, ...rows.map(span)], turned);
+  }
   const cells = rows.map((row) => [span(row), ...columns.map((name) => row.numbers[name] ?? "–"), row.summary]);
   return table(record.name, [record.by, ...columns.map(words), "Result"], cells);
 }
@@ -112,5 +121,5 @@ export function chart(record) {
 function span({ min, max }) {
   if (min === null) return max === null ? "Any" : `≤${max}`;
   if (max === null) return `${min}+`;
-  return min === max ? min : `${min} to ${max}`;
+  return min === max ? min : `${min}\u00a0to\u00a0${max}`;
 }

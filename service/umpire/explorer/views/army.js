@@ -25,7 +25,7 @@ export async function show(route) {
   const { book, picker } = await chosenBook(route, "check-army");
   const { inputSchema } = await operationNamed(book.name, "check-army");
   const converts = (await operations(book.name)).some((each) => each.name === "convert-army");
-  const [notice, settings, report, reference] = [h("div"), h("div"), h("div.stack"), h("div")];
+  const [notice, settings, report, reference] = [h("div"), h("div.unprinted"), h("div.columns"), h("div")];
   const key = `army:${book.name}`;
 
   /** @param {JsonObject} input */
@@ -37,7 +37,7 @@ export async function show(route) {
     ]);
     if (!checked.outcome) throw forbidden(checked.violations);
     keep(key, input);
-    fill(report, findings(book, army, checked));
+    fill(report, findings(book, army, checked, settings));
     fill(
       reference,
       converted && (converted.outcome ? sheet(book, army, converted) : trouble(forbidden(converted.violations))),
@@ -50,7 +50,7 @@ export async function show(route) {
     const parts = inputParts(book, withUnits(inputSchema, army), { points: army.pointsLimit, ...input }, ["army"]);
     const form = formOf(parts, () => check({ ...form.read(), army }).catch(form.refuse), submitButton("Check again"));
     await check(input);
-    fill(settings, h("div.panel", folded("Points, formations and corrections", form.node)));
+    fill(settings, folded("Change the points, or correct the roster", form.node));
   }
 
   /** @param {File} file */
@@ -66,7 +66,9 @@ export async function show(route) {
   const zone = rosterZone((file) => reporting(take(file)));
   return [
     heading("Army", "Check a roster against the rules, and see how each unit plays.", picker),
-    h("div.columns.army", { class: converts ? "unprinted" : null }, h("div.stack", zone, notice, settings), report),
+    zone,
+    notice,
+    h("div", { class: converts ? "unprinted" : null }, report),
     reference,
   ];
 }
@@ -84,8 +86,8 @@ function withUnits(schema, army) {
   return copy;
 }
 
-/** @type {(book: Book, army: Api["Army"], resolution: Api["Resolution"]) => Child} */
-function findings(book, army, resolution) {
+/** @type {(book: Book, army: Api["Army"], resolution: Api["Resolution"], settings: Child) => Child} */
+function findings(book, army, resolution, settings) {
   const { legal, findings, slots, notChecked, ...totals } = /** @type {Api["CheckArmyOutcome"]} */ (resolution.outcome);
   const found = findings.map(({ severity, rule, step }) =>
     h(
@@ -103,7 +105,7 @@ function findings(book, army, resolution) {
   });
   const unchecked = resolution.trail.filter((step) => step.kind === "NOT_CHECKED");
   const warnings = army.warnings.map((warning) => h("p", warning.message));
-  return panel(
+  const verdict = panel(
     army.name,
     stamp(
       legal,
@@ -112,12 +114,13 @@ function findings(book, army, resolution) {
     ),
     found,
     outcomeOf(book, totals),
-    chart.length > 0 && table("Force organisation", ["Slot", "Used", "Allowed"], chart),
     h(
       "div",
+      settings,
       warnings.length > 0 && folded(`What the file left unclear (${warnings.length})`, h("div.stack", warnings)),
       notChecked.length > 0 && folded(`Not checked (${notChecked.length})`, trail(book, unchecked)),
       lazilyFolded("The working", () => trail(book, resolution.trail)),
     ),
   );
+  return [verdict, panel("Force organisation", table("Slots", ["Slot", "Used", "Allowed"], chart))];
 }

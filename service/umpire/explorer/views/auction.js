@@ -87,8 +87,8 @@ function nominating(book, unsold, next, act, report) {
   const lots = unsold.map((id) => {
     const record = book.records.get(id) ?? { name: id };
     const nominate = () => act({ type: "NOMINATE", stratagem: id }).catch(report);
-    const label = [h("strong", record.name), h("span.hint", record.summary)];
-    return h("button.lot", { type: "button", onclick: nominate, "aria-label": `Nominate ${record.name}` }, label);
+    const attributes = { type: "button", onclick: nominate, "aria-label": `Nominate ${record.name}` };
+    return h("div.lot", h("button.whole", attributes, record.name), h("p.hint", record.summary));
   });
   return panel(`${next.player} nominates, at ${next.minBid}`, finder("Find a stratagem", lots), h("div.lots", lots));
 }
@@ -105,9 +105,11 @@ function bidding(book, lot, { player, actions, minBid, maxBid }, act) {
   // Shortcuts only: any amount in range can be typed.
   const round = [10, 50, 100].map((step) => Math.ceil(minBid / step) * step);
   const shortcuts = [...new Set([...round, maxBid])].filter((bid) => bid > minBid && bid <= maxBid);
-  const quick = shortcuts.map((bid) => button(bid, () => raise(bid), { "aria-label": `Raise to ${bid}` }));
+  const quick = shortcuts.map((bid) =>
+    button(bid, () => raise(bid), { class: "small", "aria-label": `Raise to ${bid}` }),
+  );
   const form = formOf(
-    partsOf(h("div.stack", amount.node, h("div.actions", quick)), amount.read, () => amount),
+    partsOf(h("div.stack", h("div.actions", quick), amount.node), amount.read, () => amount),
     () => raise(amount.read()),
     [
       actions.includes("PASS") && button("Pass", () => send({ type: "PASS" })),

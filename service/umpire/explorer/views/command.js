@@ -19,7 +19,8 @@ import { trail } from "../parts/trail.js";
 export async function show(route) {
   const { book, picker } = await chosenBook(route, "activation");
   const operation = await operationNamed(book.name, "activation");
-  const [phase, next, key] = [h("div"), h("section.panel"), `command:${book.name}`];
+  const [spending, working, next] = [h("div.stack"), h("div"), h("section.panel")];
+  const key = `command:${book.name}`;
   /** @type {import("../forms/form.js").Form} */
   let form;
 
@@ -31,8 +32,10 @@ export async function show(route) {
     /** @type {Give} */
     const give = async (orders) =>
       done(await resolve("activation", book.name, { ...input, orders }, sameDice(resolution)));
-    fill(phase, phaseOf(book, operation, resolution, give));
-    offerRoll("Next phase", { ...input, pips: outcome.pips });
+    fill(spending, phaseOf(book, operation, resolution, give));
+    const steps = [dueList(book, resolution), trail(book, resolution.trail), receiptButtons(resolution)];
+    fill(working, panel("The working", steps));
+    offerRoll("Next phase", { commandDice: resolution.dice.faces.length, pips: outcome.pips });
     scrollTo(0, 0);
   }
 
@@ -46,10 +49,13 @@ export async function show(route) {
 
   const rolled = stage(book, "activation", { done, refuse: (error) => form.refuse(error) });
   offerRoll("Roll for the phase", {});
-  next.classList.add("narrow");
+
   const kept = recall(key);
   if (kept) await rolled.play(kept.input, kept.dice);
-  return [heading("Command dice", "Roll, then tap a way to spend the dice.", picker), phase, next];
+  return [
+    heading("Command dice", "Roll, then tap a way to spend the dice.", picker),
+    h("div", h("div.columns", h("div.stack", spending, next), working)),
+  ];
 }
 
 /** What is left of some dice once others are taken out, or null if they are not there. @type {(held: number[], taken: number[]) => number[] | null} */
@@ -74,7 +80,8 @@ function phaseOf(book, operation, resolution, give) {
       .map((option) => {
         const choose = () => {
           fill(editor, orderForm(book, operation, option, orders, give));
-          editor.querySelector("input")?.focus();
+          // Not the name's field: that would raise a phone's keyboard, and the name is often not needed.
+          /** @type {HTMLElement | null} */ (editor.querySelector(".primary"))?.focus();
           reveal(editor);
         };
         return button(dice(option.dice), choose, { "aria-label": `${words(kind)} with ${option.dice.join(" and ")}` });
@@ -86,16 +93,11 @@ function phaseOf(book, operation, resolution, give) {
     const remove = button("×", withdraw, { class: "remove", "aria-label": `Take back the order to ${order.unit}` });
     return h("li.spread", dice(order.dice), h("span", h("strong", order.unit), " ", tag(words(order.kind))), remove);
   });
-  return h(
-    "div.columns",
-    h(
-      "div.stack",
-      tray(outcome, orders),
-      panel("Ways to spend them", ways.length ? ways : h("p.hint", "No die is left to spend."), editor),
-      given.length > 0 && panel("Orders", h("ul.orders", given)),
-    ),
-    panel("The working", trail(book, resolution.trail), dueList(book, resolution), receiptButtons(resolution)),
-  );
+  return [
+    tray(outcome, orders),
+    panel("Ways to spend them", ways.length ? ways : h("p.hint", "No die is left to spend."), editor),
+    given.length > 0 && panel("Orders", h("ul.orders", given)),
+  ];
 }
 
 /** @type {(outcome: Api["ActivationOutcome"], orders: JsonObject[]) => Child} */
@@ -124,6 +126,7 @@ function tray({ commandRoll, pips, chainOfCommandDiceGained: gained, keepsPhase,
 /** @type {(book: Book, operation: Api["Operation"], option: Api["ActivationOption"], orders: Json[], give: Give) => Child} */
 function orderForm(book, { inputSchema }, option, orders, give) {
   const schema = { ...schemaAt(inputSchema, "/orders/0"), $defs: inputSchema.$defs };
+  if (option.kind.endsWith("LEADER")) Object.assign(schema, { required: ["unit", "actions"] });
   const unit = `${words(option.kind)} ${orders.length + 1}`;
   const parts = inputParts(book, schema, { unit }, ["kind", "dice"]);
   const form = formOf(
@@ -131,6 +134,6 @@ function orderForm(book, { inputSchema }, option, orders, give) {
     () => give([...orders, { ...form.read(), ...option }]).catch(form.refuse),
     submitButton("Give the order"),
   );
-  form.node.querySelector("input")?.select();
+
   return h("div.due.stack", h("div.cluster", dice(option.dice), h("strong", words(option.kind))), form.node);
 }

@@ -1,10 +1,10 @@
 // The front page: one real roll, counted, explained and checked.
 
 import { odds, resolve, verify } from "../lib/api.js";
-import { openBook, operations, playable } from "../lib/books.js";
+import { openBook, operationNamed, playable } from "../lib/books.js";
 import { button, fill, h, one, panel } from "../lib/dom.js";
 import { href } from "../lib/router.js";
-import { words } from "../lib/words.js";
+
 import { dice } from "../parts/dice.js";
 import { outcomeOf } from "../parts/facts.js";
 import { trouble } from "../parts/notices.js";
@@ -13,6 +13,7 @@ import { trail } from "../parts/trail.js";
 import { verdictStamp } from "../parts/verdict.js";
 import { developerLinks } from "./reference.js";
 
+const FIRERS = 3;
 const DOORS = [
   ["rules", "Rules", "Look up a stratagem, a table or a ruling, and see where it comes from."],
   ["resolve", "Resolve", "See the odds of anything, then roll it, or tap in your own dice."],
@@ -54,54 +55,53 @@ function door([view, title, text]) {
 
 /** @type {(ruleset: string, thrown: HTMLElement, holder: HTMLElement) => Promise<void>} */
 async function demonstrate(ruleset, thrown, holder) {
-  const [book, offered] = await Promise.all([openBook(ruleset), operations(ruleset)]);
-  const rolled = offered.filter((each) => each.hasOdds && each.examples.some((example) => example.faces.length));
-  const operation = rolled.find((each) => each.name === "shooting") ?? rolled[0];
-  const { input } = operation.examples.reduce((best, each) => (each.faces.length > best.faces.length ? each : best));
+  const [book, operation] = await Promise.all([openBook(ruleset), operationNamed(ruleset, "shooting")]);
+  const example = /** @type {Json} */ (operation.examples[0].input);
+  const weapon = { ...example.weapons[0], count: FIRERS };
+  const input = { ...example, weapons: [weapon] };
   const [working, proof] = [h("div.stack"), h("div.stack")];
 
   async function roll() {
     const receipt = await resolve(operation.name, ruleset, input);
-    const first = receipt.trail.find((step) => step.faces.length);
-    fill(thrown, dice(receipt.dice.faces.slice(0, 5), { sides: first?.values.sides }));
+    fill(thrown, dice(receipt.dice.faces.slice(0, 5)));
     fill(working, outcomeOf(book, receipt.outcome ?? {}), trail(book, receipt.trail));
-    const verdict = h("div");
-    /** @param {Json} document */
-    const check = (document) =>
-      verify(document)
-        .then(verdictStamp, trouble)
-        .then((stamp) => fill(verdict, stamp));
-    fill(
-      proof,
-      h("p", "Every answer is a receipt, which anyone can replay."),
-      h("code.digest", receipt.digest),
-      h(
-        "div.cluster",
-        button("Check it", () => check(receipt)),
-        button("Forge a die", () => check(forged(receipt))),
-      ),
-      verdict,
-    );
+    fill(proof, proofOf(receipt));
   }
 
   const [counted] = await Promise.all([odds(operation.name, ruleset, input), roll()]);
   const again = () => roll().catch((error) => fill(working, trouble(error)));
   const own = href(["resolve", ruleset, operation.name], { input: JSON.stringify(input) });
-  const about = `${words(operation.name)} in ${book.ruleset.name}, counted exactly. `;
+  const about = `${FIRERS} models open fire (${weapon.type}) in ${book.ruleset.name}. Each chance is exact. `;
   fill(
     holder,
     panel(
       "1 · The odds",
-      h("p", about, h("a", { href: own }, "Change the numbers")),
+      h("p", about, h("a", { href: own }, "Try your own")),
       oddsCharts(counted, operation.outcomeSchema),
     ),
-    panel("2 · The roll", h("div.cluster", button("Roll again", again, { class: "primary" })), working),
+    h(
+      "section.panel",
+      h("div.spread", h("h2", "2 · The roll"), button("Roll again", again, { class: "primary" })),
+      working,
+    ),
     panel("3 · The proof", proof),
   );
 }
 
-/** The same receipt with its first die turned to another face. @param {Api["Resolution"]} receipt */
-function forged(receipt) {
-  const [first, ...rest] = receipt.dice.faces;
-  return { ...receipt, dice: { seed: null, faces: [first === 1 ? 2 : 1, ...rest] } };
+/** @param {Api["Resolution"]} receipt */
+function proofOf(receipt) {
+  const verdict = h("div");
+  /** @param {Json} document */
+  const check = async (document) => fill(verdict, await verify(document).then(verdictStamp, trouble));
+  const forged = { ...receipt, outcome: { ...receipt.outcome, casualties: Number(receipt.outcome?.casualties) + 1 } };
+  return [
+    h("p", "Every answer is a receipt, which anyone can play again. A forged one fails."),
+    h("code.digest", receipt.digest),
+    h(
+      "div.cluster",
+      button("Check it", () => check(receipt)),
+      button("Claim an extra casualty", () => check(forged)),
+    ),
+    verdict,
+  ];
 }

@@ -8,12 +8,18 @@ import { href, track } from "../lib/router.js";
 import { isComplete } from "../lib/schema.js";
 import { copyButton } from "../lib/sharing.js";
 import { asCurl, asGraphql, graphiql } from "../lib/snippets.js";
+import { keep, recall } from "../lib/storage.js";
 import { prose, words } from "../lib/words.js";
 import { finder } from "../parts/finder.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { trouble } from "../parts/notices.js";
 import { oddsCharts } from "../parts/odds.js";
 import { asking, REAL_DICE, stage } from "../parts/play.js";
+
+const MOST_LATELY = 6;
+
+/** @type {() => string[]} */
+const lately = () => recall("lately") ?? [];
 
 /** @param {Route} route */
 export async function show(route) {
@@ -23,6 +29,7 @@ export async function show(route) {
     return [heading("Resolve", lead, picker), catalogue(book, await operations(book.name))];
   }
   const operation = await operationNamed(book.name, route.parts[1]);
+  keep("lately", [...new Set([operation.name, ...lately()])].slice(0, MOST_LATELY));
   const others = h("a.button.small", { href: href(["resolve", book.name]) }, `‹ ${book.ruleset.name}`);
   return [heading(words(operation.name), prose(operation.description), others), bench(route, book, operation)];
 }
@@ -33,7 +40,14 @@ function catalogue(book, offered) {
     const link = h("a.whole", { href: href(["resolve", book.name, name]) }, words(name));
     return h("article.card", h("h2", link), h("p", prose(description.split("\n\n")[0])));
   });
-  return [finder("Find an operation", cards), h("div.cards.compact", cards)];
+  const again = lately()
+    .filter((name) => offered.some((each) => each.name === name))
+    .map((name) => h("a.button.chip", { href: href(["resolve", book.name, name]) }, words(name)));
+  return [
+    finder("Find an operation", cards),
+    again.length > 0 && h("div.cluster", h("span.eyebrow", "Lately"), again),
+    h("div.cards.compact", cards),
+  ];
 }
 
 /** @type {(route: Route, name: string) => Json} */

@@ -23,7 +23,7 @@ const COLUMNS = {
   }),
   "vehicle-movements": (/** @type {Api["VehicleMovement"]} */ record) =>
     Object.fromEntries(
-      Object.entries(record.bonusPerDie).map(([speed, inches]) => [`${words(speed)}, per die`, bonus(inches)]),
+      Object.entries(record.bonusPerDie).map(([speed, inches]) => [`${words(speed)}, per die`, bonus(inches) ?? "0″"]),
     ),
   "weapon-categories": (/** @type {Api["WeaponCategory"]} */ record) =>
     Object.fromEntries(record.rates.map(({ rate, shots }) => [words(rate), shots === "NONE" ? "–" : shots])),

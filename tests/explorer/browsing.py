@@ -1,0 +1,109 @@
+"""Driving the explorer in Chromium. Playwright is imported late, since a plain test run does not have it."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from functools import cache
+
+from tests.support import ROOT
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "light"}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
+MARKUP = "<img src=x>"
+ROSTER = ROOT / "examples/rosters/dune-patrol.ros"
+PATIENCE_MS = 20_000
+
+_AXE = ROOT / "tools/explorer/node_modules/axe-core/axe.min.js"
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
+    assert program, "Put Chromium on PATH, or name it in CHROMIUM."
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=_QUIET) as browser:
+        yield browser
+
+
+def expect(subject):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE_MS)
+    return expect(subject)
+
+
+@cache
+def _axe():
+    assert _AXE.exists(), "axe-core is missing: run `npm install` in tools/explorer."
+    return _AXE.read_text(encoding="utf-8")
+
+
+class Device:
+    """One browser with a storage of its own, which notes whatever goes wrong in it."""
+
+    def __init__(self, browser, url, **options):
+        self.url = url
+        self.context = browser.new_context(reduced_motion="reduce", **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.errors = []
+        self.requests = []
+        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("dialog", lambda dialog: dialog.accept())
+
+    def open(self, fragment=""):
+        self.page.goto("about:blank")
+        self.page.goto(fragment if fragment.startswith("http") else f"{self.url}/#/{fragment}")
+        self.page.locator("h1").wait_for()
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tap(self, name):
+        self.button(name).click()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).filter(visible=True)
+
+    def unfold(self, summary):
+        self.page.locator("summary").get_by_text(summary, exact=True).click()
+
+    def throw(self, *faces):
+        """Tap in one throw of real dice."""
+        pad = self.page.get_by_role("group", name="Real dice")
+        expect(pad.locator(".die.empty")).to_have_count(len(faces))
+        for face in faces:
+            pad.get_by_role("button", name=str(face), exact=True).click()
+
+    def tile(self, name):
+        return self.page.locator(f".tiles dt:text-is('{name}') + dd")
+
+    def shows(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def shows_beside(self, label, text):
+        """An error is tied to its field, for the eye and for a screen reader."""
+        expect(self.field(label)).to_have_attribute("aria-invalid", "true")
+        error = self.field(label).get_attribute("aria-describedby").split()[0]
+        expect(self.page.locator(f"#{error}")).to_contain_text(text)
+
+    def was_refused(self, status):
+        """Chromium logs each refusal as an error. Those that a test asked for are no fault of the page."""
+        logged = [error for error in self.errors if f"status of {status}" in error]
+        assert logged
+        self.errors = [error for error in self.errors if error not in logged]
+
+    def audit(self):
+        """The page fits the screen, has made no markup out of text, and has no serious axe-core finding."""
+        assert self.page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+        assert self.page.locator("main img, dialog img").count() == 0
+        self.page.evaluate(_axe())
+        found = self.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert not serious, [(node["html"], node["failureSummary"]) for each in serious for node in each["nodes"][:3]]

@@ -1,0 +1,164 @@
+"""The Resolve and Verify views."""
+
+import json
+import shlex
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.explorer.browsing import DESKTOP, MARKUP, expect
+from tests.support import COC, MAYHEM, referee, resolve
+
+pytestmark = pytest.mark.browser
+
+EACH_CURL = """count => Array.from({length: count}, (_, index) => {
+    const examples = document.querySelector("main select");
+    examples.value = index;
+    examples.dispatchEvent(new Event("change"));
+    return document.querySelector("pre.curl").textContent;
+})"""
+
+
+def link(ruleset, operation, input):
+    return f"resolve/{ruleset}/{operation}?{urlencode({'input': json.dumps(input)})}"
+
+
+def test_the_odds_follow_the_form_and_a_roll_cites_its_rule(device):
+    page = device.open(f"resolve/{MAYHEM}").page
+    device.audit()
+    page.get_by_role("link", name="Game length").click()
+    device.field("Turn").fill("7")
+    expect(page.locator(".meter")).to_have_text("Continues33.3%")
+    device.tap("Lower turn")
+    expect(page.locator(".meter")).to_have_text("Continues50%")
+    device.tap("Roll")
+    expect(device.tile("Needed")).to_have_text("4")
+    device.audit()
+    page.locator(".trail .thrown .cite").click()
+    expect(page.locator("dialog .source")).to_contain_text("Mayhem 40k")
+
+
+def test_real_dice_go_in_throw_by_throw_and_are_drawn_as_re_rolled_or_dropped(device):
+    page = device.open(link(COC, "roll", {"expression": "3d6r1dl1"})).page
+    device.tap("Use real dice")
+    device.throw(1, 5, 3)
+    device.shows("Roll 1 die")
+    device.tap("Take back a die")
+    expect(page.locator(".trail")).to_have_count(0)
+    device.audit()
+    page.keyboard.press("4")
+    device.shows("re-roll")
+    device.throw(2)
+    expect(device.tile("Total")).to_have_text("9")
+    expect(page.get_by_role("img", name="1 (re-rolled)")).to_be_visible()
+    expect(page.get_by_role("img", name="2 (dropped)")).to_be_visible()
+
+
+def test_a_choice_is_put_to_the_player_after_the_die(phone):
+    phone.open(link(MAYHEM, "game-length", {"turn": 5, "stratagems": ["protracted-engagement"]}))
+    phone.tap("Use real dice")
+    phone.throw(2)
+    phone.tap("Yes")
+    expect(phone.tile("Continues")).to_have_text("Yes")
+
+
+def test_what_is_due_is_played_with_one_tap(phone):
+    phone.open(link(COC, "activation", {}))
+    phone.tap("Use real dice")
+    phone.throw(6, 6, 6, 6, 1)
+    phone.tap("Play random event")
+    phone.throw(1)
+    expect(phone.page.locator(".due .trail .die").first).to_have_accessible_name("1")
+
+
+def test_an_empty_form_takes_nested_objects_and_lists_and_shows_errors_beside_their_fields(device):
+    page = device.open(f"resolve/{COC}/shooting").page
+    page.get_by_role("combobox", name="Start from").select_option(label="An empty form")
+    device.tap("Roll")
+    device.shows_beside("Ballistic skill", "required")
+    expect(device.field("Ballistic skill")).to_be_focused()
+    device.tap("Add weapon")
+    for label, value in {"Ballistic skill": "4", "Distance": '12"', "Toughness": "4"}.items():
+        device.field(label).fill(value)
+    for index, (kind, strength) in enumerate([("Assault 2", "4"), ("Heavy 3", "99")]):
+        device.field("Type").nth(index).fill(kind)
+        device.field("Strength").nth(index).fill(strength)
+    device.tap("Roll")
+    expect(page.locator("[aria-invalid]")).to_have_value("99")
+    device.audit()
+    device.field("Strength").last.fill("5")
+    device.tap("Roll")
+    expect(device.tile("Shots")).to_have_text("5")
+    device.was_refused(422)
+
+
+def test_a_violation_stands_beside_its_field(phone):
+    phone.open(link(MAYHEM, "budget", {"points": 1000, "formationCosts": [100, 450]}))
+    phone.tap("Resolve")
+    phone.shows("Not allowed")
+    phone.shows_beside("Formation cost 2", "only 400")
+
+
+@pytest.mark.parametrize("ruleset", [MAYHEM, COC])
+def test_each_example_comes_out_of_its_form_unchanged_as_curl_and_as_graphql(new_device, ruleset):
+    desktop = new_device(DESKTOP).open(f"resolve/{ruleset}")
+    page = desktop.page
+    operations = page.request.get(f"{desktop.url}/v1/rulesets/{ruleset}/operations").json()["items"]
+    assert len(operations) == len(referee().offered(referee().library.ruleset(ruleset)))
+    for operation in (each for each in operations if each["examples"]):
+        page.goto(f"{desktop.url}/#/resolve/{ruleset}/{operation['name']}")
+        expect(page.locator("pre.curl")).to_contain_text(f"/resolve/{operation['name']}'")
+        commands = page.evaluate(EACH_CURL, len(operation["examples"]))
+        for command, example in zip(commands, operation["examples"], strict=True):
+            sent = json.loads(shlex.split(command)[-1])
+            played, expected = (
+                resolve(operation["name"], ruleset, each | asked(operation), example["faces"])["digest"]
+                for each in (sent["input"], example["input"])
+            )
+            assert played == expected, (operation["name"], sent["input"], example["input"])
+        answer = page.request.post(f"{desktop.url}/graphql", data={"query": page.locator("pre.graphql").text_content()})
+        assert "errors" not in answer.json(), operation["name"]
+
+
+def asked(operation):
+    """The form leaves `ask` to the page."""
+    return {"ask": False} if "ask" in operation["inputSchema"]["properties"] else {}
+
+
+def test_a_receipt_is_copied_even_over_plain_http_and_verified_where_it_is_pasted(phone):
+    phone.page.add_init_script("delete Navigator.prototype.clipboard")
+    phone.open(link(MAYHEM, "first-turn", {"players": [MARKUP, "Kyle"]}))
+    phone.tap("Use real dice")
+    phone.throw(6, 2)
+    phone.tap("No")
+    phone.throw(1)
+    expect(phone.tile("First turn")).to_have_text(MARKUP)
+    phone.tap("Copy the receipt")
+    phone.shows("Copied.")
+    phone.page.get_by_role("link", name="Verify").click()
+    phone.field("Or paste it").press("ControlOrMeta+V")
+    phone.tap("Verify")
+    expect(phone.page.locator(".stamp")).to_have_text("Valid")
+    expect(phone.page.locator(".trail")).to_contain_text(f"{MARKUP} rolled 6")
+    phone.audit()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_forged_file_gets_its_verdict_and_the_replayed_trail_instead_of_its_own(device, encoding):
+    receipt = resolve("game-length", MAYHEM, {"turn": 5}, [2])
+    receipt["outcome"]["continues"] = True
+    receipt["trail"][-1]["text"] = "Trust me."
+    file = {"name": "receipt.json", "mimeType": "application/json", "buffer": json.dumps(receipt).encode(encoding)}
+    device.open("verify").page.locator("input[type=file]").set_input_files(file)
+    expect(device.page.locator(".stamp")).to_have_text("Not valid")
+    device.shows("/outcome/continues")
+    expect(device.page.locator(".trail")).to_contain_text("the game ends")
+    expect(device.page.locator("main")).not_to_contain_text("Trust me")
+    device.audit()
+
+
+def test_text_that_is_no_receipt_gets_an_error_beside_it(phone):
+    phone.open("verify").field("Or paste it").fill("{nonsense")
+    phone.tap("Verify")
+    phone.shows_beside("Or paste it", "JSON")
+    phone.was_refused(400)
