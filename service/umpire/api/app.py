@@ -3,20 +3,16 @@
 It is one layer and not a stack of middleware, which would take longer than a cached read does.
 """
 
-import asyncio
 import secrets
-import signal
-import threading
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from itertools import count
 from time import perf_counter
-from types import FrameType
 
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.routing import Router
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from umpire.api.declarations import Endpoint, Feature, features
 from umpire.api.graphql.transport import GraphQL
@@ -28,6 +24,7 @@ from umpire.api.http.limiter import Limiter, Proxies
 from umpire.api.http.logs import AccessLog, log_failure
 from umpire.api.http.refusals import Unexpected
 from umpire.api.http.routing import Routes, handle
+from umpire.api.lifespan import lifespan
 from umpire.api.service import Service
 from umpire.api.settings import Settings
 from umpire.facade import load_referee
@@ -59,9 +56,9 @@ class App:
     def __init__(self, service: Service, features: list[Feature]) -> None:
         self.service = service
         self._features = features
-        self.graphql = GraphQL(service, self._features)
+        self.graphql = GraphQL(service, features)
         self.answers: Cache[Answer] = Cache(CACHE_BYTES)
-        self._routes = Routes([*self.graphql.endpoints, *(each for part in self._features for each in part.endpoints)])
+        self._routes = Routes([*self.graphql.endpoints, *(each for part in features for each in part.endpoints)])
         self._limiter = Limiter(service.settings.rate_limit, 60, "requests")
         self._bodies = Bodies()
         self._log = AccessLog()
@@ -125,15 +122,8 @@ class App:
             return route, Answer.refusing(Unexpected(call.request_id), call.request_id)
 
     async def _cached(self, endpoint: Endpoint, call: Call, path: str) -> Answer | Response:
-        asked = call.headers.get
-        key = (
-            endpoint.method,
-            path,
-            call.scope["query_string"],
-            asked(b"accept", b""),
-            asked(b"content-type", b""),
-            call.body,
-        )
+        accepted, media_type = call.headers.get(b"accept", b""), call.headers.get(b"content-type", b"")
+        key = (endpoint.method, path, call.scope["query_string"], accepted, media_type, call.body)
         if kept := self.answers.get(key):
             self.service.metrics.cache_hits.inc()
             return kept
@@ -151,42 +141,15 @@ class App:
 
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:
-        _also_on_signals(self.service.closing.set)
-        async with AsyncExitStack() as stack:
-            stack.callback(self._log.flush)
-            for feature in self._features:
-                if feature.lifespan:
-                    await stack.enter_async_context(feature.lifespan())
+        async with lifespan(self.service, self._features):
             yield
-            self.service.closing.set()
-
-
-def _also_on_signals(action: Callable[[], None]) -> None:
-    """uvicorn tells an application of a shutdown only after its connections have closed, which a stream never does."""
-    if threading.current_thread() is not threading.main_thread():
-        return
-    loop = asyncio.get_running_loop()
-    previous = {stop: signal.getsignal(stop) for stop in (signal.SIGTERM, signal.SIGINT)}
-
-    def handler(stop: int, frame: FrameType | None) -> None:
-        loop.call_soon_threadsafe(action)
-        if callable(theirs := previous[signal.Signals(stop)]):
-            theirs(stop, frame)
-
-    for stop, theirs in previous.items():
-        if callable(theirs):
-            signal.signal(stop, handler)
+            self._log.flush()
 
 
 async def _stream(response: Response, call: Call, headers: Headers, receive: Receive, send: Send) -> None:
     response.raw_headers += headers
     if call.scope["method"] == "HEAD":
-        start: Message = {
-            "type": "http.response.start",
-            "status": response.status_code,
-            "headers": response.raw_headers,
-        }
-        await send(start)
+        await send({"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers})
         await send({"type": "http.response.body"})
         return
     try:
