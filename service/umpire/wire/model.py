@@ -101,13 +101,13 @@ def _field_names(model: type[Model], path: tuple[str | int, ...]) -> list[str]:
     for part in path:
         for field in model.model_fields.values():
             if field.alias == part:
-                model = next(_models_in(field.annotation), model)
+                model = next(models_in(field.annotation), model)
                 break
     return [field.alias or name for name, field in model.model_fields.items()]
 
 
-def _models_in(annotation: Any) -> Iterator[type[Model]]:
+def models_in(annotation: Any) -> Iterator[type[Model]]:
     if isinstance(annotation, type) and issubclass(annotation, Model):
         yield annotation
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from models_in(argument)
