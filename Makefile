@@ -1,14 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+EXPLORER_TOOLS := tools/explorer/node_modules
 
-.PHONY: serve test lint generate bench fuzz
+.PHONY: serve test test-clients lint lint-explorer generate screenshots bench fuzz
 
 serve: $(VENV)/.run
 	$(BIN)/umpire serve $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# The tests that need Chromium, Node.js or schemathesis.
+test-clients: $(VENV)/.dev $(EXPLORER_TOOLS)
+	$(BIN)/pytest -m 'browser or node or conformance' $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -16,8 +21,14 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-explorer: $(EXPLORER_TOOLS)
+	npm --prefix tools/explorer run lint
+
 generate: $(VENV)/.run
 	$(BIN)/python -m tools.generate
+
+screenshots: $(VENV)/.dev
+	$(BIN)/python -m tests.explorer.screenshots
 
 bench: $(VENV)/.test
 	$(BIN)/python -m bench $(ARGS)
@@ -35,3 +46,7 @@ $(VENV)/.run: pyproject.toml | $(BIN)/python
 $(VENV)/.test $(VENV)/.dev $(VENV)/.fuzz: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@ $(VENV)/.run
+
+$(EXPLORER_TOOLS): tools/explorer/package.json
+	cd tools/explorer && npm install
+	touch $@

@@ -4,7 +4,7 @@ from tools.pages import GENERATED, newest_rulesets, own_records, table
 from umpire.rulebook.rules import Ruling
 
 INTRODUCTION = """\
-Both sources are drafts, which contradict themselves in places and are silent in others. Each such place has a ruling: a
+Both sources are drafts. Wherever one leaves a question open, or gives it two answers, there is a ruling: a
 record that the API serves and that trails cite. A worked example outranks the prose, and a specific sentence outranks a
 general one. A club can overrule any ruling's values with a [house rule](house-rules.md)."""
 

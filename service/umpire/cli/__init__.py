@@ -12,7 +12,7 @@ from umpire.wire.errors import UmpireError
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Exit 0 when all is well, 1 when the answer is no, and 2 for bad usage or unreadable input."""
+    """Run a subcommand. A refusal goes to standard error, with the exit status 2."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="Play the rules of Mayhem 40k and Chain of Command 40k, and check that others did.")(lambda: None)
     for found in pkgutil.iter_modules(__path__):

@@ -177,7 +177,7 @@ class Verdict(Model):
     problems: tuple[Discrepancy, ...]
     """The first place that differs."""
     trail: tuple[Step, ...]
-    """The replay's trail. Show this one, since a receipt's own prose is not checked."""
+    """The replay's trail. Show this one: the receipt's own words could be anything."""
 
 
 class Chance(Model):
