@@ -43,6 +43,8 @@ TYPES = {
     "Heavy 1, Tremor (slows, then stops)": WeaponType("heavy", "1", None, ("Tremor (slows, then stops)",)),
     "Melta, Unwieldy": WeaponType(None, None, None, ("Melta", "Unwieldy")),
     " - ": WeaponType(None),
+    "--heavy": WeaponType("heavy"),
+    "* Assault 2, Melta": WeaponType("assault", "2", None, ("Melta",)),
 }
 
 
@@ -72,6 +74,8 @@ def test_a_weapon_with_two_ways_to_fire_has_two_modes_and_no_single_type(text):
         ("Heavy 1.5", "cannot be read"),
         ("Assault 2-4", "cannot be read"),
         ("Heavy 2/4", "two numbers of shots"),
+        ("Twin-linked, (Heavy 2)", "more than one way"),
+        ("Assault 5 Heavy 0", "between 1 and 100"),
         ("Salvo 3", "needs two numbers"),
         ("Heavy " + "9" * 5000, "longer than 1000"),
     ],

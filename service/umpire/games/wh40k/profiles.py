@@ -40,6 +40,7 @@ _CATEGORIES = {
 _NEEDS_NO_NUMBER = frozenset({"rapid-fire", "pistol", "melee"})
 _ALSO_A_RULE = frozenset({"primary-weapon", "bomb", "destroyer"})
 
+_STRAY = " */:-"
 _FLAGS = re.IGNORECASE | re.ASCII
 _TIMES = re.compile(r"(\d{1,3}) ?x ", _FLAGS)
 _WORDS = (re.compile(r"[a-z]+[ -][a-z]{2,}", _FLAGS), re.compile(r"[a-z]+?(?=d\d|[^a-z]|$)", _FLAGS))
@@ -82,11 +83,20 @@ def read_weapon_type(text: str) -> WeaponType:
 @lru_cache(maxsize=2048)
 def read_weapon_modes(text: str) -> tuple[WeaponType, ...]:
     """Each way to fire a weapon: `Assault 2 or Heavy 4, Rending` has two, both Rending."""
+    modes = _read_modes(text)
+    # An army carries a type as it is printed, and every operation reads that again.
+    for mode in modes:
+        if [replace(again, special_rules=mode.special_rules) for again in _read_modes(str(mode))] != [mode]:
+            raise ProfileError(f'{quoted(text)} can be read in more than one way. Write it as in "Heavy 3, Rending".')
+    return modes
+
+
+def _read_modes(text: str) -> tuple[WeaponType, ...]:
     text = tidy(text)
     parts = [] if text.lower() in NOTHING else split(text, ",;")
     if len(parts) > MAX_PARTS:
         raise ProfileError(f"{quoted(text)} has more than {MAX_PARTS} parts.")
-    named = [(index, modes) for index, part in enumerate(parts) if (modes := _modes(part))]
+    named = [(index, modes) for index, part in enumerate(parts) if (modes := _modes(part.lstrip(_STRAY + ".")))]
     if not named:
         return (WeaponType(None, special_rules=_rules(parts)),)
     # In `Bomb, Heavy 6` the category is the part with a row in the weapon table, wherever it stands.
@@ -156,7 +166,7 @@ def _multiplied(one: WeaponType, times: int, part: str) -> WeaponType:
 
 
 def _rules(parts: list[str]) -> tuple[str, ...]:
-    rules = (part.strip(" */:-").lstrip(". ") for part in parts)
+    rules = (part.strip(_STRAY).lstrip(". ") for part in parts)
     bare = (rule[1:-1].strip(" *") if re.fullmatch(r"\([^(),;]*\)", rule) else rule for rule in rules)
     return tuple(filter(None, bare))
 
