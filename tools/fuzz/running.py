@@ -10,18 +10,15 @@ import atheris
 
 with atheris.instrument_imports(include=["umpire"]):
     from tools.fuzz.mutating import Mutator
-    from tools.fuzz.seeds import referee
     from tools.fuzz.targets import TARGETS
 
-SLOW_SECONDS = 5
-"""Of processor time, under instrumentation that makes the code several times slower."""
 HUNG_SECONDS = 120
 
 
 def run(name: str, folder: Path, seconds: int) -> None:
     target, corpus, findings = TARGETS[name], folder / "corpus", folder / "findings"
-    referee()
     seeds = list(target.seeds())
+    target.read(seeds[0])  # Loading the rulesets is not to count as a slow input.
     for seed in seeds:
         (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
     mutator = Mutator(seeds, lambda data: atheris.Mutate(data, min(len(data) + 64, target.max_bytes)))
@@ -43,7 +40,7 @@ def run(name: str, folder: Path, seconds: int) -> None:
             target.read(data)
         except Exception as error:
             keep(_kind(error), data, traceback.format_exc())
-        if (taken := time.process_time() - started) > SLOW_SECONDS:
+        if (taken := time.process_time() - started) > target.slow_seconds:
             keep("slow", data, f"This took {taken:.1f} s.\n")
 
     flags = {

@@ -26,6 +26,7 @@ from umpire.wire.errors import UmpireError
 GAMES = ("mayhem-40k", "coc-40k")
 PLAYERS = ("Ann", "Bob")
 SEED = "fuzz"
+PLAYED = ("numbers", "switches", "rolls", "roll", "rows", "effects", "conditions", "markers")
 
 referee = cache(load_referee)
 
@@ -67,25 +68,22 @@ def exports() -> Iterator[bytes]:
 
 
 def house_rules() -> Iterator[bytes]:
-    """The example folders, and for each game one patch of all the numbers that it has."""
     for manifest in sorted((ROOT / "examples/house-rules").glob("*/ruleset.json")):
         yield manifest.read_bytes() + NEXT_FILE + manifest.with_name("rules.json").read_bytes()
-    for game in GAMES:
-        records = (record.as_json(defaults=False) for record in referee().library.ruleset(game).records.values())
-        kept = ("id", "numbers", "switches", "rolls", "rows", "effects")
-        patches = [{name: record[name] for name in kept if name in record} for record in records]
-        yield _house(game, {"patches": [patch for patch in patches if len(patch) > 1]})
 
 
 def restated_records() -> Iterator[bytes]:
-    """Each shipped record as a house rule: stated again, as a patch, and removed."""
+    """The values of each shipped record as a patch, and the first record of each file stated again and removed."""
     yield from house_rules()
+    for game in GAMES:
+        for record in referee().library.ruleset(game).records.values():
+            if values := {name: value for name, value in record.as_json(defaults=False).items() if name in PLAYED}:
+                yield _house(game, {"patches": [{"id": record.id} | values]})
     for file in sorted((ROOT / "data").glob("*/*/*.json")):
-        game, document = file.parent.parent.name, json.loads(file.read_bytes())
-        for name in (name for name in LISTS if name in document):
-            for record in document[name][:2]:
-                for stated in ({name: [record]}, {"patches": [record]}, {"removals": [record["id"]]}):
-                    yield _house(game, stated)
+        for name, records in json.loads(file.read_bytes()).items():
+            if name in LISTS:
+                yield _house(file.parent.parent.name, {name: records[:1]})
+                yield _house(file.parent.parent.name, {"removals": [records[0]["id"]]})
 
 
 def _house(base: str, records: JsonObject) -> bytes:

@@ -1,6 +1,5 @@
 """What is fuzzed. Each reader returns on a result or on its parser's own error, so whatever it raises is a finding."""
 
-import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,9 +8,11 @@ from pathlib import Path
 
 from tools.fuzz import mutating, seeds
 from tools.fuzz.seeds import referee
+from umpire.authoring.examples import LeadingFaces
 from umpire.authoring.lint import lint
 from umpire.dice.notation import NotationError, parse
 from umpire.engine.documents import Verdict
+from umpire.engine.receipt import play
 from umpire.games.wh40k import characteristics, profiles
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
@@ -40,6 +41,8 @@ class Target:
     seeds: Callable[[], Iterable[bytes]]
     mutate: Callable[[bytes, mutating.Mutator], bytes]
     max_bytes: int = 200_000
+    slow_seconds: float = 3
+    """Of processor time, under instrumentation that makes the code several times slower."""
 
 
 def notation(data: bytes) -> None:
@@ -92,17 +95,23 @@ def verified(data: bytes) -> None:
     canonical(Verdict.read(verdict).as_json())
 
 
-def house_files(data: bytes) -> None:
-    """Reading and layering alone, which is a hundred times as quick as lint."""
+def house_rules(data: bytes) -> None:
+    """Read and layer a folder, and play the examples of only the records that it changes, which is quick."""
     with _house(data) as folder:
-        for fault in survey([folder], stand_in=True).faults:
-            str(fault).encode()
+        found = survey([folder], stand_in=True)
+        "\n".join(map(str, found.faults)).encode(errors="backslashreplace")
+    for stack in (stack for stack in found.stacks.values() if stack.layer in found.given):
+        entries = (entry for layer in stack.layers for id, entry in layer.entries.items() if id in stack.layer.ids)
+        for example in (example for entry in entries if entry.record for example in entry.record.examples):
+            with suppress(UmpireError):
+                operation = referee().operation(example.operation, stack.ruleset)
+                play(operation, stack.ruleset, example.input, LeadingFaces(example.faces, "fuzz"))
 
 
-def house_play(data: bytes) -> None:
-    """Lint, which also plays every example under the house's values."""
+def linted(data: bytes) -> None:
+    """All of lint, which plays every inherited example too."""
     with _house(data) as folder:
-        json.dumps(lint([folder])[0].as_json())
+        lint([folder])[0].model_dump_json()
 
 
 @contextmanager
@@ -116,11 +125,11 @@ def _house(data: bytes) -> Iterator[Path]:
 
 
 TARGETS = {
-    "notation": Target(notation, seeds.notation, mutating.text, max_bytes=300),
-    "profile": Target(profile, seeds.profile_cells, mutating.text, max_bytes=1200),
+    "notation": Target(notation, seeds.notation, mutating.text, max_bytes=300, slow_seconds=0.5),
+    "profile": Target(profile, seeds.profile_cells, mutating.text, max_bytes=1200, slow_seconds=0.5),
     "roster": Target(roster, seeds.rosters, mutating.roster),
     "receipt": Target(verified, seeds.receipts, mutating.receipt),
     "export": Target(verified, seeds.exports, mutating.export),
-    "house-files": Target(house_files, seeds.restated_records, mutating.house),
-    "house-play": Target(house_play, seeds.house_rules, mutating.house),
+    "house-rules": Target(house_rules, seeds.restated_records, mutating.house),
+    "lint": Target(linted, seeds.house_rules, mutating.house, slow_seconds=10),
 }
