@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import COC, odds, outcome, referee, resolve, violation, walked_odds
+from tests.support import COC, cited, odds, outcome, referee, resolve, violation, walked_odds
 from umpire.games.coc.command_dice import OrderKind, activating_dice, vehicle_kind
 
 KINDS = {1: "TEAM", 2: "SQUAD", 3: "JUNIOR_LEADER", 4: "SENIOR_LEADER"}
@@ -53,21 +53,21 @@ def test_orders_are_legal_just_when_they_spend_no_die_twice(roll, spends):
 @pytest.mark.parametrize(
     ("second", "code", "path"),
     [
-        (order("Second", [2]), "DIE_SPENT", "/dice"),
-        (order("Second", [1, 1]), "DIE_NOT_ROLLED", "/dice"),
-        (order("Second", [4], kind="SQUAD"), "WRONG_DICE", "/dice"),
-        (order("Second", [5], kind="SENIOR_LEADER"), "WRONG_DICE", "/dice"),
-        (order("Second", [], kind="TEAM"), "WRONG_DICE", "/dice"),
-        (order(" first  SQUAD", [1]), "ALREADY_ACTIVATED", "/unit"),
-        (order("Lord", [4], {"type": "COMMAND", "target": "First squad"}), "ALREADY_ACTIVATED", "/actions/0/target"),
-        (order("Second", [1], "REMOVE_SHOCK"), "NOT_A_LEADER", "/actions"),
-        (order("Lord", [4], "ARMY_ABILITY", "ARMY_ABILITY"), "TOO_MANY_ACTIONS", "/actions"),
-        (order("Lord", [4], {"type": "UNPIN", "distance": 9.5}), "OUT_OF_COMMAND_RANGE", "/actions/0/distance"),
+        (order("Second", [2]), "DIE_SPENT", ""),
+        (order("Second", [1, 1]), "DIE_NOT_ROLLED", ""),
+        (order("Second", [4], kind="SQUAD"), "WRONG_DICE", ""),
+        (order("Second", [5], kind="SENIOR_LEADER"), "WRONG_DICE", ""),
+        (order("Second", [], kind="TEAM"), "WRONG_DICE", ""),
+        (order(" first  SQUAD", [1]), "ALREADY_ACTIVATED", ""),
+        (order("Lord", [4], {"type": "COMMAND", "target": "First squad"}), "ALREADY_ACTIVATED", "/actions/0"),
+        (order("Second", [1], "REMOVE_SHOCK"), "NOT_A_LEADER", ""),
+        (order("Lord", [4], "ARMY_ABILITY", "ARMY_ABILITY"), "TOO_MANY_ACTIONS", ""),
+        (order("Lord", [4], {"type": "UNPIN", "distance": 9.5}), "OUT_OF_COMMAND_RANGE", "/actions/0"),
         (order("Lord", [4], "RALLY", {"type": "COMMAND", "target": "Mob", "broken": True}), "BROKEN", "/actions/1"),
         (order("Nob", [3], broken=True), "BROKEN", ""),
         (order("Nob", [3], "RALLY", "COMMAND", broken=True), "BROKEN", ""),
         (order("Nob", [3], {"type": "UNPIN", "otherUnit": True}), "NOT_HIS_UNIT", "/actions/0"),
-        (order("Trukk", [1], vehicle=True), "WRONG_KIND", "/kind"),
+        (order("Trukk", [1], vehicle=True), "WRONG_KIND", ""),
     ],
 )
 def test_a_refusal_points_at_the_order_at_fault(second, code, path):
@@ -115,3 +115,16 @@ def test_a_reference_sheet_can_list_the_dice_that_activate_a_kind():
     ruleset = referee().library.ruleset(COC)
     assert activating_dice(ruleset, OrderKind.SENIOR_LEADER) == [(4,), (1, 3), (2, 2), (1, 1, 2), (1, 1, 1, 1)]
     assert activating_dice(ruleset, vehicle_kind(ruleset)) == [(3,), (1, 2), (1, 1, 1)]
+
+
+def test_five_command_dice_are_the_default_and_so_are_left_out_of_the_receipt():
+    assert resolve("activation", COC, {"commandDice": 5, "pips": 0}, ROLL)["input"] == {}
+
+
+def test_the_trail_says_what_the_low_dice_can_activate():
+    assert phase([1, 3, 5, 5, 6])["trail"][-1]["values"] == {"kinds": ["TEAM", "JUNIOR_LEADER", "SENIOR_LEADER"]}
+
+
+@pytest.mark.parametrize(("action", "ruling"), [("UNPIN", "pinned-threshold"), ("REMOVE_SHOCK", "shock-per-unit")])
+def test_a_rally_cites_the_ruling_that_says_what_it_does(action, ruling):
+    assert ruling in cited(phase(ROLL, order("Mob", [3], action)))

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support import COC, odds, outcome, referee, resolve, violation, walked_odds
+from tests.support import COC, cited, odds, outcome, referee, resolve, violation, walked_odds
 from umpire.games.coc.deployment import ways_to_deploy
 from umpire.wire.errors import Malformed
 
@@ -89,3 +89,12 @@ def test_a_deep_strike_arrives_and_scatters_seven_inches_one_time_in_twelve():
 )
 def test_a_reference_sheet_gets_a_units_ways_to_deploy(rules, ways):
     assert list(ways_to_deploy(referee().library.ruleset(COC), rules)) == ways
+
+
+def test_outflankers_who_stay_away_do_so_by_the_ruling_on_two_rolls():
+    assert "outflank-two-rolls" in cited(resolve("deployment", COC, {"method": "OUTFLANK"}, [2]))
+
+
+def test_scout_is_not_called_idle_when_it_lets_a_unit_outflank():
+    receipt = resolve("deployment", COC, {"method": "OUTFLANK", "specialRules": ["Scouts", "Deep Strike"]}, [4, 1])
+    assert [step["rule"] for step in receipt["trail"] if step["kind"] == "NOT_APPLIED"] == ["coc-40k/deep-strike"]

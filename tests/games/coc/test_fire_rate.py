@@ -76,3 +76,8 @@ def test_the_odds_are_those_of_the_dice():
 
 def test_mayhem_has_no_weapon_table():
     assert not referee().operation("fire-rate").offered_by(referee().library.ruleset(MAYHEM))
+
+
+def test_the_rate_of_movement_has_to_be_given():
+    with pytest.raises(Malformed, match="movement"):
+        resolve("fire-rate", COC, {"type": "Heavy 3", "range": 36, "distance": 12})

@@ -31,3 +31,9 @@ def test_a_force_at_two_does_not_lose_a_second_jump_off_point():
 def test_morale_stops_at_zero():
     result = outcome("force-morale", COC, {"morale": 1, "setback": "SENIOR_LEADER_ROUTS"}, [6])
     assert (result["lost"], result["morale"], result["routed"]) == (3, 0, True)
+
+
+def test_only_a_four_among_the_random_events_has_the_opponent_deploy():
+    dues = {face: outcome("random-event", COC, {}, [face])["due"] for face in range(1, 7)}
+    found = [(face, due["operation"], due["side"]) for face in dues for due in dues[face]]
+    assert found == [(4, "deployment", "OPPONENT")]

@@ -129,3 +129,24 @@ def test_a_reference_sheet_gets_each_rate_as_dice_notation(rate, ids, drive, boo
     found = pace(RULESET, rate, ids, Vehicle(drive=drive, speed="FAST") if drive else None, turbo_boost=boost)
     assert found.notation == notation
     assert found.records
+
+
+@pytest.mark.parametrize(
+    ("request_", "ruling"),
+    [
+        ({"movementTypes": ["monstrous-creature"], "terrain": "BROKEN_GROUND"}, "rough-ground-running"),
+        ({"movementTypes": ["beast"], "terrain": "HEAVY_GOING"}, "rough-ground-running"),
+        ({"movementTypes": ["flying-monstrous-creature", "jump-unit"]}, "bonus-per-kept-die"),
+        ({"movementTypes": ["bike"], "turboBoost": True}, "engagement-range"),
+        (vehicle("TRACKED"), "at-the-double"),
+    ],
+)
+def test_a_run_cites_what_decided_it(request_, ruling):
+    receipt = resolve("movement", COC, {"rate": "AT_THE_DOUBLE"} | request_, seed="any")
+    assert receipt["status"] == "RESOLVED"
+    assert ruling in cited(receipt)
+
+
+def test_a_movement_type_is_said_to_do_nothing_at_a_standstill():
+    first = resolve("movement", COC, {"rate": "STATIONARY", "movementTypes": ["fleet"]})["trail"][0]
+    assert (first["kind"], first["rule"]) == ("NOT_APPLIED", "coc-40k/fleet")

@@ -70,7 +70,6 @@ def test_a_deep_strike_can_be_allowed_to_hit():
         ("normal-move", "dice", "movement", normal(), []),
         ("medium-obstacle", "diceKept", "movement", normal() | {"obstacle": "MEDIUM"}, []),
         ("command-pips", "pipsPerDie", "activation", {"commandDice": 1}, [5]),
-        ("regular-force", "commandDice", "activation", {}, []),
         ("support-shares", "defenderDivisor", "support", {"expression": "4"}, []),
     ],
 )

@@ -46,7 +46,23 @@ def test_nobody_spends_what_they_do_not_have():
 
 
 def test_the_hits_that_perils_leave_on_the_unit_can_be_sent():
-    [due] = outcome("perils", COC, {"leadership": 9}, [1, 6, 6, 3])["due"]
+    due, _ = outcome("perils", COC, {"leadership": 9}, [1, 6, 6, 3])["due"]
     marines = {"target": {"toughness": 4, "save": 3, "models": 5}}
     result = outcome(due["operation"], COC, due["input"] | marines, [1, 2, 6])
     assert (result["hits"], result["casualties"]) == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("psyker", "faces", "removed", "inputs"),
+    [
+        ({"senior": True, "woundsLeft": 2}, [4], False, [{"setback": "SENIOR_LEADER_WOUNDED"}]),
+        ({"senior": False, "woundsLeft": 1}, [4], True, [{"setback": "JUNIOR_LEADER_KILLED"}]),
+        ({"senior": True}, [1, 6, 6, 2], True, [{"setback": "SENIOR_LEADER_KILLED"}]),
+        ({}, [4], False, [{}]),
+        ({"senior": True}, [5, 1, 2], False, []),
+    ],
+)
+def test_a_psyker_whom_perils_hurt_costs_a_force_morale_roll(psyker, faces, removed, inputs):
+    result = outcome("perils", COC, {"leadership": 9} | psyker, faces)
+    assert result["removed"] is removed
+    assert [due["input"] for due in result["due"] if due["operation"] == "force-morale"] == inputs

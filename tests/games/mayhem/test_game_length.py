@@ -24,3 +24,8 @@ def test_its_owner_is_asked_after_the_die_and_may_decline():
     receipt = resolve("game-length", MAYHEM, PROTRACTED | {"ask": True, "useStratagem": False}, [2])
     assert receipt["outcome"] == {"continues": False, "needed": 3}
     assert receipt["trail"][-1]["text"] == "Protracted Engagement was declined by its owner."
+
+
+def test_the_awaited_die_needs_less_unless_the_stratagem_is_declined():
+    requests = (PROTRACTED, PROTRACTED | {"useStratagem": False})
+    assert [resolve("game-length", MAYHEM, each)["pending"]["needed"] for each in requests] == [2, 3]

@@ -13,6 +13,7 @@ def test_careful_planning_brings_nobody_on_in_turn_one():
     receipt = resolve("reserves", MAYHEM, {"turn": 1, "stratagems": ["careful-planning"]})
     assert (receipt["outcome"]["arrives"], receipt["outcome"]["needed"]) == (False, None)
     assert receipt["trail"][-1]["text"] == "Careful Planning does nothing in a turn that has no roll."
+    assert "mayhem-40k/careful-planning-ones" in [step["rule"] for step in receipt["trail"]]
 
 
 def test_the_opponents_careful_planning_is_no_help():

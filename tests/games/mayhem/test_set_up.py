@@ -1,4 +1,4 @@
-from tests.support import MAYHEM, outcome, violation
+from tests.support import MAYHEM, cited, outcome, resolve, violation
 
 
 def steps(request):
@@ -31,3 +31,7 @@ def test_escalation_leaves_jump_infantry_on_the_table():
         {"name": "Prince", "movementTypes": ["monstrous-creature"]},
     ]
     assert outcome("set-up", MAYHEM, {"opponentStratagems": ["escalation"], "units": units})["inReserve"] == ["Prince"]
+
+
+def test_the_ruling_on_an_attack_is_not_read_out_before_the_game():
+    assert cited(resolve("set-up", MAYHEM, {"stratagems": ["demolition"]})) == {"set-up-order", "demolition"}

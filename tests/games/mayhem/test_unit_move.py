@@ -87,6 +87,12 @@ def test_the_trail_accounts_for_each_movement_type():
     trail = resolve("unit-move", MAYHEM, {"movementTypes": ["jetbike", "fleet"]})["trail"]
     assert [step["text"] for step in trail] == [
         "Jetbike also counts as Bike.",
-        "Fleet adds nothing to a full move.",
         'Jetbike: a full move is 12".',
+        "Fleet changes nothing in this move.",
     ]
+
+
+def test_only_a_movement_type_that_did_nothing_is_said_to():
+    request = {"specialRules": ["Fleet", "Move Through Cover"], "difficult": True}
+    trail = resolve("unit-move", MAYHEM, request, [1, 2, 3])["trail"]
+    assert [step["rule"] for step in trail if step["kind"] == "NOT_APPLIED"] == ["wh40k-5e/fleet"]

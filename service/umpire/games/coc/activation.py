@@ -23,16 +23,18 @@ from umpire.games.coc.orders import (
     leader_rule,
     unit_key,
 )
-from umpire.games.coc.rulings import positive, ruled
+from umpire.games.coc.rulings import ruled
+from umpire.games.values import positive
+from umpire.games.wh40k.harm.checks import plural
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Model
 
 
 class ActivationInput(Model):
-    """A player's phase. Send it without orders to see the roll, then again with the same dice and the orders."""
+    """A player's phase. With no orders it shows the roll. Orders can then be sent with those faces."""
 
-    command_dice: Annotated[int, Field(ge=1, le=MAX_COMMAND_DICE)] | None = None
-    """How many command dice are rolled. Left out, a regular force's five."""
+    command_dice: Annotated[int, Field(ge=1, le=MAX_COMMAND_DICE)] = 5
+    """How many command dice are rolled. `starting-morale` gives a force's number."""
     pips: Annotated[int, Field(ge=0, le=5)] = 0
     """The Chain of Command pips that the player has already."""
     orders: Orders = ()
@@ -115,14 +117,10 @@ def _tally(ruleset: Ruleset, pips: int, sixes: int) -> _Tally:
     return _Tally(left, gained, sixes >= rule.number("keepPhase"), sixes >= rule.number("endTurn"), event)
 
 
-def _dice(request: ActivationInput, ruleset: Ruleset) -> int:
-    return request.command_dice or positive(ruleset.rule("regular-force"), "commandDice", MAX_COMMAND_DICE)
-
-
 def _count(request: ActivationInput, table: Table) -> Counted:
     """Only the numbers of 5s and of 6s matter. Whether the roll will pay for the orders does not."""
     check_orders(table, request.orders)
-    dice = _dice(request, table.ruleset)
+    dice = request.command_dice
     pip, six = (len(faces_for(table.ruleset, result)) for result in ("PIP", "PHASE"))
     weights: dict[str, Counter[int]] = {name: Counter() for name in _Tally._fields}
     for sixes in range(dice + 1):
@@ -140,15 +138,18 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
     ruleset = table.ruleset
     check_orders(table, request.orders)
     rule = ruleset.rule("command-roll")
-    faces = table.throw(rule, _dice(request, ruleset), "Command dice")
+    faces = table.throw(rule, request.command_dice, "Command dice")
     table.note(rule, "ROLL", f"Command dice: rolled {listed(faces)}.")
     tally = _read_roll(table, faces, request.pips)
 
     hand = Hand(table, faces)
     ways = ((kind, dice) for kind in OrderKind for dice in activating_dice(ruleset, kind))
     options = tuple(ActivationOption(kind=kind, dice=dice) for kind, dice in ways if hand.holds(dice))
+    kinds = list(dict.fromkeys(option.kind for option in options))
+    text = f"The roll can activate {' or '.join(f'a {kind.words}' for kind in kinds) or 'nothing'}."
+    table.note(ruleset.chart("command-dice"), "OPTIONS", text, kinds=kinds)
     for index, order in enumerate(request.orders):
-        if hand.spend(order.dice, f"/orders/{index}/dice"):
+        if hand.spend(order.dice, f"/orders/{index}"):
             _give(table, order)
     table.stop_if_flagged()
     return ActivationOutcome(
@@ -200,6 +201,7 @@ _DEEDS = {
     LeaderActionType.OWN_ABILITY: "uses an ability on his own unit",
     LeaderActionType.ARMY_ABILITY: "uses an ability on other units",
 }
+_RULINGS = {LeaderActionType.REMOVE_SHOCK: "shock-per-unit", LeaderActionType.UNPIN: "pinned-threshold"}
 
 
 def _give(table: Table, order: Order) -> None:
@@ -215,9 +217,11 @@ def _give(table: Table, order: Order) -> None:
         table.cite(leader, text, actions=actions, commandRange=reach)
     for action in order.actions:
         cost, deed = action_cost(ruleset, action), _DEEDS[action.type].format(target=action.target or "his unit")
-        text = f"For {cost} action{'' if cost == 1 else 's'}, {order.unit} {deed}."
+        text = f"For {plural(cost, 'action')}, {order.unit} {deed}."
         values = {"unit": order.unit, "type": action.type, "target": action.target, "actions": cost}
         table.note(action_rule(ruleset, action), "LEADER_ACTION", text, **values)
+        if action.type in _RULINGS:
+            ruled(table, _RULINGS[action.type])
 
 
 def _rallied(ruleset: Ruleset, orders: Sequence[Order]) -> tuple[RalliedUnit, ...]:

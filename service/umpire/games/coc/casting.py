@@ -11,6 +11,7 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table, listed
 from umpire.games.coc.psychic_pools import PoolDice
 from umpire.games.inputs import WithChoices
+from umpire.games.wh40k.harm.checks import plural
 from umpire.wire.model import Model
 
 
@@ -76,7 +77,7 @@ def _deny(request: CastPowerInput, table: Table, harnessed: int) -> tuple[bool, 
     if harnessed < request.cost or not request.opponent_dispel:
         return False, 0
     rule = table.ruleset.rule("deny-the-witch")
-    question = f"Charges harnessed: {harnessed}. How many dice does the opponent throw to deny them?"
+    question = f"How many dice does the opponent throw against {plural(harnessed, 'charge')}?"
     options = range(request.opponent_dispel + 1)
     dice = table.choose(rule, "denyDice", request.deny_dice, options, question, Side.OPPONENT)
     if dice < harnessed:
@@ -115,7 +116,8 @@ def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
     needed = rule.number("needed")
     faces = table.throw(rule, request.dice, "Psychic test", needed=needed)
     harnessed = sum(face >= needed for face in faces)
-    text = f"Psychic test, each {needed}+ harnessing a charge. Rolled {listed(faces)}: {harnessed} of {request.cost}."
+    charges = f"{plural(harnessed, 'charge')} harnessed, against a cost of {request.cost}"
+    text = f"Psychic test, needing {needed}+. Rolled {listed(faces)}: {charges}."
     table.note(rule, "TEST", text, needed=needed, successes=harnessed, cost=request.cost)
     risky = sum(face >= rule.number("perilsFace") for face in faces)
     perils = risky >= rule.number("perilsCount")

@@ -46,7 +46,7 @@ def vehicle_kind(ruleset: Ruleset) -> OrderKind:
     for kind in OrderKind:
         if ruling.number("face") in faces_for(ruleset, kind):
             return kind
-    raise RulesetFault("BAD_VALUE", f'The "face" of {ruling.ref} activates nothing.')
+    raise RulesetFault("UNPLAYABLE_VALUE", f'The "face" of {ruling.ref} activates nothing.')
 
 
 def check_total(table: Table, kind: OrderKind, dice: Sequence[int], path: str) -> None:

@@ -54,7 +54,7 @@ class DeploymentInput(Model):
     enemy_distance: Inches | None = None
     """How far the nearest enemy is from the jump-off point."""
     from_patrol_marker: bool = False
-    """Whether infiltrators deploy from a patrol marker, in the patrol phase."""
+    """Whether infiltrators come on during the patrol phase, beside one of its markers."""
     jump_off_points_placed: bool = False
     """For those infiltrators, whether either side has placed a jump-off point yet."""
     in_reserve: bool | None = None
@@ -129,6 +129,8 @@ def deployment(request: DeploymentInput, table: Table) -> DeploymentOutcome:
     _check(request, rule, table)
     note_party(table, request.units, request.transport)
     _note_unused(request, rule, table)
+    if request.method is DeploymentMethod.OUTFLANK and not request.returning_by:
+        ruled(table, "outflank-two-rolls")
     arrives = _arrives(request, table)
     place = _Place()
     if arrives:
@@ -182,10 +184,11 @@ def _check_starting_point(request: DeploymentInput, table: Table) -> None:
 def _note_unused(request: DeploymentInput, rule: Rule, table: Table) -> None:
     if request.beacon and request.method is not DeploymentMethod.DEEP_STRIKE:
         table.note(table.ruleset.rule("beacons"), "NOT_APPLIED", "A beacon guides only a deep strike.")
-    for other in {each.id: each for name in request.special_rules if (each := special_rule_named(table.ruleset, name))}:
-        if other != rule.id:
-            unused = table.ruleset.rule(other)
-            table.note(unused, "NOT_APPLIED", f"{unused.name} changes nothing in this deployment.")
+    outflanking = table.ruleset.ruling("who-outflanks").switches if request.method is DeploymentMethod.OUTFLANK else {}
+    held = (special_rule_named(table.ruleset, name) for name in request.special_rules)
+    for other in {each.id: each for each in held if each}.values():
+        if other is not rule and not outflanking.get(other.id):
+            table.note(other, "NOT_APPLIED", f"{other.name} changes nothing in this deployment.")
 
 
 def _arrives(request: DeploymentInput, table: Table) -> bool:
@@ -220,11 +223,10 @@ def _outflank(request: DeploymentInput, rule: Rule, table: Table) -> _Place:
         text = f"It comes on from the edge that it scattered off ({edge.words})."
         table.cite(table.ruleset.rule("scattering-off-the-table"), text, edge=edge)
         return _Place(edge=edge)
-    ruled(table, "outflank-two-rolls")
     chart = table.ruleset.chart("outflanking-edge")
     _, row = table.roll_on(chart, "The edge")
     if row.result not in DeploymentEdge.__members__:
-        raise RulesetFault("BAD_VALUE", f"{chart.ref} gives {row.result}, which is not an edge.")
+        raise RulesetFault("UNPLAYABLE_VALUE", f"{chart.ref} gives {row.result}, which is not an edge.")
     return _Place(edge=DeploymentEdge(row.result))
 
 

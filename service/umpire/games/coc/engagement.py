@@ -6,18 +6,18 @@ from umpire.engine.table import Table
 
 def engages(table: Table, gap: float | None, moved: int = 0, *, turbo_boosted: bool = False) -> bool:
     """Whether a unit that was `gap` inches from an enemy can reach engagement range with this move."""
-    if gap is None:
-        return False
     ruling = table.ruleset.ruling("engagement-range")
-    inches, left = ruling.number("inches"), max(gap - moved, 0)
+    inches = ruling.number("inches")
+    if turbo_boosted:
+        table.cite(table.ruleset.rule("turbo-boost"), "Having turbo boosted, it can neither shoot nor engage.")
+        table.cite(ruling, f'It must stop more than {inches}" from the enemy.', range=inches)
+    if turbo_boosted or gap is None:
+        return False
+    left = max(gap - moved, 0)
     within = left <= inches
     where = f'The unit can come to {left:g}" from the enemy' if moved else f'The enemy is {left:g}" away'
     text = f'{where}, {"within" if within else "outside"} the engagement range of {inches}".'
     table.note(ruling, "ENGAGEMENT", text, distance=left, range=inches, within=within)
-    if within and turbo_boosted:
-        text = f'Having turbo boosted, it must stop more than {inches}" from the enemy.'
-        table.cite(table.ruleset.rule("turbo-boost"), text, range=inches)
-        return False
     return within
 
 

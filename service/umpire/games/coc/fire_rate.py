@@ -20,7 +20,7 @@ class FireRateInput(Model):
     """Its printed range. For a template weapon, the template's length."""
     distance: Inches
     """The distance to the target."""
-    movement: Rate = Rate.STATIONARY
+    movement: Rate
     """How the firer moved."""
 
 

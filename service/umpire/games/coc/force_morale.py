@@ -10,6 +10,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.coc.rulings import note_base_table
+from umpire.games.wh40k.harm.checks import plural
 from umpire.wire.model import Code, Model
 
 Morale = Annotated[int, Field(ge=0, le=100)]
@@ -53,7 +54,7 @@ class StartingMoraleOutcome(Model):
 
 @operation("starting-morale", offered_with="starting-force-morale")
 def starting_morale(request: StartingMoraleInput, table: Table) -> StartingMoraleOutcome:
-    """Roll for a force's morale at the start of the game."""
+    """Roll for a force's starting morale."""
     ruleset, quality = table.ruleset, request.quality
     note_base_table(table)
     modifiers = ruleset.rule("morale-by-quality")
@@ -88,7 +89,7 @@ class ForceMoraleOutcome(Model):
     morale: int
     """Its force morale now."""
     command_dice_lost: int
-    """How many fewer command dice it has than at the start of the game."""
+    """How many fewer command dice it has than it began with."""
     jump_off_points_lost: int
     """The jump-off points that the opponent now removes. No roll is made for them."""
     routed: bool
@@ -114,7 +115,7 @@ def force_morale(request: ForceMoraleInput, table: Table) -> ForceMoraleOutcome:
     routed = now.result == "ROUT"
     points = max(now.numbers.get("jumpOffPointsLost", 0) - before.numbers.get("jumpOffPointsLost", 0), 0)
     if points:
-        text = f"Jump-off points that the opponent now removes, with no roll for their loss: {points}."
+        text = f"The opponent now removes {plural(points, 'jump-off point')}, and no roll is made for that loss."
         table.cite(effects, text, jumpOffPointsLost=points)
     return ForceMoraleOutcome(
         lost=lost, morale=morale, command_dice_lost=dice, jump_off_points_lost=points, routed=routed

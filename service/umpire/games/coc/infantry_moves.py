@@ -5,8 +5,9 @@ from typing import TypeVar
 
 from umpire.engine.table import Table
 from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
-from umpire.games.coc.rulings import positive, ruled
+from umpire.games.coc.rulings import ruled
 from umpire.games.subject import movement_types
+from umpire.games.values import positive
 from umpire.rulebook.movement import Ground, MovementType, Rate
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
@@ -22,6 +23,8 @@ def infantry_move(route: Route, table: Table) -> Move:
     ruleset = table.ruleset
     types = _types(route, table)
     rough = rough_ground(ruleset, _eased(table, types, route.terrain, _GROUND_LEVELS))
+    if route.rate is Rate.AT_THE_DOUBLE and route.terrain in _ROUGH_GROUND:
+        ruled(table, "rough-ground-running")
     if rough:
         check_running(route, table, rough)
     crossing = _crossing(route, table, types)
@@ -32,7 +35,7 @@ def infantry_move(route: Route, table: Table) -> Move:
     if crossing:
         kept = min(rolled, positive(crossing, "diceKept"))
         dice += f"{'kh' if crossing.switch('keepsHighest') else 'kl'}{kept}"
-    bonuses, costs = _per_die(table, types, rough, rolled + extra, kept)
+    bonuses, costs = _per_die(route, table, types, rough, rolled + extra, kept)
     changes = _boosted(table, types, bonuses) if route.turbo_boost else bonuses
     return Move(rate_rule(ruleset, route.rate), dice, changes + costs, takes_shock=True)
 
@@ -43,7 +46,6 @@ def rough_ground(ruleset: Ruleset, ground: Ground | None) -> Rule | None:
 
 def check_running(route: Route, table: Table, rough: Rule) -> None:
     if route.rate is Rate.AT_THE_DOUBLE and not rough.switch("atTheDouble"):
-        ruled(table, "rough-ground-running")
         table.forbid(rough, "ROUGH_GROUND", f"A unit cannot move At the Double in {rough.name.lower()}.", "/rate")
 
 
@@ -100,8 +102,7 @@ def _extra_dice(route: Route, table: Table, types: Sequence[MovementType]) -> in
     counts = [each.extra_dice for each in adding]
     extra = sum(counts)
     # The ruling also settles a type that is had twice, and the rates that the source does not name.
-    named = [*route.movement_types, *(id for each in types for id in each.acts_as)]
-    in_doubt = sum(named.count(each.id) for each in having) > 1 or (having and dice_at(table.ruleset, route.rate) == 1)
+    in_doubt = _sources(route, types, having) > 1 or (having and dice_at(table.ruleset, route.rate) == 1)
     if in_doubt and not ruled(table, "extra-dice-stack").switch("stack"):
         extra = max(counts, default=0)
     if extra:
@@ -111,14 +112,20 @@ def _extra_dice(route: Route, table: Table, types: Sequence[MovementType]) -> in
     return extra
 
 
+def _sources(route: Route, types: Sequence[MovementType], wanted: Sequence[MovementType]) -> int:
+    """How many times over the unit has the wanted types, by name or through its other types."""
+    named = [*route.movement_types, *(id for each in types for id in each.acts_as)]
+    return sum(named.count(each.id) for each in wanted)
+
+
 def _per_die(
-    table: Table, types: Sequence[MovementType], rough: Rule | None, rolled: int, kept: int
+    route: Route, table: Table, types: Sequence[MovementType], rough: Rule | None, rolled: int, kept: int
 ) -> tuple[list[Change], list[Change]]:
     """What the unit's types add for each die, and what the ground takes."""
     earning = sorted((each for each in types if each.bonus_per_die), key=lambda each: -each.bonus_per_die)
     cost = rough.numbers.get("costPerDie", 0) if rough else 0
     dice = kept
-    if len(earning) > 1 or (rolled > kept and (earning or cost)):
+    if _sources(route, types, earning) > 1 or (rolled > kept and (earning or cost)):
         ruling = ruled(table, "bonus-per-kept-die")
         dice = kept if ruling.switch("keptDiceOnly") else rolled
         earning = earning if ruling.switch("bonusesStack") else earning[:1]

@@ -4,14 +4,15 @@ from dataclasses import dataclass, field
 from enum import auto
 
 from umpire.engine.table import Table
-from umpire.games.coc.rulings import positive
 from umpire.games.inputs import MovementTypes, Vehicle
+from umpire.games.values import positive
 from umpire.rulebook.movement import Ground, Rate
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Code, Model
 
+_MOST_DICE = 100
 _RATES = {
     Rate.STATIONARY: "standing-still",
     Rate.TACTICAL: "tactical-move",
@@ -93,7 +94,7 @@ def rate_rule(ruleset: Ruleset, rate: Rate) -> Rule:
 
 
 def dice_at(ruleset: Ruleset, rate: Rate) -> int:
-    return 0 if rate is Rate.STATIONARY else positive(rate_rule(ruleset, rate), "dice")
+    return 0 if rate is Rate.STATIONARY else positive(rate_rule(ruleset, rate), "dice", _MOST_DICE)
 
 
 def per_die(record: Record, inches: int, dice: int) -> Change:

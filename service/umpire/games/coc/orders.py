@@ -15,7 +15,7 @@ from umpire.wire.model import Code, Inches, Model, Name
 
 
 class LeaderActionType(Code):
-    """What a leader spends an action on. RALLY is the attempt to rally a broken unit."""
+    """What a leader spends an action on. RALLY has a broken unit test its Leadership."""
 
     COMMAND = auto()
     OVERWATCH = auto()
@@ -102,19 +102,19 @@ def commanded(order: Order) -> list[tuple[int, str]]:
 
 
 def check_orders(table: Table, orders: Sequence[Order]) -> None:
-    """Everything that can be checked without seeing the roll."""
+    """Everything that can be checked without seeing the roll. A violation points at an order, or at its action."""
     acted: set[str] = set()
     for index, order in enumerate(orders):
         path = f"/orders/{index}"
-        check_total(table, order.kind, order.dice, f"{path}/dice")
+        check_total(table, order.kind, order.dice, path)
         if order.vehicle and order.kind is not (kind := vehicle_kind(table.ruleset)):
             text = f"A vehicle is activated as a {kind.words}."
-            table.flag(table.ruleset.ruling("vehicle-activation"), "WRONG_KIND", text, f"{path}/kind")
+            table.flag(table.ruleset.ruling("vehicle-activation"), "WRONG_KIND", text, path)
         if order.broken and not (order.actions and all(action.type in _RALLYING for action in order.actions)):
             _flag_broken(table, order.unit, path)
         _check_actions(table, order, path)
-        targets = [(f"{path}/actions/{at}/target", name) for at, name in commanded(order)]
-        for where, name in [(f"{path}/unit", order.unit), *targets]:
+        targets = [(f"{path}/actions/{at}", name) for at, name in commanded(order)]
+        for where, name in [(path, order.unit), *targets]:
             check_once(table, acted, name, where)
     table.stop_if_flagged()
 
@@ -132,12 +132,12 @@ def _check_actions(table: Table, order: Order, path: str) -> None:
     if leader is None:
         if order.actions:
             text = f"Only a leader has actions, and {order.unit} is activated as a {order.kind.words}."
-            table.flag(table.ruleset.chart("command-dice"), "NOT_A_LEADER", text, f"{path}/actions")
+            table.flag(table.ruleset.chart("command-dice"), "NOT_A_LEADER", text, path)
         return
     cost, most = sum(action_cost(table.ruleset, action) for action in order.actions), leader.number("actions")
     if cost > most:
         text = f"This takes {cost} actions, and a {leader.name.lower()} has {most}."
-        table.flag(leader, "TOO_MANY_ACTIONS", text, f"{path}/actions")
+        table.flag(leader, "TOO_MANY_ACTIONS", text, path)
     for index, action in enumerate(order.actions):
         _check_action(table, order, leader, action, f"{path}/actions/{index}")
 
@@ -146,7 +146,7 @@ def _check_action(table: Table, order: Order, leader: Rule, action: LeaderAction
     reach = leader.number("commandRange")
     if action.type in ACTIVATING + _RALLYING and action.distance is not None and action.distance > reach:
         text = f'The unit is {action.distance:g}" away, and a {leader.name.lower()} commands to {reach}".'
-        table.flag(leader, "OUT_OF_COMMAND_RANGE", text, f"{path}/distance")
+        table.flag(leader, "OUT_OF_COMMAND_RANGE", text, path)
     if action.broken and action.type in ACTIVATING:
         _flag_broken(table, action.target or order.unit, path)
     if action.type is LeaderActionType.UNPIN and action.other_unit and order.kind is OrderKind.JUNIOR_LEADER:

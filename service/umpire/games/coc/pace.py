@@ -43,6 +43,8 @@ def plan(route: Route, table: Table) -> Move:
     if route.turbo_boost:
         _check_turbo_boost(route, table)
     if route.rate is Rate.STATIONARY:
+        for each in movement_types(table.ruleset, route.movement_types):
+            table.note(each, "NOT_APPLIED", f"{each.name} does nothing for a unit that stands still.")
         return Move(rate_rule(table.ruleset, route.rate), "0")
     return vehicle_move(route, route.vehicle, table) if route.vehicle else infantry_move(route, table)
 

@@ -98,7 +98,8 @@ def jump_off_point(request: JumpOffPointInput, table: Table) -> JumpOffPointOutc
     """Check the placing of a jump-off point."""
     rule = table.ruleset.rule("placing-jump-off-points")
     if request.marker_distance < (least := rule.number("behind")):
-        table.flag(rule, "TOO_NEAR", f'A jump-off point goes at least {least}" behind its marker.', "/markerDistance")
+        text = f'A jump-off point has to be {least}" or more behind its marker.'
+        table.flag(rule, "TOO_NEAR", text, "/markerDistance")
     if request.in_the_open and rule.switch("inCover"):
         table.flag(rule, "NOT_IN_COVER", "A jump-off point has to be in cover.", "/inTheOpen")
     if request.outside_wedge and rule.switch("insideWedge"):

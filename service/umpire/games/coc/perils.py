@@ -6,9 +6,13 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import Shock
 from umpire.games.subject import Subject
+from umpire.games.wh40k.harm.aftermath import force_morale_due
+from umpire.games.wh40k.harm.targets import Standing, Wounds
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll
 from umpire.rulebook.rules import Rule
 from umpire.wire.model import Model
+
+_RANKS = {True: Standing.SENIOR_LEADER, False: Standing.JUNIOR_LEADER, None: None}
 
 
 class PerilsInput(Model):
@@ -18,6 +22,10 @@ class PerilsInput(Model):
     """The psyker's Leadership, unmodified."""
     shock: Shock = 0
     """The shock of the psyker's unit."""
+    wounds_left: Wounds | None = None
+    """The wounds that the psyker has left. Null means enough to survive."""
+    senior: bool | None = None
+    """Whether the psyker is a senior leader or a junior one, so that a force morale roll can name its setback."""
 
 
 class PerilsOutcome(Model):
@@ -28,7 +36,7 @@ class PerilsOutcome(Model):
     wounds: int
     """The wounds that the psyker loses."""
     removed: bool
-    """True if the psyker is removed."""
+    """True if the psyker is removed, outright or by losing a last wound."""
     hits_on_unit: int
     """The hits that the psyker's unit then takes."""
     power_lost: bool
@@ -38,7 +46,7 @@ class PerilsOutcome(Model):
     empowered: bool
     """True if the psyker is empowered."""
     due: tuple[Due, ...]
-    """The hits on the psyker's unit, as a volley for the opponent to resolve."""
+    """The hits on the psyker's unit, as a volley for the opponent to resolve, and the roll for force morale."""
 
 
 @operation("perils", offered_with="psychic-pool")
@@ -50,15 +58,20 @@ def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
     test = LeadershipRoll(Effects(table), Subject(), "The psyker's Leadership test")
     passed = tests and test.of(request.leadership, request.shock).passed
     wounds = row.number("woundsIfPassed" if passed else "wounds")
-    removed = row.result == "DRAGGED_UNDER" and not passed
+    dragged_under = row.result == "DRAGGED_UNDER" and not passed
+    removed = dragged_under or (request.wounds_left is not None and wounds >= request.wounds_left)
     fate = "is removed" if removed else f"loses {wounds or 'no'} wound{'s' * (wounds != 1)}"
     table.cite(chart, f"The psyker {fate}.", wounds=wounds, removed=removed)
     hits = drained = 0
-    if removed:
+    if dragged_under:
         hits = table.roll(harm, harm.roll("hits"), "Hits on the psyker's unit")
     if row.result == "DRAINED":
         drained = table.roll(harm, harm.roll("drain"), "Dice lost from each pool")
         table.cite(harm, f"The casting pool and the opponent's dispel pool each lose {drained}.", diceLost=drained)
+    due = [_hits_due(harm, hits)] if hits > 0 else []
+    if removed or wounds:
+        state = "KILLED" if removed else "WOUNDED"
+        due += force_morale_due(table, Side.ACTING, _RANKS[request.senior], state, f"A leader is {state.lower()}")
     return PerilsOutcome(
         result=row.result,
         wounds=wounds,
@@ -67,7 +80,7 @@ def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
         power_lost=row.result == "POWER_LOST",
         dice_lost=drained,
         empowered=row.result == "SURGE" and passed,
-        due=(_hits_due(harm, hits),) if hits > 0 else (),
+        due=tuple(due),
     )
 
 

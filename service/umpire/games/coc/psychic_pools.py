@@ -6,6 +6,7 @@ from pydantic import Field
 
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
+from umpire.games.wh40k.harm.checks import plural
 from umpire.wire.model import Model
 
 PoolDice = Annotated[int, Field(ge=0, le=200)]
@@ -86,7 +87,7 @@ def change_psychic_pool(request: ChangePsychicPoolInput, table: Table) -> Change
     spent = request.pips_for_casting + request.pips_for_dispel
     if spent > request.pips:
         path = "/pipsForCasting" if request.pips_for_casting > request.pips else "/pipsForDispel"
-        table.forbid(trade, "NOT_ENOUGH_PIPS", f"The player has {request.pips} pips and cannot spend {spent}.", path)
+        table.forbid(trade, "NOT_ENOUGH_PIPS", f"The player has {plural(request.pips, 'pip')}, not {spent}.", path)
 
     casting, dispel = request.casting, request.dispel
     if request.mastery_levels_gained:
@@ -96,9 +97,8 @@ def change_psychic_pool(request: ChangePsychicPoolInput, table: Table) -> Change
         casting, dispel = max(0, casting + change), max(0, dispel + change)
     if spent:
         each = trade.number("dicePerPip")
-        table.note(
-            trade, "MODIFIER", f"Pips spent: {spent}. Dice gained: {spent * each}.", pips=spent, dice=spent * each
-        )
+        text = f"Giving up {plural(spent, 'pip')} adds {spent * each} to the player's psychic dice."
+        table.note(trade, "MODIFIER", text, pips=spent, dice=spent * each)
         casting, dispel = casting + request.pips_for_casting * each, dispel + request.pips_for_dispel * each
     text = f"The pools stand at {casting} for casting and {dispel} for dispelling."
     table.cite(table.ruleset.rule("psychic-pool"), text, casting=casting, dispel=dispel)

@@ -1,22 +1,14 @@
-"""Reading the rulings and the numbers that several procedures rest on."""
+"""Reading the rulings that several procedures rest on."""
 
 from umpire.engine.table import Table
-from umpire.rulebook.record import Adjustable, RulesetFault
+from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.rules import Ruling
 
 
 def ruled(table: Table, id: str) -> Ruling:
     """Read out a ruling, whose values the caller then plays by."""
-    ruling = table.ruleset.ruling(id)
-    table.cite(ruling, ruling.summary)
-    return ruling
-
-
-def positive(record: Adjustable, name: str, most: int = 100) -> int:
-    """A number of dice or a divisor, which a house rule must leave playable."""
-    if not 1 <= record.number(name) <= most:
-        raise RulesetFault("BAD_VALUE", f'{record.ref} needs "{name}" to be from 1 to {most}.')
-    return record.number(name)
+    read_out(table, id)
+    return table.ruleset.ruling(id)
 
 
 def refuse_flyer(table: Table, flyer: bool) -> None:

@@ -9,7 +9,8 @@ from umpire.dice.notation import DiceText, parse
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.coc.rulings import positive, ruled
+from umpire.games.coc.rulings import ruled
+from umpire.games.values import positive
 from umpire.rulebook.rules import Chart, Row
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import Malformed

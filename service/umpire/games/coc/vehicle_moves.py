@@ -2,7 +2,7 @@
 
 from umpire.engine.table import Table
 from umpire.games.coc.infantry_moves import check_running, infantry_move, rough_ground
-from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die
+from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
 from umpire.games.coc.rulings import ruled
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types
@@ -32,12 +32,15 @@ def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> Move:
     if vehicle.drive in row.impassable_to:
         text = f"{ground.words.capitalize()} is impassable to a {vehicle.drive.words} vehicle."
         table.forbid(row, "IMPASSABLE", text, "/obstacle" if blocked else "/terrain")
-    table.note(row, "MOVEMENT_TYPE", f"The vehicle moves by the row for {row.name}.")
+    over = "" if row.terrain else ", over any terrain"
+    table.note(row, "MOVEMENT_TYPE", f"The vehicle moves by the row for {row.name}{over}.")
     rough = rough_ground(table.ruleset, row.terrain)
     if rough and route.rate is Rate.AT_THE_DOUBLE and ruled(table, "rough-ground-running").switch("bindsVehicles"):
         check_running(route, table, rough)
 
     dice = dice_at(table.ruleset, route.rate)
+    rate = rate_rule(table.ruleset, route.rate)
+    table.cite(rate, f"{rate.name}: it rolls {dice}D6.", dice=dice)
     return Move(rates, f"{dice}D6", _changes(table, row, vehicle, ground, dice), vehicle.drive in row.dangerous_to)
 
 

@@ -5,7 +5,7 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.mayhem.bids import BidAction, BidderStanding, BidInput, BidOutcome, BidType, Lot, NextBid
 from umpire.games.mayhem.players import dice_off, other
-from umpire.games.mayhem.values import positive
+from umpire.games.values import positive
 from umpire.rulebook.stratagems import Stratagem
 from umpire.wire.errors import quoted
 

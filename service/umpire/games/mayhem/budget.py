@@ -9,7 +9,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.values import positive
+from umpire.games.values import positive
 from umpire.wire.model import Model, Points
 
 

@@ -16,7 +16,7 @@ from umpire.wire.model import Model, Name, invalid
 
 
 class MissionOrder(Model):
-    """The order that a mission with an attacker and a defender lays down."""
+    """The order that a mission lays down where one side attacks and the other defends."""
 
     deploys_first: Name
     """Who deploys first."""
@@ -32,7 +32,7 @@ class FirstTurnInput(WithStratagems, WithChoices):
     winner_goes_second: bool | None = None
     """Whether the winner of the dice-off chooses to go second. By default they go first."""
     attacker_and_defender: MissionOrder | None = None
-    """Given for a mission with an attacker and a defender, which keeps its own order. Nothing is rolled."""
+    """Given where the mission has its own order, for an attacker and a defender. Nothing is rolled."""
 
     @model_validator(mode="after")
     def _follows_the_mission(self) -> Self:
@@ -51,7 +51,7 @@ class FirstTurnOutcome(Model):
     """The order of deployment and of play."""
 
     roll_off_winner: str | None
-    """Who won the dice-off. Null in a mission with an attacker and a defender."""
+    """Who won the dice-off. Null if the mission has its own order."""
     deploys_first: str
     """Who deploys first."""
     seized: bool

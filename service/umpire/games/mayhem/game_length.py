@@ -29,17 +29,18 @@ class GameLengthOutcome(Model):
 
 @operation("game-length", offered_with="game-length", reads=[Value.GAME_LENGTH_ROLL])
 def game_length(request: GameLengthInput, table: Table) -> GameLengthOutcome:
-    """Roll to see whether another turn is played."""
+    """Roll for the game to go on into another turn."""
     chart = table.ruleset.chart("game-length")
     needed = chart.row(request.turn).numbers.get("needed")
     with Effects(table, request) as effects:
         if needed is None:
-            table.cite(chart, f"Turn {request.turn} is never the last.", continues=True)
+            table.cite(chart, f"The game cannot end with turn {request.turn}.", continues=True)
             return GameLengthOutcome(continues=True, needed=None)
 
-        [face] = table.throw(chart, 1, f"To play on after turn {request.turn}", needed=needed)
-        rolled = f"After turn {request.turn} the game goes on with a {needed}+. Rolled {face}"
         offers = effects.offers(Value.GAME_LENGTH_ROLL, Subject(facts={Fact.TURN: request.turn}))
+        purpose = f"To play on after turn {request.turn}"
+        [face] = table.throw(chart, 1, purpose, needed=needed - _most_bonus(request, offers))
+        rolled = f"After turn {request.turn} the game goes on with a {needed}+. Rolled {face}"
         if offers:
             table.note(chart, "ROLL", f"{rolled}.", needed=needed)
             bonus = _bonus(request, effects, offers)
@@ -49,6 +50,15 @@ def game_length(request: GameLengthInput, table: Table) -> GameLengthOutcome:
         text = f"{rolled}: the game {'goes on' if continues else 'ends'}."
         table.note(chart, "TEST", text, needed=needed, continues=continues)
         return GameLengthOutcome(continues=continues, needed=needed)
+
+
+def _most_bonus(request: GameLengthInput, offers: list[Offer]) -> int:
+    """What the die can gain from the stratagems that have not been declined."""
+    bonus = 0
+    for offer in offers:
+        if request.use_stratagem is not False or not offer.effect.optional:
+            bonus = offer.modified(bonus)
+    return bonus
 
 
 def _bonus(request: GameLengthInput, effects: Effects, offers: list[Offer]) -> int:

@@ -9,8 +9,10 @@ from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Turn, WithStratagems
 from umpire.games.mayhem.occasion import Bar, Occasion, unfit
 from umpire.games.mayhem.units import KindOfUnit
-from umpire.games.mayhem.using import attack_due, owned
+from umpire.games.mayhem.using import attack_due, mention, owned
 from umpire.games.subject import Subject, not_applied
+from umpire.games.wh40k.harm.aftermath import stratagems_of
+from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.stratagems import Stratagem
@@ -117,6 +119,8 @@ def _roll_to_arrive(turn: int, effects: Effects, unit: Subject) -> tuple[bool, i
     if "needed" not in row.numbers:
         for offer in effects.offers(Value.RESERVES_ROLL, unit):
             effects.explain(offer.source, "does nothing in a turn that has no roll")
+            for id in offer.effect.rulings:
+                read_out(table, id)
         return row.result == "ARRIVES", None
     needed = max(1, row.number("needed") - effects.modified(Value.RESERVES_ROLL, 0, unit, "the reserves roll"))
     arrives = table.test(chart, needed, "To arrive")
@@ -146,8 +150,7 @@ def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, 
     due: list[Due] = []
     if request.entry is WayIn.DEEP_STRIKE:
         ref = effects.table.ruleset.rule("deep-strike").ref
-        lists = WithStratagems(stratagems=request.stratagems, opponent_stratagems=request.opponent_stratagems)
-        due.append(Due(operation="deep-strike", side=Side.ACTING, rule=ref, input=lists.as_json(defaults=False)))
+        due.append(Due(operation="deep-strike", side=Side.ACTING, rule=ref, input=stratagems_of(request, Side.ACTING)))
     theirs = Occasion(stratagems=request.opponent_stratagems, opponent_stratagems=request.stratagems)
     for offer in effects.offers(EffectType.ATTACK, unit):
         if (
@@ -155,7 +158,7 @@ def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, 
             and offer.owner is Side.OPPONENT
             and _awaits_reserves(offer, offer.record)
         ):
-            effects.apply(offer, "the opponent may attack the unit as it arrives")
+            effects.apply(mention(offer.record, offer.owner), "the opponent may attack the unit as it arrives")
             due += attack_due(offer.record, theirs, Side.OPPONENT)
     return tuple(due)
 

@@ -6,10 +6,10 @@ from enum import auto
 from umpire.engine.documents import Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects, Offer
+from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.units import ListedUnits
-from umpire.games.mayhem.using import owned
+from umpire.games.mayhem.using import mention, owned
 from umpire.games.subject import not_applied
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.stratagems import Stratagem, Timing
@@ -40,7 +40,7 @@ class SetUpInput(WithStratagems):
     opponent_units: ListedUnits = ()
     """The opponent's units."""
     attacker_and_defender: bool = False
-    """True for a mission with an attacker and a defender, which has no dice-off and no seizing."""
+    """True where one side attacks and the other defends. Such a mission has no dice-off and no seizing."""
 
 
 class SetUpStep(Model):
@@ -104,8 +104,7 @@ def _stratagem_steps(request: SetUpInput, effects: Effects, timing: Timing) -> I
     for side, ids in ((Side.ACTING, request.stratagems), (Side.OPPONENT, request.opponent_stratagems)):
         for stratagem in owned(effects.table, ids):
             for task, text in _tasks(stratagem, timing):
-                offer = Offer(stratagem, stratagem.effects[0], side)
-                effects.apply(offer, text, "SET_UP", step=task, side=side)
+                effects.apply(mention(stratagem, side), text, "SET_UP", step=task, side=side)
                 yield SetUpStep(step=task, stratagem=stratagem.id, side=side)
 
 

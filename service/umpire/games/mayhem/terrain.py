@@ -12,7 +12,7 @@ from umpire.engine.table import Table, listed
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.players import TwoPlayers, dice_off
-from umpire.games.mayhem.values import positive
+from umpire.games.values import positive
 from umpire.wire.model import Model
 
 TableSide = Annotated[float, Field(ge=1, le=480)]

@@ -7,8 +7,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, Vehicle, WithStratagems
-from umpire.games.mayhem.using import owned
-from umpire.games.subject import Subject, movement_types, not_applied
+from umpire.games.mayhem.using import mention, owned
+from umpire.games.subject import Subject
 from umpire.games.wh40k.dangerous_terrain import (
     DangerousTerrainInput,
     DangerousTerrainOutcome,
@@ -64,43 +64,37 @@ _READS = (
 @operation("unit-move", offered_with="base-game", reads=_READS)
 def unit_move(request: UnitMoveInput, table: Table) -> UnitMoveOutcome:
     """Find how far a unit can move, then test it for dangerous terrain."""
-    # A codex prints some movement types among a unit's special rules.
-    printed = {name: table.ruleset.named(name, MovementType) for name in request.special_rules}
-    types = movement_types(table.ruleset, [*request.movement_types, *(each.id for each in printed.values() if each)])
-    unit = _subject(request, table, types)
+    types = request.moves_as(table.ruleset)
+    unit = _subject(request, table)
     theirs = (*request.opponent_stratagems, *(id for id in request.crosses if id not in request.stratagems))
     in_play = WithStratagems.model_construct(stratagems=request.stratagems, opponent_stratagems=theirs)
     with Effects(table, in_play, request.special_rules) as effects:
         full = _vehicle_move(table, request.vehicle) if request.vehicle else _full_move(table, types)
         ground = _ground(request, effects, unit)
         if ground.difficult and _is_too_fast_to_slow(request, unit):
-            table.cite(table.ruleset.rule("difficult-terrain"), "To this unit, difficult terrain is dangerous instead.")
+            table.cite(table.ruleset.rule("too-fast-for-terrain"), "To this unit, difficult terrain is dangerous.")
             ground.difficult, ground.dangerous = False, True
         distance = _difficult_move(effects, unit, types) if ground.difficult else _open_move(effects, unit, full)
         distance = max(0, effects.modified(Value.MOVE_DISTANCE, distance, unit, "the move"))
+        _note_idle(table, types)
         losses = cross_dangerous_terrain(effects, unit, request) if ground.dangerous else TerrainLosses()
     return UnitMoveOutcome(
         **vars(losses),
         distance=distance,
         obstacles_destroyed=tuple(ground.destroyed),
-        not_applied=not_applied(table.ruleset, (name for name, each in printed.items() if not each)),
+        not_applied=request.unknown_rules(table.ruleset),
     )
 
 
-def _subject(request: UnitMoveInput, table: Table, types: list[MovementType]) -> Subject:
+def _subject(request: UnitMoveInput, table: Table) -> Subject:
     in_noted_terrain = False
     for index, id in enumerate(request.crosses):
         stratagem = table.ruleset.get(id, Stratagem)
         in_noted_terrain |= stratagem.secret
         if not (stratagem.secret or (stratagem.markers and stratagem.markers.obstacle)):
             raise Malformed.at(f"/input/crosses/{index}", "NOT_AN_OBSTACLE", f"{stratagem.name} has nothing to cross.")
-    facts = {
-        Fact.VEHICLE: bool(request.vehicle),
-        Fact.TROOPS: request.troops,
-        Fact.INSIDE_TERRAIN: request.difficult or request.dangerous or in_noted_terrain,
-    }
-    unit = Subject(zone=request.zone, facts=facts, special_rules=request.special_rules)
-    return unit.moving_as(table.ruleset, (each.id for each in types))
+    inside = request.difficult or request.dangerous or in_noted_terrain
+    return request.subject(table.ruleset).having({Fact.TROOPS: request.troops, Fact.INSIDE_TERRAIN: inside})
 
 
 def _full_move(table: Table, types: list[MovementType]) -> int:
@@ -108,14 +102,20 @@ def _full_move(table: Table, types: list[MovementType]) -> int:
         if each.acts_as:
             others = " and ".join(table.ruleset.records[id].name for id in each.acts_as)
             table.cite(each, f"{each.name} also counts as {others}.")
-        elif each.inches is None:
-            table.note(each, "NOT_APPLIED", f"{each.name} adds nothing to a full move.")
     paced = [each for each in types if each.inches is not None] or [table.ruleset.get("standard", MovementType)]
     fastest = max(paced, key=lambda each: each.inches or 0)
     if fastest.inches is None:
         raise RulesetFault("MISSING_VALUE", f'{fastest.ref} needs "inches".')
     table.note(fastest, "MOVE", f'{fastest.name}: a full move is {fastest.inches}".', inches=fastest.inches)
     return fastest.inches
+
+
+def _note_idle(table: Table, types: list[MovementType]) -> None:
+    cited = {step["rule"] for step in table.trail}
+    implied = {id for each in types for id in each.acts_as}
+    for each in types:
+        if each.ref not in cited and each.id not in implied:
+            table.note(each, "NOT_APPLIED", f"{each.name} changes nothing in this move.")
 
 
 def _vehicle_move(table: Table, vehicle: Vehicle) -> int:
@@ -131,7 +131,7 @@ def _ground(request: UnitMoveInput, effects: Effects, unit: Subject) -> _Ground:
     for stratagem in owned(effects.table, request.crosses):
         if stratagem.markers:
             side = Side.ACTING if stratagem.id in request.stratagems else Side.OPPONENT
-            _cross(effects, unit, Offer(stratagem, stratagem.effects[0], side), stratagem.markers, ground)
+            _cross(effects, unit, mention(stratagem, side), stratagem.markers, ground)
     for offer in effects.offers(Restriction.DANGEROUS_GROUND, unit):
         if isinstance(offer.record, Stratagem) and offer.record.secret and offer.record.id not in request.crosses:
             effects.explain(offer.record, "applies only in the piece of terrain that was noted")
@@ -148,7 +148,7 @@ def _cross(effects: Effects, unit: Subject, obstacle: Offer, markers: Markers, g
     crushed = markers.crushed_by_vehicles and bool(unit.facts[Fact.VEHICLE])
     kinds = {"difficult": markers.difficult, "dangerous": markers.dangerous and not crushed}
     if terrain := " and ".join(kind for kind, so in kinds.items() if so):
-        effects.apply(obstacle, f"a {markers.name} is {terrain} terrain", "EFFECT", **kinds)
+        effects.apply(obstacle, f"it is {terrain} terrain", "EFFECT", **kinds)
     ground.difficult |= kinds["difficult"]
     ground.dangerous |= kinds["dangerous"]
     if crushed:

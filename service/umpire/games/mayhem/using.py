@@ -82,7 +82,7 @@ class AvailableStratagemsOutcome(Model):
 
 @operation("available-stratagems", offered_with="stratagem-list", rolls=False)
 def available_stratagems(request: AvailableStratagemsInput, table: Table) -> AvailableStratagemsOutcome:
-    """Say which of the acting player's stratagems apply at a given moment, and to a given unit."""
+    """Say what the acting player's stratagems can do now, for the unit described or for any."""
     stratagems = owned(table, request.stratagems)
     available, barred = [], []
     for stratagem in stratagems:
@@ -130,8 +130,8 @@ def use_stratagem(request: UseStratagemInput, table: Table) -> UseStratagemOutco
     stratagem = table.ruleset.get(request.stratagem, Stratagem)
     check_use(table, stratagem, request)
     with Effects(table, request) as effects:
-        use = Offer(stratagem, stratagem.effects[-1], Side.ACTING)
-        effects.apply(use, f"it is used, {_HOLDS[stratagem.duration]}", "USE", duration=stratagem.duration)
+        text = f"it is used, {_HOLDS[stratagem.duration]}"
+        effects.apply(mention(stratagem, Side.ACTING), text, "USE", duration=stratagem.duration)
         table.cite(stratagem, stratagem.summary)
     due = attack_due(stratagem, request)
     if stratagem.markers and stratagem.markers.drift:
@@ -148,6 +148,11 @@ def _due(name: str, stratagem: Stratagem, occasion: Occasion, side: Side = Side.
     shared = {field.alias for field in Occasion.model_fields.values()}
     known = {key: value for key, value in occasion.as_json(defaults=False).items() if key in shared}
     return Due(operation=name, side=side, rule=stratagem.ref, input={"stratagem": stratagem.id, **known})
+
+
+def mention(stratagem: Stratagem, owner: Side) -> Offer:
+    """A stratagem to cite where none of its effects is played yet, and so none of their rulings is read out."""
+    return Offer(stratagem, stratagem.effects[0].model_copy(update={"rulings": ()}), owner)
 
 
 def owned(table: Table, ids: Stratagems) -> list[Stratagem]:
