@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.support import COC, MAYHEM, odds, outcome, resolve, walked_odds
+from tests.support import COC, MAYHEM, cited, odds, outcome, resolve, walked_odds
 
 CENTER = {"leadership": 7, "zone": "OWN", "stratagems": ["Command Center"]}
 
@@ -96,3 +96,15 @@ def test_mayhem_has_no_shock_and_no_force_morale():
 def test_the_force_morale_roll_that_falls_due_can_be_sent(kind, test, faces):
     [due] = outcome("leadership", COC, {"leadership": 7, "standing": kind, "test": test}, faces)["due"]
     assert outcome(due["operation"], COC, due["input"] | {"morale": 9}, [3])["morale"] < 9
+
+
+@pytest.mark.parametrize(
+    ("unit", "records"),
+    [
+        ({"shock": 4}, {"fall-back-bonus", "pinned-threshold"}),
+        ({"movementTypes": ["fleet"]}, {"fall-back-bonus"}),
+        ({"movementTypes": ["jump-unit"]}, {"fall-back-bonus", "jump-unit"}),
+    ],
+)
+def test_a_unit_that_breaks_cites_what_decided_its_state(unit, records):
+    assert records <= cited(resolve("leadership", COC, {"leadership": 8} | unit, [6, 6, 1, 2]))

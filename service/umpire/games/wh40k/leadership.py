@@ -14,6 +14,7 @@ from umpire.games.subject import Subject, movement_types, not_applied
 from umpire.games.wh40k.harm.aftermath import force_morale_due
 from umpire.games.wh40k.harm.targets import Standing
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested
+from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.vocabulary import Fact, Permission, Target, Throw, Value
 from umpire.wire.model import Code, Model, invalid
 
@@ -132,12 +133,12 @@ def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = Fal
         return False
     ruling = table.ruleset.ruling("pinned-threshold")
     threshold = leadership + ruling.number("aboveLeadership")
+    table.cite(ruling, f"With Leadership {leadership}, it takes {threshold} shock to pin a unit.", threshold=threshold)
     if shock < threshold:
         return False
     if unpinned:
         table.cite(ruling, "A leader has unpinned the unit, and it has gained no shock since.", pinned=False)
         return False
-    table.cite(ruling, f"With Leadership {leadership}, {threshold} shock or more pins a unit.", threshold=threshold)
     table.cite(table.ruleset.rule("pinned"), f"The unit has {shock} shock, so it is pinned.", pinned=True)
     return True
 
@@ -186,11 +187,13 @@ def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
 def _fall_back(request: LeadershipInput, table: Table) -> int:
     rule = table.ruleset.rule("fall-back")
     distance = table.roll(rule, rule.roll("distance"), "Fall back")
-    fastest = max(movement_types(table.ruleset, request.movement_types), key=lambda t: t.bonus_per_die, default=None)
+    types = movement_types(table.ruleset, request.movement_types)
+    if request.shock or any(each.bonus_per_die or each.extra_dice for each in types):
+        read_out(table, "fall-back-bonus")
+    fastest = max(types, key=lambda each: each.bonus_per_die, default=None)
     if fastest and fastest.bonus_per_die and "fall-back-bonus" in table.ruleset:
-        ruling = table.ruleset.ruling("fall-back-bonus")
-        bonus = fastest.bonus_per_die * ruling.number("times")
-        table.note(ruling, "MODIFIER", f'{fastest.name}: {bonus:+}" to the fall back.', inches=bonus)
+        bonus = fastest.bonus_per_die * table.ruleset.ruling("fall-back-bonus").number("times")
+        table.note(fastest, "MODIFIER", f'{fastest.name}: {bonus:+}" to the fall back.', inches=bonus)
         distance += bonus
     table.cite(rule, f'The unit falls back {distance}".', distance=distance)
     return distance
