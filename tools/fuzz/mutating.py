@@ -87,7 +87,9 @@ def export(data: bytes, mutator: Mutator) -> bytes:
     """Change it, and forge the hash chain again so that the replay is reached."""
 
     def change(document: Json) -> None:
-        event = mutator.random.choice(document["events"])
+        # The replay stops at the changed event, so what follows it would only cost time.
+        del document["events"][mutator.random.randint(1, len(document["events"])) :]
+        event = document["events"][-1]
         request = {name: event[name] for name in ("player", "operation", "input", "faces", "secret")}
         mutator.grafter.change(mutator.random.choice((event["input"], request, request, event, document)))
         event |= {name: value for name, value in request.items() if name in event}

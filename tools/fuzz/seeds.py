@@ -3,32 +3,22 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from random import Random
 
+from tests.matches.following import choose
+from tests.matches.playing import ANN, BOB, Match
+from tests.support import COC, MAYHEM, ROOT, referee
 from tools.fuzz.mutating import NEXT_FILE, encoded, zipped
 from tools.fuzz.trees import places
-from tools.generate import ROOT
-from umpire.engine.documents import RulesetStamp
-from umpire.facade import load_referee
-from umpire.matches import dice, log
-from umpire.matches.access import Viewer
-from umpire.matches.action import Scene
-from umpire.matches.documents import ActionRequest, MatchDice, MatchHeader
-from umpire.matches.state import MatchOffer
+from umpire.matches.log import Refused
 from umpire.rosters.documents import read_document
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.manifest import LISTS
-from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import UmpireError
 
-GAMES = ("mayhem-40k", "coc-40k")
-PLAYERS = ("Ann", "Bob")
-SEED = "fuzz"
+GAMES = (MAYHEM, COC)
 PLAYED = ("numbers", "switches", "rolls", "roll", "rows", "effects", "conditions", "markers")
-
-referee = cache(load_referee)
 
 
 def notation() -> Iterator[bytes]:
@@ -46,7 +36,7 @@ def rosters() -> Iterator[bytes]:
     for file in (ROOT / "examples/rosters").glob("*.ros"):
         data = file.read_bytes()
         yield from (data, data.decode().encode("utf-16"), zipped(data))
-        army = import_roster(data, referee().library.ruleset("coc-40k")).as_json(defaults=False)
+        army = import_roster(data, referee().library.ruleset(COC)).as_json(defaults=False)
         for unit in army["units"]:
             yield encoded({"name": "One unit", "units": [unit | {"parentId": None, "detachmentId": None}]})
     for document in _roster_documents():
@@ -62,9 +52,8 @@ def receipts() -> Iterator[bytes]:
 
 def exports() -> Iterator[bytes]:
     for game in GAMES:
-        for source in MatchDice:
-            for length in (0, 3, 12, 40):
-                yield encoded(_played(referee().library.ruleset(game), source, length))
+        for length, real_dice in ((3, False), (20, True), (30, False), (60, False)):
+            yield encoded(_played(game, length, real_dice=real_dice))
 
 
 def house_rules() -> Iterator[bytes]:
@@ -101,43 +90,13 @@ def _examples() -> Iterator[tuple[str, str, JsonObject, list[int]]]:
             yield from ((game, each.operation, each.input, list(each.faces)) for each in record.examples)
 
 
-def _played(ruleset: Ruleset, source: MatchDice, length: int) -> JsonObject:
+def _played(game: str, length: int, *, real_dice: bool) -> JsonObject:
     """A match in which each seat takes offers at random, until one concedes."""
-    header = MatchHeader(
-        id="0" * 24,
-        ruleset=RulesetStamp(id=ruleset.id, version=ruleset.version, digest=ruleset.digest),
-        players=PLAYERS,
-        points=1000,
-        dice=source,
-        seed_commitment=dice.commitment(SEED),
-        entropy=("", ""),
-    )
-    fold, random = log.begin(referee(), ruleset, header), Random(length)
-    events: list[JsonObject] = []
-    while not fold.board.result:
-        player = random.choice(PLAYERS)
-        offers = Viewer(fold, SEED, player).state(referee(), ruleset).offers
-        expected = [offer for offer in offers if offer.expected] if random.random() < 0.7 else []
-        others = [offer for offer in offers if offer.operation != "concede"]
-        ends = len(events) >= length or not others
-        offer = MatchOffer(operation="concede", label="") if ends else random.choice(expected or others)
-        awaited = sum(pause.pending.count or 0 for pause in fold.board.paused)
-        thrown = {"faces": [random.randint(1, 6) for _ in range(awaited)]} if awaited and not ends else None
-        request = ActionRequest.read({"input": _filled(offer, random), "dice": thrown})
-        scene = Scene(referee(), ruleset, fold.model_copy(deep=True), player)
-        with suppress(UmpireError, log.Refused):
-            events.append(log.append(scene, SEED, offer.operation, request))
-            fold = scene.fold
-    return Viewer(fold, SEED, PLAYERS[0]).export(events)
-
-
-def _filled(offer: MatchOffer, random: Random) -> JsonObject:
-    """The offer's input, with each top-level field set from its options, its bounds or an example."""
-    examples = [input for _, operation, input, _ in _examples() if operation == offer.operation]
-    example, input = random.choice(examples or [{}]), dict(offer.input)
-    for field in offer.fields:
-        name = field.pointer.removeprefix("/")
-        value = random.choice(field.options) if field.options else example.get(name, field.minimum)
-        if field.required and "/" not in name:
-            input[name] = value
-    return input or (example if random.random() < 0.5 else {})
+    match, random = Match(game, real_dice=real_dice, points=1500, entropy=(str(length), "")), Random(length)
+    while len(match.events) < length and not match.fold.board.result:
+        player = random.choice((ANN, BOB))
+        awaited = sum(pause.pending.count or 0 for pause in match.fold.board.paused)
+        if chosen := choose(match.state(player), random):
+            with suppress(UmpireError, Refused):
+                match.send(player, *chosen, [random.randint(1, 6) for _ in range(awaited)] or None)
+    return match.export()

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support import COC, MAYHEM, referee
 from tools.fuzz import mutating, seeds
-from tools.fuzz.seeds import referee
 from umpire.authoring.examples import LeadingFaces
 from umpire.authoring.lint import lint
 from umpire.dice.notation import NotationError, parse
@@ -40,7 +40,7 @@ class Target:
     read: Callable[[bytes], None]
     seeds: Callable[[], Iterable[bytes]]
     mutate: Callable[[bytes, mutating.Mutator], bytes]
-    max_bytes: int = 200_000
+    max_bytes: int = 400_000
     slow_seconds: float = 3
     """Of processor time, under instrumentation that makes the code several times slower."""
 
@@ -54,7 +54,7 @@ def notation(data: bytes) -> None:
         return
     with suppress(NotationError):  # Printing can lengthen it past the limit.
         assert parse(str(expression)).bounds == expression.bounds, f"{text!r} is printed as {expression}"
-    request = {"ruleset": "mayhem-40k", "input": {"expression": text}}
+    request = {"ruleset": MAYHEM, "input": {"expression": text}}
     with suppress(UmpireError):
         total = referee().resolve("roll", request | {"dice": {"seed": "fuzz"}})["outcome"]["total"]
         assert expression.minimum <= total <= expression.maximum, f"{text!r} rolled {total}"
@@ -77,12 +77,12 @@ def profile(data: bytes) -> None:
 
 def roster(data: bytes) -> None:
     """An army that imports is valid input, and can be checked and converted."""
-    ruleset = referee().library.ruleset("coc-40k")
+    ruleset = referee().library.ruleset(COC)
     try:
         army = import_roster(data, ruleset).as_json()
     except UmpireError:
         return
-    for name, operation in (("mayhem-40k", "check-army"), ("coc-40k", "check-army"), ("coc-40k", "convert-army")):
+    for name, operation in ((MAYHEM, "check-army"), (COC, "check-army"), (COC, "convert-army")):
         referee().resolve(operation, {"ruleset": name, "input": {"army": army}})
 
 
