@@ -17,7 +17,9 @@ MAX_RATIO = 1.25
 def run() -> bool:
     with umpire() as server:
         port = server.port
-        busy = _rolled(port, cycle([_roll_in_a_new_match(port) for _ in range(MATCHES)]), SECONDS, MATCHES)
+        rolls, idle = [_roll_in_a_new_match(port) for _ in range(MATCHES)], server.cpu_seconds()
+        busy = _rolled(port, cycle(rolls), SECONDS, MATCHES)
+        cpu = (server.cpu_seconds() - idle) / len(busy.latencies)
         old = _roll_in_a_new_match(port)
         _rolled(port, repeat(old, LONG_LOG), 600, 4)
         young, early, late = _roll_in_a_new_match(port), [], []
@@ -27,6 +29,7 @@ def run() -> bool:
     rate, ratio = len(busy.latencies) / busy.seconds, median(late) / median(early)
     waits = f"p50 {milliseconds(busy.latencies, 0.5):.0f} ms, p99 {milliseconds(busy.latencies, 0.99):.0f} ms"
     print(f"{rate:.0f} rolls a second in {MATCHES} matches, each synced to disk ({waits}). Target: {MIN_RATE}.")
+    print(f"The server spends {cpu * 1000:.1f} ms of processor time on each.")
     print(
         f"One at a time, the median of {len(early)}: {median(early) * 1000:.2f} ms at the start of a log, and "
         f"{median(late) * 1000:.2f} ms after event {LONG_LOG:,}, {ratio:.2f} times as long. Target: under {MAX_RATIO}."

@@ -86,6 +86,18 @@ async def test_racing_writers_on_two_servers_each_get_their_own_place(open_host)
     assert (await hosts[1].events(id, tokens[0])).events == sorted(answers, key=lambda answer: answer["sequence"])
 
 
+async def test_a_refused_write_spoils_none_that_share_its_commit(open_host):
+    host = open_host()
+    id, ann, _ = await seated(host)
+    writes = (
+        host.act(id, token, "roll", body) for token, body in [(ann, ROLL), ("wrong", ROLL), (ann, {}), (ann, ROLL)]
+    )
+    answers = await asyncio.gather(*writes, return_exceptions=True)
+    assert [answer.status for answer in answers[1:3]] == [401, 422]
+    assert sorted(answer["sequence"] for answer in answers[::3]) == [1, 2]
+    assert (await host.state(id, ann))["sequence"] == 2
+
+
 async def test_of_racing_joins_one_gets_the_seat(open_host):
     hosts = open_host(), open_host()
     created = await hosts[0].create(NEW)

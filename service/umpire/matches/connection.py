@@ -6,8 +6,9 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from platformdirs import user_data_path
 
@@ -15,11 +16,12 @@ from umpire.matches.errors import Unavailable
 from umpire.matches.stored import StoreFailure
 
 if TYPE_CHECKING:
-    from umpire.matches.storage.store import Store
+    from umpire.matches.storage.store import Change, Store
 
 T = TypeVar("T")
 
 THREADS = 4
+MAX_BATCH = 32
 QUEUE_PATIENCE = 10
 RETRY_AFTER = 1
 
@@ -50,6 +52,8 @@ class StoreConnection:
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="matches")
         self._opening = threading.Lock()
         self._store: Store | None = None
+        self._queue: list[tuple[tuple[str, Callable[[Change], object]], asyncio.Future[object]]] = []
+        self._writer: asyncio.Task[None] | None = None
         self._next_try = 0.0
         self._last_failure = ""
 
@@ -58,11 +62,41 @@ class StoreConnection:
         try:
             result = await asyncio.get_running_loop().run_in_executor(self._threads, self._run, work, deadline)
         except StoreFailure as failure:
-            self.report(failure)
-            detail = "The database of matches cannot be used just now. Try again, with the same Idempotency-Key."
-            raise Unavailable("DATABASE_UNAVAILABLE", detail) from None
+            raise self._unavailable(failure) from None
         self._last_failure = ""
         return result
+
+    async def change(self, id: str, work: Callable[["Change"], T]) -> T:
+        """Work on a match that nobody else can write to meanwhile. What it writes is on the disk when this returns."""
+        if self.notifies:
+            [result] = await self.run(lambda store: store.change([(id, work)]))
+        else:
+            # SQLite has one writer, and a sync costs more than an event. So those who wait share the next commit.
+            done = asyncio.get_running_loop().create_future()
+            self._queue.append(((id, work), done))
+            if self._writer is None or self._writer.done():
+                self._writer = asyncio.create_task(self._write_queue())
+            result = await done
+        if isinstance(result, Exception):
+            raise self._unavailable(result) if isinstance(result, StoreFailure) else result
+        return cast(T, result)
+
+    async def _write_queue(self) -> None:
+        while self._queue:
+            batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
+            try:
+                results = await self.run(methodcaller("change", [job for job, _ in batch]))
+            except Exception as error:
+                batch, self._queue = batch + self._queue, []
+                results = [error] * len(batch)
+            for (_, done), result in zip(batch, results, strict=True):
+                if not done.cancelled():
+                    done.set_result(result)
+
+    def _unavailable(self, failure: StoreFailure) -> Unavailable:
+        self.report(failure)
+        detail = "The database of matches cannot be used just now. Try again, with the same Idempotency-Key."
+        return Unavailable("DATABASE_UNAVAILABLE", detail)
 
     def report(self, failure: StoreFailure) -> None:
         if str(failure) not in ("", self._last_failure):

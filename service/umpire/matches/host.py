@@ -207,12 +207,8 @@ class Host:
         return await self._connection.run(lambda store: work(store.match(id).viewer(token)))
 
     async def _change(self, id: str, work: Callable[["Change"], T]) -> T:
-        def transact(store: "Store") -> T:
-            with store.changing(id) as change:
-                return work(change)
-
         _check_id(id)
-        result = await self._connection.run(transact)
+        result = await self._connection.change(id, work)
         self.bells.ring(id)
         return result
 

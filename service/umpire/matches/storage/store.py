@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import AsyncIterator, Collection, Iterator
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import sqlalchemy as sa
@@ -32,7 +32,10 @@ _NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, bindparam("match")))
 
 
 class Change:
-    """One match, which no other writer can have until the transaction ends."""
+    """One match, which no other writer can have until the transaction ends.
+
+    Work that raises must have written nothing, since the transaction goes on. So it writes last.
+    """
 
     def __init__(self, connection: Connection, id: str, *, notify: bool) -> None:
         self._connection = connection
@@ -49,8 +52,8 @@ class Change:
         text = json.dumps(event, separators=(",", ":"))
         self.match.log_bytes += len(text)
         row = {"match_id": self.match.id, "sequence": event["sequence"], "event": text}
-        self._connection.execute(_ADD_EVENT, row | {"idempotency_key": key, "request_digest": request_digest})
         self.save()
+        self._connection.execute(_ADD_EVENT, row | {"idempotency_key": key, "request_digest": request_digest})
 
     def save(self) -> None:
         self.match.revision += 1
@@ -103,10 +106,18 @@ class Store:
         with _failures(), self._database.reading() as connection:
             return {row.id: row.revision for row in connection.execute(query)}
 
-    @contextmanager
-    def changing(self, id: str) -> Iterator[Change]:
+    def change(self, jobs: Sequence[tuple[str, Callable[[Change], object]]]) -> list[object]:
+        """Do some work on each of some matches in one transaction, and give what each returned or raised."""
+        results: list[object] = []
         with _failures(), self._database.writing() as connection:
-            yield Change(connection, id, notify=self._database.shared)
+            for id, work in jobs:
+                try:
+                    results.append(work(Change(connection, id, notify=self._database.shared)))
+                except sa.exc.SQLAlchemyError:
+                    raise
+                except Exception as error:
+                    results.append(error)
+        return results
 
     async def notices(self) -> AsyncIterator[str]:
         """The id of each match that any server changes, from PostgreSQL's LISTEN. First comes an empty one."""
