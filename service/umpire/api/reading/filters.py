@@ -51,7 +51,9 @@ class Filters:
         fields: dict[str, Any] = {
             name: (each.type | None, Field(None, description=each.description)) for name, each in self._filters.items()
         }
-        return create_model(f"{self._model.__name__}{paging.__name__}", __base__=paging, **fields)
+        name = f"{self._model.__name__}{paging.__name__}"
+        # It has no source to read docstrings from, and looking for one slows the start.
+        return create_model(name, __base__=paging, __cls_kwargs__={"use_attribute_docstrings": False}, **fields)
 
     def apply(self, ruleset: Ruleset, asked: Model) -> dict[str, Record]:
         records = ruleset.all(self._model)
