@@ -1,6 +1,7 @@
 """Running the application under uvicorn, in one process or several."""
 
 import gc
+import linecache
 import logging.config
 import os
 import signal
@@ -55,6 +56,7 @@ def _worker_app(settings: Settings) -> App:
     # What is built now lives as long as the process, so the collector need never look at it.
     gc.disable()
     app = create_app(settings)
+    linecache.clearcache()  # It holds the source that the models' docstrings were read from.
     gc.freeze()
     gc.enable()
     sys.setswitchinterval(SWITCH_SECONDS)
