@@ -4,14 +4,15 @@ import socket
 import threading
 import time
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 
 import httpx
 import uvicorn
 
 from tests.support import referee as shipped
-from umpire.api import about, reading, resolving, rosters
 from umpire.api.app import App
 from umpire.api.connections import Connection
+from umpire.api.declarations import features
 from umpire.api.service import Service
 from umpire.api.settings import Settings
 
@@ -46,10 +47,11 @@ class Client(httpx.Client):
 
 @contextmanager
 def running(*added, referee=None, **settings):
-    service = Service(referee or shipped(), Settings(**{"rate_limit": 0, "access_log": False} | settings))
-    app = App(service, [*(module.feature(service) for module in (about, reading, resolving, rosters)), *added])
-    server = uvicorn.Server(uvicorn.Config(app, http=Connection, log_config=None, proxy_headers=False))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with TemporaryDirectory() as folder, socket.create_server(("127.0.0.1", 0)) as listener:
+        quiet = {"rate_limit": 0, "access_log": False, "database": f"{folder}/matches.db"}
+        service = Service(referee or shipped(), Settings(**quiet | settings))
+        app = App(service, [*features(service), *added])
+        server = uvicorn.Server(uvicorn.Config(app, http=Connection, log_config=None, proxy_headers=False))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

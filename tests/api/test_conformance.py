@@ -8,9 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.api.support import Client
+from tests.api.support import running
 from tests.serving import environment
 from tests.support import COC, MAYHEM
+from umpire.api.graphql import executor
 
 pytestmark = pytest.mark.conformance
 
@@ -25,11 +26,12 @@ def test_no_rest_request_gets_a_500_or_an_answer_outside_its_schema(server_url, 
     assert ended.returncode == 0, ended.stdout
 
 
-def test_no_graphql_request_gets_an_internal_error(server_url):
-    """The executor refuses what is outside the schema, and that would show as an internal error too."""
+def test_no_graphql_request_gets_an_internal_error_or_an_answer_outside_its_schema(monkeypatch):
     import schemathesis
 
-    with Client(server_url) as client:
+    # With no field taken for a leaf, each value is checked against its type, and a wrong one is an internal error.
+    monkeypatch.setattr(executor, "LEAVES", "none")
+    with running() as client:
         schema = schemathesis.graphql.from_file(client.get("/schema.graphql").text)
         for name in ("JSON", "Choice"):
             schemathesis.graphql.scalar(name, st.just(schemathesis.graphql.nodes.String("text")))
