@@ -117,6 +117,10 @@ def test_a_body_past_the_limit_is_refused_even_in_chunks(api):
         assert refusal(api.post("/v1/resolve/roll", content=content, headers=JSON)) == (413, "TOO_LARGE")
 
 
+def test_a_body_of_countless_tiny_values_is_refused_unread(api):
+    assert refusal(api.post("/v1/verify", content=b"[" + b"[]," * 300_000, headers=JSON)) == (413, "TOO_LARGE")
+
+
 def test_large_bodies_in_memory_are_limited_and_given_back(api, monkeypatch):
     monkeypatch.setattr(bodies, "MAX_HELD_EACH", 150_000)
 

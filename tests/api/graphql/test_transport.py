@@ -101,6 +101,10 @@ def test_no_cache_holds_a_secret_sent_as_a_variable(live, query):
     assert live.app.answers.size == before
 
 
+def test_an_operation_that_waits_cannot_bring_large_variables_onto_the_loop(live):
+    assert live.error("query ($token: String!) { echo(token: $token) }", token="a" * 250_000)["code"] == "TOO_LARGE"
+
+
 def test_heavy_work_leaves_the_loop_even_beside_a_field_that_waits(live):
     found = live.data('{ echo(token: "a") thread __typename }')
     assert (found["echo"], found["thread"].partition("_")[0], found["__typename"]) == ("a", "work", "Query")

@@ -19,12 +19,13 @@ from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.wire.documents import Json, JsonObject
-from umpire.wire.errors import Unreadable
+from umpire.wire.errors import TooLarge, Unreadable
 
 T = TypeVar("T")
 
 CACHE_BYTES = 12_000_000
 LIGHT_QUERY = 600
+MAX_AWAITING_BODY = 250_000  # The variables of an operation that waits are coerced on the event loop.
 
 _PARTS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
 
@@ -84,6 +85,8 @@ class Runner:
         """Run a query or a mutation. `finish` shares its job, so a large answer is also encoded off the loop."""
         options = _options(call, plan, request, on_loop=plan.awaits)
         if plan.awaits:
+            if len(call.body) > MAX_AWAITING_BODY:
+                raise TooLarge("TOO_LARGE", f"The limit for these fields is a body of {MAX_AWAITING_BODY:,} bytes.")
             return finish(self._checked(await self.schema.execute(**options), plan, request))
         return await call.work(
             lambda: finish(self._checked(self.schema.execute_sync(**options), plan, request)),

@@ -12,13 +12,14 @@ from umpire.api.service import Service
 from umpire.api.shapes import unwrapped
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, read_json
-from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
+from umpire.wire.errors import Malformed, TooLarge, Unreadable, pointer, quoted
 from umpire.wire.model import Model
 
 T = TypeVar("T")
 
 LIGHT_BODY = 16_000
 HEAVY_BODY = 200_000
+MAX_VALUES = 600_000
 MAX_PARAMETERS = 50
 
 _INTEGER = re.compile(r"-?[0-9]{1,15}")
@@ -59,7 +60,9 @@ class Call:
 
     @cached_property
     def document(self) -> Json:
-        """The body as JSON."""
+        """The body as JSON. Its values are counted first, since an empty list takes 30 times its size in memory."""
+        if len(self.body) > MAX_VALUES and sum(map(self.body.count, (b",", b"[", b"{"))) > MAX_VALUES:
+            raise TooLarge("TOO_LARGE", f"The body has more than {MAX_VALUES:,} commas and opening brackets.")
         return read_json(self.body)
 
     def ruleset(self, name: str) -> Ruleset:
