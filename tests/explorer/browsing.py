@@ -1,9 +1,11 @@
 """Driving the explorer in Chromium. Playwright is imported late, since a plain test run does not have it."""
 
+import json
 import os
 import shutil
 from contextlib import contextmanager
 from functools import cache
+from urllib.parse import urlencode
 
 from tests.support import ROOT
 
@@ -33,6 +35,10 @@ def expect(subject):
 
     expect.set_options(timeout=PATIENCE_MS)
     return expect(subject)
+
+
+def link(ruleset, operation, input):
+    return f"resolve/{ruleset}/{operation}?{urlencode({'input': json.dumps(input)})}"
 
 
 @cache
@@ -80,6 +86,25 @@ class Device:
         expect(pad.locator(".die.empty")).to_have_count(len(faces))
         for face in faces:
             pad.get_by_role("button", name=str(face), exact=True).click()
+
+    def create_match(self, ruleset, dice, names):
+        """Returns the invitation."""
+        self.open(f"match/{ruleset}")
+        for label, value in zip(("Your name", "Your opponent", "Points"), (*names, "1000"), strict=True):
+            self.field(label).fill(value)
+        self.field("Dice").select_option(label=dice)
+        self.tap("Create the match")
+        return self.field("Invitation link").input_value()
+
+    def choose_action(self, label):
+        """Open one of the moves of a match that are allowed but not expected."""
+        self.unfold("Other actions")
+        self.tap(label)
+
+    def enter(self, *faces):
+        """In a match a throw cannot be taken back, so it is confirmed."""
+        self.throw(*faces)
+        self.tap("Enter these dice")
 
     def tile(self, name):
         return self.page.locator(f".tiles dt:text-is('{name}') + dd")

@@ -2,11 +2,10 @@
 
 import json
 import shlex
-from urllib.parse import urlencode
 
 import pytest
 
-from tests.explorer.browsing import DESKTOP, MARKUP, expect
+from tests.explorer.browsing import DESKTOP, MARKUP, expect, link
 from tests.support import COC, MAYHEM, referee, resolve
 
 pytestmark = pytest.mark.browser
@@ -17,10 +16,6 @@ EACH_CURL = """count => Array.from({length: count}, (_, index) => {
     examples.dispatchEvent(new Event("change"));
     return document.querySelector("pre.curl").textContent;
 })"""
-
-
-def link(ruleset, operation, input):
-    return f"resolve/{ruleset}/{operation}?{urlencode({'input': json.dumps(input)})}"
 
 
 def test_the_odds_follow_the_form_and_a_roll_cites_its_rule(device):

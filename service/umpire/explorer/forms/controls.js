@@ -50,7 +50,7 @@ export function arranged(fields, of) {
   const others = fields.filter((each) => !each.required && !each.filled);
   // A small form folds nothing, and a group is never only a fold.
   const bare = others.length === fields.length && of;
-  const lifted = others.splice(0, (fields.length <= FEW && !required.length) || bare ? FEW : 0);
+  const lifted = others.splice(0, fields.length <= FEW || bare ? FEW : 0);
   /** @param {typeof fields} some */
   const grid = (some) => some.length > 0 && h("div.fields", ...some.map((each) => each.control.node));
   const more = others.length > 0 && folded(of ? `${of}: more` : "More options", grid(others));

@@ -23,6 +23,24 @@ export function dice(faces, { sides, needed, dropped, rerolled } = {}) {
   return h("span.dice", ...faces.map((face, index) => die(face, sides, fate(face, index))));
 }
 
+/** A command roll in order, with the dice that are `spent` dimmed. @type {(roll: number[], spent: number[]) => HTMLElement} */
+export function commandRoll(roll, spent) {
+  const sorted = roll.toSorted((low, high) => low - high);
+  /** @type {(face: number, index: number) => boolean} */
+  const isSpent = (face, index) => index - sorted.indexOf(face) < spent.filter((each) => each === face).length;
+  return h("span.dice.command", ...sorted.map((face, index) => die(face, 6, isSpent(face, index) ? "spent" : "")));
+}
+
+/** What is left of some dice once others are taken out, or null if they are not there. @type {(held: number[], taken: number[]) => number[] | null} */
+export function without(held, taken) {
+  const left = [...held];
+  for (const face of taken) {
+    if (!left.includes(face)) return null;
+    left.splice(left.indexOf(face), 1);
+  }
+  return left;
+}
+
 /**
  * Keys for one throw of real dice.
  * @param {Api["Pending"]} pending
@@ -54,13 +72,13 @@ export function dicePad(pending, done, { back, confirm }) {
   show();
   const needs = pending.needed ? `, needing ${pending.needed}+` : "";
   return h(
-    "div.tray.pad",
+    "div.tray.prompt",
     { role: "group", "aria-label": "Real dice", tabindex: -1, onkeydown },
     h("p", h("strong", `Roll ${sides === 6 ? counted(count, "die", "dice") : `${count} D${sides}`}${needs}`)),
     h("p", pending.purpose),
     slots,
     sides <= MOST_KEYS ? keys(sides, tap) : typed(sides, tap),
-    h("div.cluster", undo, send),
+    h("div.actions", undo, send),
   );
 }
 

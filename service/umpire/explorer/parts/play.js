@@ -6,7 +6,8 @@ import { operationNamed } from "../lib/books.js";
 import { button, fill, h, reveal } from "../lib/dom.js";
 import { isComplete } from "../lib/schema.js";
 import { copyButton, download } from "../lib/sharing.js";
-import { spoken, words } from "../lib/words.js";
+import { words } from "../lib/words.js";
+import { choice } from "./choice.js";
 import { dicePad } from "./dice.js";
 import { outcomeOf } from "./facts.js";
 import { stamp, trouble } from "./notices.js";
@@ -56,7 +57,9 @@ export function stage(book, operation, { refuse, done }) {
     const prompt =
       pending &&
       (status === "AWAITING_CHOICE"
-        ? choice(pending, (option) => play({ ...input, [String(pending.field)]: option }, sameDice(resolution)))
+        ? choice(pending.side === "OPPONENT" ? "The opponent chooses" : "Your choice", pending, (option) =>
+            play({ ...input, [String(pending.field)]: option }, sameDice(resolution)),
+          )
         : dicePad(pending, (thrown) => play(input, { faces: [...faces, ...thrown] }), {
             back: faces.length ? () => play(input, { faces: faces.slice(0, -1) }) : undefined,
           }));
@@ -67,18 +70,6 @@ export function stage(book, operation, { refuse, done }) {
   }
 
   return { node, play };
-}
-
-/** @type {(pending: Api["Pending"], choose: (option: Json) => unknown) => HTMLElement} */
-function choice({ purpose, side, options }, choose) {
-  const buttons = options?.map((option) => button(spoken(option), () => choose(option), { class: "primary" }));
-  return h(
-    "div.tray",
-    { role: "group", "aria-label": "A choice", tabindex: -1 },
-    h("p", h("strong", side === "OPPONENT" ? "The opponent chooses" : "Your choice")),
-    h("p", purpose),
-    h("div.cluster", buttons),
-  );
 }
 
 /** @type {(book: Book, resolution: Api["Resolution"]) => Child} */

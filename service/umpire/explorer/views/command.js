@@ -7,7 +7,7 @@ import { button, fill, h, panel, reveal } from "../lib/dom.js";
 import { schemaAt } from "../lib/schema.js";
 import { keep, recall } from "../lib/storage.js";
 import { counted, words } from "../lib/words.js";
-import { dice, die } from "../parts/dice.js";
+import { commandRoll, dice, without } from "../parts/dice.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { tag, trouble } from "../parts/notices.js";
 import { dueList, REAL_DICE, receiptButtons, stage } from "../parts/play.js";
@@ -58,16 +58,6 @@ export async function show(route) {
   ];
 }
 
-/** What is left of some dice once others are taken out, or null if they are not there. @type {(held: number[], taken: number[]) => number[] | null} */
-function without(held, taken) {
-  const left = [...held];
-  for (const face of taken) {
-    if (!left.includes(face)) return null;
-    left.splice(left.indexOf(face), 1);
-  }
-  return left;
-}
-
 /** @type {(book: Book, operation: Api["Operation"], resolution: Api["Resolution"], give: Give) => Child} */
 function phaseOf(book, operation, resolution, give) {
   const outcome = /** @type {Api["ActivationOutcome"]} */ (resolution.outcome);
@@ -101,16 +91,14 @@ function phaseOf(book, operation, resolution, give) {
 }
 
 /** @type {(outcome: Api["ActivationOutcome"], orders: JsonObject[]) => Child} */
-function tray({ commandRoll, pips, chainOfCommandDiceGained: gained, keepsPhase, turnEnds, randomEvent }, orders) {
+function tray(
+  { commandRoll: roll, pips, chainOfCommandDiceGained: gained, keepsPhase, turnEnds, randomEvent },
+  orders,
+) {
   const spent = orders.flatMap((order) => order.dice);
-  const faces = commandRoll.toSorted().map((face) => {
-    const place = spent.indexOf(face);
-    if (place >= 0) spent.splice(place, 1);
-    return die(face, 6, place >= 0 ? "spent" : "");
-  });
   return h(
-    "div.tray.command",
-    h("span.dice", faces),
+    "div.tray.phase",
+    commandRoll(roll, spent),
     h(
       "div.cluster",
       { role: "status" },

@@ -2,7 +2,7 @@
 
 import { h, joined, panel, table } from "../../lib/dom.js";
 import { unitNames, words } from "../../lib/words.js";
-import { dice } from "../../parts/dice.js";
+import { commandRoll, without } from "../../parts/dice.js";
 import { facts } from "../../parts/facts.js";
 import { tag } from "../../parts/notices.js";
 import { recordLink } from "../../parts/record.js";
@@ -47,11 +47,7 @@ export function board(book, { mayhem, coc, proposal, seed }) {
   const lot = mayhem?.auction?.lot;
   return [
     lot && lotOnSale(book, lot),
-    coc &&
-      coc.commandRoll.length > 0 && [
-        h("p", "Left to spend:"),
-        coc.unspentDice.length ? dice(coc.unspentDice) : "Nothing.",
-      ],
+    coc && coc.commandRoll.length > 0 && commandRoll(coc.commandRoll, without(coc.commandRoll, coc.unspentDice) ?? []),
     proposal && h("p.notice.warn", proposal.text),
     seed && h("p", "The seed was ", h("code", seed)),
   ];

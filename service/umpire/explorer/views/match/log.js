@@ -28,7 +28,11 @@ export function logOf(book, seat, sequence) {
   /** @param {Api["MatchEvent"]} event */
   function add(event) {
     list.prepend(entry(event));
-    const throws = event.faces.length ? (event.resolution?.trail ?? []).filter((step) => step.faces.length) : [];
+    // The board shows the command dice, for as long as they last.
+    const throws =
+      event.faces.length && event.operation !== "activation"
+        ? (event.resolution?.trail ?? []).filter((step) => step.faces.length)
+        : [];
     fill(latest, h("p", event.text), h("div.cluster", ...throws.map((step) => dice(step.faces, step.values))));
   }
 
@@ -42,7 +46,7 @@ export function logOf(book, seat, sequence) {
 
   const load = singly(() => earlier().catch((error) => more.after(trouble(error))));
   const more = button("Show earlier events", load, { class: "small", hidden: !after });
-  return { node: panel("The log", list, more), latest, names, after, add };
+  return { node: panel("The log", list, h("p.hint", "Nothing has happened yet."), more), latest, names, after, add };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { all, forbidden, get, path, post } from "../../lib/api.js";
 import { bookOf } from "../../lib/books.js";
-import { fill, h } from "../../lib/dom.js";
+import { fill, h, reveal } from "../../lib/dom.js";
 import { heading } from "../../parts/heading.js";
 import { tag, trouble } from "../../parts/notices.js";
 import { board, sides, units } from "./board.js";
@@ -29,6 +29,9 @@ export async function show({ parts: [id, name = ""], signal }) {
     const answer = await post(address + path`/resolve/${operation}`, body, headers);
     if (answer.sequence === null) throw forbidden(answer.resolution.violations);
     await get(address, headers).then(update, () => null);
+    const prompt = /** @type {HTMLElement | null} */ (offers.node.querySelector(".prompt"));
+    prompt?.focus({ preventScroll: true });
+    reveal(prompt ?? summary);
   }
 
   const log = logOf(book, seat, state.sequence);

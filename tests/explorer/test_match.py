@@ -1,0 +1,141 @@
+"""A match between two browsers."""
+
+import pytest
+
+from tests.explorer.browsing import DESKTOP, MARKUP, PHONE, ROSTER, expect
+from tests.support import COC, MAYHEM
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def seated(new_device):
+    """Seats two players, one on a phone and one at a desktop."""
+
+    def seat(ruleset, dice, names=("Ann", "Bo")):
+        host, guest = new_device(PHONE), new_device(DESKTOP)
+        guest.open(host.create_match(ruleset, dice, names)).tap("Take the seat")
+        expect(host.field("Invitation link")).to_have_count(0)
+        return host, guest
+
+    return seat
+
+
+def test_two_browsers_play_live_through_a_reload_and_a_move_to_another_device(seated, new_device):
+    ann, bo = seated(MAYHEM, "Real dice", (MARKUP, "Bo"))
+    ann.tap("Dice off to begin the auction")
+    ann.enter(6, 1)
+    ann.field("Stratagem").select_option(label="Ambush")
+    expect(bo.button("Nominate")).to_have_count(0)
+    ann.tap("Nominate")
+    bo.shows(f"250 bid by {MARKUP}")
+    bo.field("Amount").fill("9999")
+    bo.tap("Raise")
+    bo.shows_beside("Amount", "pool of 500")
+    bo.audit()
+    bo.field("Amount").fill("300")
+    bo.tap("Raise")
+    ann.shows("300 bid by Bo")
+
+    log = ann.page.locator(".log > li").all_inner_texts()
+    ann.page.reload()
+    expect(ann.page.locator(".log > li")).to_have_text(log)
+    ann.tap("Move my seat")
+    tablet = new_device().open(ann.field("Seat link").input_value())
+    tablet.tap("Pass")
+    assert "token" not in tablet.page.url
+    for device in (ann, bo, tablet):
+        expect(device.page.locator(".side .figure")).to_have_text(["500", "200"])
+        assert [address for address in device.requests if "/v1/" in address and "token" in address] == []
+    ann.audit()
+
+
+def test_a_match_that_umpire_rolled_ends_and_its_export_verifies(seated, tmp_path):
+    ann, bo = seated(MAYHEM, "Umpire rolls")
+    bo.choose_action("Roll")
+    bo.field("Expression").fill("4d6")
+    ann.tap("Dice off to begin the auction")
+    expect(bo.page.locator(".log > li")).to_have_count(1)
+    expect(bo.field("Expression")).to_have_value("4d6")
+    bo.tap("Roll")
+    expect(ann.page.locator(".latest .die")).to_have_count(4)
+    bo.choose_action("Concede")
+    bo.tap("Concede")
+    ann.shows("Ann won")
+    with ann.page.expect_download() as download:
+        ann.tap("Export")
+    download.value.save_as(tmp_path / "match.json")
+    ann.open("verify").page.locator("input[type=file]").set_input_files(tmp_path / "match.json")
+    expect(ann.page.locator(".stamp")).to_have_text("Valid")
+    ann.shows("Ann against Bo, 3 events")
+
+
+def test_a_device_that_was_offline_catches_up_with_no_gap_and_no_repeat(seated):
+    ann, bo = seated(MAYHEM, "Umpire rolls")
+    ann.tap("Dice off to begin the auction")
+    expect(bo.page.locator(".log > li")).to_have_count(1)
+    bo.context.set_offline(True)
+    bo.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    bo.shows("The connection is lost")
+    ann.choose_action("Propose undo")
+    ann.tap("Propose undo")
+    expect(ann.page.locator(".log > li")).to_have_count(2)
+    bo.context.set_offline(False)
+    bo.tap("Accept")
+    expect(bo.page.locator(".log > li")).to_have_count(3)
+    expect(bo.page.get_by_role("alert")).to_have_count(0)
+    expect(ann.button("Dice off to begin the auction")).to_be_visible()
+    bo.errors = [error for error in bo.errors if "ERR_INTERNET_DISCONNECTED" not in error]
+
+
+def test_an_invitation_works_once_and_a_spectator_only_watches(new_device):
+    ann, bo, late = new_device(), new_device(), new_device()
+    invitation = ann.create_match(COC, "Umpire rolls", ("Ann", "Bo"))
+    ann.audit()
+    bo.open(invitation).audit()
+    bo.tap("Take the seat")
+    bo.shows("The log")
+    late.open(invitation).tap("Take the seat")
+    expect(late.page.get_by_role("alert")).to_contain_text("invitation")
+    late.was_refused(409)
+    ann.tap("Let others watch")
+    late.open(ann.field("Spectators' link").input_value()).shows("Watching")
+    expect(late.page.get_by_role("button")).to_have_text(["Export"])
+    bo.open("match").audit()
+    bo.page.get_by_role("link", name="Ann against Bo").click()
+    expect(bo.page.locator(".side", has_text="You")).to_contain_text("Bo")
+
+
+def test_a_choice_waits_for_the_seat_that_it_belongs_to(seated):
+    ann, bo = seated(MAYHEM, "Real dice")
+    ann.choose_action("First turn")
+    ann.tap("First turn")
+    ann.enter(2, 5)
+    expect(bo.page.get_by_role("group", name="A choice")).to_be_visible()
+    expect(ann.page.locator(".prompt")).to_have_count(0)
+    bo.audit()
+    bo.tap("Yes")
+    bo.enter(1)
+    expect(ann.page.locator(".side.acting h2")).to_contain_text("Ann")
+
+
+def test_a_registered_unit_is_ordered_by_its_name_and_tracked_on_both_screens(seated):
+    ann, bo = seated(COC, "Real dice")
+    ann.choose_action("Register army")
+    ann.page.locator("input[type=file]").set_input_files(ROSTER)
+    ann.shows("6 units")
+    ann.tap("Register army")
+    marshal = bo.page.get_by_role("row", name="Marshal")
+    expect(marshal).to_contain_text("Off table")
+    ann.tap("Roll the command dice")
+    ann.enter(4, 1, 5, 5, 6)
+    ann.tap("Order a senior leader with the 4")
+    expect(ann.field("Unit").locator("option:checked")).to_have_text("Marshal")
+    ann.audit()
+    ann.tap("Order a senior leader with the 4")
+    expect(bo.page.get_by_role("img", name="4 (spent)")).to_be_visible()
+    ann.tap("Deployment")
+    ann.field("Method").select_option(label="Jump off point")
+    ann.tap("Deployment")
+    expect(marshal).not_to_contain_text("Off table")
+    bo.audit()
