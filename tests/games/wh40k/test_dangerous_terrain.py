@@ -63,3 +63,10 @@ def test_feel_no_pain_helps_only_in_seventh_edition(unit):
 def test_mines_are_cited_as_the_danger():
     request = {"zone": "ENEMY", "opponentStratagems": ["minefields"]}
     assert "minefields" in cited(resolve("dangerous-terrain", MAYHEM, request, [2]))
+
+
+def test_a_horde_has_odds_and_a_small_units_are_those_of_its_dice():
+    unit = {"save": 4, "feelNoPain": 5, "wounds": 2, "woundsLost": 1}
+    assert odds("dangerous-terrain", COC, unit | {"models": 50})["casualties"][0] == Fraction(17, 18) ** 50
+    pair = unit | {"models": 2}
+    assert odds("dangerous-terrain", COC, pair) == walked_odds("dangerous-terrain", COC, pair, ordered=False)

@@ -74,7 +74,7 @@ def test_a_special_rule_that_is_not_known_comes_back():
     assert (result["passed"], result["notApplied"]) == (True, ["Furious Charge"])
 
 
-def test_shock_and_extra_dice_do_not_change_a_fall_back():
+def test_a_fall_back_is_as_long_with_shock_or_fleet_as_without():
     input = {"leadership": 8, "shock": 3, "movementTypes": ["beast", "jump-unit"]}
     assert outcome("leadership", COC, input, [6, 6, 1, 2])["fallBack"] == 1 + 2 + 6 + 3
 

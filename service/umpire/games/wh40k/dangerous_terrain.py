@@ -1,14 +1,20 @@
 """Dangerous terrain tests."""
 
+from collections.abc import Iterator
+from fractions import Fraction
+from math import prod
+
+from umpire.dice.distribution import Distribution
 from umpire.engine.documents import Due, Side
-from umpire.engine.operation import operation
+from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, Vehicle, WithStratagems
 from umpire.games.subject import Subject, movement_types, not_applied
+from umpire.games.wh40k.harm import spreads
 from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
 from umpire.games.wh40k.harm.blows import feel_no_pain
-from umpire.games.wh40k.harm.checks import plural
+from umpire.games.wh40k.harm.checks import Check, plural
 from umpire.games.wh40k.harm.targets import Fighting, Losses, Resilience
 from umpire.rulebook.movement import MovementType, VehicleMovement
 from umpire.rulebook.ruleset import Ruleset
@@ -44,6 +50,9 @@ class DangerousTerrainInput(Resilience, Fighting, WithStratagems):
         unit = Subject(zone=self.zone, facts={Fact.VEHICLE: bool(self.vehicle)}, special_rules=self.special_rules)
         return unit.moving_as(ruleset, (each.id for each in self.moves_as(ruleset)))
 
+    def casualties(self, unsaved: int) -> int:
+        return (self.wounds_lost + unsaved) // self.wounds
+
 
 class TerrainLosses(Model):
     """What dangerous terrain cost a unit."""
@@ -67,7 +76,24 @@ class DangerousTerrainOutcome(TerrainLosses):
     """The special rules that Umpire does not know."""
 
 
-@operation("dangerous-terrain", offered_with="dangerous-terrain", reads=(*_PASSES, Restriction.DANGEROUS_GROUND))
+def _count(request: DangerousTerrainInput, table: Table) -> Counted:
+    """Each model fares by itself, so the losses are binomial."""
+    effects, unit = Effects(table, request), request.subject(table.ruleset)
+    if request.vehicle or _needs_no_test(effects, unit, request):
+        return vars(cross_dangerous_terrain(effects, unit, request))
+    rule = table.ruleset.rule("dangerous-terrain")
+    hurt = 1 - Check(rule, rule.name, rule.number("needed")).chance
+    unstopped = prod((1 - check.chance for check in _protections(effects, unit, request)), start=Fraction(1))
+    tries = [(Distribution.certain(request.models), hurt)]
+    wounds, unsaved = (spreads.successes(table, tries, chance) for chance in (Fraction(1), unstopped))
+    casualties = unsaved.map(lambda lost: request.casualties(int(lost)))
+    return {"wounds": wounds, "unsaved_wounds": unsaved, "casualties": casualties, "immobilised": False}
+
+
+_READS = (*_PASSES, Restriction.DANGEROUS_GROUND)
+
+
+@operation("dangerous-terrain", offered_with="dangerous-terrain", reads=_READS, count=_count)
 def dangerous_terrain(request: DangerousTerrainInput, table: Table) -> DangerousTerrainOutcome:
     """Test each model that moves through dangerous terrain."""
     unit = request.subject(table.ruleset)
@@ -88,22 +114,26 @@ def immobilised_by_terrain(table: Table) -> bool:
 def cross_dangerous_terrain(effects: Effects, unit: Subject, request: DangerousTerrainInput) -> TerrainLosses:
     table = effects.table
     rule = table.ruleset.rule("dangerous-terrain")
-    if _moves_safely(request, table) or any(effects.first(way, unit, "no test is needed") for way in _PASSES):
+    if _needs_no_test(effects, unit, request):
         return TerrainLosses()
     if request.vehicle:
         return TerrainLosses(immobilised=immobilised_by_terrain(table))
 
     wounds = request.models - table.successes(rule, request.models, rule.number("needed"), "Dangerous terrain")
-    unsaved = wounds and wounds - _saved(request, table, wounds)
-    unsaved = unsaved and unsaved - _shrugged_off(request, effects, unit, unsaved)
-    casualties = (request.wounds_lost + unsaved) // request.wounds
+    unsaved = wounds
+    for check in _protections(effects, unit, request) if wounds else ():
+        unsaved -= table.successes(check.record, unsaved, check.needed, check.purpose)
+        if not unsaved:
+            break
+    casualties = request.casualties(unsaved)
     cost = f"costs {plural(unsaved, 'wound')}: {plural(casualties, 'model')} removed" if unsaved else "does no harm"
     table.cite(rule, f"The terrain {cost}.", unsavedWounds=unsaved, casualties=casualties)
     due = _due(request, table, casualties) if casualties else ()
     return TerrainLosses(wounds=wounds, unsaved_wounds=unsaved, casualties=casualties, due=due)
 
 
-def _moves_safely(request: DangerousTerrainInput, table: Table) -> bool:
+def _needs_no_test(effects: Effects, unit: Subject, request: DangerousTerrainInput) -> bool:
+    table = effects.table
     ruleset, rule = table.ruleset, table.ruleset.rule("dangerous-terrain")
     for row in ruleset.all(VehicleMovement):
         if request.vehicle and request.vehicle.drive in row.drives and not (row.terrain or row.as_infantry):
@@ -116,30 +146,25 @@ def _moves_safely(request: DangerousTerrainInput, table: Table) -> bool:
         if each.id == "move-through-cover" and rule.switch("moveThroughCoverPasses"):
             table.cite(rule, f"{each.name} passes the test without a roll.")
             return True
-    return False
+    return any(effects.first(way, unit, "no test is needed") for way in _PASSES)
 
 
-def _saved(request: DangerousTerrainInput, table: Table, wounds: int) -> int:
+def _protections(effects: Effects, unit: Subject, request: DangerousTerrainInput) -> Iterator[Check]:
+    """The best save and then Feel No Pain, each if it is allowed."""
+    table = effects.table
     rule = table.ruleset.rule("dangerous-terrain")
     saves = {"armour": request.save, "invulnerable": request.invulnerable_save}
     if allowed := [(save, name) for name, save in saves.items() if save and rule.switch(f"{name}Save")]:
         save, name = min(allowed)
-        return table.successes(rule, wounds, save, f"{name.capitalize()} saves")
-    if any(saves.values()):
+        yield Check(rule, f"{name.capitalize()} saves", save)
+    elif any(saves.values()):
         table.note(rule, "NOT_APPLIED", "The unit's save is not allowed against dangerous terrain.")
-    return 0
-
-
-def _shrugged_off(request: DangerousTerrainInput, effects: Effects, unit: Subject, wounds: int) -> int:
-    table = effects.table
-    needed = min(filter(None, (request.feel_no_pain, feel_no_pain(effects, unit))), default=None)
-    if needed is None:
-        return 0
-    rule = table.ruleset.rule("feel-no-pain")
-    if rule.switch("deniedByIgnoringArmour") and not table.ruleset.rule("dangerous-terrain").switch("armourSave"):
-        table.note(rule, "NOT_APPLIED", f"{rule.name} does not help against a wound that allows no armour save.")
-        return 0
-    return table.successes(rule, wounds, needed, rule.name)
+    if needed := min(filter(None, (request.feel_no_pain, feel_no_pain(effects, unit))), default=None):
+        shrug = table.ruleset.rule("feel-no-pain")
+        if rule.switch("armourSave") or not shrug.switch("deniedByIgnoringArmour"):
+            yield Check(shrug, shrug.name, needed)
+        else:
+            table.note(shrug, "NOT_APPLIED", f"{shrug.name} does not help against a wound that allows no armour save.")
 
 
 def _due(request: DangerousTerrainInput, table: Table, casualties: int) -> tuple[Due, ...]:
