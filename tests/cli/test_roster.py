@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.cli.running import run
-from tests.rosters.writing import as_xml, load, model, roster, squad
+from tests.rosters.writing import as_xml, load, model, roster, squad, weapon
 from tests.support import ROOT
 
 EXAMPLE = ROOT / "examples/rosters/dune-patrol.ros"
@@ -22,8 +22,8 @@ def test_a_legal_army_prints_its_sheet_and_exits_0():
     done = run("roster", EXAMPLE)
     assert done.code == 0
     assert {
-        "warden-squad squad (5 + 5), led by Warden Sergeant 2 squad, 1 team, 3 junior leader jump off point",
-        "1 Sand Cannon 36 5 4 3 1 -",
+        "Warden Squad squad (5 + 5), led by Warden Sergeant 2 (team 1, leader 3) jump off point",
+        "1 Sand Cannon 36+ 5 4 3 1 - Heavy 3",
         "Legal in coc-40k: 740 of 800 points.",
     } <= set(rows(done.out))
 
@@ -38,7 +38,7 @@ def test_an_illegal_army_prints_its_findings_and_exits_1():
 def test_corrections_reach_both_the_check_and_the_sheet():
     done = run("roster", EXAMPLE, "--input", '{"corrections": [{"unitId": "warden-squad-2", "role": "ELITES"}]}')
     assert done.code == 1
-    assert any(row.startswith("warden-squad-2 support option") for row in rows(done.out))
+    assert any(row.startswith("Warden Squad #2 support option") for row in rows(done.out))
 
 
 def test_json_is_the_army():
@@ -55,3 +55,13 @@ def test_what_is_no_roster_exits_2_with_the_cause():
     done = run("roster", "-", stdin=b"<html>")
     assert (done.code, done.out) == (2, "")
     assert "HTML" in done.err
+
+
+def test_a_narrow_terminal_breaks_no_word_of_a_long_name(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    name = "Reconnaissance Squad, Southern Marches (Compulsory)"
+    wardens = squad(model("Warden", number=5), weapon("Carbines"), name=name)
+    lines = rows(run("roster", "-", stdin=as_xml(roster(wardens))).out)
+    # In the list, the commands, the moves, and over its weapons.
+    assert sum(line.startswith("Reconnaissance") for line in lines) == 4
+    assert {f"Warnings for {name}", '"Carbines" is listed once for several models. Counted: 5.'} <= set(lines)

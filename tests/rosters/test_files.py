@@ -6,7 +6,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rosters.writing import VERSIONS, as_json, as_xml, load, model, patrol, pick, profile, roster, squad, zipped
+from tests.rosters.writing import (
+    VERSIONS,
+    as_json,
+    as_xml,
+    gun,
+    load,
+    model,
+    patrol,
+    pick,
+    profile,
+    roster,
+    squad,
+    zipped,
+)
 from umpire.rosters import limits
 from umpire.wire.errors import Malformed, TooLarge, UmpireError, Unreadable
 
@@ -123,6 +136,15 @@ TOO_LARGE = {
     "entries": lambda: zipped({f"{index}.txt": "a" for index in range(limits.MAX_ZIP_ENTRIES + 1)}),
     "XML elements": lambda: b"<roster>" + b"<a/>" * limits.MAX_ELEMENTS,
     "JSON elements": lambda: b'{"roster": [' + b"[]," * limits.MAX_ELEMENTS,
+    "selections": lambda: as_json({"forces": [{"selections": [{}] * (limits.MAX_SELECTIONS + 1)}]}),
+    "rules": lambda: as_json({"forces": [{"selections": [{"rules": [{}] * 100}] * (limits.MAX_LABELS // 99)}]}),
+    "modes": lambda: as_json(
+        roster(*[model("Warden", gun("Gun", "1/2/3/4/5/6|3|-|Heavy 1"))] * (limits.MAX_PROFILES // 6))
+    ),
+    "long profiles": lambda: as_json(
+        roster(*[model("Warden", gun("Gun", "1|3|-|" + "x" * 600))] * (limits.MAX_PROFILES // 10))
+    ),
+    "a written army": lambda: json.dumps({"units": [{"statLines": [{}] * (limits.MAX_PROFILES + 1)}]}).encode(),
     "a unit's parts": lambda: as_json(roster(squad(model("Warden"), *[pick("Knife")] * limits.MAX_UNIT_PARTS))),
     "a unit's models": lambda: as_json(roster(squad(model("Warden", number=900), model("Scout", number=900)))),
 }
@@ -164,3 +186,10 @@ def test_any_value_anywhere_gives_an_army_or_a_refusal(changes):
         assert refusal.code in ("EMPTY_ROSTER", "UNSUPPORTED_GAME")  # noqa: PT017
     else:
         assert type(army).read(army.as_json()) == army
+
+
+def test_an_army_that_was_written_by_hand_is_filled_in():
+    weapons = [{"name": "Carbine", "type": "Rapid Fire"}]
+    unit = {"id": "a", "name": "A", "role": "TROOPS", "unitTypes": ["BIKE"], "weapons": weapons}
+    [found] = load(json.dumps({"name": "Ours", "units": [unit]}).encode()).units
+    assert (found.movement_types, found.weapons[0].category) == (("bike",), "rapid-fire")

@@ -168,3 +168,12 @@ def test_a_transport_takes_the_upgrades_beside_it_even_from_a_squad_with_no_stat
     wrapped = pick("Carrier", carrier, pick("Dozer Blade", points=5), marked="unit")
     imported = army(squad(pick("Shieldman", marked="model", number=9, points=90), wrapped))
     assert outline(imported) == [("squad", "TROOPS", 90, 9, None), ("carrier", "DEDICATED_TRANSPORT", 40, 1, "squad")]
+
+
+@pytest.mark.parametrize("marked", ["unit", "model", "upgrade"])
+@pytest.mark.parametrize(("kind", "listed"), [("Warden", "Wardens"), ("Rifleman", "Additional Riflemen")])
+def test_an_upgrade_that_is_named_after_the_units_profile_is_its_models(marked, kind, listed):
+    parts = warrior(kind), warrior("Sergeant", "Infantry (ch)"), pick(listed, number=9, points=54), pick("Sergeant")
+    imported = army(pick("Squad", *parts, pick("Banner", number=2), marked=marked, slot="Troops"))
+    assert [(line.name, line.count) for line in imported.units[0].stat_lines] == [(kind, 9), ("Sergeant", 1)]
+    assert [(each.field, each.text) for each in imported.warnings] == [("models", listed), ("models", "Sergeant")]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rosters.writing import army, gun, model, pick, squad, weapon
+from tests.rosters.writing import army, gun, hull, model, pick, squad, weapon
 
 
 def carrying(*weapons):
@@ -94,8 +94,32 @@ def test_a_sergeants_own_copy_is_not_counted_twice():
     assert counts(model("Warden", number=9), model("Sergeant", weapon("Carbine")), weapon("Carbine")) == {"Carbine": 10}
 
 
-def test_an_upgrade_that_costs_points_is_bought_once():
-    assert counts(model("Warden", number=5), weapon("Cannon", "48|7|4|Heavy 2", points=15)) == {"Cannon": 1}
+@pytest.mark.parametrize("on_the_models", [True, False])
+def test_an_upgrade_that_costs_points_is_bought_once_with_a_warning(on_the_models):
+    cannon = weapon("Cannon", "48|7|4|Heavy 2", points=15)
+    parts = [model("Warden", cannon, number=5)] if on_the_models else [model("Warden", number=5), cannon]
+    imported = army(squad(*parts))
+    assert imported.units[0].weapons[0].count == 1
+    assert [(each.code, each.field, each.text) for each in imported.warnings] == [("ASSUMED", "count", "Cannon")]
+
+
+def test_a_vehicles_gun_in_the_plural_is_two():
+    imported = army(pick("Tank", hull("Tank"), pick("Side Cannons", gun("Cannon"), points=30), slot="Elites"))
+    assert (imported.units[0].weapons[0].count, [each.field for each in imported.warnings]) == (2, ["count"])
+    assert counts(model("Sergeant", pick("Carbines", gun("Carbine")))) == {"Carbine": 1}
+
+
+def test_a_launchers_shells_that_are_listed_apart_do_not_both_fire():
+    shells = weapon("Launcher (Frag)", "48|4|6|Heavy 1"), weapon("Launcher (Krak)", "48|8|3|Heavy 1")
+    imported = carrying(*shells, weapon("Carbine (Left)"), weapon("Carbine (Right)"))
+    fired = [each.name for each in imported.units[0].ready.weapons]
+    assert fired == ["Launcher (Frag)", "Carbine (Left)", "Carbine (Right)"]
+    assert [each.field for each in imported.warnings] == ["weaponModes"]
+
+
+def test_a_weapon_with_no_profile_is_not_dropped_in_silence():
+    imported = carrying(pick("Sun Cannon", points=10), pick("Smoke Launchers"), pick("Banner", points=5))
+    assert [(each.code, each.field, each.text) for each in imported.warnings] == [("MISSING", "weapons", "Sun Cannon")]
 
 
 def test_a_pair_is_two():

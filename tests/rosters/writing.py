@@ -37,7 +37,7 @@ def pick(name, *parts, number=1, points=0, marked="upgrade", slot=None, rules=()
         "type": marked,
         "costs": [{"name": " PL", "value": 3}, {"name": "pts", "value": points}],
         "categories": [{"name": each, "primary": each == slot} for each in (*categories, slot) if each],
-        "rules": [{"name": rule} for rule in rules],
+        "rules": [rule if isinstance(rule, dict) else {"name": rule} for rule in rules],
         "profiles": [part for part in parts if "characteristics" in part],
         "selections": [part for part in parts if "characteristics" not in part],
     }
@@ -88,6 +88,8 @@ def _element(parent, tag, node, version):
     for key, value in node.items():
         if key == "$text":
             element.text = value
+        elif key == "description":
+            SubElement(element, key).text = value
         elif isinstance(value, list):
             holder = SubElement(element, key)
             for item in value:

@@ -1,3 +1,5 @@
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +10,7 @@ from umpire.cli.options import AsJson, Data, read_file
 from umpire.cli.request import request_body
 from umpire.cli.sheet import show_sheet
 from umpire.facade import load_referee
-from umpire.games.wh40k.army import Army
+from umpire.games.wh40k.army import Army, ArmyUnit, Role
 from umpire.rosters.importing import MAX_UPLOAD, import_roster
 from umpire.wire.documents import JsonObject
 
@@ -34,22 +36,43 @@ def roster(
     if as_json:
         say_json(army.as_json())
     else:
-        _show_army(army)
+        names = _names(army)
+        _show_army(army, names)
         if referee.operation("convert-army").offered_by(rules):
             stated = {name: value for name, value in body["input"].items() if name in ("army", "corrections")}
-            show_sheet(referee.resolve("convert-army", body | {"input": stated})["outcome"])
+            show_sheet(referee.resolve("convert-army", body | {"input": stated})["outcome"], names)
         _show_check(check)
     raise typer.Exit(0 if check["outcome"]["legal"] else 1)
 
 
-def _show_army(army: Army) -> None:
-    rows = [
-        (unit.id, unit.name, "Attached" if unit.parent_id else unit.role.printed, unit.models, f"{unit.points:.10g}")
-        for unit in army.units
-    ]
-    say_table(("Id", "Unit", "Role", "Models", "Points"), rows, army.name)
+def _names(army: Army) -> dict[str, str]:
+    """What to call each unit, under its id. Namesakes are numbered."""
+    names: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    taken = set()
+    for unit in army.units:
+        name = unit.name
+        while name in taken:
+            uses[unit.name] += 1
+            name = f"{unit.name} #{uses[unit.name] + 1}"
+        taken.add(name)
+        names[unit.id] = name
+    return names
+
+
+def _show_army(army: Army, names: dict[str, str]) -> None:
+    rows = ((names[unit.id], _role(unit), unit.models, f"{unit.points:.10g}") for unit in army.units)
+    say_table(("Unit", "Role", "Models", "Points"), rows, army.name)
+    for unit_id, warnings in groupby(army.warnings, lambda warning: warning.unit_id):
+        say(f"Warnings for {names.get(unit_id or '', 'the roster')}", "bold")
+        for warning in warnings:
+            say(f"  {warning.message.removeprefix(f'{warning.unit}: ')}")
     if army.warnings:
-        say_table(("Kind", "Warning"), ((each.code.words, each.message) for each in army.warnings), "Import")
+        say()
+
+
+def _role(unit: ArmyUnit) -> str:
+    return unit.role.printed + " (no slot)" * bool(unit.parent_id and unit.role is not Role.DEDICATED_TRANSPORT)
 
 
 def _show_check(check: JsonObject) -> None:

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from umpire.games.wh40k.army import MAX_MODELS, MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon, WeaponModes
+from umpire.games.wh40k.army_profiles import MAX_MODELS, MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon, WeaponModes
 from umpire.games.wh40k.profiles import rule_key
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rosters.models import Group, Muster
 from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import stat_profiles
-from umpire.rosters.tree import Profile, Selection
-from umpire.rosters.weapons import Weapon, is_weapon, read_weapon, weapon_by_name
+from umpire.rosters.tree import Profile, Selection, is_plural
+from umpire.rosters.weapons import MAX_MODES, Weapon, is_weapon, names_a_weapon, read_weapon, weapon_by_name
 from umpire.wire.errors import quoted, shortened
 
 _SEVERAL = re.compile(r"(?:(?P<digits>[2-9]) ?x|two|(?:a )?pair of) ", re.IGNORECASE)
-_PLURAL = re.compile(r"[^s]s$", re.IGNORECASE)
+_MODE = re.compile(r"(.+?)(?: \(| - |: ).+")
 _GRENADE = re.compile(r"(grenade|bomb)s?\s*(\(.*\)|- .*)?$", re.IGNORECASE)
 
 
@@ -60,16 +60,18 @@ def arm(unit: Muster, notes: Notes) -> Armoury:
     holdings = [
         _for_each_model(holding, group, notes)
         for group in unit.groups
-        for selection in group.gear
-        for holding in _holdings(selection, [group], group.line.strength, notes)
+        for holding in _held(group.gear, [group], group.line.strength, notes)
     ]
     strength = max(unit.groups, key=lambda group: group.count).line.strength if unit.groups else None
-    shared = [holding for selection in unit.shared for holding in _holdings(selection, [], strength, notes)]
+    shared = _held(unit.shared, [], strength, notes)
     size = unit.size
-    uncounted = [holding for holding in shared[:MAX_NAMES] if size > 1 and _may_arm_everyone(holding)]
-    holdings += [holding for holding in shared if holding not in uncounted]
+    uncounted = [holding for holding in shared[:MAX_NAMES] if size > 1 and holding.selection.may_be_everyones]
+    for holding in (holding for holding in shared if holding not in uncounted):
+        holdings.append(holding)
+        if holding.number == 1 < size:
+            _note_count(holding, notes)
     # "Bolters" is the squad's own gun sooner than "Flamer" is.
-    uncounted.sort(key=lambda holding: not _PLURAL.search(holding.selection.name))
+    uncounted.sort(key=lambda holding: not is_plural(holding.selection.name))
     for index, holding in enumerate(uncounted):
         _hand_out(holding, holdings, uncounted[index + 1 :], unit, notes)
         holdings.append(holding)
@@ -77,7 +79,36 @@ def arm(unit: Muster, notes: Notes) -> Armoury:
         # Four swords in a squad of four and a sergeant are theirs, not his.
         fits = [group for group in unit.groups if group.count == holding.number > 1]
         holding.bearers = holding.bearers or (unit.groups if holding.number >= size else fits[:1])
+    _note_unprofiled(unit, holdings, notes)
     return _stock(holdings)
+
+
+def _held(selections: list[Selection], bearers: list[Group], strength: int | None, notes: Notes) -> list[Holding]:
+    """The selections' weapons. Some catalogues list "Launcher (Frag)" and "Launcher (Krak)" as if they were two."""
+    holdings: list[Holding] = []
+    firsts: dict[tuple[str, int], Holding] = {}
+    for holding in (each for selection in selections for each in _holdings(selection, bearers, strength, notes)):
+        name = holding.selection.name if is_a_weapon(holding.selection) else holding.modes[0].name
+        stem = _MODE.fullmatch(name) if holding.is_main_gun and not holding.selection.points else None
+        first = firsts.setdefault((stem[1], holding.number), holding) if stem else holding
+        if not stem or len(first.modes) >= MAX_MODES or _blows(first) & _blows(holding):
+            holdings.append(holding)
+        else:
+            first.modes += holding.modes
+            notes.assumed("weaponModes", name, f"{quoted(name)} is taken as another way to fire {quoted(stem[1])}.")
+    return holdings
+
+
+def _blows(holding: Holding) -> set[tuple[int | None, int | None]]:
+    return {(mode.strength, mode.ap) for mode in holding.modes}
+
+
+def _note_unprofiled(unit: Muster, holdings: list[Holding], notes: Notes) -> None:
+    known = {squeezed(name) for each in holdings for name in (each.selection.name, each.modes[0].name)}
+    for part in (*unit.shared, *(part for group in unit.groups for part in group.gear[1:])):
+        is_bare = not (part.profiles or part.rules or part.children) and part.marked == "upgrade"
+        if is_bare and names_a_weapon(part.name) and squeezed(part.name) not in known:
+            notes.missing("weapons", part.name, f"{quoted(part.name)} has no profile, so it is left out.")
 
 
 def _holdings(selection: Selection, bearers: list[Group], strength: int | None, notes: Notes) -> Iterator[Holding]:
@@ -112,17 +143,27 @@ def is_a_weapon(selection: Selection) -> bool:
 
 
 def _for_each_model(holding: Holding, group: Group, notes: Notes) -> Holding:
-    if holding.number == 1 < group.count and _may_arm_everyone(holding):
-        holding.number = group.count
+    if holding.number == 1 < group.count:
+        if holding.selection.may_be_everyones:
+            holding.number = group.count
         _note_count(holding, notes)
+    if group.line.front and holding.number == group.count and _is_a_pair(holding):
+        holding.each, name = 2, holding.selection.name
+        notes.assumed("count", name, f"{quoted(name)} is in the plural, so each vehicle has two.")
     if holding.number < group.count:
         holding.bearers = []
     return holding
 
 
-def _may_arm_everyone(holding: Holding) -> bool:
-    """Standard wargear is free, and an upgrade for a whole squad is named in the plural."""
-    return holding.number == 1 and (not holding.selection.points or bool(_PLURAL.search(holding.selection.name)))
+def _is_a_pair(holding: Holding) -> bool:
+    """A tank's sponsons are one selection, named in the plural, with the profile of one gun."""
+    is_gun = holding.each == 1 and holding.is_main_gun and is_a_weapon(holding.selection)
+    return (
+        is_gun
+        and len(holding.modes) == 1
+        and is_plural(holding.selection.name)
+        and not is_plural(holding.modes[0].name)
+    )
 
 
 def _hand_out(holding: Holding, counted: list[Holding], waiting: list[Holding], unit: Muster, notes: Notes) -> None:
@@ -136,14 +177,13 @@ def _hand_out(holding: Holding, counted: list[Holding], waiting: list[Holding], 
     holding.number = max(unit.size - taken, 0 if rivals and not holding.is_main_gun else 1)
     if holding.number > 1:
         holding.bearers = [group for group in unit.groups if group not in armed]
+    if holding.number:
         _note_count(holding, notes)
 
 
 def _note_count(holding: Holding, notes: Notes) -> None:
     name = holding.selection.name
-    notes.assumed(
-        "count", name, f"{quoted(name)} is listed once for several models. It is counted {holding.number} times."
-    )
+    notes.assumed("count", name, f"{quoted(name)} is listed once for several models. Counted: {holding.number}.")
 
 
 def _stock(holdings: list[Holding]) -> Armoury:

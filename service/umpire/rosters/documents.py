@@ -8,7 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from umpire.rosters.files import SEND_INSTEAD, cut_short, not_a_roster
-from umpire.rosters.limits import MAX_ELEMENTS, MAX_NESTING, too_deep, too_many_elements
+from umpire.rosters.limits import MAX_ELEMENTS, MAX_NESTING, too_deep, too_many
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Unreadable, quoted
 
@@ -37,6 +37,12 @@ def read_document(text: str) -> JsonObject:
     if "\0" in text[:_CHUNK]:
         raise not_a_roster("NOT_A_ROSTER", "a binary file of an unknown kind")
     raise not_a_roster("TEXT_EXPORT", "plain text, such as a list's text export, which holds no profiles")
+
+
+def items(element: JsonObject, key: str) -> list[JsonObject]:
+    """The objects in one of an element's lists. Anything else there is passed over."""
+    found = element.get(key)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
 
 
 def _xml(text: str) -> JsonObject:
@@ -71,7 +77,7 @@ class _Builder:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._elements += 1
         if self._elements > MAX_ELEMENTS:
-            raise too_many_elements()
+            raise too_many(MAX_ELEMENTS, "elements")
         if len(self._open) >= MAX_NESTING:
             raise too_deep()
         name = tag.rpartition("}")[2]
@@ -94,6 +100,8 @@ class _Builder:
         element = self._open.pop()
         if tag.endswith("characteristic"):
             element["$text"] = "".join(self._text)
+        elif tag.endswith("description") and isinstance(parent := self._open[-1], dict):
+            parent["description"] = "".join(self._text)
 
     def close(self) -> None:
         pass
@@ -102,7 +110,7 @@ class _Builder:
 def _json(text: str) -> JsonObject:
     # The parser cannot be interrupted, so what it would build is counted first.
     if text.count("{") + text.count("[") > MAX_ELEMENTS or text.count(",") > 5 * MAX_ELEMENTS:
-        raise too_many_elements()
+        raise too_many(MAX_ELEMENTS, "elements")
     try:
         document = json.loads(text, strict=False)
     except RecursionError:

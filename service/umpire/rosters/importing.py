@@ -7,17 +7,20 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
+from umpire.games.armies.completing import completed
 from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
-from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD
+from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD, too_many
 from umpire.rosters.nesting import Entry, has_models, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.notes import Notes
 from umpire.rosters.readying import made_ready
 from umpire.rosters.stat_lines import is_our_edition
 from umpire.rosters.tree import Force, Roster, Selection, read_roster
 from umpire.rosters.units import read_unit
+from umpire.rosters.weighing import weigh_army, weigh_roster
 from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed, TooLarge, quoted
 
 __all__ = ["MAX_UPLOAD", "import_roster"]
@@ -30,10 +33,7 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
     """
     document = read_document(roster_text(data))
     try:
-        if "units" in document:
-            army = Army.read(document, context=ruleset)
-        else:
-            army = _enlisted(read_roster(document.pop("roster")), ruleset)
+        army = _written(document, ruleset) if "units" in document else _enlisted(document.pop("roster"), ruleset)
         return army.model_copy(update={"units": tuple(made_ready(unit, ruleset) for unit in army.units)})
     except ValidationError as error:
         cause = error.errors()[0]
@@ -41,8 +41,17 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
         raise TooLarge("ROSTER_TOO_LARGE", f"The roster does not fit an army. {where}: {cause['msg']}.") from None
 
 
-def _enlisted(roster: Roster, ruleset: Ruleset) -> Army:
+def _written(document: JsonObject, ruleset: Ruleset) -> Army:
+    weigh_army(document)
+    army = Army.read(document, context=ruleset)
+    return army.model_copy(update={"units": tuple(completed(unit, ruleset) for unit in army.units)})
+
+
+def _enlisted(document: JsonObject, ruleset: Ruleset) -> Army:
+    weigh_roster(document)
+    roster = read_roster(document)
     _check_game(roster)
+    _check_size([selection for force in roster.forces for selection in force.selections])
     enlistment = _Enlistment(ruleset)
     for force in roster.forces:
         enlistment.add_force(force)
@@ -98,7 +107,6 @@ class _Enlistment:
         )
         loose: list[str] = []
         for selection in selections:
-            _check_size(selection)
             if is_formation(selection):
                 self._add_formation(selection)
             else:
@@ -115,7 +123,7 @@ class _Enlistment:
 
     def _add(self, entry: Entry, parent_id: str | None = None) -> Iterator[str]:
         if len(self._units) >= MAX_UNITS:
-            raise TooLarge("ROSTER_TOO_LARGE", f"An army may have at most {MAX_UNITS:,} units.")
+            raise too_many(MAX_UNITS, "units")
         notes = Notes(self._unit_ids.new(entry.selection.name), entry.selection.name or "Unit")
         unit = read_unit(entry, self._ruleset, notes)
         self._units.append(unit.model_copy(update={"parent_id": parent_id, "detachment_id": self._detachments[-1].id}))
@@ -146,12 +154,10 @@ class _Enlistment:
         )
 
 
-def _check_size(selection: Selection) -> None:
-    if (
-        sum(1 + len(part.profiles) + len(part.rules) + len(part.categories) for part in selection.walk())
-        > MAX_UNIT_PARTS
-    ):
-        detail = (
-            f"{quoted(selection.name)} has more than {MAX_UNIT_PARTS:,} selections, profiles, rules and categories."
-        )
-        raise TooLarge("ROSTER_TOO_LARGE", detail)
+def _check_size(selections: list[Selection]) -> None:
+    if len(selections) > MAX_UNITS:
+        raise too_many(MAX_UNITS, "units")
+    for selection in selections:
+        parts = sum(1 + len(part.profiles) + len(part.rules) + len(part.categories) for part in selection.walk())
+        if parts > MAX_UNIT_PARTS:
+            raise too_many(MAX_UNIT_PARTS, f"selections, profiles, rules and categories in {quoted(selection.name)}")

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process, utils
 
-from umpire.games.wh40k.army import MAX_NAMES, StatLine
+from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.rosters.notes import Notes
@@ -87,10 +88,22 @@ def _gather(
 def _holds_for_others(selection: Selection) -> bool:
     """Whether its profiles describe the models inside it, and not itself."""
     names = {profile.name for profile in stat_profiles(selection)}
+    kinds = set(map(_kind, names))
+    if any(
+        child.number > 1 and not stat_profiles(child) and _kind(child.name) in kinds for child in selection.children
+    ):
+        return True
     return selection.marked != "model" and any(
         {profile.name for profile in stat_profiles(child)} & names if stat_profiles(child) else child.marked == "model"
         for child in selection.children
     )
+
+
+@lru_cache(maxsize=1024)
+def _kind(name: str) -> str:
+    """What a name calls its models: "Additional Guardsmen" and "Guardsman" are one kind."""
+    word = squeezed(re.sub(r"^(additional|extra) ", "", name.partition("(")[0], flags=re.IGNORECASE))
+    return re.sub("men$", "man", re.sub("e?[sz]$|e$", "", word))
 
 
 def _replaces(profile: Profile, selection: Selection, owner: Group) -> bool:
@@ -106,10 +119,10 @@ def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile
         notes.assumed("models", text, f"{quoted(selection.name)} has several stat lines. Each counts as a model.")
     if profiles:
         return [Group(read_stat_line(profile, notes), selection.number) for profile in profiles]
-    if selection.marked != "model" or any(
-        part.marked == "model" for child in selection.children for part in child.walk()
-    ):
+    if any(part.marked == "model" for child in selection.children for part in child.walk()):
         return []
+    if selection.marked != "model":
+        return _unmarked(selection, offered, notes)
     if offered:
         names = [profile.name for profile in offered[:MAX_NAMES]]
         nearest = process.extractOne(
@@ -117,6 +130,16 @@ def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile
         )
         return [Group(read_stat_line(offered[nearest[2] if nearest else 0], notes), selection.number)]
     return [Group(StatLine(name=selection.name or "Model"), max(selection.number, 1))]
+
+
+def _unmarked(selection: Selection, offered: list[Profile], notes: Notes) -> list[Group]:
+    """An "upgrade" that is named after one of its unit's profiles is those models."""
+    name = selection.name
+    profile = next((each for each in offered[:MAX_NAMES] if _kind(each.name) == _kind(name)), None)
+    if profile is None or any(map(stat_profiles, selection.walk())):
+        return []
+    notes.assumed("models", name, f"{quoted(name)} is not marked as models. By its name, it is {selection.number}.")
+    return [Group(read_stat_line(profile, notes), selection.number)]
 
 
 def _add_types(group: Group, common: list[UnitType]) -> None:

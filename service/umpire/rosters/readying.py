@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from umpire.games.wh40k.army import ArmyMeleeWeapon, ArmyUnit, ArmyWeapon, ReadyInputs, StatLine
+from umpire.games.wh40k.army import ArmyUnit, ReadyInputs
+from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLine
 from umpire.games.wh40k.combat.inputs import Combatant, Fighters, Hull, MeleeWeapon
 from umpire.games.wh40k.harm.targets import ModelGroup, TargetLeader, TargetUnit
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type, rule_key, rule_number
@@ -146,6 +147,7 @@ def _vehicle_target(unit: ArmyUnit, hull: StatLine) -> TargetUnit:
         name=unit.name,
         special_rules=unit.special_rules,
         armour=_armour(hull.front),
+        invulnerable_save=hull.invulnerable_save,
         hull_points=hull.hull_points or None,
         open_topped=unit.is_a(UnitType.OPEN_TOPPED),
         building=unit.is_a(UnitType.BUILDING),
@@ -174,7 +176,8 @@ def _vehicle_combatant(unit: ArmyUnit, hull: StatLine) -> Combatant:
         open_topped=unit.is_a(UnitType.OPEN_TOPPED),
         flyer=_zooms(unit),
     )
-    return Combatant(**_fighting(unit), vehicle=armour, groups=(_fighters(unit, hull),) if walks else ())
+    crew = (_fighters(unit, hull),) if walks else ()
+    return Combatant(**_fighting(unit), vehicle=armour, groups=crew)
 
 
 def _fighters(unit: ArmyUnit, line: StatLine) -> Fighters:
@@ -193,6 +196,7 @@ def _fighters(unit: ArmyUnit, line: StatLine) -> Fighters:
         strength=own,
         initiative=min(line.initiative or 1, _TOP),
         attacks=min(line.attacks or 0, 20),
+        invulnerable_save=line.invulnerable_save,
         two_weapons=bool(best and _has_two_weapons(unit, line, best, blades)),
         weapon=best
         and MeleeWeapon(name=best.name, strength=strength(best), ap=best.ap, special_rules=best.special_rules),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from umpire.games.wh40k.army import StatLine
+from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.characteristics import Saves, read_characteristic, read_saves
 from umpire.games.wh40k.unit_types import UnitType, category_type, read_unit_types
 from umpire.rosters.notes import Notes

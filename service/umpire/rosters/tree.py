@@ -1,15 +1,19 @@
 """A roster's tree, the same for every version of the format."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from umpire.games.wh40k.army import MAX_COST, MAX_MODELS
+from umpire.games.wh40k.army import MAX_COST
+from umpire.games.wh40k.army_profiles import MAX_MODELS
 from umpire.games.wh40k.spelling import MAX_TEXT, one_line, squeezed
+from umpire.rosters.documents import items
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import shortened
 
 _POINTS = frozenset({"pts", "pt", "points", "point"})
+_PLURAL = re.compile(r"[^s]s$", re.IGNORECASE)
 _squeezed = lru_cache(maxsize=256)(squeezed)
 
 
@@ -36,6 +40,13 @@ class Selection:
     children: tuple["Selection", ...]
     unread: tuple[tuple[str, str], ...] = ()
     """The field and text of a number or cost that is no number."""
+    ward_rules: tuple[tuple[str, str], ...] = ()
+    """The name and text of each rule that speaks of an invulnerable save. No other rule's text is kept."""
+
+    @property
+    def may_be_everyones(self) -> bool:
+        """Standard wargear is free, and an upgrade for a whole squad is named in the plural."""
+        return self.number == 1 and (not self.points or is_plural(self.name))
 
     def walk(self) -> Iterator["Selection"]:
         waiting = [self]
@@ -62,6 +73,14 @@ class Roster:
     """A force inside another follows it."""
 
 
+def is_plural(name: str) -> bool:
+    return bool(_PLURAL.search(name))
+
+
+def mentions_a_ward(text: str) -> bool:
+    return "invul" in text.lower()
+
+
 def read_roster(roster: JsonObject) -> Roster:
     limit = _number(_points(roster, "pointsLimit", "costLimits"))
     return Roster(
@@ -74,26 +93,30 @@ def read_roster(roster: JsonObject) -> Roster:
 
 
 def _forces(parent: JsonObject) -> Iterator[Force]:
-    for force in _items(parent, "forces"):
+    for force in items(parent, "forces"):
         # Until 2.00 a selection stands inside its slot.
         selections = [
             _selection(selection, _name(category.get("name")))
-            for category in _items(force, "categories")
-            for selection in _items(category, "selections")
+            for category in items(force, "categories")
+            for selection in items(category, "selections")
         ]
-        selections += map(_selection, _items(force, "selections"))
+        selections += map(_selection, items(force, "selections"))
         name = _name(force.get("name") or force.get("forceTypeName"))
         yield Force(name, _name(force.get("catalogueName")), tuple(selections))
         yield from _forces(force)
 
 
 def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
-    categories = _items(selection, "categories")
+    categories = items(selection, "categories")
     primary = (_name(category.get("name")) for category in categories if _is_true(category.get("primary")))
     count, cost = _text(selection.get("number")) or "1", _points(selection, "points", "costs") or "0"
     number, points = _number(count), _number(cost)
     if number is not None and not (0 <= number <= MAX_MODELS and number.is_integer()):
         number = None
+    rules = [
+        (name, rule.get("description")) for rule in _shown(selection, "rules") if (name := _name(rule.get("name")))
+    ]
+    texts = ((name, f"{text if isinstance(text, str) else ''}. {name}") for name, text in rules)
     return Selection(
         name=_name(selection.get("name")),
         number=1 if number is None else int(number),
@@ -104,16 +127,17 @@ def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
             _name(category.get("name")) for category in categories if not _is_true(category.get("primary"))
         ),
         profiles=tuple(map(_profile, _shown(selection, "profiles"))),
-        rules=tuple(filter(None, (_name(rule.get("name")) for rule in _shown(selection, "rules")))),
-        children=tuple(map(_selection, _items(selection, "selections"))),
+        rules=tuple(name for name, _ in rules),
+        children=tuple(map(_selection, items(selection, "selections"))),
         unread=(("number", count),) * (number is None) + (("points", cost),) * (points is None),
+        ward_rules=tuple((name, _text(text)) for name, text in texts if mentions_a_ward(text)),
     )
 
 
 def _profile(profile: JsonObject) -> Profile:
     kind = profile.get("typeName") or profile.get("profileTypeName") or profile.get("type")
     values: dict[str, str] = {}
-    for value in _items(profile, "characteristics"):
+    for value in items(profile, "characteristics"):
         key = _key(value.get("name"))
         values[f"{key}2" if key in values else key] = _text(value.get("value", value.get("$text")))
     return Profile(_name(profile.get("name")), _name(kind), values)
@@ -121,19 +145,14 @@ def _profile(profile: JsonObject) -> Profile:
 
 def _points(element: JsonObject, attribute: str, costs: str) -> str:
     """1.15 has one cost, in an attribute. Later versions list it beside power levels and the like."""
-    for cost in _items(element, costs):
+    for cost in items(element, costs):
         if _key(cost.get("name")) in _POINTS or "points" in (cost.get("typeId"), cost.get("costTypeId")):
             return _text(cost.get("value"))
     return _text(element.get(attribute))
 
 
-def _items(element: JsonObject, key: str) -> list[JsonObject]:
-    items = element.get(key)
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-
-
 def _shown(element: JsonObject, key: str) -> list[JsonObject]:
-    return [item for item in _items(element, key) if not _is_true(item.get("hidden"))]
+    return [item for item in items(element, key) if not _is_true(item.get("hidden"))]
 
 
 def _is_true(value: Json) -> bool:

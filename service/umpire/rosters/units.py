@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from umpire.games.inputs import Vehicle
-from umpire.games.wh40k.army import MAX_NAMES, ArmyUnit, Role, StatLine
+from umpire.games.armies.completing import known_movement, vehicle_of
+from umpire.games.wh40k.army import ArmyUnit, Role
+from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.profiles import rule_key
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
@@ -15,23 +16,11 @@ from umpire.rosters.nesting import Entry
 from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import category_types, fields
 from umpire.rosters.tree import Selection
-from umpire.rulebook.movement import Drive, MovementType, Speed
+from umpire.rosters.wards import grant_wards
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 
 _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
-# As the ruling `vehicle-drive` has it: the first type that a vehicle has decides.
-_DRIVES = {
-    UnitType.WALKER: Drive.WALKER,
-    **dict.fromkeys((UnitType.SKIMMER, UnitType.HOVER, UnitType.ANTIGRAV, UnitType.FLYER), Drive.SKIMMER),
-    UnitType.TANK: Drive.TRACKED,
-    UnitType.OPEN_TOPPED: Drive.WHEELED,
-}
-_SPEEDS = {
-    **dict.fromkeys((UnitType.FAST, UnitType.FLYER), Speed.FAST),
-    **dict.fromkeys((UnitType.SLOW, UnitType.HEAVY, UnitType.SUPER_HEAVY), Speed.SLOW),
-}
-_VEHICLES = frozenset({UnitType.VEHICLE, UnitType.TANK, UnitType.WALKER, UnitType.SKIMMER, UnitType.FLYER})
 
 
 def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
@@ -39,17 +28,17 @@ def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
     parts = list(selection.walk())
     _note_gaps(entry, parts, notes)
     models = muster(selection, notes)
+    grant_wards(models, notes)
     armoury = arm(models, notes)
     rules = _unit_rules(models)
     lines = _stat_lines(models, armoury, rules, notes)
     types = _unit_types(lines) or tuple(dict.fromkeys(category_types(selection)))
-    vehicle = _vehicle(lines, types, entry.role)
+    vehicle = vehicle_of(lines, types, entry.role)
     on_foot = not vehicle and entry.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
     moves: tuple[str, ...] = ()
     if on_foot or UnitType.WALKER in types:
-        # Fleet, Crusader and Move Through Cover are special rules in a codex, and movement types here.
         names = [*_movement_types(lines, notes), *rules.values()]
-        moves = _known(ruleset, names) or _known(ruleset, ["standard"] * on_foot)
+        moves = known_movement(ruleset, names) or known_movement(ruleset, ["standard"] * on_foot)
     return ArmyUnit(
         id=notes.unit_id,
         name=notes.unit,
@@ -129,20 +118,6 @@ def _movement_types(lines: tuple[StatLine, ...], notes: Notes) -> list[str]:
     if left_out := ", ".join(sorted({name for names in each for name in names}.difference(common))):
         notes.assumed("movementTypes", left_out, f"Only some of its models move as {left_out}, so the unit does not.")
     return common
-
-
-def _known(ruleset: Ruleset, names: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(found.id for name in names if (found := ruleset.named(name, MovementType))))
-
-
-def _vehicle(lines: tuple[StatLine, ...], types: tuple[UnitType, ...], role: Role) -> Vehicle | None:
-    # A gun's crew walks. A tank's commander and a chariot's rider do not.
-    rides = not any(line.toughness for line in lines) or {UnitType.CHARIOT, UnitType.TANK} & set(types)
-    if not rides or not _VEHICLES & set(types) or UnitType.BUILDING in types or role is Role.FORTIFICATION:
-        return None
-    drive = next((drive for kind, drive in _DRIVES.items() if kind in types), Drive.TRACKED)
-    speed = next((speed for kind, speed in _SPEEDS.items() if kind in types), Speed.AVERAGE)
-    return Vehicle(drive=drive, speed=speed)
 
 
 def _capacity(parts: list[Selection]) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from umpire.games.wh40k.army import MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon
+from umpire.games.wh40k.army_profiles import MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon
 from umpire.games.wh40k.characteristics import (
     MAX_RANGE,
     Ap,
@@ -37,6 +37,11 @@ _NAMED_WEAPONS = {
     "Power Weapon": re.compile(r"((power|force) (weapon|sword)|lightning claw)s?$", re.IGNORECASE),
 }
 _PLAIN_BLADE = re.compile(r"(close combat weapon|chainsword)s?", re.IGNORECASE)
+_WEAPON_WORDS = re.compile(
+    r"(gun|cannon|(missile|grenade|rocket) launcher|pistol|flamer|bolter|rifle|melta|carbine|blaster|laser|mortar|"
+    r"missile|axe|sword|maul)s?$",
+    re.IGNORECASE,
+)
 _TEMPLATE_LENGTHS = {RangeKind.TEMPLATE: 8, RangeKind.HELLSTORM: 16}
 
 
@@ -105,6 +110,10 @@ def weapon_by_name(name: str, notes: Notes) -> list[Weapon]:
             notes.assumed("meleeWeapons", name, f"{quoted(name)} has no profile. By its name, it is a {rule.lower()}.")
             return [ArmyMeleeWeapon(name=name, special_rules=(rule,))]
     return [ArmyMeleeWeapon(name=name)] if _PLAIN_BLADE.fullmatch(name) else []
+
+
+def names_a_weapon(name: str) -> bool:
+    return bool(_WEAPON_WORDS.search(name))
 
 
 def _at(values: Sequence[T], index: int) -> T:

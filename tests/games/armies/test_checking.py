@@ -100,7 +100,7 @@ def test_two_formations_cannot_both_overflow_one_slot_type():
     assert found(checked) == [("SLOT_TAKEN_BY_FORMATION", f"tank-{number}") for number in (5, 6, 7, 8)]
 
 
-def test_a_formation_that_fits_takes_only_its_own_slots():
+def test_a_small_formation_leaves_the_other_slots_free():
     assert check(MAYHEM, COMPANY[:3], formations=[formation(COMPANY[:2])])["legal"]
     assert found(check(MAYHEM, COMPANY[:4], formations=[formation(COMPANY[:3])])) == [("TOO_MANY_CHOICES", "tank-4")]
 

@@ -133,3 +133,25 @@ def test_an_army_too_long_for_a_sheet_is_refused():
 def test_mayhem_converts_nothing():
     with pytest.raises(NotFound, match="Try coc-40k"):
         resolve("convert-army", MAYHEM, request())
+
+
+def test_what_a_written_unit_leaves_out_follows_from_its_types_rules_and_stat_lines():
+    tank = convert("HEAVY_SUPPORT", unitTypes=["VEHICLE", "TANK"])
+    assert (dice(tank), moves(tank)) == ([("JUNIOR_LEADER", 3)], [None, "1D6+1", "2D6+2", "3D6+3"])
+    assert moves(convert("HEAVY_SUPPORT", {"superHeavy": True})) == [None, "1D6", "2D6", "3D6"]
+    assert moves(convert(unitTypes=["JUMP", "INFANTRY"]))[2] == "2D6+6"
+    assert moves(convert(specialRules=["Fleet"])) == moves(convert(movementTypes=["fleet"])) != moves(convert())
+    assert convert(statLines=[{"name": "Trooper", "count": 8}])["teams"] == [8]
+    assert convert(weapons=[{"name": "Gun", "type": "Heavy1"}])["weapons"][0]["category"] == "heavy"
+
+
+def test_a_unit_with_no_models_says_so_and_can_be_given_some():
+    trail = resolve("convert-army", COC, request(models=0))["trail"]
+    assert "It has no models, so no die activates it." in [step["text"] for step in trail]
+    converted = convert("TROOPS", {"models": 10}, models=0)
+    assert (converted["kind"], converted["teams"]) == ("SQUAD", [10])
+
+
+def test_a_vehicles_moves_cite_the_rates_that_give_their_dice():
+    rules = {step["rule"] for step in resolve("convert-army", COC, request(vehicle=TANK))["trail"]}
+    assert {"coc/move-and-fire", "coc/normal-move", "coc/at-the-double", "coc/adding-command-dice"} <= rules

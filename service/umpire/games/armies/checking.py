@@ -57,7 +57,7 @@ class CheckArmyOutcome(Model):
 def check_army(request: CheckArmyInput, table: Table) -> CheckArmyOutcome:
     """Check an army's points and force organisation. It resolves even if the army is illegal, with every finding."""
     report, ruleset = Report(table), table.ruleset
-    units = request.corrected_units()
+    units = request.corrected_units(ruleset)
     formations = request.army.formations if request.formations is None else request.formations
     built_to = request.army.points_limit
     agreed = int(built_to) if request.points is None and built_to and built_to > 0 else request.points

@@ -13,6 +13,7 @@ from umpire.games.armies.organising import ForceElement, is_fixture, organise
 from umpire.games.coc.assault_move import assault_move_type
 from umpire.games.coc.command_dice import OrderKind, activating_dice, added
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
+from umpire.games.coc.moves import rate_rule
 from umpire.games.coc.pace import pace
 from umpire.games.inputs import Vehicle
 from umpire.games.wh40k.army import ArmyUnit, Role
@@ -94,8 +95,10 @@ class ConvertArmyOutcome(Model):
 def convert_army(request: ConvertArmyInput, table: Table) -> ConvertArmyOutcome:
     """Turn each unit into leaders, squads, teams or support, with its activation, movement, deployment and shots."""
     stated = {correction.unit_id: correction for correction in request.corrections}
-    units = request.corrected_units()
+    units = request.corrected_units(table.ruleset)
     table.cite(table.ruleset.rule("unit-conversion"), f"Units to convert: {len(units)}.", units=len(units))
+    adding = table.ruleset.rule("adding-command-dice")
+    table.cite(adding, f"Command dice may {'' if adding.switch('allowed') else 'not '}be added together.")
     converted = (_convert(unit, stated.get(unit.id) or UnitCorrection(unit_id=unit.id), table) for unit in units)
     return ConvertArmyOutcome(units=tuple(converted))
 
@@ -153,12 +156,13 @@ def _movement(unit: ArmyUnit, table: Table) -> tuple[MoveAtRate, ...]:
     }
     cited = set()
     for rate, found in paces.items():
-        first, *others = found.records
-        text = f"{rate.words.capitalize()}: {unit.name} " + (
-            f'moves {found.notation}".' if found.notation else "cannot move so."
-        )
-        table.note(first, "CONVERSION", text, unitId=unit.id, rate=rate, roll=found.notation)
-        for record in (record for record in others if record.id not in cited):
+        # A move rests on its rate's own record, and a ban on the rule that makes it.
+        rule = rate_rule(table.ruleset, rate) if found.notation else found.records[0]
+        moves = f'moves {found.notation}"' if found.notation else "cannot move so"
+        text = f"{rate.words.capitalize()}: {unit.name} {moves}."
+        table.note(rule, "CONVERSION", text, unitId=unit.id, rate=rate, roll=found.notation)
+        cited.add(rule.id)
+        for record in (record for record in found.records if record.id not in cited):
             cited.add(record.id)
             table.cite(record, f"{record.name}: {record.summary}", unitId=unit.id)
     return tuple(MoveAtRate(rate=rate, roll=found.notation) for rate, found in paces.items())

@@ -4,9 +4,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from umpire.games.armies.completing import completed
 from umpire.games.inputs import ModelCount, Vehicle
 from umpire.games.wh40k.army import MAX_UNITS, Army, ArmyUnit, Role, require_unit
 from umpire.games.wh40k.unit_types import UnitType
+from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 from umpire.wire.model import Model, Name, invalid
 
@@ -18,6 +20,8 @@ class UnitCorrection(Model):
     """The unit's id in the army."""
     role: Role | None = None
     """Its battlefield role."""
+    models: ModelCount | None = None
+    """How many models it has."""
     flyer: bool | None = None
     """Whether it is a flyer."""
     super_heavy: bool | None = None
@@ -52,18 +56,20 @@ class WithArmy(Model):
             seen.add(correction.unit_id)
         return self
 
-    def corrected_units(self) -> list[ArmyUnit]:
+    def corrected_units(self, ruleset: Ruleset) -> list[ArmyUnit]:
         corrections = {correction.unit_id: correction for correction in self.corrections}
-        return [_corrected(unit, corrections[unit.id]) if unit.id in corrections else unit for unit in self.army.units]
+        return [_corrected(unit, corrections.get(unit.id), ruleset) for unit in self.army.units]
 
 
-def _corrected(unit: ArmyUnit, correction: UnitCorrection) -> ArmyUnit:
+def _corrected(unit: ArmyUnit, correction: UnitCorrection | None, ruleset: Ruleset) -> ArmyUnit:
+    if correction is None:
+        return completed(unit, ruleset)
     stated = {UnitType.FLYER: correction.flyer, UnitType.SUPER_HEAVY: correction.super_heavy}
     types = dict.fromkeys(unit.unit_types, True) | {kind: holds for kind, holds in stated.items() if holds is not None}
-    return unit.model_copy(
-        update={
-            "role": correction.role or unit.role,
-            "vehicle": correction.vehicle or unit.vehicle,
-            "unit_types": tuple(kind for kind, holds in types.items() if holds),
-        }
-    )
+    changes = {
+        "role": correction.role or unit.role,
+        "vehicle": correction.vehicle or unit.vehicle,
+        "unit_types": tuple(kind for kind, holds in types.items() if holds),
+    }
+    unit = completed(unit.model_copy(update=changes), ruleset)
+    return unit.model_copy(update={"models": correction.models or unit.models})

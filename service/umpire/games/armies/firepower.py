@@ -7,7 +7,8 @@ from umpire.dice.sources import TableDice
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.subject import Subject
-from umpire.games.wh40k.army import ArmyUnit, ArmyWeapon
+from umpire.games.wh40k.army import ArmyUnit
+from umpire.games.wh40k.army_profiles import ArmyWeapon
 from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
 from umpire.games.wh40k.shooting import shots

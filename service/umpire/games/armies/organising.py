@@ -47,8 +47,10 @@ def organise(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> Organisati
         text = f"{unit.name} is neither HQ nor Troops, and so a support option."
         table.note(rule, "CONVERSION", text, unitId=unit.id)
     if is_fixture(unit):
+        why = "stands where it is placed" if unit.models else "has no models"
+        table.note(rule, "CONVERSION", f"{unit.name} {why}, so no die activates it.", unitId=unit.id)
         return Organisation(ForceElement.SUPPORT_OPTION, ())
-    if is_vehicle(unit):
+    if unit.vehicle or unit.is_a(UnitType.FLYER, UnitType.SUPER_HEAVY):
         activated = vehicle_kind(table.ruleset)
         text = f"{unit.name} is a vehicle, which is activated as a {activated.words}."
         table.cite(table.ruleset.ruling("vehicle-activation"), text, unitId=unit.id)
@@ -68,10 +70,6 @@ def organise(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> Organisati
 def is_fixture(unit: ArmyUnit) -> bool:
     """Whether it is a building or the like, which no die activates."""
     return not unit.models or unit.role is Role.FORTIFICATION or unit.is_a(UnitType.BUILDING, UnitType.TERRAIN)
-
-
-def is_vehicle(unit: ArmyUnit) -> bool:
-    return bool(unit.vehicle) or unit.is_a(UnitType.FLYER, UnitType.SUPER_HEAVY)
 
 
 def _leader(unit: ArmyUnit, stated: UnitCorrection) -> str | None:

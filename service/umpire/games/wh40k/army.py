@@ -6,28 +6,31 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.inputs import Characteristic, ModelCount, MovementTypes, Save, Vehicle
-from umpire.games.wh40k.characteristics import MAX_CHARACTERISTIC
+from umpire.games.inputs import Characteristic, MovementTypes, Vehicle
+from umpire.games.wh40k.army_profiles import (
+    MAX_MODELS,
+    MAX_NAMES,
+    ArmyMeleeWeapon,
+    ArmyWeapon,
+    Names,
+    Printed,
+    StatLine,
+    Types,
+    WeaponModes,
+)
 from umpire.games.wh40k.combat.inputs import Combatant
-from umpire.games.wh40k.harm.targets import Ap, TargetUnit
+from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
-from umpire.games.wh40k.spelling import MAX_TEXT
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.wire.errors import did_you_mean, quoted
-from umpire.wire.model import Code, Inches, Model, Name, invalid
+from umpire.wire.model import Code, Model, Name, invalid
 
-MAX_UNITS = 5000
-MAX_MODELS = 1000
+MAX_UNITS = 3000
 MAX_WEAPONS = 1000
-MAX_NAMES = 100
 MAX_WARNINGS = 1000
 MAX_COST = 1_000_000
 
 Cost = Annotated[float, Field(ge=-MAX_COST, le=MAX_COST)]
-Stat = Annotated[int, Field(ge=0, le=MAX_CHARACTERISTIC)]
-Printed = Annotated[str, Field(max_length=MAX_TEXT)]
-Names = Annotated[tuple[Name, ...], Field(max_length=MAX_NAMES)]
-Types = Annotated[tuple[UnitType, ...], Field(max_length=len(UnitType))]
 UnitIds = Annotated[tuple[Name, ...], Field(max_length=MAX_UNITS)]
 
 
@@ -48,100 +51,6 @@ class Role(Code):
     @property
     def printed(self) -> str:
         return "HQ" if self is Role.HQ else self.words.title().replace(" Of ", " of ")
-
-
-class ArmyWeapon(Model):
-    """A unit's ranged weapons of one kind, in the form that `shooting` takes."""
-
-    name: Name
-    """The weapon's name."""
-    count: ModelCount = 1
-    """How many the unit has."""
-    type: Printed
-    """Its type. What the numbers below cannot say stands among its rules: `Template`, `Minimum Range 12"`, `AP D6`."""
-    range: Inches | None = None
-    """Its range: a template's length, 10000 if unlimited, null if a roll or its own rules decide."""
-    strength: Characteristic | None = None
-    """Its Strength, or null if a roll or its own rules decide."""
-    ap: Ap | None = None
-    """Its AP, or null for none."""
-    category: Name | None = None
-    """The category that its type names, such as `rapid-fire`."""
-
-
-class ArmyMeleeWeapon(Model):
-    """A unit's close combat weapons of one kind."""
-
-    name: Name
-    """The weapon's name."""
-    count: ModelCount = 1
-    """How many the unit has."""
-    strength: Characteristic | None = None
-    """A Strength of its own, or null if it uses its bearer's."""
-    strength_multiplier: Annotated[int, Field(ge=1, le=9)] = 1
-    """What multiplies its bearer's Strength."""
-    strength_bonus: Annotated[int, Field(ge=-9, le=9)] = 0
-    """What is then added."""
-    ap: Ap | None = None
-    """Its AP, or null for none."""
-    special_rules: Names = ()
-    """Its special rules, as printed."""
-
-
-class WeaponModes(Model):
-    """Entries that are ways to use one weapon, such as a launcher's two missiles. One is used at a time."""
-
-    weapons: Names
-    """The names of the entries."""
-
-
-class StatLine(Model):
-    """Models of a unit that have the same profile and equipment. A characteristic that they lack is null."""
-
-    name: Name
-    """What the models are called."""
-    count: ModelCount = 1
-    """How many there are."""
-    leader: bool = False
-    """Whether they are characters, such as a sergeant."""
-    unit_types: Types = ()
-    """Their unit type or vehicle type."""
-    weapon_skill: Stat | None = None
-    """WS."""
-    ballistic_skill: Stat | None = None
-    """BS."""
-    strength: Stat | None = None
-    """S."""
-    toughness: Stat | None = None
-    """T."""
-    wounds: Stat | None = None
-    """W."""
-    initiative: Stat | None = None
-    """I."""
-    attacks: Stat | None = None
-    """A."""
-    leadership: Stat | None = None
-    """Ld."""
-    save: Save | None = None
-    """The armour save."""
-    invulnerable_save: Save | None = None
-    """The invulnerable save, where the profile prints one."""
-    front: Stat | None = None
-    """Front armour."""
-    side: Stat | None = None
-    """Side armour."""
-    rear: Stat | None = None
-    """Rear armour."""
-    hull_points: Stat | None = None
-    """HP."""
-    weapons: Names = ()
-    """The names of the unit's weapons, ranged or not, that each of these models carries."""
-    special_rules: Names = ()
-    """The special rules that they have beyond the unit's."""
-
-    @property
-    def has_profile(self) -> bool:
-        return any((self.toughness, self.front, self.weapon_skill, self.ballistic_skill))
 
 
 class ReadyInputs(Model):
@@ -169,7 +78,7 @@ class ArmyUnit(Model):
     points: Cost = 0
     """Its cost with all upgrades, without that of its transport or retinue."""
     models: Annotated[int, Field(ge=0, le=MAX_MODELS)] = 1
-    """How many models it has."""
+    """How many models it has. Left at 1, it is as many as its stat lines count."""
     detachment_id: Name | None = None
     """The detachment that it belongs to."""
     parent_id: Name | None = None

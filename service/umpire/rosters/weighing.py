@@ -1,0 +1,40 @@
+"""Refusing a document that would take long to import, before any of that work is done."""
+
+from umpire.rosters.documents import items
+from umpire.rosters.limits import MAX_LABELS, MAX_PROFILES, MAX_SELECTIONS, PROFILE_LENGTH, too_many
+from umpire.rosters.weapons import MAX_MODES
+from umpire.wire.documents import JsonObject
+
+_FEWEST_CHARACTERISTICS = 3
+
+
+def weigh_roster(roster: JsonObject) -> None:
+    selections = profiles = labels = 0
+    waiting = [roster]
+    while waiting:
+        element = waiting.pop()
+        inner = items(element, "selections")
+        selections += len(inner)
+        profiles += sum(map(_weight, items(element, "profiles")))
+        labels += len(items(element, "rules")) + len(items(element, "categories"))
+        if labels > MAX_LABELS:
+            raise too_many(MAX_LABELS, "rules and categories")
+        if selections > MAX_SELECTIONS:
+            raise too_many(MAX_SELECTIONS, "selections")
+        if profiles > MAX_PROFILES:
+            raise too_many(MAX_PROFILES, "stat lines and weapons, where a long one counts as several")
+        waiting += inner + items(element, "forces") + items(element, "categories")
+
+
+def weigh_army(army: JsonObject) -> None:
+    lists = ("statLines", "weapons", "meleeWeapons")
+    if sum(len(items(unit, key)) for unit in items(army, "units") for key in lists) > MAX_PROFILES:
+        raise too_many(MAX_PROFILES, "stat lines and weapons")
+
+
+def _weight(profile: JsonObject) -> int:
+    texts = [str(each.get("value", each.get("$text"))) for each in items(profile, "characteristics")]
+    if len(texts) < _FEWEST_CHARACTERISTICS:
+        return 0
+    modes = 1 + max(text.count("/") + text.lower().count(" or ") for text in texts)
+    return min(modes, MAX_MODES) * (1 + sum(map(len, texts)) // PROFILE_LENGTH)
