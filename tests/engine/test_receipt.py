@@ -77,3 +77,16 @@ def test_what_does_not_exist_gets_a_suggestion(operation, ruleset, said):
     with pytest.raises(NotFound) as refusal:
         referee().resolve(operation, {"ruleset": ruleset})
     assert refusal.value.detail.endswith(said)
+
+
+@pytest.mark.parametrize(
+    ("operation", "input", "needed", "under"),
+    [
+        ("roll", {"expression": "2d6"}, None, False),
+        ("roll", {"expression": "5d6>=4"}, 4, False),
+        ("leadership", {"leadership": 8, "shock": 2}, 6, True),
+    ],
+)
+def test_awaited_dice_come_with_the_number_to_beat(operation, input, needed, under):
+    pending = resolve(operation, COC, input)["pending"]
+    assert (pending["needed"], pending["rollUnder"]) == (needed, under)

@@ -109,7 +109,9 @@ class Pending(Model):
     sides: int | None = None
     """For dice, their number of sides."""
     needed: int | None = None
-    """For dice, the number to beat, if there is one."""
+    """For dice, the number to beat, if there is one: the lowest face that succeeds, unless `rollUnder`."""
+    roll_under: bool = False
+    """True if the dice have to total `needed` or less, as in a Leadership test."""
     field: str | None = None
     """For a choice, the input field to set."""
     options: tuple[bool | int | str, ...] | None = None

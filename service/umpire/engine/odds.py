@@ -131,7 +131,7 @@ class _CountingTable(Table):
         chance = Fraction(min(max(7 - needed, 0), 6), 6)
         return int(self._fork(lambda: list(Distribution.binomial(max(count, 0), chance).weights.items())))
 
-    def roll(self, record: Record, expression: str, purpose: str) -> int:
+    def roll(self, record: Record, expression: str, purpose: str, *, at_most: int | None = None) -> int:
         def ways() -> list[tuple[float, int]]:
             parsed = parse(expression)
             self.spend(counting.cost(parsed))

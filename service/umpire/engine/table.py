@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NoReturn, TypeVar
 
 from umpire.dice import rolling
+from umpire.dice.expression import Pool
 from umpire.dice.notation import parse
 from umpire.dice.sources import Dice
 from umpire.engine.documents import MAX_FACES, Pending, Side
@@ -84,9 +85,17 @@ class Table:
         self.note(record, "TEST", text, needed=needed, successes=passed)
         return passed
 
-    def roll(self, record: Record, expression: str, purpose: str) -> int:
-        """Roll dice notation, with a step for each throw."""
-        return rolling.roll(parse(expression), _Thrower(self, record, purpose))
+    def roll(self, record: Record, expression: str, purpose: str, *, at_most: int | None = None) -> int:
+        """Roll dice notation, with a step for each throw. `at_most` is the total to stay within, if there is one."""
+        parsed = parse(expression)
+        try:
+            return rolling.roll(parsed, _Thrower(self, record, purpose))
+        except Waiting as waiting:
+            if at_most is not None:
+                waiting.pending |= {"needed": at_most, "rollUnder": True}
+            elif isinstance(parsed, Pool) and parsed.sides == waiting.pending["sides"]:
+                waiting.pending["needed"] = parsed.needed
+            raise
 
     def roll_on(self, chart: Chart, purpose: str, modifier: int = 0) -> tuple[int, Row]:
         """Roll on a table: the modified total, and its row."""

@@ -139,7 +139,7 @@ class Effects:
 
     def _cite_grant(self, grant: Offer | None, rule: Stratagem | Rule) -> None:
         if grant and self._applied.get(grant.record.id) is not grant.effect:
-            self.apply(grant, f"the unit has {rule.name}", granted=rule.id)
+            self.apply(grant, f"this grants {rule.name}", granted=rule.id)
 
     def _held(self, subject: Subject) -> Iterator[tuple[Rule, Offer | None]]:
         """A unit's special rules, each once, with what granted it if it is not the unit's own."""

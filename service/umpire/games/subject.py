@@ -84,7 +84,7 @@ def requirement(ruleset: Ruleset, condition: Condition, noun: str = "the unit") 
     return _CLAUSES[condition.fact].format(
         noun=noun,
         be="is" if condition.holds else "is not",
-        does="does" if condition.holds else "does not",
+        has="has" if condition.holds else "does not have",
         range=span,
         away=f'within {condition.at_most}"' if condition.at_least is None else f'{span}" away',
         any_of=" or ".join(ruleset.records[id].name for id in condition.any_of),
@@ -124,7 +124,7 @@ _CLAUSES = {
     Fact.CLOSE_COMBAT: "the attack {be} made in close combat",
     Fact.DESTROYED_VEHICLE: "the unit {be} the one that has just destroyed a vehicle in an assault",
     Fact.TEMPLATE_WEAPON: "the weapon {be} a template weapon",
-    Fact.HAS_RULE: "the unit or its weapon {does} have {any_of}",
+    Fact.HAS_RULE: "the unit or its weapon {has} {any_of}",
     Fact.OPPONENT_USES: "the owner's opponent {be} using {any_of}",
     Fact.TURN: "the turn {be} {range}",
     Fact.SHOTS: "the number of shots {be} {range}",

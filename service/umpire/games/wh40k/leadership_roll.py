@@ -81,7 +81,7 @@ class LeadershipRoll:
     def _roll(self, needed: int, purpose: str) -> tuple[int, bool]:
         table = self.effects.table
         rule = table.ruleset.rule("leadership-test")
-        total = table.roll(rule, rule.roll("test"), f"{purpose}, for {needed} or less")
+        total = table.roll(rule, rule.roll("test"), f"{purpose}, for {needed} or less", at_most=needed)
         passed = total <= max(needed, rule.number("alwaysPasses"))
         result = "fails" if not passed else "passes" if total <= needed else "always passes"
         table.note(
