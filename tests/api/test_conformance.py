@@ -1,5 +1,6 @@
 """Generated requests, valid and not, from our own OpenAPI document and GraphQL schema."""
 
+import os
 import re
 import subprocess
 import sys
@@ -22,7 +23,8 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 def test_no_rest_request_gets_a_500_or_an_answer_outside_its_schema(server_url, tmp_path):
     options = ["--checks", CHECKS, "--phases", "examples,fuzzing", "--max-examples", "5", "--seed", "40000"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server_url}/openapi.json", *options]
-    ended = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True, timeout=900)
+    env = environment(SCHEMATHESIS_HOOKS="tests.api.schemathesis_hooks", PYTHONPATH=os.pathsep.join(sys.path))
+    ended = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=900)
     assert ended.returncode == 0, ended.stdout
 
 
