@@ -18,7 +18,7 @@ from umpire.api.app import App, create_app
 from umpire.api.connections import IDLE_SECONDS, Connection
 from umpire.api.http import logs
 from umpire.api.settings import Settings
-from umpire.rulebook.library import Library
+from umpire.facade import load_referee
 from umpire.wire.errors import UmpireError
 
 SHUTDOWN_SECONDS = 20
@@ -45,7 +45,7 @@ def run(settings: Settings) -> None:
 
 
 def _run_workers(settings: Settings, listener: socket.socket) -> None:
-    Library.load(settings.data)  # A bad file is reported once, and not by every worker.
+    load_referee(settings.data)  # A bad file is reported once, and not by every worker.
     with TemporaryDirectory(prefix="umpire-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         _announce(settings, listener)
