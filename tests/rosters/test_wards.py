@@ -70,3 +70,9 @@ def test_the_better_of_two_saves_reaches_the_attacks_even_on_a_vehicle():
     units = army(model("Captain", *gear, slot="HQ"), pick("Tank", hull("Tank"), *gear, slot="Elites")).units
     assert [unit.ready.target.invulnerable_save for unit in units] == [4, 4]
     assert units[0].ready.combatant.groups[0].invulnerable_save == 4
+
+
+def test_models_that_borrow_a_sergeants_stat_line_do_not_borrow_his_charm():
+    sergeant = model("Sergeant", wargear("A 4+ invulnerable save."), unit_type="Infantry (ch)")
+    target = army(squad(pick("Warden", number=4, marked="model"), sergeant)).units[0].ready.target
+    assert (target.toughness, target.invulnerable_save, target.leader.invulnerable_save) == (3, None, 4)

@@ -17,7 +17,7 @@ from umpire.rulebook.ruleset import Ruleset
 _TOP = 10
 _MOST_GROUPS = 30
 _MOST_WEAPONS = 40
-_PROFILE = set(StatLine.model_fields) - {"name", "count", "leader", "unit_types", "weapons", "special_rules"}
+_NEVER_LENT = {"name", "count", "leader", "unit_types", "weapons", "special_rules", "invulnerable_save"}
 
 
 def made_ready(unit: ArmyUnit, ruleset: Ruleset) -> ArmyUnit:
@@ -53,7 +53,7 @@ def _profiled(lines: tuple[StatLine, ...]) -> list[StatLine]:
     lender = next((line for line in ordered if line.has_profile), None)
     if lender is None:
         return []
-    borrowed = lender.model_dump(include=_PROFILE)
+    borrowed = lender.model_dump(exclude=_NEVER_LENT)
     return [line if line.has_profile else line.model_copy(update=borrowed) for line in ordered]
 
 
@@ -176,8 +176,7 @@ def _vehicle_combatant(unit: ArmyUnit, hull: StatLine) -> Combatant:
         open_topped=unit.is_a(UnitType.OPEN_TOPPED),
         flyer=_zooms(unit),
     )
-    crew = (_fighters(unit, hull),) if walks else ()
-    return Combatant(**_fighting(unit), vehicle=armour, groups=crew)
+    return Combatant(**_fighting(unit), vehicle=armour, groups=(_fighters(unit, hull),) if walks else ())
 
 
 def _fighters(unit: ArmyUnit, line: StatLine) -> Fighters:
