@@ -7,6 +7,7 @@ import rfc8785
 from tests.matches.armies import ARMY, SHOT
 from tests.matches.playing import ANN, BOB, Match
 from tests.support import MAYHEM
+from umpire.matches.log import Refused
 
 IN_OWN_ZONE = SHOT | {"firer": {"ballisticSkill": 4, "zone": "OWN"}}
 AMBUSH = {"stratagem": "ambush", "targets": [{"toughness": 4}]}
@@ -65,10 +66,14 @@ def test_the_auction_goes_bid_by_bid_from_each_sides_budget(match):
 
 @pytest.mark.parametrize(("faces", "leader"), [([6, 1], ANN), ([1, 6], None)])
 def test_a_nomination_sent_with_the_dice_off_stands_only_if_its_sender_wins(match, faces, leader):
-    refused = Match(MAYHEM, real_dice=False).refused(ANN, "bid", bid("NOMINATE", stratagem="infiltrate"))
-    assert refused != "KNOWN_TO_THE_MATCH"
     lot = match.outcome(ANN, "bid", bid("NOMINATE", stratagem="recon"), faces)["lot"]
     assert (lot and lot["leader"]) == leader
+
+
+def test_an_illegal_nomination_rolls_no_dice_off():
+    with pytest.raises(Refused) as caught:
+        Match(MAYHEM, real_dice=False).send(ANN, "bid", bid("NOMINATE", stratagem="infiltrate"))
+    assert caught.value.resolution["dice"]["faces"] == []
 
 
 @pytest.mark.parametrize(

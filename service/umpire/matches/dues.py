@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from umpire.engine.documents import Side
 from umpire.matches.action import Action, Scene
 from umpire.matches.board import Board, MatchDue
-from umpire.matches.units import PARTS, OwnUnit, Tracked, UnitAndTarget
+from umpire.matches.parts import PARTS, OwnUnit, UnitAndTarget
+from umpire.matches.units import Tracked
 from umpire.wire.documents import JsonObject
 
 MAX_DUE = 200

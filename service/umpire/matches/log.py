@@ -65,6 +65,7 @@ def append(scene: Scene, seed: str, operation: str, request: ActionRequest) -> J
     before = fold.board.model_dump(mode="json")
     stop = _attempt(action, move, pause, before)
     faces = _new_faces(action, request, finished=stop is None)
+    # An action that only its new dice made illegal stays in the log, or it could be tried until it passed.
     if stop and not stop.pending and (not faces or fold.header.dice is MatchDice.TABLE):
         raise Refused(action.resolution or {})
     if move.undoable:

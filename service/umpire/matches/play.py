@@ -9,8 +9,9 @@ from umpire.matches import dues
 from umpire.matches.action import Action, Forbidden, Scene, overlaid
 from umpire.matches.board import MatchDue, MatchSide
 from umpire.matches.move import Move
+from umpire.matches.parts import PARTS, Part, StruckUnits
 from umpire.matches.state import MatchOffer, OfferField
-from umpire.matches.units import PARTS, Cast, StruckUnits, Tracked
+from umpire.matches.units import Cast, Tracked
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
@@ -93,7 +94,7 @@ class Play(Move):
         if part is None:
             return None
         names = {f"/{field.alias}" for field in part.names.model_fields.values()}
-        own = tuple(self._able(scene, part.on_table, acts=part.acts)) if "/unitId" in names else ()
+        own = tuple(self._able(scene, part)) if "/unitId" in names else ()
         enemies = tuple(unit.id for unit in scene.other.units if unit.models and unit.deployed)
         if not (own or (enemies and part.names is StruckUnits)):
             return None
@@ -102,27 +103,29 @@ class Play(Move):
         fields = [OfferField(pointer=name, required=needed, options=ids) for name, ids in options.items()]
         return self._filled(scene, fields, part.fills | (part.target_fills if enemies else {}))
 
-    def _able(self, scene: Scene, on_table: bool | None, *, acts: bool) -> Iterator[str]:
+    def _able(self, scene: Scene, part: Part) -> Iterator[str]:
         for unit in scene.side.units:
             try:
-                tracked = _fielded(scene, scene.side, unit.id, "", on_table)
-                if acts:
+                tracked = _fielded(scene, scene.side, unit.id, "", part.on_table)
+                if part.acts:
                     self.check_unit(scene, tracked)
             except Forbidden:
                 continue
-            yield unit.id
+            if part.suits(tracked):
+                yield unit.id
 
     def _filled(
         self, scene: Scene, fields: list[OfferField], fills: dict[str, tuple[str, ...]], given: Collection[str] = ()
     ) -> MatchOffer:
         inner = [OfferField(pointer=f"/{name}/{each}", required=False) for name in fills for each in fills[name]]
+        kept = (name for name in fills if name in PARTS[self.name].replaceable and name not in given)
+        inner += [OfferField(pointer=f"/{name}", required=False) for name in kept]
         return self.offer(scene, *fields, *inner, without=[*fills, *given])
 
     def _due_offer(self, scene: Scene, due: MatchDue) -> MatchOffer:
         part = PARTS.get(self.name)
         fills = dict(part.fills) if part and "unitId" in due.input else {}
         fills |= part.target_fills if part and "targetUnitId" in due.input else {}
-        fills.pop("leadership", None)
         offer = self._filled(scene, [], fills, [*due.input, "unitId", "targetUnitId"])
         why = scene.ruleset.records[due.rule.partition("/")[2]].name
         return offer.model_copy(update={"label": f"{self.label} ({why})", "expected": True, "input": due.input})

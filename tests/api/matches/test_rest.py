@@ -3,6 +3,8 @@ import json
 import pytest
 
 from tests.api.matches.seats import NEW, ROLL, Seat, post, problem, seated
+from tests.serving import serving
+from umpire.api.matches import NEW_MATCHES_AN_HOUR
 
 
 @pytest.fixture
@@ -37,6 +39,13 @@ def test_the_creator_gets_one_seat_and_an_invitation_that_works_once(server_url)
 )
 def test_a_match_that_makes_no_sense_is_not_created(server_url, changes, refusal):
     assert problem(post(f"{server_url}/v1/matches", NEW | changes)) == refusal
+
+
+def test_one_address_can_create_only_so_many_matches(tmp_path):
+    with serving(tmp_path, "--rate-limit", 100_000) as (url, _), Seat(url, "", "none") as client:
+        # Each request is counted before it is read, so empty ones reach the limit quickest.
+        codes = (client.post(f"{url}/v1/matches", json={}).status_code for _ in range(2 * NEW_MATCHES_AN_HOUR))
+        assert next(count for count, code in enumerate(codes) if code == 429) >= NEW_MATCHES_AN_HOUR
 
 
 @pytest.mark.parametrize("path", ["", "events", "export", "live", "operations"])
@@ -82,7 +91,7 @@ def test_a_retry_with_the_same_key_gets_the_same_bytes(seats):
 def test_an_illegal_action_is_answered_and_is_no_event(seats):
     ann, _ = seats
     before = ann.state()
-    answer = ann.act("budget", {"points": 1000, "formationCosts": [501]})
+    answer = ann.act("budget", {"formationCosts": [501]})
     assert (answer["sequence"], answer["resolution"]["status"]) == (None, "ILLEGAL")
     assert ann.state() == before
 

@@ -18,7 +18,7 @@ def umpire_verify(path):
 def test_two_clients_play_a_whole_game_whose_export_verifies_offline(server_url, tmp_path, ruleset, ending):
     # With real dice that are seeded here, the game is the same on every run.
     chance = Random(1)
-    with seated(server_url, ruleset=ruleset, dice="TABLE") as seats:
+    with seated(server_url, ruleset=ruleset, dice="TABLE", points=500) as seats:
         for _ in range(3000):
             seat = chance.choice(seats)
             state = seat.state()

@@ -1,7 +1,6 @@
 """The moves that are a stratagem's own: noting its secret, placing and moving its markers, and using it."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from umpire.engine.naming import StratagemId
 from umpire.games.mayhem.occasion import SecretNote
@@ -83,9 +82,8 @@ class StratagemPlay(MayhemPlay):
     def own_offers(self, scene: Scene) -> Iterator[MatchOffer]:
         for held, stratagem in holding.in_force(scene, scene.side):
             if scene.board.active_player and self.begins(stratagem) and not stratagem.secret:
-                unused = copy(held)
-                unused.holds = False
-                if not holding.bars(scene, scene.side, unused):
+                afresh = held.model_copy(update={"holds": False})
+                if not holding.bars(scene, scene.side, afresh):
                     yield self._offer_of(scene, stratagem)
 
     def _offer_of(self, scene: Scene, stratagem: Stratagem) -> MatchOffer:
