@@ -29,6 +29,15 @@ _TABLE = SHOT | {
 }
 
 
+def throw(state, chance):
+    """With real dice, the player, operation and faces of the throw that is awaited, if one is."""
+    for pause in state["paused"]:
+        if count := pause["pending"]["count"]:
+            faces = [chance.randint(1, pause["pending"]["sides"]) for _ in range(count)]
+            return pause["waitingFor"], pause["operation"], faces
+    return None
+
+
 def choose(state, chance):
     """An operation and its input, or None if the seat has nothing to do that it can fill in."""
     offers = [offer for offer in state["offers"] if _wanted(offer, chance)]

@@ -191,3 +191,16 @@ def test_a_morale_roll_holds_its_player_up_until_it_is_made_or_bought_off_and_a_
     armies.send(BOB, "turn-end")
     scouts = armies.unit(BOB, "scouts")
     assert (scouts["models"], scouts["shock"], scouts["pinned"], scouts["broken"]) == (3, 5, False, False)
+
+
+def test_a_unit_that_a_random_event_forces_on_to_the_table_needs_no_order(match):
+    match.send(BOB, "register-army", {"army": ARMY})
+    match.send(ANN, "activation", faces=[6, 6, 6, 6, 1])
+    match.send(ANN, "random-event", faces=[4])
+    [offer] = match.offers(BOB, "deployment")
+    assert [field["options"] for field in offer["fields"] if field["pointer"] == "/unitId"] == [
+        ["captain", "rifles", "scouts"]
+    ]
+    match.send(BOB, "deployment", {"unitId": "scouts", "method": "JUMP_OFF_POINT"})
+    assert match.unit(BOB, "scouts")["deployed"]
+    assert match.refused(BOB, "deployment", {"unitId": "rifles", "method": "JUMP_OFF_POINT"}) == "NOT_YOUR_PHASE"

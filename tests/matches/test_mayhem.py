@@ -280,3 +280,13 @@ def test_a_close_combat_between_tracked_units_leads_to_a_test_and_a_pursuit(matc
     assert (match.unit(BOB, "scouts")["models"], match.unit(BOB, "scouts")["broken"]) == (3, True)
     match.send(ANN, "sweeping-advance", faces=[6, 1])
     assert match.unit(BOB, "scouts")["models"] == 0
+
+
+def test_dangerous_terrain_wounds_a_tracked_unit_model_by_model(match):
+    match.send(ANN, "register-army", {"army": ARMY})
+    match.send(ANN, "dangerous-terrain", {"unitId": "captain"}, [1])
+    assert (match.unit(ANN, "captain")["models"], match.unit(ANN, "captain")["woundsLost"]) == (1, 1)
+    assert match.state()["due"] == []
+    assert match.refused(ANN, "dangerous-terrain", {"unitId": "rifles", "models": 5}) == "KNOWN_TO_THE_MATCH"
+    match.send(ANN, "dangerous-terrain", {"unitId": "rifles", "models": 2}, [1, 6])
+    assert match.unit(ANN, "rifles")["models"] == 3

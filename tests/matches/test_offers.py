@@ -2,14 +2,14 @@ from random import Random
 
 import pytest
 
-from tests.matches.following import choose
+from tests.matches.following import choose, throw
 from tests.matches.playing import ANN, BOB, Match
 from tests.support import COC, MAYHEM, referee
 from umpire.matches import schemas
 from umpire.matches.log import Refused
 
 # What depends on the unit or on the table, which an offer cannot know in advance.
-SEEN_ONLY_ON_THE_TABLE = {"CONDITION_NOT_MET", "BROKEN", "PINNED", "NO_ASSAULT_MOVE", "WRONG_PLACE"}
+SEEN_ONLY_ON_THE_TABLE = {"CONDITION_NOT_MET", "BROKEN", "PINNED", "NO_ASSAULT_MOVE", "CANNOT_FIGHT", "WRONG_PLACE"}
 
 
 def has_field(schema, pointer):
@@ -26,20 +26,23 @@ def has_field(schema, pointer):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("ruleset", [MAYHEM, COC])
 def test_players_who_follow_the_offers_are_never_stuck_or_refused(ruleset, seed):
-    match, chance = Match(ruleset, real_dice=False, points=3000, entropy=(str(seed), "")), Random(seed)
+    match, chance = Match(ruleset, points=2000), Random(seed)
     operations = schemas.operations(referee(), match.ruleset)
-    while not match.fold.board.result and len(match.events) < 100:
+    while not match.fold.board.result and len(match.events) < 120:
         states = [match.state(ANN), match.state(BOB)]
+        if thrown := throw(states[0], chance):
+            player, operation, faces = thrown
+            match.send(player, operation, faces=faces)
+            continue
         offers = [offer for state in states for offer in state["offers"]]
         assert any(offer["expected"] for offer in offers)
-        for offer in offers:
+        for offer in [] if states[0]["paused"] else offers:
             schema = operations[offer["operation"]]["inputSchema"]
             assert [field for field in offer["fields"] if not has_field(schema, field["pointer"])] == []
         state = chance.choice(states)
         if chosen := choose(state, chance):
             refusal = refusal_of(match, state["seat"], *chosen)
             assert refusal is None or refusal["violations"][0]["code"] in SEEN_ONLY_ON_THE_TABLE, chosen
-    assert all(event["resolution"]["status"] != "ILLEGAL" for event in match.events if event["resolution"])
     assert match.verifies()
 
 

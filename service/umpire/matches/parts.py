@@ -185,20 +185,24 @@ class AssaultMove(Part):
 
 
 class DangerousTerrain(Part):
-    fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules", "save", "invulnerableSave"), ())
+    _RESILIENCE = ("save", "invulnerableSave", "wounds", "woundsLost", "feelNoPain")
+    _STATE = ("otherModels", "earlierCasualties", "leadership", "shock", "standing")
+    fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules", *_RESILIENCE, *_STATE), ())
 
     def describe(self, unit: Tracked, cast: Cast) -> None:
-        target = unit.profile.target(unit.state)
+        state, target = unit.state, unit.profile.target(unit.state)
         first = target.get("groups", [target])[0]
-        saves = {name: first[name] for name in ("save", "invulnerableSave") if name in first}
-        cast.usual |= unit.profile.moves | saves | {"models": unit.state.models}
+        crossing = cast.sent.get("models")
+        crossing = min(crossing, state.models) if isinstance(crossing, int) else state.models
+        cast.known |= unit.shock | {"models": crossing, "otherModels": state.models - max(crossing, 0)}
+        cast.usual |= unit.profile.moves | unit.standing() | {n: first[n] for n in self._RESILIENCE if n in first}
+        cast.usual |= {"leadership": unit.profile.leadership, "earlierCasualties": state.lost_this_phase}
 
     def settle(self, cast: Cast, outcome: JsonObject) -> None:
         if (unit := cast.unit) and outcome["unsavedWounds"]:
-            target = unit.profile.target(unit.state)
-            each = target.get("groups", [target])[0].get("wounds", 1)
-            casualties, unit.state.wounds_lost = divmod(unit.state.wounds_lost + outcome["unsavedWounds"], each)
-            unit.lose(casualties)
+            each = cast.usual.get("wounds", 1)
+            unit.state.wounds_lost = (unit.state.wounds_lost + outcome["unsavedWounds"]) % each
+            unit.lose(outcome["casualties"])
 
 
 class UnitMove(DangerousTerrain):

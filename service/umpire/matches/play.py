@@ -1,6 +1,6 @@
 """A move that plays an operation on the table: in its moment or because it is due, with the units that it names."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from umpire.engine.documents import Side
 from umpire.engine.referee import Referee
@@ -15,6 +15,8 @@ from umpire.matches.units import Cast, Tracked
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
+
+_NAMING = ("unitId", "targetUnitId", "targetUnitIds")
 
 
 class Play(Move):
@@ -37,7 +39,7 @@ class Play(Move):
         """The ways to make the move of the player's own accord."""
         if tracked := self.tracked_offer(scene):
             yield tracked
-        untracked = self.offer(scene, without=("unitId", "targetUnitId", "targetUnitIds"))
+        untracked = self.offer(scene, without=_NAMING)
         if scene.side.units and self.name in PARTS:
             untracked = untracked.model_copy(update={"label": f"{self.label}, with no unit named", "expected": False})
         yield untracked
@@ -72,7 +74,7 @@ class Play(Move):
         dues.owe(action, outcome.get("due", ()), cast.unit, cast.target)
 
     def _cast(self, action: Action, due: MatchDue | None) -> Cast:
-        cast, part = Cast(None, [], {}, {}), PARTS.get(self.name)
+        cast, part = Cast(action.input), PARTS.get(self.name)
         owed = dict(due.input) if due else {}
         if part:
             ids = {name: owed.pop(name) for name in ("unitId", "targetUnitId") if name in owed}
@@ -89,44 +91,42 @@ class Play(Move):
         cast.usual = overlaid(cast.usual, owed)
         return cast
 
-    def tracked_offer(self, scene: Scene) -> MatchOffer | None:
-        part = PARTS.get(self.name)
+    def tracked_offer(self, scene: Scene, due: MatchDue | None = None) -> MatchOffer | None:
+        """The offer with registered units in it, if there are any to name."""
+        part, given = PARTS.get(self.name), due.input if due else {}
         if part is None:
             return None
-        names = {f"/{field.alias}" for field in part.names.model_fields.values()}
-        own = tuple(self._able(scene, part)) if "/unitId" in names else ()
+        names = [field.alias or "" for field in part.names.model_fields.values()]
+        own = tuple(self._able(scene, part, freely=due is None)) if "unitId" in names else ()
         enemies = tuple(unit.id for unit in scene.other.units if unit.models and unit.deployed)
-        if not (own or (enemies and part.names is StruckUnits)):
+        if not (own or "unitId" in given or (enemies and part.names is StruckUnits)):
             return None
-        options = {name: own if name == "/unitId" else enemies for name in sorted(names, reverse=True)}
+        fills = part.fills | (part.target_fills if enemies else {})
         needed = part.on_table is not None
-        fields = [OfferField(pointer=name, required=needed, options=ids) for name, ids in options.items()]
-        return self._filled(scene, fields, part.fills | (part.target_fills if enemies else {}))
+        fields = [
+            *(
+                OfferField(pointer=f"/{name}", required=needed, options=own if name == "unitId" else enemies)
+                for name in names
+                if name not in given
+            ),
+            *(OfferField(pointer=f"/{name}/{each}", required=False) for name in fills for each in fills[name]),
+            *(OfferField(pointer=f"/{name}", required=False) for name in part.replaceable if name not in given),
+        ]
+        return self.offer(scene, *fields, without=[*fills, *given])
 
-    def _able(self, scene: Scene, part: Part) -> Iterator[str]:
+    def _able(self, scene: Scene, part: Part, *, freely: bool) -> Iterator[str]:
         for unit in scene.side.units:
             try:
                 tracked = _fielded(scene, scene.side, unit.id, "", part.on_table)
-                if part.acts:
+                if part.acts and freely:
                     self.check_unit(scene, tracked)
             except Forbidden:
                 continue
             if part.suits(tracked):
                 yield unit.id
 
-    def _filled(
-        self, scene: Scene, fields: list[OfferField], fills: dict[str, tuple[str, ...]], given: Collection[str] = ()
-    ) -> MatchOffer:
-        inner = [OfferField(pointer=f"/{name}/{each}", required=False) for name in fills for each in fills[name]]
-        kept = (name for name in fills if name in PARTS[self.name].replaceable and name not in given)
-        inner += [OfferField(pointer=f"/{name}", required=False) for name in kept]
-        return self.offer(scene, *fields, *inner, without=[*fills, *given])
-
     def _due_offer(self, scene: Scene, due: MatchDue) -> MatchOffer:
-        part = PARTS.get(self.name)
-        fills = dict(part.fills) if part and "unitId" in due.input else {}
-        fills |= part.target_fills if part and "targetUnitId" in due.input else {}
-        offer = self._filled(scene, [], fills, [*due.input, "unitId", "targetUnitId"])
+        offer = self.tracked_offer(scene, due) or self.offer(scene, without=[*due.input, *_NAMING])
         why = scene.ruleset.records[due.rule.partition("/")[2]].name
         return offer.model_copy(update={"label": f"{self.label} ({why})", "expected": True, "input": due.input})
 

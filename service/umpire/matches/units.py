@@ -1,6 +1,6 @@
 """The units of registered armies, as an action sees and changes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from umpire.matches.action import Scene
 from umpire.matches.board import MatchSide, MatchUnit
@@ -80,10 +80,13 @@ class Tracked:
 class Cast:
     """The tracked units of one action, and what they add to its input."""
 
-    unit: Tracked | None
-    targets: list[Tracked]
-    known: JsonObject
-    usual: JsonObject
+    sent: JsonObject
+    unit: Tracked | None = None
+    targets: list[Tracked] = field(default_factory=list)
+    known: JsonObject = field(default_factory=dict)
+    """What the seat cannot contradict."""
+    usual: JsonObject = field(default_factory=dict)
+    """What holds unless the seat says otherwise."""
 
     @property
     def target(self) -> Tracked | None:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.api.matches.seats import post, seated
-from tests.matches.following import choose
+from tests.matches.following import choose, throw
 from tests.serving import environment
 from tests.support import COC, MAYHEM
 
@@ -24,10 +24,9 @@ def test_two_clients_play_a_whole_game_whose_export_verifies_offline(server_url,
             state = seat.state()
             if state["result"]:
                 break
-            if state["paused"] and (pending := state["paused"][0]["pending"])["count"]:
-                faces = [chance.randint(1, pending["sides"]) for _ in range(pending["count"])]
-                roller = seats[state["paused"][0]["waitingFor"] == "Bob"]
-                roller.act(state["paused"][0]["operation"], dice={"faces": faces})
+            if thrown := throw(state, chance):
+                player, operation, faces = thrown
+                seats[player == "Bob"].act(operation, dice={"faces": faces})
             elif chosen := choose(state, chance):
                 seat.act(*chosen)
         export = seats[1].get("export")

@@ -59,7 +59,11 @@ class MayhemPlay(Play):
 
     def _reactions(self, action: Action, cast: Cast) -> Iterator[str]:
         """The stratagems with which the opponent answers an attack. They are asked before any die is rolled."""
-        candidates = [each for each in holding.in_force(action, action.other) if self._may_bear(action, each[1])]
+        candidates = [
+            (held, stratagem)
+            for held, stratagem in holding.in_force(action, action.other)
+            if stratagem.turn is not Whose.OWNER and self._may_bear(action, stratagem)
+        ]
         if self.name not in _ATTACKED or not candidates:
             return
         declared = action.trial(self.name, action.filled(self.known(action) | cast.known, cast.usual))
