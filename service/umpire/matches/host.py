@@ -168,7 +168,8 @@ class Host:
         after, last = 0, viewer.fold.sequence
         while after < last:
             page = (await self.events(id, token, after, min(PAGE, last - after))).events
-            yield (b",\n" if after else b"\n") + b",\n".join(map(to_json, page))
+            # Indented, so that no reader takes the file for JSON Lines.
+            yield (b"," if after else b"") + b",".join(b"\n  " + to_json(event) for event in page)
             after += len(page)
         yield b"\n]}\n"
 

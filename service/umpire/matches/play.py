@@ -126,9 +126,13 @@ class Play(Move):
                 yield unit.id
 
     def _due_offer(self, scene: Scene, due: MatchDue) -> MatchOffer:
-        offer = self.tracked_offer(scene, due) or self.offer(scene, without=[*due.input, *_NAMING])
+        tracked = self.tracked_offer(scene, due)
+        offer = tracked or self.offer(scene, without=[*due.input, *_NAMING])
+        # If the seat is yet to name its unit, that unit's own values take the place of the attacker's word.
+        replaced = PARTS[self.name].fills if tracked and "unitId" not in due.input else {}
+        input = {name: value for name, value in due.input.items() if name not in replaced}
         why = scene.ruleset.records[due.rule.partition("/")[2]].name
-        return offer.model_copy(update={"label": f"{self.label} ({why})", "expected": True, "input": due.input})
+        return offer.model_copy(update={"label": f"{self.label} ({why})", "expected": True, "input": input})
 
 
 def _targets(action: Action, named: JsonObject) -> Iterator[tuple[MatchSide, str, str]]:

@@ -42,7 +42,7 @@ def test_two_clients_play_a_whole_game_whose_export_verifies_offline(server_url,
     assert umpire_verify(path).returncode == 1
 
 
-def test_a_client_that_knows_nothing_of_offers_plays_mayhem_with_the_servers_dice(server_url):
+def test_a_client_that_knows_nothing_of_offers_plays_mayhem_with_the_servers_dice(server_url, tmp_path):
     with seated(server_url, points=500) as (ann, bob):
         seats = {"Ann": ann, "Bob": bob}
         outcome = ann.act("bid")["resolution"]["outcome"]
@@ -55,6 +55,7 @@ def test_a_client_that_knows_nothing_of_offers_plays_mayhem_with_the_servers_dic
         seats[chooser].act("first-turn", {"winnerGoesSecond": False})
         while ann.act("game-length")["resolution"]["outcome"]["continues"]:
             pass
-        export = bob.get("export").json()
-    assert post(f"{server_url}/v1/verify", export).json()["valid"]
-    assert all(post(f"{server_url}/v1/verify", event["resolution"]).json()["valid"] for event in export["events"])
+        (path := tmp_path / "match.json").write_bytes(bob.get("export").content)
+        events = bob.get("events").json()["items"]
+    assert umpire_verify(path).returncode == 0
+    assert all(post(f"{server_url}/v1/verify", event["resolution"]).json()["valid"] for event in events)
