@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -67,6 +68,30 @@ def test_check_exits_1_when_play_changes_and_a_folder_names_its_ruleset(tmp_path
     assert run("diff", "mayhem-40k", folder).code == 0
     done = run("diff", "mayhem-40k", folder, "--check", "--json")
     assert (done.code, json.loads(done.out)["after"]["id"]) == (1, "club")
+
+
+def test_two_drafts_of_one_version_are_compared(tmp_path):
+    drafts = [write(tmp_path / str(needed), patches=[harder_game_length(needed)]) for needed in (4, 5)]
+    assert "continues 33% of the time, not 50%" in run("diff", *drafts).out
+
+
+def test_a_folder_is_compared_with_the_folder_that_it_extends(tmp_path):
+    juniors = write(tmp_path, "juniors", extends=["club@1.0.0"], removals=["long-night"])
+    assert "- long-night" in run("diff", write(tmp_path, stratagems=[STRATAGEM]), juniors).out
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "1.1.0"])
+def test_an_edited_copy_of_a_shipped_ruleset_is_compared_with_the_original(tmp_path, version):
+    copy = shutil.copytree(ROOT / "data/mayhem-40k/1.0.0", tmp_path / "copy")
+    for name, old, new in (
+        ("auction.json", '"amount": 250', '"amount": 200'),
+        ("ruleset.json", '"version": "1.0.0"', f'"version": "{version}"'),
+    ):
+        (copy / name).write_text((copy / name).read_text("utf-8").replace(old, new, 1), "utf-8")
+    done = run("diff", "mayhem-40k", copy, "--check")
+    assert done.code == 1
+    assert "numbers/amount is 200, not 250" in done.out
+    assert "umpire lint" in done.err
 
 
 def test_a_folder_of_several_rulesets_is_ambiguous():

@@ -17,6 +17,8 @@ EXAMPLE = {
     "faces": [1],
     "outcome": {"continues": True, "needed": 1},
 }
+FIRST_EFFECT, FIRST_CONDITION = "/stratagems/0/effects/0", "/stratagems/0/conditions/0"
+RULING = RULE | {"question": "When?", "reason": "Thirst."}
 GRANTING = STRATAGEM | {"effects": [{"type": "GRANT", "rule": "tea-break"}]}
 
 
@@ -26,6 +28,14 @@ def problems(folder):
 
 def with_example(**changes):
     return {"stratagems": [STRATAGEM | {"examples": [EXAMPLE | changes]}]}
+
+
+def with_effect(**effect):
+    return {"stratagems": [STRATAGEM | {"effects": [effect]}]}
+
+
+def with_condition(**condition):
+    return {"stratagems": [STRATAGEM | {"conditions": [condition]}]}
 
 
 def without(record, name):
@@ -58,6 +68,21 @@ MISTAKES = [
     ({"patches": [{"id": "coc-40k/game-length"}]}, "UNKNOWN_TARGET", "/patches/0/id", '"game-length"'),
     ({"removals": ["ambsuh"]}, "UNKNOWN_TARGET", "/removals/0", '"ambush"'),
     ({"removals": ["d3"]}, "STILL_NEEDED", "/removals/0", "Keep it"),
+    ({"removals": ["set-up-order"]}, "STILL_NEEDED", "/removals/0", "Keep it"),
+    ({"extends": ["coc-40k@1.0.0"], "removals": ["vehicle-walker"]}, "STILL_NEEDED", "/removals/0", "Keep it"),
+    ({"patches": [{"id": "opening-bid", "amount": 9}]}, "UNKNOWN_FIELD", "/patches/0/amount", '{"amount": 9}'),
+    ({"rules": [RULE | {"kind": "RULE"}]}, "UNKNOWN_FIELD", "/rules/0/kind", "Take it out"),
+    ({"rules": [{"id": "d3", "name": "D3"}]}, "MISSING_FIELD", "/rules/0/summary", '"patches"'),
+    (with_effect(type="MODIFY", value="AP"), "INCOMPLETE_EFFECT", FIRST_EFFECT, '"add"'),
+    (with_effect(type="RESTRICT", restriction="LABOURED_MOVE"), "INCOMPLETE_EFFECT", FIRST_EFFECT, "dice"),
+    (with_effect(type="REROLL", throw="TO_HIT", add=1), "MISPLACED_FIELD", f"{FIRST_EFFECT}/add", "out"),
+    (with_effect(**EFFECT, roll="D6"), "MISPLACED_FIELD", f"{FIRST_EFFECT}/roll", "out"),
+    (with_effect(type="GRANT", rule="dice"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
+    (with_condition(fact="TURN"), "INCOMPLETE_EFFECT", FIRST_CONDITION, '"atMost"'),
+    (with_condition(fact="TURN", atLeast=3, atMost=2), "INCOMPLETE_EFFECT", FIRST_CONDITION, "Swap"),
+    (with_condition(fact="HAS_RULE"), "INCOMPLETE_EFFECT", FIRST_CONDITION, "ids"),
+    (with_condition(fact="BIKE", atMost=2), "MISPLACED_FIELD", f"{FIRST_CONDITION}/atMost", "out"),
+    (with_condition(fact="BIKE", anyOf=["ambush"]), "MISPLACED_FIELD", f"{FIRST_CONDITION}/anyOf", "out"),
     ({"stratagems": [GRANTING]}, "DANGLING_REF", "/stratagems/0/effects/0/rule", ""),
     (
         {"stratagems": [STRATAGEM | {"interactsWith": ["game-length"]}]},
@@ -87,7 +112,7 @@ MISTAKES = [
     (with_example(input={"trun": 5}), "BAD_EXAMPLE", "/stratagems/0/examples/0/input/trun", ""),
     (with_example(operation="fish"), "BAD_EXAMPLE", "/stratagems/0/examples/0/operation", ""),
     ({"patches": [{"id": "game-length", "rows": table((1, 4))["rows"]}]}, "UNPLAYABLE", "/patches/0", "game-length"),
-    ({"rules": [RULE | {"id": "opening-bid"}]}, "UNPLAYABLE", "/rules/0", "bid"),
+    ({"rulings": [RULING | {"id": "opening-bid"}]}, "UNPLAYABLE", "/rulings/0", "bid"),
     ({"extends": ["mayhem-40k"]}, "SCHEMA_BREACH", "/extends/0", '"mayhem-40k@1.0.0"'),
     ({"version": "1.0"}, "SCHEMA_BREACH", "/version", '"1.0.0"'),
     ({"extends": ["mayhem40k@1.0.0"], "patches": [harder_game_length()]}, "UNKNOWN_BASE", "/extends/0", "mayhem-40k@"),
@@ -176,9 +201,9 @@ def test_an_example_that_rests_on_a_faulty_patch_is_no_second_problem(tmp_path):
 
 
 def test_what_a_base_cannot_play_is_said_once(tmp_path):
-    write(tmp_path, rules=[RULE | {"id": "game-length"}])
+    write(tmp_path, rulings=[RULING | {"id": "opening-bid"}])
     write(tmp_path, "juniors", extends=["club@1.0.0"])
-    assert [(each.code, each.pointer) for each in problems(tmp_path)] == [("UNPLAYABLE", "/rules/0")]
+    assert [(each.code, each.pointer) for each in problems(tmp_path)] == [("UNPLAYABLE", "/rulings/0")]
 
 
 def test_the_schema_of_a_manifest_is_not_taken_for_one(tmp_path):
@@ -228,6 +253,11 @@ def test_a_warning_does_not_stop_a_ruleset_from_loading(tmp_path):
     assert [(each.severity, each.code) for each in problems(tmp_path)] == [("WARNING", "IDLE_EXAMPLE")]
     assert run("lint", tmp_path).code == 0
     assert "long-night" in checked_referee([tmp_path]).library.ruleset("club")
+
+
+def test_a_link_to_a_record_of_another_kind_says_what_that_is(tmp_path):
+    [problem] = problems(write(tmp_path, **with_effect(type="GRANT", rule="ambush")))
+    assert problem.detail == '"ambush" is a stratagem, and not a rule.'
 
 
 def test_the_shipped_data_passes():

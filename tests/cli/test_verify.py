@@ -105,6 +105,21 @@ def test_a_batch_goes_on_past_bad_lines_and_names_them(tmp_path):
     assert (done.code, report["valid"]) == (1, False)
 
 
+def test_a_failure_in_a_list_is_named_by_its_own_line():
+    done = run("verify", stdin=lines("[", f"{json.dumps(GOOD)},", '{"a": 1, "a": 2},', FORGED, "]"))
+    assert [line.split()[1] for line in done.out.splitlines()[:2]] == ["input:3:", "input:4"]
+    assert done.out.endswith("3 checked: 1 valid, 1 invalid, 1 unreadable.\n")
+
+
+def test_the_documents_before_a_broken_one_are_checked():
+    whole = json.dumps(GOOD, indent=2)
+    length = len(whole.splitlines())
+    done = run("verify", stdin=lines(whole, "{", "oops"))
+    assert f"input:{length + 1}: INVALID_JSON" in done.out
+    assert f"at line {length + 2}, column 1" in done.out
+    assert "1 valid" in done.out
+
+
 def test_a_folder_is_searched_at_any_depth(tmp_path):
     (tmp_path / "round 1").mkdir()
     saved(tmp_path, "round 1/a.JSON", lines(GOOD))
@@ -128,6 +143,7 @@ def test_junit_xml_holds_every_case_and_keeps_text_as_text(tmp_path):
 def test_the_report_never_overwrites_what_is_being_checked(tmp_path):
     file = saved(tmp_path, "receipt.json", lines(GOOD))
     assert run("verify", file, "--junit", file).code == 2
+    assert run("verify", "--junit", file, saved(tmp_path, "second.json", lines(GOOD))).code == 2
     assert file.read_bytes() == lines(GOOD)
 
 

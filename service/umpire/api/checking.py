@@ -16,13 +16,13 @@ from umpire.wire.model import Model, Name
 
 DIFF_PRICE = 2 * ODDS_PRICE
 
-_CLAIM = "Check an outcome that was worked out elsewhere: which fields differ, and the trail that shows why."
+_CLAIM = "Check an outcome that was worked out elsewhere: the verdict lists its wrong fields, with the working."
 _DIFF = "The records that differ between two rulesets, and the examples whose outcome or odds that changes."
 _EXAMPLE = {
     "operation": "game-length",
     "ruleset": "mayhem-40k",
-    "input": {"turn": 5},
-    "dice": {"faces": [2]},
+    "input": {"turn": 6},
+    "dice": {"faces": [3]},
     "outcome": {"continues": True},
 }
 

@@ -67,15 +67,21 @@ class RulesetDiff(Model):
     changes_play: bool
     """True if any example comes out differently."""
     play: tuple[PlayChange, ...]
-    """The examples of either ruleset whose outcome or odds differ."""
+    """The examples, of either ruleset or of a base, whose outcome or odds differ."""
 
 
 def diff(referee: Referee, before: str, after: str) -> JsonObject:
     """The RulesetDiff of two rulesets, each named by its id, with `@version` to pin it."""
-    old, new = referee.library.ruleset(before), referee.library.ruleset(after)
+    return compare(referee, referee.library.ruleset(before), referee.library.ruleset(after))
+
+
+def compare(referee: Referee, old: Ruleset, new: Ruleset) -> JsonObject:
+    """The rulesets need not be loaded together, so they may be two drafts of one version."""
     records = tuple(_record_changes(old, new))
     only_reworded = all(each.fields and all(field.prose for field in each.fields) for each in records)
-    play = () if only_reworded else tuple(play_changes(referee, old, new))
+    lineage = {*old.lineage[:-1], *new.lineage[:-1]}
+    bases = (each for each in referee.library.rulesets if each.id in lineage)
+    play = () if only_reworded else tuple(play_changes(referee, old, new, bases))
     return RulesetDiff(
         before=_stamp(old), after=_stamp(new), records=records, changes_play=bool(play), play=play
     ).as_json()

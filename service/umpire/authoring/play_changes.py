@@ -1,7 +1,7 @@
-"""What changes in play between two rulesets, found by playing the examples of both under each."""
+"""What changes in play between two rulesets, found by playing the same examples under each."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -87,9 +87,10 @@ class _Side:
         return found
 
 
-def play_changes(referee: Referee, old: Ruleset, new: Ruleset) -> Iterator[PlayChange]:
+def play_changes(referee: Referee, old: Ruleset, new: Ruleset, bases: Iterable[Ruleset] = ()) -> Iterator[PlayChange]:
+    """Where both have changed a record, the examples that reach it may be left only in their `bases`."""
     before, after = _Side(referee, old), _Side(referee, new)
-    for examples in _requests(old, new):
+    for examples in _requests((old, new, *bases)):
         first = examples[0]
         answers = [(each.faces, before.answer(each), after.answer(each)) for each in examples]
         outcomes = tuple(change for each in answers for change in _outcome_changes(*each))
@@ -100,10 +101,10 @@ def play_changes(referee: Referee, old: Ruleset, new: Ruleset) -> Iterator[PlayC
             yield PlayChange(operation=first.operation, input=first.input, outcomes=outcomes, odds=chances)
 
 
-def _requests(old: Ruleset, new: Ruleset) -> list[list[Example]]:
-    """The examples of both, in groups that differ only in their dice."""
+def _requests(rulesets: Iterable[Ruleset]) -> list[list[Example]]:
+    """Their examples, in groups that differ only in their dice."""
     groups: dict[tuple[str, bytes], dict[tuple[int, ...], Example]] = {}
-    for record in (*old.records.values(), *new.records.values()):
+    for record in (record for ruleset in rulesets for record in ruleset.records.values()):
         for example in record.examples:
             groups.setdefault((example.operation, canonical(example.input)), {}).setdefault(example.faces, example)
     return [list(groups[key].values()) for key in sorted(groups)]

@@ -13,10 +13,13 @@ from umpire.wire.documents import Json, read_json
 from umpire.wire.errors import TooLarge, UmpireError, Unreadable
 
 MAX_DOCUMENT = 64 * 2**20  # Characters. A long match is one document.
-LINE_SUFFIXES = (".jsonl", ".ndjson")
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
+SUFFIXES = (".json", *_LINE_SUFFIXES)
 
 _SAMPLED_LINES = 100
 _SPACE = re.compile(r"\s*")
+_SEPARATOR = re.compile(r"[\s,]*")
+_LINE_NUMBER = re.compile(r"(?<=at line )\d+")
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
             continue
         for file in sorted(path.rglob("*")):
             hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-            if file.suffix.lower() in (".json", *LINE_SUFFIXES) and not hidden and not file.is_dir():
+            if file.suffix.lower() in SUFFIXES and not hidden and not file.is_dir():
                 yield file
 
 
@@ -53,7 +56,7 @@ def read_items(stream: io.BufferedReader, source: str) -> Iterator[Item]:
     for line in chain(head, lines):
         if text.write(line) and text.tell() > MAX_DOCUMENT:
             break
-    yield from _laid_out(source, text.getvalue(), are_lines=source.lower().endswith(LINE_SUFFIXES))
+    yield from _laid_out(source, text.getvalue(), are_lines=source.lower().endswith(_LINE_SUFFIXES))
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[str]:
@@ -92,24 +95,38 @@ def _laid_out(source: str, text: str, *, are_lines: bool) -> Iterator[Item]:
     if len(text) > MAX_DOCUMENT or not text.strip():
         yield _item(source, 1, text)
         return
-    try:
-        spans = list(_spans(text))
-    except (ValueError, RecursionError):
-        lines = enumerate(text.split("\n") if are_lines else [text], 1)
-        yield from (_item(source, number, line) for number, line in lines if line.strip())
+    spans = list(_spans(text))
+    if are_lines and spans and spans[-1].stop is None:
+        yield from (_item(source, number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
         return
     line, counted = 1, 0
-    for start, end in spans:
-        line, counted = line + text.count("\n", counted, start), start
-        item = _item(source, line, text[start:end])
-        yield from [Item(source, line, each) for each in item.document] if isinstance(item.document, list) else [item]
+    for span in spans:
+        line, counted = line + text.count("\n", counted, span.start), span.start
+        yield _item(source, line, text[span])
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    decoder, end = json.JSONDecoder(), 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        _, end = decoder.raw_decode(text, space.end())
-        yield space.end(), end
+def _spans(text: str) -> Iterator[slice]:
+    """Where each document stands, by itself or in a list. One that cannot be made out takes all that is left."""
+    decoder, start = json.JSONDecoder(), _past(_SPACE, text, 0)
+    while start < len(text):
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError):
+            yield slice(start, None)
+            return
+        if isinstance(value, list):
+            after = start + 1
+            for _ in value:
+                first = _past(_SEPARATOR, text, after)
+                after = decoder.raw_decode(text, first)[1]
+                yield slice(first, after)
+        else:
+            yield slice(start, end)
+        start = _past(_SPACE, text, end)
+
+
+def _past(gap: re.Pattern[str], text: str, start: int) -> int:
+    return found.end() if (found := gap.match(text, start)) else start
 
 
 def _item(source: str, line: int, text: str) -> Item:
@@ -117,8 +134,8 @@ def _item(source: str, line: int, text: str) -> Item:
         detail = f"A document may have up to {MAX_DOCUMENT:,} characters. Write a long batch as JSON Lines."
         return Item(source, line, error=TooLarge("TOO_LARGE", detail))
     try:
-        return Item(source, line, read_json(text.encode(errors="surrogateescape")))
+        return Item(source, line, read_json(text.rstrip("\n").encode(errors="surrogateescape")))
     except Unreadable as error:
         # The parser counts lines from the start of the document, which may be far down the file.
-        detail = error.detail if line == 1 else error.detail.replace("at line 1, column", "at column")
+        detail = _LINE_NUMBER.sub(lambda found: str(int(found[0]) + line - 1), error.detail)
         return Item(source, line, error=Unreadable(error.code, detail))

@@ -26,6 +26,7 @@ class Trial:
         self._referee = referee
         self._stack = stack
         self._unplayable: dict[Place, Fault] = {}
+        self._house_ids = {id for layer in stack.layers if layer.is_house for id in layer.ids}
         self._stale: set[int] = set()
         self.faults: list[Fault] = []
         for record, example, place in self._own_examples():
@@ -33,6 +34,7 @@ class Trial:
         for record, example in self._inherited_examples():
             if not self._still_holds(record, example):
                 self._stale.add(id(example))
+        self._miss_operations()
         self.faults += self._unplayable.values()
 
     @property
@@ -62,6 +64,14 @@ class Trial:
         in_force = [entry.record for id, entry in stack.entries.items() if not stack.is_own(id)]
         for record in {id(each): each for each in (*stated, *in_force) if each}.values():
             yield from ((record, each) for each in record.examples if each.ruleset in (None, *stack.ruleset.lineage))
+
+    def _miss_operations(self) -> None:
+        """Matches and other operations count on each operation that a game has, and on the record that brings it."""
+        stack = self._stack
+        for operation in self._referee.operations.values():
+            for id in operation.offered_with:
+                if id in stack.removed and id in self._house_ids and not operation.offered_by(stack.ruleset):
+                    self._unplayable.setdefault(stack.removed[id], self._still_needed(id, operation.name))
 
     def _check(self, record: Record, example: Example, place: Place) -> Iterator[Fault]:
         ruleset = self._stack.ruleset
@@ -111,16 +121,20 @@ class Trial:
         named = _WORD.findall(error.detail.replace(example.operation + ":", ""))
         if self._follows(example, [error.detail, record.id]):
             return
-        if gone := next((id for id in _QUOTED.findall(error.detail) if id in stack.removed), None):
-            detail = f'"{gone}" is removed, but the operation {example.operation} needs it.'
-            fault = Fault(stack.removed[gone], "STILL_NEEDED", detail, "Keep it, and patch what you want to change.")
+        gone = [id for id in _QUOTED.findall(error.detail) if id in stack.removed]
+        suspects = (id for id in (*named, record.id, *self._applied_by_bases(example)) if id in self._house_ids)
+        culprit = next((id for id in (*gone, *suspects) if id in stack.entries or id in stack.removed), None)
+        if culprit and culprit in stack.removed:
+            fault = self._still_needed(culprit, example.operation)
         else:
-            changed = {id for layer in stack.layers if layer.is_house for id in layer.ids}
-            suspects = (id for id in (*named, record.id, *self._applied_by_bases(example)) if id in changed)
-            places = (stack.entries[id].place if id in stack.entries else stack.removed.get(id) for id in suspects)
-            advice = f"Compare it with what it replaces. It fails on {example.operation} {shown(example.input)}."
-            fault = Fault(next(filter(None, places), stack.layer.place), "UNPLAYABLE", error.detail, advice)
+            advice = f"Compare it with what it replaces. It fails on {example.operation} {shown(example.input)}"
+            place = stack.entries[culprit].place if culprit else stack.layer.place
+            fault = Fault(place, "UNPLAYABLE", error.detail, advice)
         self._unplayable.setdefault(fault.place, fault)
+
+    def _still_needed(self, id: str, operation: str) -> Fault:
+        detail = f'"{id}" is removed, but the operation {operation} needs it.'
+        return Fault(self._stack.removed[id], "STILL_NEEDED", detail, "Keep it, and patch what you want to change.")
 
     def _applied_by_bases(self, example: Example) -> Iterator[str]:
         for base in self._stack.manifest.extends:

@@ -123,7 +123,7 @@ class Suite:
         self, referee: Referee, seed: str, rulesets: Sequence[str] = (), operations: Sequence[str] = ()
     ) -> None:
         chosen = list(dict.fromkeys(map(referee.library.ruleset, rulesets))) or _games(referee)
-        wanted = {referee.operation(name) for name in operations}
+        wanted = {referee.operation(name, chosen[0] if len(chosen) == 1 else None) for name in operations}
         lines = [
             _Line(operation, ruleset, [each for record in ruleset.records.values() for each in record.examples], seed)
             for ruleset in chosen

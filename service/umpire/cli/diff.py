@@ -6,12 +6,15 @@ from typing import Annotated
 
 import typer
 
-from umpire.authoring import diff as comparing
 from umpire.authoring.changes import Change
+from umpire.authoring.diff import compare
+from umpire.authoring.lint import draft_referee
 from umpire.cli.console import say, say_json
 from umpire.cli.options import AsJson, Data
+from umpire.engine.referee import Referee
 from umpire.facade import load_referee
-from umpire.rulebook.files import MANIFEST, find_rulesets, read_layer
+from umpire.rulebook.files import MANIFEST, Layer, find_rulesets, read_layer
+from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Unreadable
 
@@ -29,9 +32,9 @@ def diff(
     check: Check = False,
 ) -> None:
     """List the records that differ between two rulesets, and then what changes in play."""
-    folders = {name: Path(name) for name in (before, after) if _is_folder(name)}
-    referee = load_referee([*(data or ()), *folders.values()])
-    found = comparing.diff(referee, *(_pinned(folders[name]) if name in folders else name for name in (before, after)))
+    loaded = load_referee(data or ())
+    old, new = (_side(name, other, loaded, data or []) for name, other in ((before, after), (after, before)))
+    found = compare(loaded, old, new)
     if as_json:
         say_json(found)
     else:
@@ -45,11 +48,25 @@ def _is_folder(name: str) -> bool:
     return Path(name).name != name or (len(name) < 200 and (Path(name) / MANIFEST).is_file())
 
 
-def _pinned(folder: Path) -> str:
-    names = [read_layer(manifest, [], ()).pinned for manifest in find_rulesets(folder)]
-    if len(names) > 1:
-        raise Unreadable("SEVERAL_RULESETS", f"{folder} holds {', '.join(names)}. Name one, and add --data {folder}.")
-    return names[0]
+def _side(name: str, other: str, loaded: Referee, data: list[Path]) -> Ruleset:
+    """A folder is loaded by itself, so that it never changes what the other side's name means."""
+    if not _is_folder(name):
+        return loaded.library.ruleset(name)
+    layer, folders = _only_layer(Path(name)), [*data, Path(name)]
+    if layer.manifest and _is_folder(other) and _only_layer(Path(other)).pinned in layer.manifest.extends:
+        folders.append(Path(other))
+    referee, let_pass = draft_referee(folders)
+    if let_pass:
+        say(f"umpire: some examples in {name} do not hold. `umpire lint` lists them.", "yellow", stderr=True)
+    return referee.library.ruleset(layer.pinned)
+
+
+def _only_layer(folder: Path) -> Layer:
+    layers = [read_layer(manifest, [], ()) for manifest in find_rulesets(folder)]
+    if len(layers) > 1:
+        names = ", ".join(layer.pinned for layer in layers)
+        raise Unreadable("SEVERAL_RULESETS", f"{folder} holds {names}. Name one, or the folder of one.")
+    return layers[0]
 
 
 def _show_records(found: JsonObject) -> None:

@@ -1,5 +1,6 @@
 """`umpire init`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -19,4 +20,4 @@ def init(folder: Folder, extends: Extends, id: RulesetId = None, data: Data = No
     """Start a folder of house rules."""
     manifest = start(folder, extends, load_referee(data or ()).library, id)
     say(f"Started {manifest.id}@{manifest.version}, which extends {' and '.join(manifest.extends)}.")
-    say(f"Write your changes in {folder / RECORDS}, and check them with `umpire lint {folder}`.")
+    say(f"Write your changes in {folder / RECORDS}, and check them with `umpire lint {shlex.quote(str(folder))}`.")

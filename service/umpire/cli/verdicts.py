@@ -14,7 +14,7 @@ from typing import IO, cast
 
 from umpire.authoring.batches import Checked, MatchChecker, Result, check
 from umpire.authoring.junit import case_of, write_report
-from umpire.authoring.streams import Item, files_in, read_items
+from umpire.authoring.streams import SUFFIXES, Item, files_in, read_items
 from umpire.cli.console import say, say_json
 from umpire.cli.showing import show_trail
 from umpire.cli.writing import output_file
@@ -32,8 +32,9 @@ def check_files(paths: list[Path], data: list[Path], *, as_json: bool, junit: Pa
 
     if not paths and sys.stdin.isatty():
         raise Unreadable("NOTHING_TO_VERIFY", "Name a file or a folder, or pipe receipts in.")
-    if junit and junit.resolve() in map(Path.resolve, paths):
-        raise Unreadable("REPORT_OVERWRITES_INPUT", f"{junit} is to be checked, so the report cannot go there.")
+    # In `--junit *.json`, the first receipt is taken for the report's name.
+    if junit and (junit.suffix.lower() in SUFFIXES or junit.resolve() in map(Path.resolve, paths)):
+        raise Unreadable("REPORT_OVERWRITES_INPUT", f"The report cannot go to {junit}. Try --junit report.xml.")
     referee, matches = load_referee(data), MatchChecker(verifying.is_export, verifying.verify)
     with _reporting(junit) as record:
         results = (record.add(check(referee, item, matches)) for item in _items(paths or [_STANDARD_INPUT]))

@@ -29,6 +29,8 @@ _BOUNDS = {
     "minItems": "This should have at least {} item(s).",
     "maxItems": "This should have at most {} items.",
 }
+# A record that is copied from a server's answer has these too.
+_DERIVED = ("ref", "kind", "rulings")
 
 
 class Schema:
@@ -90,13 +92,15 @@ def _unknown_fields(schema: JsonObject, written: JsonObject, place: Place) -> It
         if name not in fields and not any(re.search(pattern, name) for pattern in patterns):
             advice = f"The fields here are {', '.join(fields)}." if fields else "Write the name in camelCase."
             advice = nearest(name, [field for field in fields if field not in written], nearest(name, fields, advice))
+            if name in _DERIVED and "provenance" in fields:
+                advice = "Take it out: Umpire works it out for itself."
             yield Fault(place.below(pointer(name)), "UNKNOWN_FIELD", f"There is no field {quoted(name)}.", advice)
 
 
 def _explained(error: ValidationError, schema: JsonObject, written: Json) -> tuple[str, str]:
     """The detail and the suggestion."""
     shown = shortened(json.dumps(written, ensure_ascii=False))
-    advice = f"It is for: {schema['description']}" if "description" in schema else "Correct it, or take it out."
+    advice = f"The field holds: {schema['description']}" if "description" in schema else "Correct it, or take it out."
     if "enum" in schema:
         values = [str(value) for value in schema["enum"] if value is not None]
         return f"{shown} is not allowed here.", nearest(str(written), values, f"Choose from {', '.join(values)}.")

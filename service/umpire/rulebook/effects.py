@@ -83,7 +83,7 @@ class Effect(Model):
     attack: Attack | None = None
     """For ATTACK, the attack that is made."""
     optional: bool = False
-    """True if the owner may decline it after seeing the die."""
+    """True if its owner chooses, once the die is known, whether it applies."""
     rulings: Annotated[tuple[Id, ...], LinkTo(Kind.RULING)] = ()
     """The rulings that a trail cites when the effect applies."""
 

@@ -9,7 +9,7 @@ from umpire.rulebook.breaches import item_schema
 from umpire.rulebook.faults import Fault, Place
 from umpire.rulebook.links import Link, relinked
 from umpire.rulebook.manifest import LISTS
-from umpire.rulebook.record import Record
+from umpire.rulebook.record import Kind, Record
 from umpire.rulebook.rules import Chart
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import FieldError, Malformed
@@ -34,6 +34,10 @@ class Entry:
     record: Record | None
     """None if it has a fault."""
 
+    @property
+    def kind(self) -> Kind:
+        return LISTS[self.list_name][0]
+
 
 def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, faults: list[Fault]) -> Entry:
     kind, model = LISTS[list_name]
@@ -49,8 +53,8 @@ def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, 
     try:
         record = model.read({**written, "ref": f"{ruleset}/{written.get('id')}", "kind": kind})
     except Malformed as refusal:
-        found += [_fault(error, place) for error in refusal.errors if error.code not in _SCHEMA_CODES]
-        found = found or [_fault(error, place) for error in refusal.errors]
+        found += [refused(error, place) for error in refusal.errors if error.code not in _SCHEMA_CODES]
+        found = found or [refused(error, place) for error in refusal.errors]
     if isinstance(record, Chart):
         found += [*_joins(record, place), *_ends(record, place)]
     faults.extend(found)
@@ -58,7 +62,8 @@ def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, 
     return Entry(list_name, written, place, sound, None if found else record)
 
 
-def _fault(error: FieldError, place: Place) -> Fault:
+def refused(error: FieldError, place: Place) -> Fault:
+    """A model's refusal of a field, as a fault in the file."""
     advice = _ADVICE.get(error.code, "Correct it, going by the field's description in the schema.")
     code = "SCHEMA_BREACH" if error.code in _SCHEMA_CODES - {"MISSING_FIELD"} else error.code
     return Fault(place.below(error.pointer), code, error.detail, advice)

@@ -80,6 +80,10 @@ def in_order(faults: Iterable[Fault]) -> list[Fault]:
     return sorted(first.values(), key=lambda fault: (fault.place.source.path, fault.place.line))
 
 
+def errors(faults: Iterable[Fault]) -> list[Fault]:
+    return [fault for fault in faults if fault.severity is Severity.ERROR]
+
+
 def nearest(word: str, known: Iterable[str], otherwise: str) -> str:
     """A suggestion: the known word that was probably meant, if there is one."""
     return did_you_mean(word, known).lstrip() or otherwise

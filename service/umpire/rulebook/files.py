@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from umpire.rulebook.breaches import item_schema, manifest_schema, outline_schema
-from umpire.rulebook.entries import Entry, read_entry
-from umpire.rulebook.faults import Fault, Place
+from umpire.rulebook.entries import Entry, read_entry, refused
+from umpire.rulebook.faults import Fault, Place, Severity, Source, errors
 from umpire.rulebook.links import Link
 from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.reading import BrokenFile, read_object
@@ -20,6 +20,8 @@ from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
 MANIFEST = "ruleset.json"
 
 _LIST_NAMES = {*LISTS, "patches", "removals"}
+# Notepad adds ".txt" to a name, and Windows then hides it.
+_MISNAMED = (".json.txt", ".jsonc", ".json5")
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,14 @@ class Layer:
         """The digest of the records that it states."""
         return digest({id: [entry.list_name, without_prose(entry.written)] for id, entry in self.entries.items()})
 
+    def fill_gaps_from(self, original: "Layer") -> None:
+        """What a copy has lost with an unreadable file or list is taken from the original, and so is not missed."""
+        outside_records = (fault.place for fault in errors(self.faults) if fault.place.pointer.count("/") < 2)
+        if any(place.source != self.place.source for place in outside_records):
+            lost = original.ids - self.ids
+            self.entries |= {id: entry for id, entry in original.entries.items() if id in lost}
+            self.changes |= {id: change for id, change in original.changes.items() if id in lost}
+
     def with_provenance(self, written: JsonObject) -> JsonObject:
         """A house rule need not say where it comes from."""
         if "provenance" in written or not self.is_house:
@@ -75,9 +85,8 @@ def find_rulesets(root: Path) -> dict[Path, list[Path]]:
     if root.name.lower() == MANIFEST and root.is_file():
         root = root.parent
     if not root.is_dir():
-        raise Unreadable(
-            "NO_SUCH_FOLDER", f"{root} is not a folder." if root.exists() else f"There is no folder {root}."
-        )
+        is_file = f"{root} is not a folder. Name the one that has the {MANIFEST}."
+        raise Unreadable("NO_SUCH_FOLDER", is_file if root.exists() else f"There is no folder {root}.")
     found: dict[Path, list[Path]] = {}
     owners: dict[Path, Path | None] = {}
     visited: set[Path] = set()
@@ -85,7 +94,7 @@ def find_rulesets(root: Path) -> dict[Path, list[Path]]:
         folder = Path(name)
         visited.add(folder.resolve())
         folders[:] = [each for each in _visible(folders) if (folder / each).resolve() not in visited]
-        files = [folder / each for each in _visible(names) if each.lower().endswith(".json")]
+        files = [folder / each for each in _visible(names) if each.lower().endswith((".json", *_MISNAMED))]
         manifest = next((file for file in files if file.name.lower() == MANIFEST and not _is_schema(file)), None)
         if owner := owners.setdefault(folder, manifest or owners.get(folder.parent)):
             found.setdefault(owner, []).extend(file for file in files if file != manifest)
@@ -99,6 +108,10 @@ def read_layer(manifest: Path, files: list[Path], shipped: Collection[str] | Non
     layer = _read_manifest(manifest)
     layer.is_house = shipped is not None and layer.pinned not in shipped
     for file in files:
+        if file.name.lower().endswith(_MISNAMED):
+            detail, advice = "This file is not read.", 'If it holds rules, make its name end in ".json".'
+            layer.faults.append(Fault(Place(Source(file)), "IGNORED_FILE", detail, advice, Severity.WARNING))
+            continue
         try:
             _read_records(layer, *read_object(file, layer.faults))
         except BrokenFile as broken:
@@ -136,9 +149,7 @@ def _read_manifest(file: Path) -> Layer:
     try:
         layer.manifest = Manifest.read(written)
     except Malformed as refusal:
-        advice = "Correct it, going by the field's description in the schema."
-        refused = [Fault(place.below(each.pointer), "SCHEMA_BREACH", each.detail, advice) for each in refusal.errors]
-        layer.faults += [] if breaches else refused
+        layer.faults += [] if breaches else [refused(each, place) for each in refusal.errors]
     return layer
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from umpire.rulebook.breaches import item_schema
 from umpire.rulebook.entries import Entry, read_entry
-from umpire.rulebook.faults import Fault, Place, nearest
+from umpire.rulebook.faults import Fault, Place, Severity, nearest
 from umpire.rulebook.files import Change, Layer
 from umpire.rulebook.links import Link, relinked
 from umpire.rulebook.manifest import LISTS, Manifest
@@ -80,6 +80,8 @@ class Stack:
                 patches[id] = without_prose(relinked(type(inherited.record), change.fields, lambda link: link.id))
                 self._put(id, entry)
         for id, entry in layer.entries.items():
+            if layer.is_house and id in self.entries:
+                self.faults += _replacing(self.entries[id], entry, layer)
             self._put(id, entry)
         removals = sorted(id for id, change in layer.changes.items() if change.fields is None)
         self._stated.append(
@@ -126,7 +128,7 @@ class Stack:
     def _broken_links(self, entry: Entry) -> Iterator[tuple[Fault, str]]:
         for link in entry.links:
             target = self.entries.get(link.id)
-            fits = target and link.kind in (None, LISTS[target.list_name][0]) and link.owner in ("", *self._lineage)
+            fits = target and link.kind in (None, target.kind) and link.owner in ("", *self._lineage)
             if not fits and link.id not in self.in_doubt:
                 yield self._broken_link(entry, link, target), link.id
 
@@ -142,8 +144,24 @@ class Stack:
             return Fault(target.place.below("/id"), "STILL_NEEDED", detail, "Give it another id.")
         advice = self._meant(link, f"Name a {noun} of this ruleset or of its bases, or add it.")
         detail = f"There is no {noun} {quoted(link.written)}."
+        if target and link.kind not in (None, target.kind):
+            detail = f"{quoted(link.written)} is a {target.kind.words}, and not a {noun}."
         return Fault(entry.place.below(link.pointer), "DANGLING_REF", detail, advice)
 
     def _meant(self, link: Link, otherwise: str) -> str:
-        ids = [id for id, entry in self.entries.items() if link.kind in (None, LISTS[entry.list_name][0])]
+        ids = [id for id, entry in self.entries.items() if link.kind in (None, entry.kind)]
         return nearest(link.id, ids, otherwise)
+
+
+def _replacing(inherited: Entry, entry: Entry, layer: Layer) -> Iterator[Fault]:
+    """A record with an inherited id may have been meant as a patch, or as something new."""
+    place = entry.place
+    if entry.list_name != inherited.list_name and entry.record:
+        detail = f'This takes the place of the {inherited.kind.words} "{entry.record.id}".'
+        advice = "Give it another id, unless that is what you want."
+        yield Fault(place.below("/id"), "REPLACES_OTHER_KIND", detail, advice, Severity.WARNING)
+    for fault in layer.faults:
+        within = fault.place.source == place.source and fault.place.pointer.rpartition("/")[0] == place.pointer
+        if within and fault.code == "MISSING_FIELD":
+            advice = 'Add it or, to change just some fields of the inherited record, move this one to "patches".'
+            yield replace(fault, suggestion=advice)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from umpire.rulebook.faults import BadRulesets
+from umpire.rulebook.faults import BadRulesets, errors
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.survey import survey
@@ -19,7 +19,7 @@ class Library:
     def load(cls, folders: Iterable[Path] = ()) -> "Library":
         """The shipped rulesets and those under the folders, or BadRulesets with every fault."""
         found = survey(folders)
-        if found.faults:
+        if errors(found.faults):
             raise BadRulesets(found.faults)
         return cls(stack.ruleset for stack in found.stacks.values())
 
@@ -27,7 +27,9 @@ class Library:
         """`id@version`, or the newest version for a bare id."""
         found = self._named.get(name.strip().lower())
         if found is None:
-            raise NotFound("UNKNOWN_RULESET", f"There is no ruleset {quoted(name)}.{did_you_mean(name, self._named)}")
+            loaded = ", ".join(dict.fromkeys(each.id for each in self.rulesets))
+            hint = did_you_mean(name, self._named) or f" These are loaded: {loaded}."
+            raise NotFound("UNKNOWN_RULESET", f"There is no ruleset {quoted(name)}.{hint}")
         return found
 
     def record(self, ref: str, seen_by: Ruleset | None = None) -> tuple[Ruleset, Record]:

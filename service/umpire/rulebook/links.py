@@ -1,13 +1,12 @@
 """The ids by which one record names others. They are found in written JSON, so even a faulty record's are checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, get_args
 
 from umpire.rulebook.record import Kind, LinkTo
 from umpire.wire.documents import Json
-from umpire.wire.model import Model
+from umpire.wire.model import Model, models_in
 
 
 @dataclass(frozen=True)
@@ -34,13 +33,6 @@ def link_fields(model: type[Model]) -> dict[str, LinkTo]:
     """The fields of a model that hold ids."""
     fields = model.model_fields.items()
     return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, LinkTo)}
-
-
-def models_in(annotation: Any) -> Iterator[type[Model]]:
-    if isinstance(annotation, type) and issubclass(annotation, Model):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from models_in(argument)
 
 
 def relinked(model: type[Model], written: Json, target: Callable[[Link], str | None], at: str = "") -> Json:

@@ -43,6 +43,9 @@ def _unknown_names(record: Record, fields: JsonObject, place: Place) -> Iterator
             for name in (name for name in given if name not in known):
                 detail = f"{record.ref} has no {quoted(name)} among its {group}."
                 yield Fault(place.below(pointer(group, name)), "UNKNOWN_FIELD", detail, nearest(name, known, advice))
+        for name in (name for name in known or () if name in fields and name not in record.as_json()):
+            advice = f'Write "{group}": {{"{name}": {shortened(json.dumps(fields[name]))}}}.'
+            yield Fault(place.below(pointer(name)), "UNKNOWN_FIELD", f'"{name}" is one of its {group}.', advice)
 
 
 def _rewording(record: Record, fields: JsonObject) -> JsonObject:

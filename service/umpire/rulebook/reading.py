@@ -17,11 +17,17 @@ _ADVICE = {
     "TOO_DEEP": "Look for brackets that were pasted twice.",
     "NUMBER_OUT_OF_RANGE": "Write an ordinary number.",
 }
+# The usual slips, as patterns in which a NUL stands where the parser stopped.
 _SLIPS = (
-    (r",\s*[\]}]", "Take out the comma before the closing bracket."),
-    (r".?\s*(//|/\*|#)", "JSON has no comments. Put the note in a summary."),
-    (r".?\s*['\u2018\u2019\u201c\u201d]", 'Use straight double quotes (").'),
-    (r'["\]}\w]\s*["\[{]', 'Put a comma between the two, or write a quote inside a text as \\".'),
+    (r",\s*\0\s*[\]}]|\0,\s*[\]}]", "Take out the comma before the closing bracket."),
+    (r"\0(//|/\*|#)", "JSON has no comments. Put the note in a summary."),
+    (r"\0['\u2018\u2019\u201c\u201d]|\u201d,?\0\n", 'Use straight double quotes (").'),
+    (r'\d"(\0[^\n]| +\0[^"\n])', 'Write an inch mark inside a text as \\".'),
+    (r"\0\n", "Close the text with a quote, and keep it on one line."),
+    (r':\s*(\0\+\d|\d+\0["+])', "Write the bare number, with no plus sign or inch mark."),
+    (r"(?i):\s*\0(true|false|yes|no)\b", "Write true or false, in lower case."),
+    (r"[:{,\[]\s*\0[A-Za-z]|:\s*\d+\0[Dd]\d", "Put double quotes round it."),
+    (r'["\]}\w]\s*\0["\[{]', 'Put a comma between the two, or write a quote inside a text as \\".'),
 )
 _ID = re.compile(r'"id"\s*:\s*"(?:[^"/]*/)?([^"/]+)"')
 
@@ -86,8 +92,8 @@ def _fault(path: Path, text: str, error: Unreadable) -> Fault:
     line = 1
     if isinstance(cause := error.__cause__, json.JSONDecodeError):
         line = cause.lineno
-        around = text[: cause.pos].rstrip()[-1:] + text[cause.pos :]
-        slips = (words for slip, words in _SLIPS if re.match(slip, around) or re.match(slip, text[cause.pos :]))
+        around = f"{text[: cause.pos][-200:]}\0{text[cause.pos :][:200]}"
+        slips = (words for slip, words in _SLIPS if re.search(slip, around))
         advice = next(slips, advice) if text.strip() else "Write {} in it, or delete it."
     elif found := re.search(r"\ufffd|\\u[dD][89a-fA-F]|\d{16}|\d[eE]\+?\d{2}|NaN|Infinity", text):
         line = text.count("\n", 0, found.start()) + 1

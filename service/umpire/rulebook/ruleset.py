@@ -63,8 +63,11 @@ class Ruleset:
 
     def named(self, name: str, kind: type[R]) -> R | None:
         """The record that a user means by an id, a ref, a name or an alias."""
-        found = (self.records.get(name), *self._names.get(_folded(name), ()))
+        found = (self.records.get(name), *self.namesakes(name))
         return next((record for record in found if isinstance(record, kind)), None)
+
+    def namesakes(self, name: str) -> list[Record]:
+        return self._names.get(_folded(name), [])
 
     def suggestion(self, name: str, kind: type[Record]) -> str:
         return did_you_mean(name, (record.id for record in self.all(kind)))

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from umpire.rulebook.bundled import DATA
-from umpire.rulebook.faults import Fault, Severity, in_order, nearest
+from umpire.rulebook.faults import Fault, Severity, errors, in_order, nearest
 from umpire.rulebook.files import Layer, find_rulesets, read_layer
 from umpire.rulebook.layering import Stack
 
@@ -29,14 +29,15 @@ def survey(folders: Iterable[Path], *, stand_in: bool = False) -> Survey:
     shipped = _shipped()
     found = {file.resolve(): (file, rest) for folder in folders for file, rest in find_rulesets(folder).items()}
     given = [read_layer(file, rest, shipped) for file, rest in found.values()]
+    stand_ins = [layer for layer in given if not layer.is_house]
+    for layer in stand_ins:
+        layer.fill_gaps_from(shipped[layer.pinned])
     faults: list[Fault] = []
     layers = shipped | _by_name(given, faults)
     stacks = _stacks(layers, {*shipped.values()}, faults)
-    for layer in (*given, *layers.values()):
-        faults += layer.faults
-    for stack in stacks.values():
-        faults += stack.faults
-    if not faults and (stand_ins := [layer for layer in given if not layer.is_house]):
+    faults += [fault for stack in stacks.values() for fault in stack.faults]
+    faults += [fault for layer in (*given, *layers.values()) for fault in layer.faults]
+    if stand_ins and not errors(faults):
         originals = _stacks(shipped, {*shipped.values()}, [])
         faults += _changed(stand_ins, stacks, originals, Severity.WARNING if stand_in else Severity.ERROR)
     return Survey(stacks, given, in_order(faults))
@@ -103,6 +104,6 @@ def _changed(
     for layer in stand_ins:
         # A ruleset whose base has changed differs for that reason alone.
         if differs(layer.pinned) and not any(map(differs, stacks[layer.pinned].manifest.extends)):
-            detail = f"This has other rules than the {layer.pinned} that Umpire ships, so it can only be linted."
+            detail = f"This has other rules than the {layer.pinned} that Umpire ships, so it cannot be played."
             advice = "A pinned version never changes. Give it another id or version."
             yield Fault(layer.place.below("/version"), "PINNED_VERSION_CHANGED", detail, advice, severity)
