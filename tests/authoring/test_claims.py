@@ -4,7 +4,7 @@ from tests.support import MAYHEM, referee
 from umpire.authoring.claims import ClaimVerdict, check_claim
 from umpire.wire.errors import Malformed, NotFound
 
-# After turn 5 the game goes on with a 3+.
+# A 3+ is needed at the end of turn 5, so a 2 ends the game.
 CLAIM = {
     "operation": "game-length",
     "ruleset": MAYHEM,

@@ -2,6 +2,7 @@ import pytest
 
 from tests.rulebook.house import BASE, RULE, STRATAGEM, harder_game_length, write
 from umpire.rulebook.library import Library
+from umpire.rulebook.survey import survey
 from umpire.wire.errors import NotFound
 
 RULING = {
@@ -16,11 +17,17 @@ RULING = {
 EXAMPLE = {"operation": "roll", "input": {"expression": "1"}, "outcome": {"total": 1}}
 
 
+def loaded(folder):
+    found = survey([folder])
+    assert found.faults == []
+    return Library(stack.ruleset for stack in found.stacks.values())
+
+
 def over(folder, **records):
     """A ruleset that changes a small base of our own."""
     write(folder, "base", extends=(), rules=[RULE | {"aliases": ["Brew"], "examples": [EXAMPLE]}], rulings=[RULING])
     write(folder, extends=["base@1.0.0"], **records)
-    return Library.load([folder]).ruleset("club")
+    return loaded(folder).ruleset("club")
 
 
 def test_a_house_record_needs_no_provenance(tmp_path):
@@ -37,7 +44,7 @@ def test_a_patch_merges_objects_and_replaces_lists(tmp_path):
 
 def test_a_patched_record_is_the_house_rulesets_own(tmp_path):
     write(tmp_path, patches=[harder_game_length()])
-    library = Library.load([tmp_path])
+    library = loaded(tmp_path)
     record = library.ruleset("club").chart("game-length")
     assert (record.ref, record.provenance.origin, record.examples) == ("club/game-length", "HOUSE_RULE", ())
     assert library.ruleset(BASE).chart("game-length").row(5).number("needed") == 3
@@ -62,7 +69,7 @@ def test_a_list_loses_its_link_to_a_removed_record(tmp_path):
 
 def test_a_link_may_be_written_as_a_ref(tmp_path):
     write(tmp_path, stratagems=[STRATAGEM | {"interactsWith": ["mayhem-40k/protracted-engagement"]}])
-    record = Library.load([tmp_path]).ruleset("club").records["long-night"]
+    record = loaded(tmp_path).ruleset("club").records["long-night"]
     assert record.interacts_with == ("protracted-engagement",)
 
 
@@ -70,7 +77,7 @@ def test_of_two_bases_the_later_wins_and_their_patches_add_up(tmp_path):
     over(tmp_path, patches=[{"id": "late-tea", "numbers": {"minutes": 1, "cups": 7}}])
     write(tmp_path, "other", extends=["base@1.0.0"], patches=[{"id": "late-tea", "numbers": {"minutes": 2}}])
     write(tmp_path, "both", extends=["club@1.0.0", "other@1.0.0"])
-    both = Library.load([tmp_path]).ruleset("both")
+    both = loaded(tmp_path).ruleset("both")
     assert both.lineage == ("base", "club", "other", "both")
     assert both.ruling("late-tea").numbers == {"minutes": 2, "cups": 7}
 
@@ -78,7 +85,7 @@ def test_of_two_bases_the_later_wins_and_their_patches_add_up(tmp_path):
 def test_a_bare_id_is_the_newest_version_by_number(tmp_path):
     for version in ("1.9.0", "1.10.0"):
         write(tmp_path, version=version, extends=())
-    library = Library.load([tmp_path])
+    library = loaded(tmp_path)
     assert (library.ruleset("club").version, library.ruleset("club@1.9.0").version) == ("1.10.0", "1.9.0")
     with pytest.raises(NotFound):
         library.ruleset("club@2.0.0")

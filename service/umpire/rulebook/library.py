@@ -1,12 +1,9 @@
 """All the rulesets that are loaded, in all their versions."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
-from umpire.rulebook.faults import BadRulesets, errors
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
-from umpire.rulebook.survey import survey
 from umpire.wire.errors import NotFound, did_you_mean, quoted
 
 
@@ -14,14 +11,6 @@ class Library:
     def __init__(self, rulesets: Iterable[Ruleset]) -> None:
         self.rulesets = sorted(rulesets, key=lambda each: (each.id, [int(part) for part in each.version.split(".")]))
         self._named = {name: each for each in self.rulesets for name in (each.id, each.pinned)}
-
-    @classmethod
-    def load(cls, folders: Iterable[Path] = ()) -> "Library":
-        """The shipped rulesets and those under the folders, or BadRulesets with every fault."""
-        found = survey(folders)
-        if errors(found.faults):
-            raise BadRulesets(found.faults)
-        return cls(stack.ruleset for stack in found.stacks.values())
 
     def ruleset(self, name: str) -> Ruleset:
         """`id@version`, or the newest version for a bare id."""
