@@ -44,9 +44,10 @@ def _look_up(request: FireRateInput, table: Table) -> tuple[Gun, str, int]:
         raise weapon_fire.no_category(table.ruleset, request.type, "/input/type")
     name = f"The {gun.category.name} weapon"
     table.cite(table.ruleset.rule("weapon-table"), f"{name} is looked up against the firer's rate of movement.")
-    weapon_fire.cite_move(table, request.movement)
-    shots = weapon_fire.cite_shots(table, gun, name, request.movement, request.distance)
-    return gun, shots, weapon_fire.hit_modifier(table, gun, "the weapon", request.distance)
+    moved, distance = request.movement, request.distance
+    shots = weapon_fire.cite_shots(table, gun, f"{name}, {weapon_fire.MOVED[moved]}", moved, distance)
+    weapon_fire.cite_table(table, gun, moved, distance)
+    return gun, shots, weapon_fire.hit_modifier(table, gun, "the weapon", distance)
 
 
 def _count(request: FireRateInput, table: Table) -> Counted:

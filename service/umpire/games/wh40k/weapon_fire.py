@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 
 from umpire.engine.table import Table
 from umpire.games.subject import special_rule_named
+from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.profiles import ProfileError, WeaponType, read_weapon_type
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.spelling import MAX_TEXT
@@ -92,38 +93,45 @@ def times(shots: str, count: int) -> str:
     return f"{total if total > 1 else ''}D{sides}{f'{int(bonus) * count:+}' if bonus else ''}" if count else NO_SHOTS
 
 
-def cite_move(table: Table, rate: Rate) -> None:
-    """For infantry, before their weapons are looked up."""
-    if rate is not Rate.STATIONARY:
-        read_out(table, "table-replaces-penalties")
+def allows_fire(ruleset: Ruleset, rate: Rate) -> bool:
+    """Whether infantry can fire anything at all after such a move."""
+    return any(category.volume(rate) is not Volume.NONE for category in ruleset.all(WeaponCategory))
 
 
-def cite_shots(table: Table, gun: Gun, name: str, rate: Rate, distance: float) -> str:
-    """The shots of one weapon, with the steps that explain them."""
+def cite_shots(table: Table, gun: Gun, heading: str, rate: Rate, distance: float, count: int = 1) -> str:
+    """The shots of one of `count` weapons, with the steps that explain them."""
     shots, band = gun.shots(rate, distance), gun.band(distance)
     if band is Band.OUT_OF_RANGE:
-        text = f'{name} reaches {gun.range:g}" and the target is {distance:g}" away, so it cannot fire.'
+        text = f'no shots, as the range is {gun.range:g}" and the target is {distance:g}" away'
     elif gun.category.volume(rate) is Volume.NONE:
-        text = f"{name}, {_MOVED[rate]}, cannot fire."
+        text = "no shots"
     else:
-        has = "cannot fire" if shots == NO_SHOTS else f"has {shots} shot{'' if shots == '1' else 's'}"
-        text = f'{name}, {_MOVED[rate]}, {has} at {distance:g}".'
-    table.note(gun.category, "SHOTS", text, rate=rate, shots=shots, band=band)
+        text = f'{plural(shots, "shot")} at {distance:g}"'
+        text += f" from each of {count}" if count > 1 and shots != NO_SHOTS else ""
+    table.note(gun.category, "SHOTS", f"{heading}: {text}.", rate=rate, shots=shots, weapons=count, band=band)
     if band is Band.OUT_OF_RANGE and gun.template:
         read_out(table, "template-range")
+    return shots
+
+
+def cite_table(table: Table, gun: Gun, moved: Rate, distance: float) -> None:
+    """The rulings on infantry's weapon table, if it was the weapon's own row that gave the answer."""
+    if gun.band(distance) is Band.OUT_OF_RANGE or not allows_fire(table.ruleset, moved):
+        return
     for id in gun.category.rulings:
         read_out(table, id)
-    return shots
+    if moved is not Rate.STATIONARY:
+        read_out(table, "table-replaces-penalties")
 
 
 def hit_modifier(table: Table, gun: Gun, name: str, distance: float) -> int:
     """What the distance adds to the die to hit."""
     if distance == gun.range and gun.band(distance + 1) is Band.EFFECTIVE:
         ruling = table.ruleset.ruling("effective-range-modifier")
-        table.cite(ruling, f'At exactly {gun.range:g}", {name} is still at close range.')
+        table.cite(ruling, f'A target at exactly {gun.range:g}" is still at close range for {name}.')
     if gun.band(distance) is not Band.EFFECTIVE:
         return 0
-    table.cite(table.ruleset.rule("range-bands"), f'Past {gun.range:g}", {name} is at effective range.')
+    table.cite(table.ruleset.rule("range-bands"), f'A target past {gun.range:g}" is at effective range for {name}.')
     ruling = table.ruleset.ruling("effective-range-modifier")
     if gun.blast:
         inches = ruling.number("blastScatter")
@@ -134,8 +142,8 @@ def hit_modifier(table: Table, gun: Gun, name: str, distance: float) -> int:
     return modifier
 
 
-_MOVED = {
-    Rate.STATIONARY: "fired from a standstill",
+MOVED = {
+    Rate.STATIONARY: "from a standstill",
     Rate.TACTICAL: "after a tactical move",
     Rate.MOVE_AND_FIRE: "after a short move",
     Rate.NORMAL: "after a normal move",

@@ -9,8 +9,9 @@ from umpire.games.wh40k.combat.inputs import CloseCombatInput, Combatant
 from umpire.games.wh40k.combat.parties import Party
 from umpire.games.wh40k.combat.result import Judge, Result, Tally
 from umpire.games.wh40k.harm.aftermath import force_morale_due, leadership_due, stratagems_of, with_shock
+from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting, ModelGroup, Standing, TargetUnit
-from umpire.games.wh40k.harm.units import Lost, Unit, commonest
+from umpire.games.wh40k.harm.units import Lost, Toll, Unit, commonest
 from umpire.games.wh40k.rulings import read_out
 from umpire.wire.model import Model
 
@@ -23,14 +24,14 @@ class Ending:
     effects: Effects
     judge: Judge
     result: Result
-    lost: tuple[Lost, ...]
+    tolls: tuple[Toll, ...]
     tallies: tuple[Tally, ...]
     shock: tuple[int, ...]
 
     def announce(self) -> None:
         table, judge, result = self.effects.table, self.judge, self.result
         (attacker, defender), scores = judge.parties, [judge.score(tally) for tally in self.tallies]
-        if not judge.chart:
+        if not judge.chart and scores != [toll.unsaved for toll in self.tolls]:
             read_out(table, "wounds-that-count")
         if result.loser is not None:
             ending = "is destroyed" if self.tallies[result.loser].destroyed else f"loses by {result.margin}"
@@ -42,13 +43,14 @@ class Ending:
         table.note(judge.chart or table.ruleset.rule("combat-result"), "RESULT", text, margin=result.margin)
         if judge.chart and result.row:
             table.note(judge.chart, "TABLE", result.row.summary, result=result.row.result, fallBack=result.fall_back)
-            read_out(table, "result-table-decides")
+            if result.loser is not None:
+                read_out(table, "result-table-decides")
         if result.shock:
             read_out(table, "shock-per-unit")
 
     def due(self) -> Iterator[Due]:
-        for party, lost in zip(self.judge.parties, self.lost, strict=True):
-            yield from self._losses(party, lost)
+        for party, toll in zip(self.judge.parties, self.tolls, strict=True):
+            yield from self._losses(party, toll.lost)
         loser = self.result.loser
         if self.result.fight_again:
             yield self._next_round()
@@ -93,7 +95,9 @@ class Ending:
         rule = table.ruleset.rule("combat-result")
         wounds = max(self.tallies[loser].wounds - self.tallies[1 - loser].wounds, 0)
         modifier = max(-wounds * rule.number("leadershipPerWound"), _LEAST_MODIFIER)
-        table.cite(rule, f"The wounds by which it lost put its test at {modifier:+} Leadership.", modifier=modifier)
+        if modifier:
+            text = f"For losing by {plural(wounds, 'wound')}, its test is at {modifier:+} Leadership."
+            table.cite(rule, text, modifier=modifier)
         return modifier
 
     def _morale_and_pursuit(self, loser: int) -> Iterator[Due]:
@@ -128,7 +132,7 @@ class Ending:
         return Due(operation="close-combat", side=Side.ACTING, rule=chart.ref, input=request.as_json(defaults=False))
 
     def _survivors(self, index: int) -> Combatant:
-        return self.judge.parties[index].survivors(self.lost[index])
+        return self.judge.parties[index].survivors(self.tolls[index].lost)
 
 
 _LEAST_MODIFIER = -1000

@@ -165,8 +165,7 @@ def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
         melee, judge = _engage(request, effects)
         tolls = melee.throw()
         for party, toll in zip(melee.parties, tolls, strict=True):
-            if toll.wounds:
-                take_shock(table, party.name, toll.armour_saves)
+            take_shock(table, party.name, toll)
         attacker, defender = (
             Tally.of(party, Condition(toll.lost, bool(toll.armour_saves)))
             for party, toll in zip(melee.parties, tolls, strict=True)
@@ -174,7 +173,7 @@ def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
         result = judge.decide(attacker, defender)
         measures = _measures(table, (attacker, defender), result)
         shock = (measures["attacker_shock"] or 0, measures["defender_shock"] or 0)
-        ending = Ending(request, effects, judge, result, (tolls[0].lost, tolls[1].lost), (attacker, defender), shock)
+        ending = Ending(request, effects, judge, result, tolls, (attacker, defender), shock)
         ending.announce()
         due = tuple(ending.due())
     rest = {

@@ -45,7 +45,7 @@ class Party:
             Models(called, group.models, group.toughness or 1, sharing(group, feel_no_pain=shrugs))
             for group, called in zip(groups, names, strict=True)
         )
-        return cls(name, combatant, subject, Unit.of(table, models), names, skills)
+        return cls(name, combatant, subject, Unit.of(table, name, models), names, skills)
 
     @property
     def fights(self) -> bool:

@@ -112,10 +112,10 @@ def _blow(effects: Effects, group: Fighters, name: str, subject: Subject, enemy:
         rule = table.ruleset.rule("monstrous-blows")
         if isinstance(enemy.body, Armoured):
             dice = max(rule.number("penetrationDice") - 1, 0)
-            table.cite(rule, f"A monstrous creature throws {dice + 1}D6 to penetrate.", dice=dice + 1)
+            table.cite(rule, f"A monstrous creature throws {dice + 1}D6 to penetrate with {called}.", dice=dice + 1)
         elif rule.switch("ignoreArmourSaves"):
             cuts = True
-            table.cite(rule, "There is no armour save against a monstrous creature.")
+            table.cite(rule, f"A monstrous creature allows no armour save against {called}.")
     return Blow(called, subject, strength, ap, ignores_armour=cuts, melee=True, extra_dice=dice)
 
 

@@ -5,6 +5,7 @@ from umpire.engine.table import Table
 from umpire.games.inputs import WithStratagems
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting, Standing
+from umpire.games.wh40k.harm.units import Toll
 from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
@@ -19,13 +20,15 @@ def shock_for_saving(table: Table) -> int:
     return table.ruleset.rule("shock-from-armour").number("shock") if "shock-from-armour" in table.ruleset else 0
 
 
-def take_shock(table: Table, name: str, armour_saves: int) -> int:
-    if "shock-from-armour" not in table.ruleset:
+def take_shock(table: Table, name: str, toll: Toll) -> int:
+    if "shock-from-armour" not in table.ruleset or not toll.wounds:
         return 0
-    read_out(table, "shock-from-saves")
-    shock = shock_for_saving(table) if armour_saves else 0
-    text = f"{plural(armour_saves, 'armour save')} made by {name}: {shock} shock."
-    table.note(table.ruleset.rule("shock-from-armour"), "SHOCK", text, armourSaves=armour_saves, shock=shock)
+    made = toll.armour_saves
+    shock = shock_for_saving(table) if made else 0
+    text = f"{plural(made, 'armour save') if made else 'No armour save'} made by {name}: {shock or 'no'} shock."
+    table.note(table.ruleset.rule("shock-from-armour"), "SHOCK", text, armourSaves=made, shock=shock)
+    if toll.saves:
+        read_out(table, "shock-from-saves")
     return shock
 
 

@@ -10,11 +10,7 @@ from umpire.games.subject import Subject, special_rule_named
 from umpire.games.wh40k.harm.checks import NEVER, Check
 from umpire.games.wh40k.harm.targets import Resilience
 from umpire.games.wh40k.profiles import rule_number
-from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
-
-Reason = tuple[Record, str, str]
-"""A step for the trail to have if it comes to that roll: its record, kind and text."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,9 @@ class Protection:
     save: Check | None
     by_armour: bool
     feel_no_pain: Check | None
-    reasons: tuple[Reason, ...]
+    save_denied: str
+    """Why it has no armour save, or no save at all. Empty if there is nothing to say."""
+    feel_no_pain_denied: str
 
     @cached_property
     def unsaved(self) -> Fraction:
@@ -56,34 +54,39 @@ class Protection:
     def saved_by_armour(self) -> Fraction:
         return self.save.chance if self.save and self.by_armour else Fraction(0)
 
-    def explain(self, table: Table) -> None:
-        for record, kind, text in self.reasons:
-            table.note(record, kind, text)
+    def throw_saves(self, table: Table, wounds: int) -> int:
+        """The saves made. Feel No Pain is left to the caller, who throws it once for a weapon's wounds of all kinds."""
+        if self.save_denied:
+            table.cite(table.ruleset.rule("saves"), self.save_denied)
+        saved = self.save.throw(table, wounds).total if self.save else 0
+        if self.feel_no_pain_denied and saved < wounds:
+            table.note(table.ruleset.rule("feel-no-pain"), "NOT_APPLIED", self.feel_no_pain_denied)
+        return saved
 
 
 def protection(table: Table, blow: Blow, ap: int, name: str, profile: Resilience, instant: bool) -> Protection:
     """The best save against a wound of this AP, and Feel No Pain if it is allowed."""
     saves = table.ruleset.rule("saves")
-    reasons: list[Reason] = []
+    save_denied = feel_no_pain_denied = ""
     armour = profile.save or NEVER
     if profile.save and (blow.ignores_armour or ap <= armour):
         cause = "The attack" if blow.ignores_armour else f"AP {ap}"
-        reasons.append((saves, "RULE", f"{cause} cancels the {armour}+ armour save of {name}."))
+        save_denied = f"{cause} cancels the {armour}+ armour save of {name}."
         armour = NEVER
     # Armour comes last, so that it loses a tie: it is the one that brings shock.
     options = {"Invulnerable": profile.invulnerable_save or NEVER, "Cover": blow.cover, "Armour": armour}
     best = min(options, key=options.__getitem__)
     save = Check(saves, f"{best} saves for {name}", options[best]) if options[best] < NEVER else None
-    if not save and not reasons:
-        reasons.append((saves, "RULE", f"There is no save for {name}."))
+    if not save and not save_denied:
+        save_denied = f"There is no save for {name}."
     feel_no_pain = None
     if profile.feel_no_pain:
         rule = table.ruleset.rule("feel-no-pain")
         if cause := _denies_feel_no_pain(rule, blow, ap, instant):
-            reasons.append((rule, "NOT_APPLIED", f"{rule.name} does not help against {cause}."))
+            feel_no_pain_denied = f"{rule.name} does not help against {cause}."
         else:
             feel_no_pain = Check(rule, f"{rule.name} for {name}", profile.feel_no_pain)
-    return Protection(save, best == "Armour", feel_no_pain, tuple(reasons))
+    return Protection(save, best == "Armour", feel_no_pain, save_denied, feel_no_pain_denied)
 
 
 def _denies_feel_no_pain(rule: Rule, blow: Blow, ap: int, instant: bool) -> str:
@@ -102,7 +105,7 @@ def feel_no_pain(effects: Effects, unit: Subject) -> int | None:
     names = [name for name in unit.special_rules if special_rule_named(effects.table.ruleset, name) is rule]
     printed = [number for name in names if (number := rule_number(name)) and 1 < number < NEVER]
     needed = min(printed, default=rule.number("needed"))
-    effects.table.cite(rule, f"The unit has {rule.name}, on a {needed}+.", needed=needed)
+    effects.table.cite(rule, f"{rule.name} cancels an unsaved wound on a {needed}+.", needed=needed)
     return needed
 
 

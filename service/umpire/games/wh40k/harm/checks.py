@@ -45,11 +45,12 @@ class Check:
             return Passed(0, 0)
         if self.needed <= AUTOMATIC:
             table.note(
-                self.record, "TEST", f"{self.purpose}: {count} of {count} succeed with no roll.", successes=count
+                self.record, "TEST", f"{self.purpose}: success is automatic, so no die is thrown.", successes=count
             )
             return Passed(count, 0)
         if self._lowest(self.needed) >= NEVER:
-            table.successes(self.record, count, self.needed, self.purpose)
+            text = f"{self.purpose}: no roll can succeed, so no die is thrown."
+            table.note(self.record, "TEST", text, needed=self.needed, successes=0)
             return Passed(0, 0)
         first = self._throw(table, count, self.record, self.needed, again=False)
         if not self._second_chance or first.total == count:

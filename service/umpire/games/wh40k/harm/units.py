@@ -37,6 +37,7 @@ class Toll:
     hits: int = 0
     wounds: int = 0
     unsaved: int = 0
+    saves: int = 0
     armour_saves: int = 0
     glancing: int = 0
     penetrating: int = 0
@@ -67,10 +68,10 @@ class Unit:
     """He stands apart from the groups, and comes after them in a `Lost`."""
 
     @classmethod
-    def of(cls, table: Table, groups: Iterable[Models], leader: Models | None = None) -> "Unit":
+    def of(cls, table: Table, name: str, groups: Iterable[Models], leader: Models | None = None) -> "Unit":
         unit = cls(tuple(groups), table.ruleset.rule("wound-allocation").switch("nearestFirst"), leader)
         if len({models.toughness for models in unit.groups}) > 1:
-            text = f"The unit's models differ, and are wounded against the commonest Toughness, {unit.toughness}."
+            text = f"The models of {name} differ, and are wounded against their commonest Toughness, {unit.toughness}."
             table.cite(table.ruleset.rule("mixed-units"), text, toughness=unit.toughness)
         return unit
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import auto
 from fractions import Fraction
 from functools import cached_property
@@ -96,12 +96,16 @@ class Piercing:
         breaches = self._penetrate(table, hits)
         toll.glancing += breaches[Breach.GLANCING]
         toll.penetrating += breaches[Breach.PENETRATING]
-        unsaved = {kind: breaches[kind] for kind in (Breach.GLANCING, Breach.PENETRATING)}
-        if self.save:
-            unsaved = {kind: count - self.save.throw(table, count).total for kind, count in unsaved.items()}
+        unsaved = {kind: self._unsaved(table, kind, breaches[kind]) for kind in (Breach.GLANCING, Breach.PENETRATING)}
         for kind, count in unsaved.items():
             if count:
                 self._damage(table, kind, count, toll)
+
+    def _unsaved(self, table: Table, kind: Breach, hits: int) -> int:
+        if not self.save:
+            return hits
+        save = replace(self.save, purpose=f"{self.save.purpose} against {kind.words} hits")
+        return hits - save.throw(table, hits).total
 
     def _penetrate(self, table: Table, hits: int) -> Counter[Breach]:
         blow = self.blow
@@ -114,7 +118,7 @@ class Piercing:
         breaches = Counter(map(self.breach, scores))
         glancing, penetrating = breaches[Breach.GLANCING], breaches[Breach.PENETRATING]
         totals = [blow.strength + score for score in scores]
-        text = f"With the Strength that makes {listed(totals)}: {glancing} glancing and {penetrating} penetrating."
+        text = f"Adding the Strength makes {listed(totals)}: {glancing} glancing and {penetrating} penetrating."
         table.note(self.rule, "PENETRATION", text, totals=list(totals), glancing=glancing, penetrating=penetrating)
         return breaches
 
@@ -143,25 +147,31 @@ class Piercing:
 
     def _damage(self, table: Table, kind: Breach, hits: int, toll: Toll) -> None:
         toll.lost = (toll.lost[0] + hits, toll.lost[1])
+        these = plural(hits, f"{kind.words} hit")
         if "hull-points" in table.ruleset:
             left = self.vehicle.hull_points and self.vehicle.hull_points - self.vehicle.wounds_lost(toll.lost)
             leaving = "" if left is None else f", leaving {left}" if left else ", and with none left it is wrecked"
-            text = f"{plural(hits, f'{kind.words} hit')} on {self.vehicle.name}: a hull point each{leaving}."
+            text = f"{these} on {self.vehicle.name}: {plural(hits, 'hull point')} lost{leaving}."
             table.note(table.ruleset.rule("hull-points"), "HULL_POINTS", text, lost=hits, left=left)
         if kind not in self.modifiers:
             return
         for cause, amount in self.modifiers[kind]:
             table.note(self.rule, "MODIFIER", f"{cause}: {amount:+} to the damage roll.", amount=amount)
-        purpose = f"Damage from {plural(hits, f'{kind.words} hit')}"
+        purpose = f"Damage from {these}"
         faces = table.throw(self.chart, hits, purpose)
         rows = [self._row(kind, face) for face in faces]
-        text = f"{purpose}. Rolled {listed(faces)}. {' '.join(row.summary for row in rows)}"
-        table.note(self.chart, "DAMAGE", text, results=[row.result for row in rows])
+        totals = [face + self._modifier(kind) for face in faces]
+        modified = f", making {listed(totals)}" if self.modifiers[kind] else ""
+        text = f"{purpose}. Rolled {listed(faces)}{modified}. {' '.join(row.summary for row in rows)}"
+        table.note(self.chart, "DAMAGE", text, totals=list(totals), results=[row.result for row in rows])
         toll.damage += [row.result for row in rows]
         toll.lost = (toll.lost[0], int(toll.lost[1] or any(map(_destroys, rows))))
 
+    def _modifier(self, kind: Breach) -> int:
+        return sum(amount for _, amount in self.modifiers[kind])
+
     def _row(self, kind: Breach, face: int) -> Row:
-        return self.chart.row(face + sum(amount for _, amount in self.modifiers[kind]))
+        return self.chart.row(face + self._modifier(kind))
 
     @cached_property
     def chances(self) -> dict[Breach, Fraction]:
@@ -219,7 +229,7 @@ def plan_piercing(effects: Effects, blow: Blow, vehicle: Armoured) -> Piercing:
     if rending := effects.special_rule("rending", blow.bearer):
         extra, face = rending.roll("extraPenetration"), rending.number("rendsOn")
         table.spend(counting.cost(parse(extra)) * SIDES)
-        table.cite(rending, f"{rending.name}: a {face} to penetrate adds {extra}.", rendsOn=face)
+        table.cite(rending, f"{rending.name}: a {face} to penetrate with {blow.name} adds {extra}.", rendsOn=face)
     saves = Resilience(invulnerable_save=vehicle.invulnerable_save)
     save = protection(table, blow, blow.ap, vehicle.name, saves, instant=False).save
     causes = [(f"AP {blow.ap}", f"ap{blow.ap}") if blow.ap < NEVER else ("No AP", "" if blow.melee else "noAp")]

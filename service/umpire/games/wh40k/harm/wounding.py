@@ -94,8 +94,8 @@ class Wounding:
             if len(self.unit.groups) > 1:
                 text = f"{plural(wounds, 'rending wound' if rending else 'wound')} on {self.unit.everyone[index].name}."
                 table.note(table.ruleset.rule("wound-allocation"), "ALLOCATION", text, group=index, wounds=wounds)
-            guard.explain(table)
-            saved = guard.save.throw(table, wounds).total if guard.save else 0
+            saved = guard.throw_saves(table, wounds)
+            toll.saves += saved
             toll.armour_saves += saved if guard.by_armour else 0
             failed[index] += wounds - saved
             if guard.feel_no_pain:
@@ -118,7 +118,8 @@ class Wounding:
         if unit.leader and index < len(unit.groups) and toll.lost[-1] > before[-1]:
             read_out(table, "leader-falls-last")
         dead = unit.casualties(toll.lost) - unit.casualties(before)
-        text = f"{plural(unsaved, 'unsaved wound')} on {models.name}: {plural(dead, 'model')} removed."
+        removed = plural(dead, "model") if dead else "no model"
+        text = f"{plural(unsaved, 'unsaved wound')} on {models.name}: {removed} removed."
         table.note(table.ruleset.rule("casualties"), "CASUALTIES", text, unsaved=unsaved, casualties=dead)
 
     @cached_property
@@ -230,12 +231,14 @@ def _rending(effects: Effects, blow: Blow) -> tuple[int, int]:
     table = effects.table
     if blow.sniper:
         needed = blow.sniper.number("woundsOn")
-        table.cite(blow.sniper, f"{blow.sniper.name}: a {needed}+ wounds, whatever the Toughness.", needed=needed)
+        text = f"{blow.sniper.name}: a hit with {blow.name} wounds on a {needed}+, whatever the Toughness."
+        table.cite(blow.sniper, text, needed=needed)
     rule = effects.special_rule("rending", blow.bearer) or blow.sniper
     if not rule or "rendsOn" not in rule.numbers:
         return NEVER, blow.ap
     rends_on, ap = rule.number("rendsOn"), min(blow.ap, rule.number("ap"))
-    table.cite(rule, f"{rule.name}: a {rends_on} to wound always wounds, at AP {ap}.", rendsOn=rends_on, ap=ap)
+    text = f"{rule.name}: a {rends_on} to wound with {blow.name} always wounds, at AP {ap}."
+    table.cite(rule, text, rendsOn=rends_on, ap=ap)
     return rends_on, ap
 
 

@@ -49,12 +49,15 @@ class Sight:
         if not self.reaches(parse(self.rule.roll("sight")).maximum):
             table.cite(self.rule, f'No roll could see {self.distance:g}" in the dark, so the unit cannot fire.')
             return False
-        return self._look(table, "Sight") or bool(self.reroll and self._look(table, "Sight, re-roll"))
+        if self._look(table, "Sight", last=not self.reroll):
+            return True
+        return bool(self.reroll and self._look(table, "Sight, re-roll", last=True))
 
-    def _look(self, table: Table, purpose: str) -> bool:
+    def _look(self, table: Table, purpose: str, *, last: bool) -> bool:
         roll = table.roll(self.rule, self.rule.roll("sight"), purpose)
         inches, seen = roll * self.rule.number("inchesPerPoint"), self.reaches(roll)
-        text = f'The firer sees {inches}", {"far enough for" if seen else "short of"} a target at {self.distance:g}".'
+        text = f'The firer sees {inches}", {"far enough for" if seen else "short of"} a target at {self.distance:g}"'
+        text += ", and so cannot fire." if last and not seen else "."
         table.note(self.rule, "SIGHT", text, inches=inches, seen=seen)
         return seen
 
@@ -81,14 +84,13 @@ def bursts(request: ShootingInput, effects: Effects, battery: Battery, gun: Gun,
     modifier = effects.modified(Value.TO_HIT_ROLL, modifier, bearer, f"the roll to hit with {name}")
     reroll = effects.first(Throw.TO_HIT, bearer, f"misses with {name} are thrown again")
     found = []
+    own = request.firer.ballistic_skill if battery.weapon.ballistic_skill is None else battery.weapon.ballistic_skill
     if battery.aimed != NO_SHOTS:
-        own = battery.weapon.ballistic_skill
-        skill = request.firer.ballistic_skill if own is None else own
-        skill = effects.modified(Value.BALLISTIC_SKILL, skill, bearer, f"Ballistic Skill with {name}")
+        skill = effects.modified(Value.BALLISTIC_SKILL, own, bearer, f"Ballistic Skill with {name}")
         found.append(Burst(gun.category, name, battery.aimed, to_hit(table, name, skill, modifier, reroll)))
     if battery.snap != NO_SHOTS:
         rule = table.ruleset.rule("snap-shots")
-        skill = min(rule.number("ballisticSkill"), request.firer.ballistic_skill)
+        skill = min(rule.number("ballisticSkill"), own)
         table.cite(rule, f"Snap shots with {name} are fired at Ballistic Skill {skill}.", ballisticSkill=skill)
         found.append(Burst(gun.category, name, battery.snap, to_hit(table, name, skill, modifier, reroll)))
     return tuple(found)
@@ -106,9 +108,13 @@ def to_hit(table: Table, name: str, skill: int, modifier: int = 0, reroll: Offer
     return Check(chart, f"To hit with {name}, at Ballistic Skill {skill}", needed("needed"), again)
 
 
-def cover_against(effects: Effects, mark: Mark, name: str, bearer: Subject) -> int:
-    ignored = effects.first(Permission.IGNORE_COVER, bearer, f"there is no cover save against {name}")
-    return NEVER if ignored else mark.cover
+def cover_against(effects: Effects, mark: Mark, name: str, bearer: Subject, *, fires: bool = True) -> int:
+    """The target's cover save against one weapon. The trail says that it is ignored only where that matters."""
+    if not effects.offers(Permission.IGNORE_COVER, bearer):
+        return mark.cover
+    if fires and mark.cover < NEVER:
+        effects.first(Permission.IGNORE_COVER, bearer, f"there is no cover save against {name}")
+    return NEVER
 
 
 def blow(
@@ -120,7 +126,7 @@ def blow(
         read_out(table, "sniper-section")
     if sniper and isinstance(mark.body, Armoured):
         strength = sniper.number("strengthAgainstArmour")
-        table.cite(sniper, f"{sniper.name}: against armour, {name} has Strength {strength}.", strength=strength)
+        table.cite(sniper, f"{sniper.name}: the Strength of {name} against armour is {strength}.", strength=strength)
     if strength:
         strength = effects.modified(Value.STRENGTH, strength, bearer, f"the Strength of {name}")
     ap = effects.modified(Value.AP, ap or NEVER, bearer, f"the AP of {name}")
@@ -138,5 +144,5 @@ def melta_dice(effects: Effects, gun: Gun, name: str, bearer: Subject, distance:
         return 0
     effects.special_rule(rule.id, bearer)
     dice = max(rule.number("extraDice"), 0)
-    effects.table.cite(rule, f'{rule.name}: within {reach:g}", {name} adds {dice}D6 to penetrate.', dice=dice)
+    effects.table.cite(rule, f'{rule.name}: within {reach:g}", {dice}D6 more to penetrate with {name}.', dice=dice)
     return dice

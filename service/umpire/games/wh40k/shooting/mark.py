@@ -91,12 +91,14 @@ def _keeping_low(table: Table, target: TargetUnit, save: int) -> int:
 
 def _improve(table: Table, rule: Rule, name: str, save: int) -> int:
     cover = table.ruleset.rule("cover")
-    better = rule.number("inTheOpen") if save >= NEVER else save - rule.number("bonus")
+    unlimited = rule.number("inTheOpen") if save >= NEVER else save - rule.number("bonus")
+    better = max(unlimited, cover.number("best"))
     before = "none" if save >= NEVER else f"{save}+"
-    table.note(rule, "MODIFIER", f"{name}: the cover save goes from {before} to {better}+.", before=save, after=better)
-    if better < cover.number("best"):
-        better = cover.number("best")
+    change = f"stays at {before}" if better == save else f"goes from {before} to {better}+"
+    table.note(rule, "MODIFIER", f"{name}: the cover save {change}.", before=save, after=better)
+    if better > unlimited:
         table.cite(cover, f"No cover save is better than {better}+.", save=better)
+        read_out(table, "cover-limit")
     return better
 
 
@@ -111,7 +113,7 @@ def _vehicle(table: Table, target: TargetUnit, armour: int) -> Armoured:
 
 def _unit(effects: Effects, target: TargetUnit, subject: Subject) -> Unit:
     table = effects.table
-    shrugs = feel_no_pain(effects, subject)
+    name, shrugs = target.name or "the target", feel_no_pain(effects, subject)
     leader = None
     if target.leader:
         shared = sharing(target.leader, invulnerable_save=target.invulnerable_save, feel_no_pain=target.feel_no_pain)
@@ -125,5 +127,5 @@ def _unit(effects: Effects, target: TargetUnit, subject: Subject) -> Unit:
         groups, leader = [*groups, leader] if groups else [], None
     if target.toughness:
         count = (target.models or UNLIMITED) - bool(leader)
-        groups = [Models(target.name or "the target", count, target.toughness, sharing(target, feel_no_pain=shrugs))]
-    return Unit.of(table, groups, leader)
+        groups = [Models(name, count, target.toughness, sharing(target, feel_no_pain=shrugs))]
+    return Unit.of(table, name, groups, leader)

@@ -17,6 +17,7 @@ from umpire.games.wh40k.shooting.inputs import Overwatch, ShootingInput
 from umpire.games.wh40k.shooting.mark import mark
 from umpire.games.wh40k.shooting.volley import Entry, Harm, Volley
 from umpire.games.wh40k.shooting.volley_odds import count_roll, count_volley
+from umpire.games.wh40k.weapon_fire import NO_SHOTS
 from umpire.rulebook.effects import Effect
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.stratagems import Stratagem
@@ -83,7 +84,7 @@ class _Fire:
         entries, covers = [], []
         for battery in self.batteries:
             name, gun, weapon, bearer = battery.name, battery.gun, battery.weapon, battery.bearer(firer)
-            covers.append(aiming.cover_against(effects, self.mark, name, bearer))
+            covers.append(aiming.cover_against(effects, self.mark, name, bearer, fires=battery.fires))
             if gun and battery.fires:
                 bursts = aiming.bursts(request, effects, battery, gun, bearer)
                 blow = aiming.blow(effects, self.mark, name, bearer, weapon.strength, weapon.ap, covers[-1])
@@ -135,7 +136,7 @@ def shooting(request: ShootingInput, table: Table) -> ShootingOutcome:
     fire = _Fire(request, table)
     with fire.effects:
         if fire.sight and any(battery.fires for battery in fire.batteries) and not fire.sight.throw(table):
-            fire.batteries = [replace(battery, aimed="0", snap="0") for battery in fire.batteries]
+            fire.batteries = [replace(battery, aimed=NO_SHOTS, snap=NO_SHOTS) for battery in fire.batteries]
         fire.batteries = shots.roll_shots(table, fire.batteries)
         harm = fire.aim().throw()
     return ShootingOutcome(

@@ -12,14 +12,15 @@ from umpire.games.wh40k.profiles import WeaponType, read_weapon_type
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Overwatch, ShootingInput
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun, times
-from umpire.rulebook.movement import Rate, Speed
+from umpire.rulebook.movement import Drive, Rate, Speed
 from umpire.rulebook.rules import Chart, Row
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Fact, Permission, Value
-from umpire.rulebook.weapons import Volume, WeaponCategory
+from umpire.rulebook.weapons import Volume
 from umpire.wire.errors import Malformed
 
 MAX_SHOTS = 4000
+_NEVER_FIRED = ("melee", "bomb", "destroyer")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Battery:
     @property
     def fires(self) -> bool:
         return (self.aimed, self.snap) != (NO_SHOTS, NO_SHOTS)
+
+    @property
+    def heading(self) -> str:
+        """Its name, to open a sentence."""
+        return self.name[0].upper() + self.name[1:]
 
     def bearer(self, firer: Subject) -> Subject:
         return firer.having({Fact.TEMPLATE_WEAPON: bool(self.gun and self.gun.template)}, self.type.special_rules)
@@ -60,36 +66,33 @@ def read_weapons(request: ShootingInput, table: Table) -> list[Battery]:
     return batteries
 
 
-_NEVER_FIRED = ("melee", "bomb", "destroyer")
-
-
 def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: list[Battery]) -> list[Battery]:
     """The weapons with the shots that their categories and the firer's move allow."""
     table = effects.table
     charged = request.overwatch is Overwatch.CHARGED
     moved = Rate.STATIONARY if charged else request.firer.movement
     crew = _Crew(table, moved, request.firer.vehicle.speed) if request.firer.vehicle else None
-    if not crew:
-        weapon_fire.cite_move(table, moved)
     loaded = []
     for battery in batteries:
         gun, count = battery.gun, battery.weapon.count
         if gun is None:
-            text = f"{_sentence(battery.name)} is of a kind that is not fired in a volley."
+            text = f"{battery.heading}: no shots, as that kind of weapon is not fired in a volley."
             table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", text)
             loaded.append(battery)
             continue
         rate = Rate.STATIONARY if crew else firing_rate(effects, battery.bearer(firer), moved)
-        each = weapon_fire.cite_shots(
-            table, gun, f"{_sentence(battery.name)} ({gun.category.name})", rate, request.distance
-        )
+        stance = "" if crew or charged or rate is not moved else f", {weapon_fire.MOVED[moved]}"
+        heading = f"{battery.heading} ({gun.category.name}){stance}"
+        each = weapon_fire.cite_shots(table, gun, heading, rate, request.distance, count)
+        if not crew:
+            weapon_fire.cite_table(table, gun, moved, request.distance)
         aimed, snap = (0, count) if gun.category.volume(rate) is Volume.SNAP else (count, 0)
         if crew and each != NO_SHOTS:
             aimed, snap = crew.serve(battery)
         if charged:
             aimed, snap = 0, aimed + snap
         if snap and each != NO_SHOTS and (gun.blast or (gun.template and not charged)):
-            text = f"{_sentence(battery.name)} has no roll to hit, and so cannot fire snap shots."
+            text = f"{battery.heading}: no snap shots, as there is no roll to hit."
             table.cite(table.ruleset.rule("snap-shots"), text)
             snap = 0
         loaded.append(replace(battery, aimed=times(each, aimed), snap=times(each, snap)))
@@ -98,8 +101,7 @@ def load(request: ShootingInput, effects: Effects, firer: Subject, batteries: li
 
 def firing_rate(effects: Effects, bearer: Subject, moved: Rate) -> Rate:
     """The column of the weapon table. No special rule helps after a move that allows no fire at all."""
-    categories = effects.table.ruleset.all(WeaponCategory)
-    if moved is Rate.STATIONARY or all(category.volume(moved) is Volume.NONE for category in categories):
+    if moved is Rate.STATIONARY or not weapon_fire.allows_fire(effects.table.ruleset, moved):
         return moved
     steady = effects.first(Permission.FIRE_AS_STATIONARY, bearer, "the weapon fires as if it had not moved")
     return Rate.STATIONARY if steady else moved
@@ -124,7 +126,8 @@ class _Crew:
         self.left -= aimed
         snap = count - aimed if self.row.numbers.get("othersSnap") else 0
         if aimed < count:
-            text = f"{_sentence(battery.name)}: {aimed} of {count} at full skill, and {snap} with snap shots."
+            skill = f" at full skill, and {snap} with snap shots" if snap else ""
+            text = f"{battery.heading}: at this speed {aimed} of {count} may fire{skill}."
             self.table.cite(self.chart, text, aimed=aimed, snap=snap)
         return aimed, snap
 
@@ -157,11 +160,13 @@ def all_shots(batteries: list[Battery]) -> int | None:
 
 def after_shock(request: ShootingInput, table: Table, shots: int) -> int:
     firer = request.firer
-    if not firer.shock and not firer.pinned:
+    if not shots or not (firer.shock or firer.pinned):
         return shots
     if "shock-and-fire" not in table.ruleset or firer.vehicle:
         why = "A vehicle takes no shock" if firer.vehicle else "This game has no shock"
         table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", f"{why}, so no shots are lost to it.")
+        if firer.vehicle and firer.vehicle.drive is Drive.WALKER:
+            read_out(table, "walker-shock")
         return shots
     if firer.shock:
         rule = table.ruleset.rule("shock-and-fire")
@@ -193,7 +198,3 @@ def keep_shots(batteries: list[Battery], shots: int) -> list[Battery]:
     if left and firing:
         kept[firing[-1]] = replace(kept[firing[-1]], aimed=str(int(kept[firing[-1]].aimed) + left))
     return kept
-
-
-def _sentence(name: str) -> str:
-    return name[0].upper() + name[1:]

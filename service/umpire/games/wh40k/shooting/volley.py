@@ -83,8 +83,10 @@ class Burst:
 
     def throw(self, table: Table) -> int:
         shots = _roll_count(table, self.record, self.shots, f"Attacks with {self.name}")
-        if self.to_hit or not shots:
-            return self.to_hit.throw(table, shots).total if self.to_hit else 0
+        if self.to_hit:
+            return self.to_hit.throw(table, shots).total
+        if not shots:
+            return 0
         if self.hits_each:
             hits = sum(_roll_count(table, self.record, self.hits_each, f"Hits with {self.name}") for _ in range(shots))
         else:
@@ -140,9 +142,10 @@ class LeaderRisk:
 
     def throw(self, table: Table, hits: int) -> bool:
         rule = table.ruleset.rule("hits-on-leaders")
-        read_out(table, "leader-hit")
         if not hits:
+            table.cite(table.ruleset.ruling("leader-hit"), "With no hits, no die is thrown for the leader.")
             return False
+        read_out(table, "leader-hit")
         purpose = f"For the leader, who is hit on {min(hits, SIDES)} or less"
         [face] = table.throw(rule, 1, purpose)
         hit = _singles_out(face, hits)
@@ -187,7 +190,7 @@ class Volley:
     def _harm(self, hits: int, leader_hit: bool, toll: Toll, pinning: Rule | None) -> Harm:
         table, body, lost = self.table, self.mark.body, toll.lost
         unit = body if isinstance(body, Unit) else None
-        shock = aftermath.take_shock(table, "the target", toll.armour_saves) if toll.wounds else 0
+        shock = aftermath.take_shock(table, self.mark.target.name or "the target", toll)
         return Harm(
             hits=hits,
             wounds=toll.wounds,
