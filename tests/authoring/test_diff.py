@@ -54,6 +54,7 @@ def test_records_are_listed_field_by_field(tmp_path):
     assert (listed["long-night"].change, listed["night-fight"].change) == ("ADDED", "REMOVED")
     rules = [(each.pointer, each.before, each.after) for each in listed["opening-bid"].fields if not each.prose]
     assert rules == [("/numbers/amount", 250, 200)]
+    assert found.untried == ("long-night",)
 
 
 def test_citing_another_record_for_the_same_result_is_no_change_in_play(tmp_path):

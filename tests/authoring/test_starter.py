@@ -13,6 +13,10 @@ def test_a_starter_passes_lint_and_is_named_for_its_folder(tmp_path, name, id):
     assert run("lint", tmp_path).out == f"No problems in {id}@1.0.0.\n"
 
 
+def test_the_command_that_comes_next_can_be_pasted(tmp_path):
+    assert f"umpire lint '{tmp_path / 'our club'}'" in run("init", tmp_path / "our club", "--extends", "coc-40k").out
+
+
 def test_an_editor_finds_the_schemas_and_they_cover_patches(tmp_path):
     run("init", tmp_path, "--extends", "coc-40k", "--id", "club")
     editor = {}

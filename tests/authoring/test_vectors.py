@@ -10,6 +10,7 @@ from tests.support import ROOT, referee
 from umpire.authoring.claims import check_claim
 from umpire.authoring.vectors import Suite
 from umpire.dice.sources import SeededDice
+from umpire.wire.errors import NotFound
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +21,11 @@ def suite():
 @pytest.fixture(scope="module")
 def vectors(suite):
     return list(islice(suite, 800))
+
+
+def test_an_operation_that_the_ruleset_lacks_is_refused_with_those_that_have_it():
+    with pytest.raises(NotFound, match="Try mayhem-40k"):
+        Suite(referee(), "seed", ["coc-40k"], ["bid"])
 
 
 def test_the_smallest_suite_has_every_operation_legal_and_illegal(suite, vectors):

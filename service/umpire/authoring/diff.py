@@ -1,6 +1,6 @@
 """How two rulesets differ: in their records, and then in play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import auto
 
 from umpire.authoring.changes import changes
@@ -68,6 +68,8 @@ class RulesetDiff(Model):
     """True if any example comes out differently."""
     play: tuple[PlayChange, ...]
     """The examples, of either ruleset or of a base, whose outcome or odds differ."""
+    untried: tuple[str, ...]
+    """The ids of the records whose rules differ but which have no example, so that a change in play may not show."""
 
 
 def diff(referee: Referee, before: str, after: str) -> JsonObject:
@@ -78,13 +80,23 @@ def diff(referee: Referee, before: str, after: str) -> JsonObject:
 def compare(referee: Referee, old: Ruleset, new: Ruleset) -> JsonObject:
     """The rulesets need not be loaded together, so they may be two drafts of one version."""
     records = tuple(_record_changes(old, new))
-    only_reworded = all(each.fields and all(field.prose for field in each.fields) for each in records)
+    changed = [each.id for each in records if not each.fields or not all(field.prose for field in each.fields)]
     lineage = {*old.lineage[:-1], *new.lineage[:-1]}
-    bases = (each for each in referee.library.rulesets if each.id in lineage)
-    play = () if only_reworded else tuple(play_changes(referee, old, new, bases))
+    bases = [each for each in referee.library.rulesets if each.id in lineage]
+    play = tuple(play_changes(referee, old, new, bases)) if changed else ()
     return RulesetDiff(
-        before=_stamp(old), after=_stamp(new), records=records, changes_play=bool(play), play=play
+        before=_stamp(old),
+        after=_stamp(new),
+        records=records,
+        changes_play=bool(play),
+        play=play,
+        untried=tuple(id for id in changed if _is_untried(id, (old, new, *bases))),
     ).as_json()
+
+
+def _is_untried(id: str, rulesets: Iterable[Ruleset]) -> bool:
+    records = [each.records[id] for each in rulesets if id in each]
+    return not any(each.examples for each in records) and not all(each.unplayed for each in records)
 
 
 def _stamp(ruleset: Ruleset) -> RulesetStamp:

@@ -15,7 +15,7 @@ from umpire.rulebook.layering import Stack
 from umpire.rulebook.record import Example, Record, RulesetFault, Status
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
-from umpire.wire.errors import NotFound, UmpireError
+from umpire.wire.errors import UmpireError
 
 _WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _QUOTED = re.compile(r"[\"']([a-z0-9-]+)[\"']")
@@ -74,10 +74,8 @@ class Trial:
                     self._unplayable.setdefault(stack.removed[id], self._still_needed(id, operation.name))
 
     def _check(self, record: Record, example: Example, place: Place) -> Iterator[Fault]:
-        ruleset = self._stack.ruleset
         try:
-            operation = self._referee.operation(example.operation, ruleset)
-            receipt = resolve(operation, ruleset, example.input, DiceRequest(faces=example.faces))
+            receipt = self._resolve(example)
         except RulesetFault as error:
             self._blame(record, example, error)
         except UmpireError as error:
@@ -92,8 +90,7 @@ class Trial:
             receipt = self._play(example, self._stack.ruleset)
             played = receipt["dice"]["faces"] == list(example.faces)
             if not played and example.status is not Status.RESOLVED:
-                operation, dice = self._referee.operation(example.operation), DiceRequest(faces=example.faces)
-                receipt, played = resolve(operation, self._stack.ruleset, example.input, dice), True
+                receipt, played = self._resolve(example), True
         except RulesetFault as error:
             self._blame(record, example, error)
             return False
@@ -101,10 +98,14 @@ class Trial:
             return False
         return played and not any(departures(example, receipt)) and record.id in applied(receipt)
 
+    def _resolve(self, example: Example) -> JsonObject:
+        """With just its own dice."""
+        operation = self._referee.operation(example.operation, self._stack.ruleset)
+        return resolve(operation, self._stack.ruleset, example.input, DiceRequest(faces=example.faces))
+
     def _play(self, example: Example, ruleset: Ruleset) -> JsonObject:
-        operation = self._referee.operations.get(example.operation)
-        if not operation or not operation.offered_by(ruleset):
-            raise NotFound("OPERATION_NOT_OFFERED", f"{ruleset.id} does not offer {example.operation}.")
+        """To the end, with more dice if it needs them."""
+        operation = self._referee.operation(example.operation, ruleset)
         return play(operation, ruleset, example.input, LeadingFaces(example.faces, "trial"))
 
     def _follows(self, example: Example, texts: Iterable[str]) -> bool:

@@ -88,3 +88,5 @@ def _show_play(found: JsonObject) -> None:
         say(f"  {change['operation']} {json.dumps(change['input'], ensure_ascii=False)}")
         for each in (*change["odds"], *change["outcomes"]):
             say(f"      {each['text']}")
+    if found["untried"]:
+        say(f"These have no example, so they may change more: {', '.join(found['untried'])}", "yellow")

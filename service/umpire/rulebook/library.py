@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from umpire.rulebook.manifest import ruleset_meant
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import NotFound, did_you_mean, quoted
@@ -17,7 +18,7 @@ class Library:
         found = self._named.get(name.strip().lower())
         if found is None:
             loaded = ", ".join(dict.fromkeys(each.id for each in self.rulesets))
-            hint = did_you_mean(name, self._named) or f" These are loaded: {loaded}."
+            hint = ruleset_meant(name, (each.pinned for each in self.rulesets)) or f" These are loaded: {loaded}."
             raise NotFound("UNKNOWN_RULESET", f"There is no ruleset {quoted(name)}.{hint}")
         return found
 

@@ -1,5 +1,6 @@
 """The two kinds of file in a ruleset's folder."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from umpire.rulebook.record import Id, Kind, Prose, Record
 from umpire.rulebook.rules import Chart, Rule, Ruling
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.weapons import WeaponCategory
+from umpire.wire.errors import did_you_mean
 from umpire.wire.model import Model, Name
 
 _VERSION = r"(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})"
@@ -24,6 +26,14 @@ LISTS: dict[str, tuple[Kind, type[Record]]] = {
     "rules": (Kind.RULE, Rule),
     "rulings": (Kind.RULING, Ruling),
 }
+
+
+def ruleset_meant(name: str, loaded: Iterable[str]) -> str:
+    """A suggestion from some pinned names, as `did_you_mean` words it. A like version makes no ruleset alike."""
+    id, at, _ = name.partition("@")
+    newest = {each.partition("@")[0]: each for each in loaded}
+    near = did_you_mean(id, newest)
+    return next((f' Did you mean "{pinned}"?' for each, pinned in newest.items() if at and f'"{each}"' in near), near)
 
 
 class Manifest(Model):

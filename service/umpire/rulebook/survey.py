@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from umpire.rulebook.bundled import DATA
-from umpire.rulebook.faults import Fault, Severity, errors, in_order, nearest
+from umpire.rulebook.faults import Fault, Severity, errors, in_order
 from umpire.rulebook.files import Layer, find_rulesets, read_layer
 from umpire.rulebook.layering import Stack
+from umpire.rulebook.manifest import ruleset_meant
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,8 @@ def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, 
         place = layer.place.below(f"/extends/{index}")
         # A layer whose manifest has a fault is known by its bare id.
         if base not in layers and base.partition("@")[0] not in layers:
-            advice = nearest(base, layers.keys() - {layer.pinned}, "Load its folder too, with --data.")
-            yield Fault(place, "UNKNOWN_BASE", f"{base} is not loaded.", advice)
+            advice = ruleset_meant(base, (name for name in layers if name != layer.pinned)).lstrip()
+            yield Fault(place, "UNKNOWN_BASE", f"{base} is not loaded.", advice or "Load its folder too, with --data.")
         elif (cycle := _way(base, layer.pinned, bases)) and layer.pinned == min(cycle):
             detail = f"{layer.pinned} extends {', which extends '.join(cycle)}."
             yield Fault(place, "EXTENDS_CYCLE", detail, 'Take one of these out of "extends".')
