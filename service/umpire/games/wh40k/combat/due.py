@@ -58,10 +58,12 @@ class Ending:
             return
         if fearless := self.judge.fearless[loser]:
             self.effects.apply(fearless, "the loser takes no test, and does not break")
-        if self.judge.chart:
-            yield from () if fearless else self._break_check(loser)
+            if not self.judge.chart:
+                yield self._no_retreat(loser)
+        elif self.judge.chart:
+            yield from self._break_check(loser)
         else:
-            yield from [self._no_retreat(loser)] if fearless else self._morale_and_pursuit(loser)
+            yield from self._morale_and_pursuit(loser)
 
     def _losses(self, party: Party, lost: Lost) -> Iterator[Due]:
         table, body, side = self.effects.table, party.body, party.subject.side

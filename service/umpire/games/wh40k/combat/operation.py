@@ -9,7 +9,7 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.subject import not_applied
 from umpire.games.wh40k.combat.due import Ending
-from umpire.games.wh40k.combat.inputs import CloseCombatInput
+from umpire.games.wh40k.combat.inputs import CloseCombatInput, Combatant, MeleeWeapon
 from umpire.games.wh40k.combat.melee import Condition, Melee
 from umpire.games.wh40k.combat.parties import Party
 from umpire.games.wh40k.combat.result import Judge, Result, Tally
@@ -88,7 +88,8 @@ class CloseCombatOutcome(Model):
 def _special_rules(request: CloseCombatInput) -> list[str]:
     units = (request.attacker, request.defender)
     weapons = [group.weapon for unit in units for group in unit.groups if group.weapon]
-    return [name for unit in units for name in unit.special_rules] + [n for each in weapons for n in each.special_rules]
+    holders: list[Combatant | MeleeWeapon] = [*units, *weapons]
+    return [name for holder in holders for name in holder.special_rules]
 
 
 def _engage(request: CloseCombatInput, effects: Effects) -> tuple[Melee, Judge]:
@@ -164,12 +165,10 @@ def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
     with Effects(table, request, _special_rules(request)) as effects:
         melee, judge = _engage(request, effects)
         tolls = melee.throw()
-        for party, toll in zip(melee.parties, tolls, strict=True):
+        sides = list(zip(melee.parties, tolls, strict=True))
+        for party, toll in sides:
             take_shock(table, party.name, toll)
-        attacker, defender = (
-            Tally.of(party, Condition(toll.lost, bool(toll.armour_saves)))
-            for party, toll in zip(melee.parties, tolls, strict=True)
-        )
+        attacker, defender = (Tally.of(party, Condition(toll.lost, bool(toll.armour_saves))) for party, toll in sides)
         result = judge.decide(attacker, defender)
         measures = _measures(table, (attacker, defender), result)
         shock = (measures["attacker_shock"] or 0, measures["defender_shock"] or 0)

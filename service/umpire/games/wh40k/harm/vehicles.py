@@ -56,7 +56,8 @@ class Armoured:
         return min(lost[0], self.hull_points or lost[0])
 
     def destroyed(self, lost: Lost) -> bool:
-        return bool(lost[1]) or lost[0] >= (self.hull_points or lost[0] + 1)
+        hits, wrecked = lost
+        return bool(wrecked) or (self.hull_points is not None and hits >= self.hull_points)
 
     def casualties(self, lost: Lost) -> int:
         return int(self.destroyed(lost))
@@ -96,12 +97,13 @@ class Piercing:
         breaches = self._penetrate(table, hits)
         toll.glancing += breaches[Breach.GLANCING]
         toll.penetrating += breaches[Breach.PENETRATING]
-        unsaved = {kind: self._unsaved(table, kind, breaches[kind]) for kind in (Breach.GLANCING, Breach.PENETRATING)}
+        unsaved = {kind: self._save(table, kind, breaches[kind]) for kind in (Breach.GLANCING, Breach.PENETRATING)}
         for kind, count in unsaved.items():
             if count:
                 self._damage(table, kind, count, toll)
 
-    def _unsaved(self, table: Table, kind: Breach, hits: int) -> int:
+    def _save(self, table: Table, kind: Breach, hits: int) -> int:
+        """The hits that are left after the vehicle's saves."""
         if not self.save:
             return hits
         save = replace(self.save, purpose=f"{self.save.purpose} against {kind.words} hits")
@@ -232,15 +234,23 @@ def plan_piercing(effects: Effects, blow: Blow, vehicle: Armoured) -> Piercing:
         table.cite(rending, f"{rending.name}: a {face} to penetrate with {blow.name} adds {extra}.", rendsOn=face)
     saves = Resilience(invulnerable_save=vehicle.invulnerable_save)
     save = protection(table, blow, blow.ap, vehicle.name, saves, instant=False).save
-    causes = [(f"AP {blow.ap}", f"ap{blow.ap}") if blow.ap < NEVER else ("No AP", "" if blow.melee else "noAp")]
-    causes += [("Open-topped", "openTopped")] if vehicle.open_topped else []
-    modifiers = {Breach.PENETRATING: [(cause, rule.numbers[key]) for cause, key in causes if key in rule.numbers]}
-    if rule.switch("glancingHitsRoll"):
-        modifiers[Breach.GLANCING] = [("Glancing", rule.number("glancing")), *modifiers[Breach.PENETRATING]]
     chart = table.ruleset.chart("vehicle-damage")
     if parse(chart.roll or "0") != parse("D6"):
         raise RulesetFault("BAD_VALUE", f'{chart.ref} needs its "roll" to be a D6.')
-    return Piercing(blow, vehicle, rule, rending, save, chart, modifiers)
+    return Piercing(blow, vehicle, rule, rending, save, chart, _damage_modifiers(rule, blow, vehicle))
+
+
+def _damage_modifiers(rule: Rule, blow: Blow, vehicle: Armoured) -> dict[Breach, list[tuple[str, int]]]:
+    causes = (
+        (f"AP {blow.ap}", f"ap{blow.ap}", blow.ap < NEVER),
+        ("No AP", "noAp", blow.ap >= NEVER and not blow.melee),
+        ("Open-topped", "openTopped", vehicle.open_topped),
+    )
+    on_any_hit = [(cause, rule.numbers[key]) for cause, key, holds in causes if holds and key in rule.numbers]
+    modifiers = {Breach.PENETRATING: on_any_hit}
+    if rule.switch("glancingHitsRoll"):
+        modifiers[Breach.GLANCING] = [("Glancing", rule.number("glancing")), *on_any_hit]
+    return modifiers
 
 
 def ramming_strength(table: Table, armour: int, inches: float, *, tank: bool = False) -> int:

@@ -124,7 +124,7 @@ def _unit(effects: Effects, target: TargetUnit, subject: Subject) -> Unit:
     ]
     if leader and "hits-on-leaders" not in table.ruleset:
         table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", "This game does not single out a leader.")
-        groups, leader = [*groups, leader] if groups else [], None
+        groups, leader = [*groups, leader], None
     if target.toughness:
         count = (target.models or UNLIMITED) - bool(leader)
         groups = [Models(name, count, target.toughness, sharing(target, feel_no_pain=shrugs))]
