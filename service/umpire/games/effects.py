@@ -57,6 +57,7 @@ class Effects:
         self._named_rules = self._rules(special_rules)
         self._applied: dict[str, Effect | None] = {}
         self._reasons: dict[str, str] = {}
+        self._grounds: dict[str, tuple[str, ...]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +70,7 @@ class Effects:
             if id not in self._applied:
                 reason = self._reasons.get(id, "has no bearing here")
                 self.table.note(record, "NOT_APPLIED", f"{record.name} {reason}.")
+                self._read_out(self._grounds.get(id, ()))
 
     # Asking, which leaves no step
 
@@ -85,9 +87,10 @@ class Effects:
     def has_rule(self, id: str, subject: Subject) -> bool:
         return any(rule.id == id for rule, _ in self._held(subject))
 
-    def explain(self, record: Stratagem | Rule, reason: str) -> None:
-        """Say why a record does nothing here, as the words that follow its name."""
+    def explain(self, record: Stratagem | Rule, reason: str, rulings: tuple[str, ...] = ()) -> None:
+        """Say why a record does nothing here, as the words that follow its name, and which rulings make it so."""
         self._reasons[record.id] = reason
+        self._grounds[record.id] = rulings
 
     # Applying, which leaves a step
 
@@ -96,7 +99,10 @@ class Effects:
         self._cite_grant(offer.granted_by, offer.record)
         self._applied[offer.record.id] = offer.effect
         self.table.note(offer.record, kind, f"{offer.record.name}: {text}.", **values)
-        for id in offer.effect.rulings:
+        self._read_out(offer.effect.rulings)
+
+    def _read_out(self, rulings: Iterable[str]) -> None:
+        for id in rulings:
             if id not in self._applied:
                 self._applied[id] = None
                 ruling = self.table.ruleset.ruling(id)
@@ -179,7 +185,7 @@ class Effects:
         ruleset = self.table.ruleset
         for condition in (*(record.conditions if isinstance(record, Stratagem) else ()), *effect.conditions):
             if not meets(ruleset, subject, condition, owner, self._using[owner.other]):
-                self.explain(record, f"applies only if {requirement(ruleset, condition)}")
+                self.explain(record, f"applies only if {requirement(ruleset, condition)}", condition.rulings)
                 return False
         return True
 

@@ -47,6 +47,8 @@ class Condition(Model):
     """For a number, the lowest that will do."""
     any_of: Annotated[tuple[Id, ...], LinkTo()] = ()
     """For HAS_RULE and OPPONENT_USES, the special rules or stratagems of which one will do."""
+    rulings: Annotated[tuple[Id, ...], LinkTo(Kind.RULING)] = ()
+    """The rulings that a trail cites when this condition is not met."""
 
 
 class Effect(Model):
