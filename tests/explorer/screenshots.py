@@ -4,25 +4,15 @@ from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.explorer.browsing import PHONE, Device, chromium, link
+from tests.explorer.browsing import PHONE, Device, chromium
 from tests.serving import serving
-from tests.support import COC, MAYHEM, ROOT
+from tests.support import COC, ROOT
 
 IMAGES = ROOT / "docs/images"
-VOLLEY = {
-    "firer": {"ballisticSkill": 4},
-    "weapons": [{"name": "Carbines", "type": "Rapid Fire", "range": 24, "strength": 4, "count": 5}],
-    "distance": 12,
-    "target": {"toughness": 3, "save": 5, "models": 10},
-}
-THROWS = [(5, 2, 6, 3, 4, 1, 6, 3, 5, 2), (4, 6, 1, 3, 5, 2, 3), (2, 5, 1, 3, 4)]
 
 
-def volley(desktop):
-    desktop.open(link(COC, "shooting", VOLLEY)).tap("Use real dice")
-    for faces in THROWS:
-        desktop.throw(*faces)
-    desktop.shows("Copy the receipt")
+def front_page(desktop):
+    desktop.open().shows("The proof")
 
 
 def auction(phone):
@@ -45,10 +35,11 @@ def command_dice(phone):
 
 
 def match(phone):
-    invitation = phone.create_match(MAYHEM, "Real dice", ("John", "Kyle"))
+    invitation = phone.create_match(COC, "Real dice", ("John", "Kyle"))
     phone.open(invitation).tap("Take the seat")
-    phone.tap("Dice off to begin the auction")
-    phone.page.get_by_role("group", name="Real dice").press("5")
+    phone.tap("Roll the command dice")
+    phone.enter(3, 5, 2, 6, 3)
+    phone.shows("Order a squad")
 
 
 def picture(device, scene):
@@ -69,8 +60,8 @@ def side_by_side(browser, pictures):
 def main():
     IMAGES.mkdir(exist_ok=True)
     with TemporaryDirectory() as folder, serving(Path(folder)) as (url, _), chromium() as browser:
-        desktop = Device(browser, url, viewport={"width": 1200, "height": 1130})
-        (IMAGES / "desktop.png").write_bytes(picture(desktop, volley))
+        desktop = Device(browser, url, viewport={"width": 1200, "height": 1060})
+        (IMAGES / "desktop.png").write_bytes(picture(desktop, front_page))
         scenes = {auction: "light", command_dice: "dark", match: "light"}
         phones = [
             picture(Device(browser, url, **PHONE | {"color_scheme": tone}), each) for each, tone in scenes.items()

@@ -79,21 +79,28 @@ export function table(label, heads, rows) {
   return scrolling(label, h("table", tableHead(heads), h("tbody", body)));
 }
 
+/** The same, with a line of words across the foot of each row. @type {(label: string, heads: Child[], rows: { cells: Child[], note: Child }[]) => HTMLElement} */
+export function notedTable(label, heads, rows) {
+  const bodies = rows.map(({ cells, note }) =>
+    h("tbody", tableRow(cells), note && h("tr.note", h("td", { colspan: heads.length }, note))),
+  );
+  return scrolling(label, h("table.noted", tableHead(heads), bodies));
+}
+
 /** @param {Child[]} heads */
-export function tableHead(heads) {
+function tableHead(heads) {
   const cells = heads.map((head) => h("th", { scope: "col" }, head));
   return h("thead", h("tr", cells));
 }
 
 /** @param {Child[]} cells */
-export function tableRow([head, ...rest]) {
+function tableRow([head, ...rest]) {
   const cells = rest.map((cell) => h("td", cell));
   return h("tr", h("th", { scope: "row" }, head), cells);
 }
 
 /** What may be wider than a phone, and so has to scroll by keyboard too. @type {(label: string, content: Child) => HTMLElement} */
-export const scrolling = (label, content) =>
-  h("div.scrolling", { role: "group", "aria-label": label, tabindex: 0 }, content);
+const scrolling = (label, content) => h("div.scrolling", { role: "group", "aria-label": label, tabindex: 0 }, content);
 
 /** @param {Element} element */
 export const reveal = (element) => element.scrollIntoView({ block: "nearest" });

@@ -7,6 +7,7 @@ import { recordLink } from "./record.js";
 
 // These hold what a person typed, which is never an id or a code, whatever it looks like.
 const TYPED = /^(name|unit|target|player|players|leader|winner|text|summary|terrain)$|(Winner|First)$|^firstTurn$/;
+const ROW_OF_TILES = 4;
 const THROWN = /^(dice|commandRoll|unusedDice|unspentDice|faces)$/;
 
 /** @param {Json} value */
@@ -52,7 +53,11 @@ const happened = (value) => (isNested(value) ? Object.values(value).some(happene
 /** The first field and whatever happened stand out. What came to nothing is folded away. @type {(book: Book, outcome: JsonObject) => Child} */
 export function outcomeOf(book, outcome) {
   const entries = Object.entries(outcome).filter(([name, value]) => name !== "due" && !isEmpty(value));
-  const loud = entries.filter(([, value], index) => index === 0 || happened(value));
+  // Beside a row of tiles, a table only breaks them down.
+  const tiled = entries.filter(([, value]) => !isNested(value) && value).length >= ROW_OF_TILES;
+  /** @param {Json} value */
+  const isBreakdown = (value) => tiled && Array.isArray(value) && value.some(isNested);
+  const loud = entries.filter(([, value], index) => index === 0 || (happened(value) && !isBreakdown(value)));
   const quiet = Object.fromEntries(entries.filter((entry) => !loud.includes(entry)));
   const tiles = loud
     .filter(([, value]) => !isNested(value))

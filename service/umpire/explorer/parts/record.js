@@ -1,6 +1,6 @@
 // One record in full, and links that open it over the page so that no game in progress is left.
 
-import { button, fill, folded, h, joined, one, table } from "../lib/dom.js";
+import { button, fill, folded, h, joined, notedTable, one, table } from "../lib/dom.js";
 import { href } from "../lib/router.js";
 import { words } from "../lib/words.js";
 import { facts } from "./facts.js";
@@ -113,8 +113,17 @@ export function chart(record) {
     const turned = columns.map((name) => [words(name), ...rows.map((row) => row.numbers[name] ?? "–")]);
     return table(record.name, [record.by, ...rows.map(span)], turned);
   }
-  const cells = rows.map((row) => [span(row), ...columns.map((name) => row.numbers[name] ?? "–"), row.summary]);
-  return table(record.name, [record.by, ...columns.map(words), "Result"], cells);
+  if (!columns.length)
+    return table(
+      record.name,
+      [record.by, "Result"],
+      rows.map((row) => [span(row), row.summary]),
+    );
+  const noted = rows.map((row) => ({
+    cells: [span(row), ...columns.map((name) => row.numbers[name] ?? "–")],
+    note: row.summary,
+  }));
+  return notedTable(record.name, [record.by, ...columns.map(words)], noted);
 }
 
 /** @param {Api["Row"]} row */

@@ -1,11 +1,13 @@
 // The reference sheet: a card for each converted unit, to keep beside the table.
 
-import { button, h, lazilyFolded, table } from "../../lib/dom.js";
+import { button, h, lazilyFolded, notedTable } from "../../lib/dom.js";
 import { unitNames, words } from "../../lib/words.js";
 import { dice } from "../../parts/dice.js";
 import { tag } from "../../parts/notices.js";
 import { trail } from "../../parts/trail.js";
 
+// How the API writes a range with no limit.
+const UNLIMITED = 10_000;
 const KEY =
   "Shots are for one weapon; 2/1 is at short and at long range. A weapon marked + can fire beyond its range, at a penalty.";
 
@@ -63,17 +65,26 @@ function moves({ movement, turboBoost, assaultMove }) {
 function weapons({ name, weapons, gunnery }) {
   const firing = weapons.flatMap((weapon) => weapon.shots).filter((each) => each.shortRangeShots !== "0");
   const rates = [...new Set(firing.map((each) => each.rate))];
-  /** @type {Child[][]} */
-  const rows = weapons.map((weapon) => [
-    [`${weapon.count} × ${weapon.name}`, h("span.hint", weapon.type)],
-    weapon.range === null ? "–" : `${weapon.range}″${weapon.effectiveRange ? "+" : ""}`,
-    weapon.strength ?? "–",
-    weapon.ap ?? "–",
-    ...rates.map((rate) => shots(weapon.shots.find((each) => each.rate === rate))),
-  ]);
+  const rows = weapons.map((weapon) => ({
+    cells: [
+      `${weapon.count} × ${weapon.name}`,
+      range(weapon),
+      weapon.strength ?? "–",
+      weapon.ap ?? "–",
+      ...rates.map((rate) => shots(weapon.shots.find((each) => each.rate === rate))),
+    ],
+    note: weapon.type,
+  }));
   const atFullSkill = rates.map((rate) => gunnery.find((each) => each.rate === rate)?.weaponsAtFullSkill ?? "All");
-  if (gunnery.length) rows.push(["Weapons at full skill", "", "", "", ...atFullSkill]);
-  return weapons.length > 0 && table(`Weapons of ${name}`, ["Weapon", "Range", "S", "AP", ...rates.map(words)], rows);
+  if (gunnery.length) rows.push({ cells: ["Weapons at full skill", "", "", "", ...atFullSkill], note: "" });
+  const heads = ["Weapon", "Range", "S", "AP", ...rates.map(words)];
+  return weapons.length > 0 && notedTable(`Weapons of ${name}`, heads, rows);
+}
+
+/** @param {Api["ConvertedWeapon"]} weapon */
+function range({ range, effectiveRange }) {
+  if (range === null) return "–";
+  return range === UNLIMITED ? "Any" : `${range}″${effectiveRange ? "\u2060+" : ""}`;
 }
 
 /** @param {Api["ShotsAtRate"] | undefined} fire */

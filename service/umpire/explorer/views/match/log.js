@@ -9,6 +9,7 @@ import { trail } from "../../parts/trail.js";
 import { bearer } from "./seats.js";
 
 const PAGE = 50;
+const MOST_THROWS = 4;
 
 /** @type {(book: Book, seat: import("./seats.js").Seat, sequence: number) => Log} */
 export function logOf(book, seat, sequence) {
@@ -33,7 +34,10 @@ export function logOf(book, seat, sequence) {
       event.faces.length && event.operation !== "activation"
         ? (event.resolution?.trail ?? []).filter((step) => step.faces.length)
         : [];
-    fill(latest, h("p", event.text), h("div.cluster", ...throws.map((step) => dice(step.faces, step.values))));
+    const lines = throws
+      .slice(-MOST_THROWS)
+      .map((step) => h("div", dice(step.faces, step.values), h("small", step.text)));
+    fill(latest, h("p", event.text), lines);
   }
 
   async function earlier() {

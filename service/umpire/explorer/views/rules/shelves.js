@@ -1,6 +1,6 @@
 // How each list of records is laid out: as cards, or as the table that it is in the rulebook.
 
-import { h, scrolling, tableHead, tableRow } from "../../lib/dom.js";
+import { h, notedTable } from "../../lib/dom.js";
 import { words } from "../../lib/words.js";
 import { fact } from "../../parts/facts.js";
 import { chart, houseRule, recordLink, timingTags } from "../../parts/record.js";
@@ -36,17 +36,11 @@ const bonus = (inches) => (inches ? `${inches > 0 ? "+" : ""}${inches}″` : nul
 function recordTable(book, list, records, cellsOf) {
   const cells = records.map(cellsOf);
   const heads = Object.keys(cells[0]).filter((head) => cells.some((row) => String(row[head] ?? "")));
-  const bodies = records.map((record, index) =>
-    h(
-      "tbody",
-      tableRow([
-        [recordLink(book, record.id), " ", houseRule(record)],
-        ...heads.map((head) => fact(book, head, cells[index][head])),
-      ]),
-      h("tr.note", h("td", { colspan: heads.length + 1 }, record.summary)),
-    ),
-  );
-  return h("div.panel", scrolling(words(list), h("table.records", tableHead(["Type", ...heads]), bodies)));
+  const rows = records.map((record, index) => {
+    const name = [recordLink(book, record.id), " ", houseRule(record)];
+    return { cells: [name, ...heads.map((head) => fact(book, head, cells[index][head]))], note: record.summary };
+  });
+  return h("div.panel.records", notedTable(words(list), ["Type", ...heads], rows));
 }
 
 /** @type {(book: Book, record: JsonObject) => Child} */
