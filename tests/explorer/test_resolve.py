@@ -49,6 +49,17 @@ def test_real_dice_go_in_throw_by_throw_and_are_drawn_as_re_rolled_or_dropped(de
     expect(page.get_by_role("img", name="2 (dropped)")).to_be_visible()
 
 
+def test_a_leadership_test_asks_for_a_low_total_and_marks_no_single_die_as_failed(phone):
+    phone.open(link(COC, "leadership", {"leadership": 8}))
+    phone.tap("Use real dice")
+    phone.shows("Roll 2 dice, for a total of 8 or less")
+    phone.page.keyboard.press("2")
+    expect(phone.page.locator(".slots .die").first).to_have_accessible_name("2")
+    phone.throw(6)
+    expect(phone.tile("Passed")).to_have_text("Yes")
+    expect(phone.page.locator(".die.failed")).to_have_count(0)
+
+
 def test_a_choice_is_put_to_the_player_after_the_die(phone):
     phone.open(link(MAYHEM, "game-length", {"turn": 5, "stratagems": ["protracted-engagement"]}))
     phone.tap("Use real dice")

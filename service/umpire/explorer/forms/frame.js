@@ -21,7 +21,10 @@ import { prose } from "../lib/words.js";
  * @property {(path: string[], message: string) => void} blame Show an error as near to the path's end as can be.
  */
 
-/** @type {(field: Pick<Field, "label" | "schema">, input: HTMLElement, read: () => Json, around?: HTMLElement) => Control} */
+/**
+ * @type {(field: Pick<Field, "label" | "schema">, input: HTMLElement, read: () => Json, around?: HTMLElement) =>
+ *   Control}
+ */
 export function labelled(field, input, read, around = input) {
   input.id = newId();
   const [notes, blame] = notesFor(field, input);
@@ -53,7 +56,10 @@ function notesFor(field, described) {
   ];
 }
 
-/** The description, unless it only repeats the label. On a form, null is a blank. @param {Pick<Field, "label" | "schema">} field */
+/**
+ * The description, unless it only repeats the label. On a form, null is a blank.
+ * @param {Pick<Field, "label" | "schema">} field
+ */
 function hintFor({ label, schema: { description = "" } }) {
   const repeats = description.toLowerCase().includes(label.toLowerCase()) && description.length < label.length + 20;
   return repeats ? "" : description.replace(/\bNull\b/g, "Blank").replace(/\bTrue if\b/g, "Tick if");

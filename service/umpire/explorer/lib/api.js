@@ -12,7 +12,10 @@ export class Problem extends Error {
   }
 }
 
-/** A template tag that escapes each value as one segment. @type {(parts: TemplateStringsArray, ...values: (string | number)[]) => string} */
+/**
+ * A template tag that escapes each value as one segment.
+ * @type {(parts: TemplateStringsArray, ...values: (string | number)[]) => string}
+ */
 export const path = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
 
 /** @param {string} address */

@@ -79,7 +79,10 @@ export function table(label, heads, rows) {
   return scrolling(label, h("table", tableHead(heads), h("tbody", body)));
 }
 
-/** The same, with a line of words across the foot of each row. @type {(label: string, heads: Child[], rows: { cells: Child[], note: Child }[]) => HTMLElement} */
+/**
+ * The same, with a line of words across the foot of each row.
+ * @type {(label: string, heads: Child[], rows: { cells: Child[], note: Child }[]) => HTMLElement}
+ */
 export function notedTable(label, heads, rows) {
   const bodies = rows.map(({ cells, note }) =>
     h("tbody", tableRow(cells), note && h("tr.note", h("td", { colspan: heads.length }, note))),
@@ -99,7 +102,10 @@ function tableRow([head, ...rest]) {
   return h("tr", h("th", { scope: "row" }, head), cells);
 }
 
-/** What may be wider than a phone, and so has to scroll by keyboard too. @type {(label: string, content: Child) => HTMLElement} */
+/**
+ * What may be wider than a phone, and so has to scroll by keyboard too.
+ * @type {(label: string, content: Child) => HTMLElement}
+ */
 const scrolling = (label, content) => h("div.scrolling", { role: "group", "aria-label": label, tabindex: 0 }, content);
 
 /** @param {Element} element */

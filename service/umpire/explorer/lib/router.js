@@ -30,7 +30,10 @@ export function href(parts, query = {}) {
   return `#/${parts.map(encodeURIComponent).join("/")}${search && `?${search}`}`;
 }
 
-/** Have the address follow the view, so that a reload or a shared link comes back to it. @type {(route: Route, address: string) => void} */
+/**
+ * Have the address follow the view, so that a reload or a shared link comes back to it.
+ * @type {(route: Route, address: string) => void}
+ */
 export function track(route, address) {
   if (!route.signal.aborted) history.replaceState(null, "", address);
 }

@@ -35,7 +35,10 @@ export function withValue(document, [step, ...rest], value) {
   return Array.isArray(outer) ? Object.assign([...outer], { [step]: inner }) : { ...outer, [step]: inner };
 }
 
-/** Whether a value has every field that its schema requires. @type {(value: Json, schema: JsonObject, root?: JsonObject) => boolean} */
+/**
+ * Whether a value has every field that its schema requires.
+ * @type {(value: Json, schema: JsonObject, root?: JsonObject) => boolean}
+ */
 export function isComplete(value, schema, root = schema) {
   const { items, minItems = 0, properties, required = [] } = plain(schema, root);
   if (value === null || typeof value !== "object") return value !== undefined;

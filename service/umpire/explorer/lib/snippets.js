@@ -39,7 +39,10 @@ const members = (value, schema, root) =>
     .map(([name, inner]) => `${name}: ${literal(inner, schema.properties?.[name] ?? {}, root)}`)
     .join(", ");
 
-/** GraphQL quotes neither keys nor the values of enums. @type {(value: Json, schema: JsonObject, root: JsonObject) => string} */
+/**
+ * GraphQL quotes neither keys nor the values of enums.
+ * @type {(value: Json, schema: JsonObject, root: JsonObject) => string}
+ */
 function literal(value, schema, root) {
   const shape = plain(schema, root);
   if (Array.isArray(value)) return `[${value.map((item) => literal(item, shape.items ?? {}, root)).join(", ")}]`;

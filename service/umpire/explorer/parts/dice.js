@@ -12,18 +12,24 @@ export function die(face, sides = 6, fate = "") {
   return sides === 6 ? h("span.die", { ...attributes, "data-pips": face }) : h("span.die", attributes, h("b", face));
 }
 
-/** A throw. `values` are its step's, which say what became of each die. @type {(faces: number[], values?: JsonObject) => HTMLElement} */
-export function dice(faces, { sides, needed, dropped, rerolled } = {}) {
+/**
+ * A throw. `values` are its step's, which say what became of each die.
+ * @type {(faces: number[], values?: JsonObject) => HTMLElement}
+ */
+export function dice(faces, { sides, needed, rollUnder, dropped, rerolled } = {}) {
   /** @type {(face: number, index: number) => string} */
   const fate = (face, index) => {
     if (Array.isArray(dropped) && dropped.includes(index)) return "dropped";
     if (Array.isArray(rerolled) && rerolled.includes(index)) return "re-rolled";
-    return needed && face < needed ? "failed" : "";
+    return needed && !rollUnder && face < needed ? "failed" : "";
   };
   return h("span.dice", ...faces.map((face, index) => die(face, sides, fate(face, index))));
 }
 
-/** A command roll in order, with the dice that are `spent` dimmed. @type {(roll: number[], spent: number[]) => HTMLElement} */
+/**
+ * A command roll in order, with the dice that are `spent` dimmed.
+ * @type {(roll: number[], spent: number[]) => HTMLElement}
+ */
 export function commandRoll(roll, spent) {
   const sorted = roll.toSorted((low, high) => low - high);
   /** @type {(face: number, index: number) => boolean} */
@@ -31,7 +37,10 @@ export function commandRoll(roll, spent) {
   return h("span.dice.command", ...sorted.map((face, index) => die(face, 6, isSpent(face, index) ? "spent" : "")));
 }
 
-/** What is left of some dice once others are taken out, or null if they are not there. @type {(held: number[], taken: number[]) => number[] | null} */
+/**
+ * What is left of some dice once others are taken out, or null if they are not there.
+ * @type {(held: number[], taken: number[]) => number[] | null}
+ */
 export function without(held, taken) {
   const left = [...held];
   for (const face of taken) {
@@ -49,6 +58,7 @@ export function without(held, taken) {
  */
 export function dicePad(pending, done, { back, confirm }) {
   const [count, sides] = [pending.count ?? 0, pending.sides ?? 6];
+  const { needed, rollUnder } = pending;
   /** @type {number[]} */
   const faces = [];
   const slots = h("div.slots", { role: "status" });
@@ -56,7 +66,7 @@ export function dicePad(pending, done, { back, confirm }) {
   const undo = button("Take back a die", () => (faces.pop() ? show() : back?.()));
   const show = () => {
     const empty = Array.from({ length: count - faces.length }, () => h("span.die.empty"));
-    fill(slots, dice(faces, { sides, needed: pending.needed }), empty);
+    fill(slots, dice(faces, { sides, needed, rollUnder }), empty);
     send.disabled = faces.length < count;
     undo.disabled = !faces.length && !back;
   };
@@ -70,7 +80,7 @@ export function dicePad(pending, done, { back, confirm }) {
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => sides < 10 && tap(Number(event.key));
   show();
-  const needs = pending.needed ? `, needing ${pending.needed}+` : "";
+  const needs = needed === null ? "" : rollUnder ? `, for a total of ${needed} or less` : `, needing ${needed}+`;
   return h(
     "div.tray.prompt",
     { role: "group", "aria-label": "Real dice", tabindex: -1, onkeydown },

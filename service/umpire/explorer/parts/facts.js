@@ -50,7 +50,10 @@ function rows(book, name, items) {
 /** @type {(value: Json) => boolean} */
 const happened = (value) => (isNested(value) ? Object.values(value).some(happened) : Boolean(value));
 
-/** The first field and whatever happened stand out. What came to nothing is folded away. @type {(book: Book, outcome: JsonObject) => Child} */
+/**
+ * The first field and whatever happened stand out. What came to nothing is folded away.
+ * @type {(book: Book, outcome: JsonObject) => Child}
+ */
 export function outcomeOf(book, outcome) {
   const entries = Object.entries(outcome).filter(([name, value]) => name !== "due" && !isEmpty(value));
   // Beside a row of tiles, a table only breaks them down.

@@ -49,7 +49,9 @@ function numberCharts(measures) {
       preferred = measure.name;
       show(measure);
     };
-    return button([words(measure.name), " ", h("b", Number(measure.mean.toFixed(2)))], choose, { class: "chip" });
+    return button([words(measure.name), " ", h("b", `avg ${Number(measure.mean.toFixed(2))}`)], choose, {
+      class: "chip",
+    });
   });
   show(measures.find((each) => each.name === preferred) ?? measures[0]);
   return [h("div.cluster", { role: "group", "aria-label": "Averages" }, tabs), holder];

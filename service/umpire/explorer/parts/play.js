@@ -99,7 +99,10 @@ export function dueList(book, resolution) {
   return due.length > 0 && h("div.stack", h("p.eyebrow", "Now due"), ...due.map((each) => dueEntry(book, each, dice)));
 }
 
-/** One tap plays it, or opens its form if the rules need to know more. @type {(book: Book, due: Api["Due"], dice: Json) => HTMLElement} */
+/**
+ * One tap plays it, or opens its form if the rules need to know more.
+ * @type {(book: Book, due: Api["Due"], dice: Json) => HTMLElement}
+ */
 function dueEntry(book, due, dice) {
   const holder = h("div.stack");
   const whose = due.side === "OPPONENT" ? " (opponent)" : "";

@@ -17,7 +17,10 @@ import { sheet } from "./army/sheet.js";
 /** @type {Record<string, "bad" | "warn">} */
 const TONES = { ERROR: "bad", WARNING: "warn" };
 
-/** The file last given, which another ruleset has to read for itself. @type {{ file: File, readBy: Set<string> } | undefined} */
+/**
+ * The file last given, which another ruleset has to read for itself.
+ * @type {{ file: File, readBy: Set<string> } | undefined}
+ */
 let given;
 
 /** @param {Route} route */
@@ -73,7 +76,10 @@ export async function show(route) {
   ];
 }
 
-/** A schema in which a unit is picked by its name instead of typed as an id. @type {(schema: JsonObject, army: Api["Army"]) => JsonObject} */
+/**
+ * A schema in which a unit is picked by its name instead of typed as an id.
+ * @type {(schema: JsonObject, army: Api["Army"]) => JsonObject}
+ */
 function withUnits(schema, army) {
   const copy = structuredClone(schema);
   const optionNames = unitNames(army.units);

@@ -43,7 +43,10 @@ export async function show(route) {
   return [heading("Auction", "Bid for stratagems on one phone.", picker), holder];
 }
 
-/** @type {(book: Book, resolution: Api["Resolution"], actions: Json[], replay: (actions: Json[]) => Promise<void>, restart: () => unknown) => Child} */
+/**
+ * @type {(book: Book, resolution: Api["Resolution"], actions: Json[], replay: (actions: Json[]) => Promise<void>,
+ *   restart: () => unknown) => Child}
+ */
 function floor(book, resolution, actions, replay, restart) {
   const outcome = /** @type {Api["BidOutcome"]} */ (resolution.outcome);
   const { players, lot, next } = outcome;

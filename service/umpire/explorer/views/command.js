@@ -111,7 +111,10 @@ function tray(
   );
 }
 
-/** @type {(book: Book, operation: Api["Operation"], option: Api["ActivationOption"], orders: Json[], give: Give) => Child} */
+/**
+ * @type {(book: Book, operation: Api["Operation"], option: Api["ActivationOption"], orders: Json[], give: Give) =>
+ *   Child}
+ */
 function orderForm(book, { inputSchema }, option, orders, give) {
   const schema = { ...schemaAt(inputSchema, "/orders/0"), $defs: inputSchema.$defs };
   if (option.kind.endsWith("LEADER")) Object.assign(schema, { required: ["unit", "actions"] });

@@ -76,7 +76,6 @@ function bench(route, book, operation) {
   async function recount() {
     const [input, turn] = [form.read(), ++latest];
     fill(request, snippets(operation, { ruleset: book.name, input }));
-    form.clear();
     if (!operation.hasOdds) return;
     if (!isComplete(input, operation.inputSchema))
       return fill(chances, h("p.hint", "Fill in the form to see the odds."));
@@ -107,6 +106,7 @@ function bench(route, book, operation) {
   const [linked, faces] = [fromAddress(route, "input"), fromAddress(route, "faces")];
   start(linked ?? operation.examples[0]?.input);
   if (linked && faces) played.play(linked, { faces });
+  holder.addEventListener("input", () => form.clear());
   holder.addEventListener(
     "input",
     debounced(() => {

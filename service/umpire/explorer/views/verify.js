@@ -17,7 +17,10 @@ export async function show() {
   const pasted = labelled({ label: "Or paste it", schema: {} }, area, () => area.value);
   const result = h("div.stage.stack");
 
-  /** The server is sent the very bytes, so that it judges what was given and not what this page made of it. @param {Blob} file */
+  /**
+   * The server is sent the very bytes, so that it judges what was given and not what this page made of it.
+   * @param {Blob} file
+   */
   async function check(file) {
     form.clear();
     fill(result);

@@ -43,7 +43,10 @@ export async function follow(seat, after, listener, leaving) {
   }
 }
 
-/** @type {(address: string, token: string, hear: (name: string, data: Json) => void, leaving: AbortSignal) => Promise<void>} */
+/**
+ * @type {(address: string, token: string, hear: (name: string, data: Json) => void, leaving: AbortSignal) =>
+ *   Promise<void>}
+ */
 async function listen(address, token, hear, leaving) {
   const connection = new AbortController();
   const { signal } = connection;

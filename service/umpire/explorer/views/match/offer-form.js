@@ -6,7 +6,10 @@ import { words } from "../../lib/words.js";
 
 /** @typedef {{ events: Map<number, string>, units: Map<string, string>[] }} Names */
 
-/** @type {(book: Book, offer: Api["MatchOffer"], root: JsonObject, names: Names) => import("../../forms/controls.js").Parts} */
+/**
+ * @type {(book: Book, offer: Api["MatchOffer"], root: JsonObject, names: Names) =>
+ *   import("../../forms/controls.js").Parts}
+ */
 export function offerParts(book, offer, root, names) {
   const fields = offer.fields.map((offered) => {
     const { pointer, required, options, minimum } = offered;
@@ -34,14 +37,20 @@ export function offerParts(book, offer, root, names) {
   };
 }
 
-/** A field inside another is called after both, unless the offer itself set up the outer one. @type {(field: Api["OfferField"], offer: Api["MatchOffer"]) => string} */
+/**
+ * A field inside another is called after both, unless the offer itself set up the outer one.
+ * @type {(field: Api["OfferField"], offer: Api["MatchOffer"]) => string}
+ */
 function labelOf({ pointer }, offer) {
   const named = steps(pointer).filter((step) => !/^\d+$/.test(step));
   const shown = /\/\d+\//.test(pointer) && named[0] in offer.input ? named.slice(1) : named;
   return words(shown.join(": ").replace(/Id(s?)$/, "$1"));
 }
 
-/** The field's schema as the moment narrows it. @type {(field: Api["OfferField"], root: JsonObject, names: Names) => JsonObject} */
+/**
+ * The field's schema as the moment narrows it.
+ * @type {(field: Api["OfferField"], root: JsonObject, names: Names) => JsonObject}
+ */
 function narrowed({ pointer, options, minimum, maximum }, root, { events, units }) {
   const schema = { ...schemaAt(root, pointer) };
   if (minimum !== null) Object.assign(schema, { minimum, stepped: true });

@@ -24,7 +24,10 @@ export function offersOf(book, operations, eventNames, send) {
   const [expected, opened, others] = [h("div.stack.expected"), h("div"), h("div.stack")];
   const more = folded("Other actions", others);
   const node = h("section.panel.offers", { "aria-label": "Your move" }, expected, opened, more);
-  /** Controls outlive a change of state, so that the opponent's move never wipes a half-filled form. @type {Map<string, HTMLElement>} */
+  /**
+   * Controls outlive a change of state, so that the opponent's move never wipes a half-filled form.
+   * @type {Map<string, HTMLElement>}
+   */
   let drawn = new Map();
   let [openedKey, othersKey] = ["", ""];
   /** @type {Api["MatchState"]} */
@@ -92,7 +95,10 @@ export function offersOf(book, operations, eventNames, send) {
   return { node, update };
 }
 
-/** What a paused action waits for. @type {(pending: Api["Pending"], send: (request: JsonObject) => Promise<void>) => HTMLElement} */
+/**
+ * What a paused action waits for.
+ * @type {(pending: Api["Pending"], send: (request: JsonObject) => Promise<void>) => HTMLElement}
+ */
 function prompt(pending, send) {
   const notice = h("div");
   /** @param {JsonObject} request */

@@ -23,7 +23,10 @@ export async function show({ parts: [id, name = ""], signal }) {
   const [book, operations] = await Promise.all([bookOf(state.ruleset), all(`${address}/operations`, headers)]);
   sit({ ...seat, title: titleOf(state) });
 
-  /** `after` has the server refuse a second tap, or a move made from a stale screen. @type {import("./offers.js").Send} */
+  /**
+   * `after` has the server refuse a second tap, or a move made from a stale screen.
+   * @type {import("./offers.js").Send}
+   */
   async function send(operation, request) {
     const body = { ...request, after: state.sequence };
     const answer = await post(address + path`/resolve/${operation}`, body, headers);
