@@ -188,6 +188,8 @@ def test_every_problem_comes_in_one_run(tmp_path):
         {"files": {"tea.json": json.dumps({"rules": [RULE]})[:-1]}},
         {"rules": [RULE | {"special": "yes"}]},
         {"rulez": [RULE]},
+        {"rules": [without(RULE, "id")]},
+        {"rules": [RULE | {"id": "Tea Break"}]},
         {"files": {"tea.json": RULE}},
     ],
 )

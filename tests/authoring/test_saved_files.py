@@ -7,6 +7,7 @@ import pytest
 from tests.rulebook.house import RULE, STRATAGEM, write
 from tests.support import ROOT
 from umpire.authoring.lint import checked_referee, lint
+from umpire.wire.errors import Unreadable
 
 
 @pytest.mark.parametrize(
@@ -48,12 +49,26 @@ def test_what_may_be_a_mistake_is_a_warning(tmp_path, written, code):
     assert ("WARNING", code) in [(each.severity, each.code) for each in lint([folder])[0].problems]
 
 
+def test_a_misnamed_manifest_is_pointed_out(tmp_path):
+    (tmp_path / "ruleset.json.txt").write_text("{}")
+    with pytest.raises(Unreadable, match="off the name"):
+        lint([tmp_path])
+
+
 def test_a_misnamed_file_is_not_loaded(tmp_path):
     folder = write(tmp_path, files={"tea.json.txt": {"rules": [RULE]}})
     assert "tea-break" not in checked_referee([folder]).library.ruleset("club")
 
 
-@pytest.mark.parametrize("spoil", [lambda text: text[:9000], lambda _: "oops", lambda _: '{"stratagems": 5}'])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text[:9000],
+        lambda _: "oops",
+        lambda _: '{"stratagems": 5}',
+        lambda text: text.replace('"id": "ambush"', '"id": 7'),
+    ],
+)
 def test_a_spoilt_file_in_a_copy_of_the_shipped_data_is_one_problem(tmp_path, spoil):
     file = shutil.copytree(ROOT / "data/mayhem-40k", tmp_path / "copy") / "1.0.0/stratagems.json"
     file.write_text(spoil(file.read_text("utf-8")), "utf-8")

@@ -95,6 +95,19 @@ def test_a_batch_is_read_however_it_was_saved(data):
     assert (done.code, done.out) == (0, "2 checked: 2 valid, 0 invalid, 0 unreadable.\n")
 
 
+@pytest.mark.parametrize("count", [1, 3, 150])
+@pytest.mark.parametrize("joint", [",\n", "\n,\n"])
+def test_a_document_with_whole_objects_on_lines_of_their_own_is_one_document(count, joint):
+    text = '{"format": 1, "events": [\n' + joint.join(['{"sequence": 1}'] * count) + "\n]}\n"
+    [item] = read_items(io.BufferedReader(io.BytesIO(text.encode())), "match.json")
+    assert len(item.document["events"]) == count
+
+
+@pytest.mark.parametrize("first", ["12 receipts follow", '{"a": 1}}', '{"a":'])
+def test_a_bad_first_line_spoils_no_other(first):
+    assert run("verify", stdin=lines(first, GOOD, GOOD)).out.endswith("3 checked: 2 valid, 0 invalid, 1 unreadable.\n")
+
+
 def test_a_batch_goes_on_past_bad_lines_and_names_them(tmp_path):
     data = lines('{"format": 1, "oper', GOOD, "", FORGED) + b'{"a": "\xff"}\n' + lines(CLAIM)
     done = run("verify", saved(tmp_path, "night.txt", data), "--json")

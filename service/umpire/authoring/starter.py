@@ -5,6 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from umpire.rulebook.breaches import as_id
 from umpire.rulebook.bundled import SCHEMAS
 from umpire.rulebook.files import MANIFEST
 from umpire.rulebook.library import Library
@@ -44,7 +45,7 @@ def start(folder: Path, bases: list[str], library: Library, id: str | None = Non
 
 def _id_from(title: str) -> str:
     letters = unicodedata.normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
-    return "-".join(re.findall(r"[a-z0-9]+", letters[:80])) or "house-rules"
+    return as_id(letters[:80]) or "house-rules"
 
 
 def _text(document: JsonObject) -> bytes:

@@ -80,7 +80,17 @@ def _is_json_lines(head: list[str]) -> bool:
     written = [line.rstrip() for line in head if line.strip()]
     if not written or written[0].strip() in ("{", "[") or written[0].startswith("[{"):
         return False
+    if _opens_over_lines("\n".join(written).lstrip()):
+        return False
     return any(line.startswith("{") and _parses(line) for line in written)
+
+
+def _opens_over_lines(text: str) -> bool:
+    """Whether its first value takes several lines, or is sound until the text runs out."""
+    try:
+        return "\n" in text[: json.JSONDecoder().raw_decode(text)[1]]
+    except (ValueError, RecursionError) as error:
+        return isinstance(error, json.JSONDecodeError) and error.pos == len(text)
 
 
 def _parses(text: str) -> bool:

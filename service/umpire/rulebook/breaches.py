@@ -46,6 +46,10 @@ class Schema:
         return list({fault.place: fault for fault in faults}.values())
 
 
+def as_id(words: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", words.lower()))
+
+
 @cache
 def manifest_schema() -> Schema:
     return Schema(_published("ruleset"))
@@ -112,8 +116,8 @@ def _explained(error: ValidationError, schema: JsonObject, written: Json) -> tup
     if error.validator == "pattern" and not written.strip():
         return "This should not be blank.", advice
     if error.validator == "pattern":
-        words = re.findall(r"[a-z0-9]+", written.lower())
-        repairs = ("-".join(words), "_".join(words).upper(), f"{written}@1.0.0", f"{written}.0", f"{written}.0.0")
+        id = as_id(written)
+        repairs = (id, id.replace("-", "_").upper(), f"{written}@1.0.0", f"{written}.0", f"{written}.0.0")
         repair = next((each for each in repairs if re.search(schema["pattern"], each)), None)
         return f"{shown} does not have the right form.", f"Did you mean {quoted(repair)}?" if repair else advice
     if error.validator in _BOUNDS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from umpire.rulebook.breaches import item_schema, manifest_schema, outline_schema
+from umpire.rulebook.breaches import as_id, item_schema, manifest_schema, outline_schema
 from umpire.rulebook.entries import Entry, read_entry, refused
 from umpire.rulebook.faults import Fault, Place, Severity, Source, errors
 from umpire.rulebook.links import Link
@@ -63,9 +63,9 @@ class Layer:
         return digest({id: [entry.list_name, without_prose(entry.written)] for id, entry in self.entries.items()})
 
     def fill_gaps_from(self, original: "Layer") -> None:
-        """What a copy has lost with an unreadable file or list is taken from the original, and so is not missed."""
-        outside_records = (fault.place for fault in errors(self.faults) if fault.place.pointer.count("/") < 2)
-        if any(place.source != self.place.source for place in outside_records):
+        """What a copy has lost with a faulty file, list or id is taken from the original, and so is not missed."""
+        places = (fault.place for fault in errors(self.faults) if fault.place.source != self.place.source)
+        if any(place.pointer.removesuffix("/id").count("/") <= 2 for place in places):
             lost = original.ids - self.ids
             self.entries |= {id: entry for id, entry in original.entries.items() if id in lost}
             self.changes |= {id: change for id, change in original.changes.items() if id in lost}
@@ -99,7 +99,9 @@ def find_rulesets(root: Path) -> dict[Path, list[Path]]:
         if owner := owners.setdefault(folder, manifest or owners.get(folder.parent)):
             found.setdefault(owner, []).extend(file for file in files if file != manifest)
     if not found:
-        raise Unreadable("NO_RULESETS", f"There is no {MANIFEST} in or under {root}. `umpire init` starts one.")
+        misnamed = root / f"{MANIFEST}.txt"
+        advice = f'Take ".txt" off the name of {misnamed}.' if misnamed.exists() else "`umpire init` starts one."
+        raise Unreadable("NO_RULESETS", f"There is no {MANIFEST} in or under {root}. {advice}")
     return found
 
 
@@ -171,8 +173,10 @@ def _read_item(layer: Layer, name: str, item: Json, place: Place) -> None:
     id = item if name == "removals" else item.get("id") if isinstance(item, dict) else None
     if not isinstance(id, str):
         layer.faults += item_schema(name).breaches(item, place)
-        layer.unread.update(_ids_in(item))
+        layer.unread.update(_ids_in(item), [as_id(str(item.get("name")))] if isinstance(item, dict) else ())
         return
+    if name in LISTS and as_id(id) != id:
+        layer.unread.add(as_id(id))
     target = Link("" if name == "removals" else "/id", id)
     if first := layer.entries.get(target.id) or layer.changes.get(target.id):
         detail = f"{quoted(target.id)} is already dealt with at {first.place}."
