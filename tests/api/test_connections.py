@@ -76,3 +76,15 @@ def test_one_address_cannot_take_every_connection_unless_it_is_a_proxy(monkeypat
         if served:
             last.sendall(HEALTH)
         assert (b"200 OK" in received(last)) is served
+
+
+def test_large_headers_that_arrive_whole_are_refused_too(api):
+    assert refusal_of(api, b"GET /health HTTP/1.1\r\nfiller: " + b"a" * 32_000 + b"\r\n\r\n") == (431, "TOO_LARGE")
+    assert api.get("/health", headers={"filler": "a" * 31_000}).status_code == 200
+
+
+@pytest.mark.parametrize(("path", "status"), [(b"/v1/resolve/roll", 413), (b"/nowhere", 404)])
+def test_a_client_that_sends_a_whole_body_before_it_reads_learns_why_it_was_refused(api, path, status):
+    size = 30_000_000  # More than the sockets' buffers hold.
+    head = b"POST %b HTTP/1.1\r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: %d\r\n\r\n"
+    assert refusal_of(api, head % (path, size) + bytes(size))[0] == status

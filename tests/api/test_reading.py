@@ -183,3 +183,42 @@ def test_a_record_is_given_as_the_ruleset_in_play_has_it():
         assert any(opening in step["record"].get("numbers", ()) for step in api.data(query)["resolveBid"]["trail"])
         assert api.read(f"/v1/records/{MAYHEM}/opening-bid", ruleset="cheap-bids")["numbers"]["amount"] == 200
         assert api.read(f"/v1/records/{MAYHEM}/opening-bid")["numbers"]["amount"] == 250
+
+
+@pytest.mark.parametrize("name", ["Rain/Snow", "rain%2Fsnow"])
+def test_a_name_with_a_slash_can_stand_in_an_address(api, name):
+    assert api.read(f"{STRATAGEMS}/{name}")["id"] == "rain-snow"
+
+
+@pytest.mark.parametrize("ref", ["MAYHEM-40K/Rain-Snow", "mayhem-40k/Rain/Snow", "mayhem-40k@1.0.0/RAIN-SNOW"])
+def test_a_ref_can_have_a_name_and_any_letter_case(api, ref):
+    assert api.read(f"/v1/records/{ref}")["ref"] == f"{MAYHEM}/rain-snow"
+    assert api.data("query ($ref: String!) { record(ref: $ref) { id } }", ref=ref)["record"]["id"] == "rain-snow"
+
+
+def test_a_ref_that_pins_its_ruleset_is_immutable(api):
+    assert "immutable" in api.get(f"/v1/records/{MAYHEM}@1.0.0/ambush").headers["cache-control"]
+    assert "immutable" not in api.get(f"/v1/records/{MAYHEM}@1.0.0/ambush?ruleset={MAYHEM}").headers["cache-control"]
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"), [("secret=True", "secret=true"), ("limit=2.0", "limit=2"), ("limit=2&cursor=", "limit=2")]
+)
+def test_parameters_are_read_as_http_libraries_write_them(api, written, plain):
+    answer = api.get(f"{STRATAGEMS}?{written}")
+    assert (answer.status_code, answer.json()) == (200, api.get(f"{STRATAGEMS}?{plain}").json())
+
+
+def test_an_empty_cursor_is_no_cursor_in_graphql(api):
+    assert len(stratagems(api, '(after: "", before: "")')["nodes"]) == 36
+
+
+def test_a_search_hit_has_its_records_provenance(api):
+    provenance = api.read(f"{STRATAGEMS}/razor-wire")["provenance"]
+    assert api.read("/v1/search", q="razorwire")["items"][0]["provenance"] == provenance
+    found = api.data('{ search(text: "razorwire") { nodes { provenance { section } } } }')["search"]["nodes"]
+    assert found[0]["provenance"] == {"section": provenance["section"]}
+
+
+def test_a_suggested_path_takes_the_same_method(api):
+    assert "/v1/odds" not in api.get("/v1/records/ambush").json()["detail"]

@@ -134,3 +134,10 @@ def test_a_roster_is_read_from_its_bytes_or_from_base64(api):
     assert army["units"]
     assert api.error(query, file="not base64!")["pointer"] == "/file"
     assert refusal(api.post("/v1/rosters", content=data)) == (422, "MISSING_FIELD")
+
+
+def test_graphql_gives_the_input_with_ids_resolved_and_defaults_left_out(api):
+    sent, read = {"turn": 5, "ask": False, "stratagems": ["Razor Wire"]}, {"turn": 5, "stratagems": ["razor-wire"]}
+    assert api.data(mutation("game-length", "input"), **GAME_LENGTH | {"input": sent})["result"]["input"] == read
+    odds = api.data(f'{{ oddsGameLength(ruleset: "{MAYHEM}", input: {{turn: 5}}) {{ input }} }}')
+    assert odds["oddsGameLength"]["input"] == {"turn": 5}

@@ -24,6 +24,7 @@ def log_of(folder):
         ("UMPIRE_RATE_LIMIT", "-1"),
         ("UMPIRE_TRUSTED_PROXIES", "127.0.0.1, proxy"),
         ("UMPIRE_ROOT_PATH", "umpire"),
+        ("UMPIRE_ACCESS_LOG", "maybe"),
         ("UMPIRE_DATABASE", "mysql://ada:hunter2@localhost/umpire"),
     ],
 )

@@ -17,7 +17,7 @@ from starlette.types import Receive, Scope, Send
 from umpire.api.declarations import Endpoint, Feature, features
 from umpire.api.graphql.transport import GraphQL
 from umpire.api.http.answers import Answer, Headers
-from umpire.api.http.bodies import Bodies, require_json
+from umpire.api.http.bodies import Bodies, discard, require_json
 from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter, Proxies
@@ -87,6 +87,10 @@ class App:
             status, own, body = answer.sent(call.headers, conditional=scope["method"] != "POST")
             self._note(call, route, status, seconds)
             await send({"type": "http.response.start", "status": status, "headers": own + headers})
+            if status >= 400 and scope["method"] == "POST" and not call.received:
+                await send({"type": "http.response.body", "body": body, "more_body": True})
+                await discard(receive)
+                body = b""
             await send({"type": "http.response.body", "body": b"" if scope["method"] == "HEAD" else body})
         else:
             self._note(call, route, answer.status_code, seconds)

@@ -2,6 +2,7 @@
 
 import asyncio
 from http import HTTPStatus
+from itertools import chain
 from time import monotonic
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -54,7 +55,7 @@ class Connection(HttpToolsProtocol):
         self._received += len(data)
         super().data_received(data)
         if self._received > MAX_HEAD and self._in_head and self._began is not None:
-            self._refuse(HeadTooLarge("TOO_LARGE", f"The address and headers are over {MAX_HEAD:,} bytes."))
+            self._refuse(_head_too_large())
 
     def on_message_begin(self) -> None:
         if self._began is None:  # It follows another in the same packet.
@@ -62,6 +63,10 @@ class Connection(HttpToolsProtocol):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
+        if self._received > MAX_HEAD and len(self.url) + sum(map(len, chain(*self.headers))) > MAX_HEAD:
+            # It came whole in one read. Only an exception stops the parser.
+            self._refuse(_head_too_large())
+            raise ConnectionAbortedError
         self._in_head = False
         super().on_headers_complete()
 
@@ -116,3 +121,7 @@ class Connection(HttpToolsProtocol):
     def _application(self) -> App:
         assert isinstance(self.app, App)
         return self.app
+
+
+def _head_too_large() -> HeadTooLarge:
+    return HeadTooLarge("TOO_LARGE", f"The address and headers are over {MAX_HEAD:,} bytes.")

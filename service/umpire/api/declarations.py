@@ -43,6 +43,8 @@ class Endpoint:
     description: str = ""
     path_parameters: Mapping[str, str] = field(default_factory=dict)
     """A description of each `{name}` in the path."""
+    open_ended: bool = False
+    """True if the path ends in a parameter that may hold slashes, as the name Rain/Snow does."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """A description of each optional header that it reads."""
     query: type[Model] | None = None

@@ -104,7 +104,7 @@ def connection_of(item: type[Model]) -> Typed:
 def page(items: Mapping[str, T], query: PageQuery, show: Callable[[T], JsonObject]) -> JsonObject:
     """A Page of the items, which are in order and by a key that their cursors are made from."""
     keys = list(items)
-    start = 0 if query.cursor is None else _position(keys, query.cursor, "/cursor") + 1
+    start = _position(keys, query.cursor, "/cursor") + 1 if query.cursor else 0
     chosen = keys[start : start + query.limit]
     following = _cursor(chosen[-1]) if start + query.limit < len(keys) else None
     return {"items": [show(items[key]) for key in chosen], "totalCount": len(keys), "nextCursor": following}
@@ -112,8 +112,8 @@ def page(items: Mapping[str, T], query: PageQuery, show: Callable[[T], JsonObjec
 
 def connection(items: Mapping[str, T], asked: ConnectionArguments, show: Callable[[T], JsonObject]) -> JsonObject:
     keys = list(items)
-    start = 0 if asked.after is None else _position(keys, asked.after, "/after") + 1
-    end = len(keys) if asked.before is None else max(_position(keys, asked.before, "/before"), start)
+    start = _position(keys, asked.after, "/after") + 1 if asked.after else 0
+    end = max(_position(keys, asked.before, "/before"), start) if asked.before else len(keys)
     if asked.first is not None or asked.last is None:
         end = min(end, start + (DEFAULT_LIMIT if asked.first is None else asked.first))
     if asked.last is not None:

@@ -186,7 +186,7 @@ _VERIFY = Field(
 )
 _RECEIPT = Field(
     "receipt",
-    "The whole resolution as REST gives it, input included, for `verify` to replay.",
+    "The whole resolution as REST gives it, for `verify` to replay.",
     lambda _call, _arguments, resolution: unscoped(resolution),
     JsonObject,
     on=Resolution,

@@ -33,5 +33,9 @@ class Settings:
                 raise bad_setting("trusted-proxies", detail) from None
 
 
+def variable(flag: str) -> str:
+    return f"UMPIRE_{flag.upper().replace('-', '_')}"
+
+
 def bad_setting(flag: str, detail: str) -> UmpireError:
-    return UmpireError("BAD_SETTING", f"--{flag} (UMPIRE_{flag.upper().replace('-', '_')}): {detail}")
+    return UmpireError("BAD_SETTING", f"--{flag} ({variable(flag)}): {detail}")

@@ -1,16 +1,18 @@
 """`umpire serve`."""
 
+import os
 from typing import Annotated, Any
 
 import typer
+from pydantic import TypeAdapter, ValidationError
 
-from umpire.api.settings import Settings, bad_setting
+from umpire.api.settings import Settings, bad_setting, variable
 from umpire.cli.options import Data
 from umpire.wire.errors import quoted
 
 
 def _option(flag: str, metavar: str, help: str) -> Any:
-    return typer.Option(f"--{flag}", envvar=f"UMPIRE_{flag.upper().replace('-', '_')}", metavar=metavar, help=help)
+    return typer.Option(f"--{flag}", envvar=variable(flag), metavar=metavar, help=help)
 
 
 def serve(
@@ -26,7 +28,9 @@ def serve(
         str, _option("trusted-proxies", "NETWORKS", "Whose X-Forwarded-For is believed, with commas between.")
     ] = "",
     root_path: Annotated[str, _option("root-path", "PATH", "The prefix under which a proxy serves it.")] = "",
-    access_log: Annotated[bool, typer.Option(envvar="UMPIRE_ACCESS_LOG", help="Log every request.")] = True,
+    access_log: Annotated[
+        bool | None, typer.Option(help="Log every request, as it does unless UMPIRE_ACCESS_LOG is 0.")
+    ] = None,
 ) -> None:
     """Serve REST, GraphQL and the explorer."""
     settings = Settings(
@@ -38,7 +42,7 @@ def serve(
         _number("rate-limit", rate_limit, 0, 1_000_000_000),
         tuple(trusted_proxies.replace(",", " ").split()),
         root_path.strip().rstrip("/"),
-        access_log,
+        _switch("access-log") if access_log is None else access_log,
     )
     from umpire.api.server import run  # The other commands start faster without the web stack.
 
@@ -51,6 +55,15 @@ def _number(flag: str, text: str, lowest: int, highest: int) -> int:
     if not (digits.isdecimal() and len(digits) < 12 and lowest <= int(digits) <= highest):
         raise bad_setting(flag, f"{quoted(text)} is not a whole number from {lowest:,} to {highest:,}.")
     return int(digits)
+
+
+def _switch(flag: str) -> bool:
+    """On, unless its variable turns it off."""
+    text = os.environ.get(variable(flag), "").strip() or "1"
+    try:
+        return TypeAdapter(bool).validate_python(text)
+    except ValidationError:
+        raise bad_setting(flag, f"{quoted(text)} is neither 1 nor 0.") from None
 
 
 def _database(text: str) -> str | None:

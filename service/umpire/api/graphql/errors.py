@@ -1,6 +1,6 @@
 """GraphQL errors that carry what a problem document does."""
 
-from graphql import GraphQLError
+from graphql import FieldNode, GraphQLError
 
 from umpire.api.http.logs import log_failure
 from umpire.api.http.refusals import Unexpected, headers_of
@@ -8,6 +8,13 @@ from umpire.wire.documents import JsonObject
 from umpire.wire.errors import UmpireError, shortened
 
 MAX_MESSAGE = 500
+
+
+class Rejected(Exception):
+    """The request cannot be run at all."""
+
+    def __init__(self, *errors: GraphQLError) -> None:
+        self.errors = list(errors)
 
 
 def extensions(refusal: UmpireError) -> JsonObject:
@@ -35,10 +42,15 @@ def explain(error: GraphQLError, request_id: str) -> None:
     cause = error.original_error
     if "code" in (error.extensions or {}):
         return
-    if cause is None or (isinstance(cause, GraphQLError) and not error.path):
-        coded(error, "INVALID_QUERY" if error.path else "INVALID_VARIABLE")
+    if cause is None or (isinstance(cause, GraphQLError) and (not error.path or _about_argument(cause))):
+        coded(error, "INVALID_VARIABLE")
         return
     if not isinstance(cause, UmpireError):
         log_failure(cause, request_id)
         cause = Unexpected(request_id)
     error.message, error.extensions = cause.detail, extensions(cause) | {"requestId": request_id}
+
+
+def _about_argument(error: GraphQLError) -> bool:
+    """A variable with a default may stand where null may not, so a null is only found when its field is reached."""
+    return any(not isinstance(node, FieldNode) for node in error.nodes or ())

@@ -12,33 +12,22 @@ from graphql import (
     Token,
     TokenKind,
     get_operation_ast,
-    parse,
-    validate,
     value_from_ast_untyped,
 )
 
 from umpire.api.declarations import Field, Keep
 from umpire.api.graphql.cost import Costs
-from umpire.api.graphql.errors import as_error, coded
+from umpire.api.graphql.errors import Rejected, as_error, coded
+from umpire.api.graphql.parsing import faults, parsed
 from umpire.api.graphql.resolvers import sent_arguments
 from umpire.api.graphql.schema import Checked, Schema
 from umpire.api.shapes import check
 from umpire.rulebook.library import Library
 from umpire.wire.documents import JsonObject
-from umpire.wire.errors import TooLarge, UmpireError
+from umpire.wire.errors import UmpireError
 
-MAX_QUERY = 100_000
-MAX_TOKENS = 3000
-MAX_ERRORS = 20
 LIGHT_COST = 4000
 TOKEN_BYTES = 700  # What a token takes in memory, with its share of the syntax tree.
-
-
-class Rejected(Exception):
-    """The request cannot be run at all."""
-
-    def __init__(self, *errors: GraphQLError) -> None:
-        self.errors = list(errors)
 
 
 @dataclass(frozen=True)
@@ -72,11 +61,10 @@ class Planner:
 
     def plan(self, text: str, name: str | None, variables: JsonObject | None) -> Plan:
         """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
-        document = _parsed(text)
+        document, tokens = parsed(text)
         operation = get_operation_ast(document, name)
-        if errors := validate(self._schema.core, document, max_errors=MAX_ERRORS):
-            own = [coded(error, "INVALID_QUERY") for error in errors]
-            raise Rejected(*(self.argument_errors(operation, variables) if operation else []), *own)
+        if errors := faults(self._schema.core, document):
+            raise Rejected(*(self.argument_errors(operation, variables) if operation else []), *errors)
         if operation is None:
             raise Rejected(coded(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY"))
         try:
@@ -85,7 +73,6 @@ class Planner:
             raise Rejected(as_error(refusal)) from None
         query = Checked(text)
         query.document = document
-        tokens = _tokens(document)
         keep = self._keep(document, operation, estimate.declared, tokens)
         awaits = any(iscoroutinefunction(each.resolve) for each in estimate.declared)
         heavy, large = any(each.heavy for each in estimate.declared), estimate.cost > LIGHT_COST
@@ -110,35 +97,15 @@ class Planner:
         """What REST would say of the arguments, for when GraphQL refuses them first in words of its own."""
         root = self._schema.core.get_root_type(operation.operation)
         for node in operation.selection_set.selections:
-            field = (
-                self._schema.declared.get((root.name, node.name.value))
-                if root and isinstance(node, FieldNode)
-                else None
-            )
-            if field and field.arguments and isinstance(node, FieldNode):
+            if not (root and isinstance(node, FieldNode)):
+                continue
+            field = self._schema.declared.get((root.name, node.name.value))
+            if field and field.arguments:
                 try:
                     check(field.arguments, sent_arguments(node, _variables(operation, variables)))
                 except UmpireError as refusal:
                     return [as_error(refusal)]
         return []
-
-
-def _parsed(text: str) -> DocumentNode:
-    if len(text) > MAX_QUERY:
-        raise TooLarge("TOO_LARGE", f"The query is over {MAX_QUERY:,} characters. Send large values as variables.")
-    try:
-        return parse(text, max_tokens=MAX_TOKENS)
-    except GraphQLError as error:
-        raise Rejected(coded(error, "INVALID_SYNTAX")) from None
-
-
-def _tokens(document: DocumentNode) -> list[Token]:
-    tokens = []
-    token = document.loc.start_token if document.loc else None
-    while token:
-        tokens.append(token)
-        token = token.next
-    return tokens
 
 
 def _variables(operation: OperationDefinitionNode, sent: JsonObject | None) -> JsonObject:

@@ -11,15 +11,16 @@ from graphql import GraphQLError
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import Feature, Keep
-from umpire.api.graphql.errors import coded
+from umpire.api.graphql.errors import Rejected, coded
 from umpire.api.graphql.executor import Execution
-from umpire.api.graphql.planning import MAX_ERRORS, Plan, Planner, Rejected
+from umpire.api.graphql.planning import Plan, Planner
 from umpire.api.graphql.schema import Schema
 from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import TooLarge, Unreadable
+from umpire.wire.model import MAX_ERRORS
 
 T = TypeVar("T")
 
@@ -102,7 +103,7 @@ class Runner:
     def _checked(self, result: ExecutionResult, plan: Plan, request: Request) -> ExecutionResult:
         """The result, or Rejected if the variables were refused before anything ran."""
         errors = result.errors or []
-        if errors and (errors[0].extensions or {}).get("code") == "INVALID_VARIABLE":
+        if errors and not errors[0].path and (errors[0].extensions or {}).get("code") == "INVALID_VARIABLE":
             raise Rejected(*self._planner.argument_errors(plan.operation, request.variables), *errors[:MAX_ERRORS])
         return result
 

@@ -13,8 +13,7 @@ from strawberry.asgi import GraphQL
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types.execution import PreExecutionError
 
-from umpire.api.graphql.errors import as_error
-from umpire.api.graphql.planning import Rejected
+from umpire.api.graphql.errors import Rejected, as_error
 from umpire.api.graphql.running import Request, Runner
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter

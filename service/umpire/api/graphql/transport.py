@@ -8,8 +8,8 @@ from strawberry.http.ides import get_graphql_ide_html
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import JSON, Endpoint, Feature, Keep
-from umpire.api.graphql.errors import as_error, coded
-from umpire.api.graphql.planning import MAX_ERRORS, Plan, Rejected
+from umpire.api.graphql.errors import Rejected, as_error, coded
+from umpire.api.graphql.planning import Plan
 from umpire.api.graphql.running import Request, Runner
 from umpire.api.graphql.sockets import Sockets
 from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, PROBLEM, Answer
@@ -19,6 +19,7 @@ from umpire.api.http.refusals import WrongMethod, headers_of, problem
 from umpire.api.service import Service
 from umpire.wire.documents import JsonObject, read_json
 from umpire.wire.errors import UmpireError
+from umpire.wire.model import MAX_ERRORS
 
 GRAPHQL_RESPONSE = "application/graphql-response+json"
 MAX_BODY = 4_000_000  # Room for a receipt or a roster.

@@ -1,6 +1,8 @@
 """Receiving a request's body, within limits."""
 
+import asyncio
 from collections import Counter
+from contextlib import suppress
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
@@ -11,6 +13,7 @@ from umpire.wire.errors import TooLarge, quoted
 
 MAX_HELD = 80_000_000
 MAX_HELD_EACH = 40_000_000
+LINGER_SECONDS = 1
 
 
 def require_json(call: Call) -> None:
@@ -19,6 +22,13 @@ def require_json(call: Call) -> None:
     if media_type != b"application/json" and not media_type.endswith(b"+json"):
         stated = f"not {quoted(given.decode('latin-1'))}" if given else "and this request has none"
         raise WrongMediaType("WRONG_MEDIA_TYPE", f'The Content-Type should be "application/json", {stated}.')
+
+
+async def discard(receive: Receive) -> None:
+    """Let a refused body finish arriving. Closing on it would reset the connection before its sender read why."""
+    with suppress(TimeoutError):
+        while (await asyncio.wait_for(receive(), LINGER_SECONDS)).get("more_body"):
+            pass
 
 
 class Bodies:
@@ -36,9 +46,10 @@ class Bodies:
             if message["type"] == "http.disconnect":
                 raise ClientDisconnect
             body += message.get("body", b"")
+            call.received = not message.get("more_body")
             if len(body) > LIGHT_BODY:
                 self._hold(call, len(body))
-            if not message.get("more_body") and len(body) <= limit:
+            if call.received and len(body) <= limit:
                 return bytes(body)
         raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
 

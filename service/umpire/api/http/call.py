@@ -22,7 +22,7 @@ HEAVY_BODY = 200_000
 MAX_VALUES = 600_000
 MAX_PARAMETERS = 50
 
-_INTEGER = re.compile(r"-?[0-9]{1,15}")
+_INTEGER = re.compile(r"(-?[0-9]{1,15})(\.0+)?")
 _FLAGS = {"true": True, "false": False}
 
 
@@ -34,6 +34,8 @@ class Call:
     """The query string, read as the endpoint's `query` model."""
     connection_params: Json = None
     """Over a WebSocket, the payload of `connection_init`."""
+    received = False
+    """True once all of its body has arrived."""
     held = 0
     """The bytes of its body that count against the limit on those in memory."""
     pins = 0
@@ -99,5 +101,5 @@ class Call:
 def _typed(text: str, kind: object) -> Json:
     """A parameter as the JSON that its field expects. What is not that stays text, for the model to refuse."""
     if kind is bool:
-        return _FLAGS.get(text, text)
-    return int(text) if kind is int and _INTEGER.fullmatch(text) else text
+        return _FLAGS.get(text.lower(), text)
+    return int(whole[1]) if kind is int and (whole := _INTEGER.fullmatch(text)) else text

@@ -1,5 +1,6 @@
 """From an address to its endpoint, and from the endpoint's handler to an answer."""
 
+import re
 from collections.abc import Iterable
 from inspect import iscoroutinefunction
 from typing import Any
@@ -27,7 +28,7 @@ class Routes:
             if endpoint.method == "GET":
                 paths[endpoint.path]["HEAD"] = endpoint
         self._exact = {path: methods for path, methods in paths.items() if "{" not in path}
-        self._patterns = [(compile_path(path)[0], methods) for path, methods in paths.items() if "{" in path]
+        self._patterns = [(_pattern(methods), methods) for path, methods in paths.items() if "{" in path]
 
     def find(self, call: Call, path: str) -> Endpoint:
         methods = self._exact.get(path) or self._matched(call, path.removesuffix("/"))
@@ -44,18 +45,24 @@ class Routes:
             if found := pattern.fullmatch(path):
                 call.path = found.groupdict()
                 return methods
-        raise NotFound("UNKNOWN_PATH", f"There is nothing at {quoted(path)}.{did_you_mean(path, self._near(path))}")
+        hint = did_you_mean(path, self._near(path, call.scope["method"]))
+        raise NotFound("UNKNOWN_PATH", f"There is nothing at {quoted(path)}.{hint}")
 
-    def _near(self, path: str) -> list[str]:
-        """The known paths, with this one's own segments in place of their parameters."""
+    def _near(self, path: str, method: str) -> list[str]:
+        """The paths that take the method, with this one's own segments in place of their parameters."""
         given = path.split("/")
-        known = [next(iter(methods.values())).path.split("/") for _, methods in self._patterns]
+        known = [methods[method].path.split("/") for _, methods in self._patterns if method in methods]
         filled = [
             "/".join(mine if "{" in part else part for part, mine in zip(parts, given, strict=True))
             for parts in known
             if len(parts) == len(given)
         ]
-        return [*filled, *self._exact]
+        return [*filled, *(exact for exact, methods in self._exact.items() if method in methods)]
+
+
+def _pattern(methods: dict[str, Endpoint]) -> re.Pattern[str]:
+    endpoint = next(iter(methods.values()))
+    return compile_path(endpoint.path[:-1] + ":path}" if endpoint.open_ended else endpoint.path)[0]
 
 
 async def handle(endpoint: Endpoint, call: Call) -> Answer | Response:

@@ -1,7 +1,7 @@
 """What reading answers with, beyond the records themselves."""
 
 from umpire.rulebook.manifest import Manifest, RecordFile
-from umpire.rulebook.record import Example, Kind
+from umpire.rulebook.record import Example, Kind, Provenance
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
@@ -67,5 +67,7 @@ class SearchHit(Model):
     """Its name."""
     summary: str
     """Its summary."""
+    provenance: Provenance
+    """Where it comes from."""
     score: float
     """How well it matches, up to 100."""

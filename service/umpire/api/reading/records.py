@@ -52,7 +52,7 @@ def declare(reading: Reading, referee: Referee) -> None:
         return record_node(*_cited(call, asked.ref, asked.ruleset))
 
     about = "Whatever a trail cites."
-    reading.get("/v1/records/{owner}/{id}", by_path, "getRecord", about, query=RefQuery, answer=Record)
+    reading.get("/v1/records/{owner}/{id}", by_path, "getRecord", about, query=RefQuery, answer=Record, open_ended=True)
     reading.field("record", about, by_arguments, Record | None, arguments=RefArguments)
 
 
@@ -84,7 +84,7 @@ def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, mod
     reading.get(path, listed, f"list{pascal(name)}", about, query=filters.added_to(PageQuery), answer=page_of(model))
     reading.field(name, about, connected, connection_of(model), arguments=arguments, on=documents.Ruleset, size=size)
     about = f"One {kind.words}."
-    reading.get(f"{path}/{{id}}", one, f"get{singular}", about, answer=model, example=example)
+    reading.get(f"{path}/{{id}}", one, f"get{singular}", about, answer=model, example=example, open_ended=True)
     field = singular[0].lower() + singular[1:]
     reading.field(field, about, node, model | None, arguments=RecordArguments, on=documents.Ruleset)
 
@@ -98,4 +98,11 @@ def _named(ruleset: Ruleset, name: str, kind: Kind, model: type[Record]) -> Reco
 
 
 def _cited(call: Call, ref: str, ruleset: str | None) -> tuple[Ruleset, Record]:
-    return call.service.referee.library.record(ref, call.ruleset(ruleset) if ruleset else None)
+    """A ref as a person may write it: in any letter case, and with a name or an alias for its id."""
+    library = call.service.referee.library
+    owner, slash, name = ref.partition("/")
+    if not slash:
+        return library.record(ref)
+    seen_by = call.ruleset(ruleset or owner)
+    record = seen_by.named(name, Record)
+    return library.record(f"{owner.strip().lower()}/{record.id if record else name}", seen_by)

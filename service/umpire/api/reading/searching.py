@@ -72,4 +72,5 @@ def declare(reading: Reading, referee: Referee) -> None:
 
 
 def _shown(hit: Hit) -> JsonObject:
-    return {name: getattr(hit.record, name) for name in ("id", "ref", "kind", "name", "summary")} | {"score": hit.score}
+    named = {name: getattr(hit.record, name) for name in ("id", "ref", "kind", "name", "summary")}
+    return named | {"provenance": hit.record.provenance.as_json(), "score": hit.score}
