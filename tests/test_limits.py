@@ -48,6 +48,8 @@ FIGURES = {
     "Units and weapons in `convert-army`": "games.armies.converting:MAX_ROWS",
     "New matches from an address": "api.matches:NEW_MATCHES_AN_HOUR",
     "Events in a match": "matches.documents:MAX_EVENTS matches.host:MAX_LOG_BYTES",
+    "Undo": "matches.history:UNDO_DEPTH",
+    "Rolls due": "matches.dues:MAX_DUE",
     "Units a side": "matches.armies:MAX_UNITS",
     "Shock on a tracked unit": "matches.units:MAX_SHOCK",
     "Page of events": "matches.host:MAX_PAGE_BYTES",

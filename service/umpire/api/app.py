@@ -41,7 +41,7 @@ _ALWAYS = [
     (b"x-content-type-options", b"nosniff"),
 ]
 _PREFLIGHT = {
-    "access-control-allow-methods": "GET, HEAD, POST, PUT, DELETE, OPTIONS",
+    "access-control-allow-methods": "GET, HEAD, POST, DELETE, OPTIONS",
     "access-control-allow-headers": "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, *",
     "access-control-max-age": "86400",
 }

@@ -1,6 +1,5 @@
 """Reading an army list from another tool's file."""
 
-import binascii
 from base64 import b64decode
 from typing import Annotated
 
@@ -54,6 +53,6 @@ def _from_base64(call: Call, arguments: JsonObject) -> Army:
     asked = RosterArguments.read(arguments)
     try:
         data = b64decode("".join(asked.file.split()), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise Malformed.at("/file", "INVALID_TEXT", "This should be the file's bytes in base64.") from None
     return import_roster(data, call.ruleset(asked.ruleset))

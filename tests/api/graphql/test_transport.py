@@ -122,6 +122,7 @@ def test_heavy_work_leaves_the_loop_even_beside_a_field_that_waits(live):
             "error",
             "TOO_COSTLY",
         ),
+        ("subscription {", "error", "INVALID_SYNTAX"),
     ],
 )
 def test_a_websocket_runs_operations_under_the_same_limits(live, query, kind, expected):

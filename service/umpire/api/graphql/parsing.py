@@ -35,7 +35,9 @@ def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
     try:
         document = parse(text, max_tokens=MAX_TOKENS, allow_empty_selection_sets=False)
     except GraphQLError as error:
-        raise Rejected(coded(error, "INVALID_SYNTAX")) from None
+        # On a GraphQLSyntaxError, Strawberry would close a WebSocket, and its other operations with it.
+        plain = GraphQLError(error.message, source=error.source, positions=error.positions)
+        raise Rejected(coded(plain, "INVALID_SYNTAX")) from None
     tokens = []
     token = document.loc.start_token if document.loc else None
     while token:

@@ -6,10 +6,8 @@ from typing import Any
 from umpire.api.declarations import Endpoint, Field, Keep
 from umpire.api.http.call import Call
 
-RULESET = "The ruleset's id for its newest version, or `id@version` for one that never changes."
-
 _PATH_PARAMETERS = {
-    "ruleset": RULESET,
+    "ruleset": "The ruleset's id for its newest version, or `id@version` for one that never changes.",
     "id": "The record's id, name or alias, in any letter case.",
     "owner": "The first half of the ref: the ruleset that defines the record.",
     "operation": "The operation's name.",

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic.alias_generators import to_snake
+
 from umpire.api.graphql.links import SCOPE, record_node
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
@@ -59,7 +61,7 @@ def declare(reading: Reading, referee: Referee) -> None:
 def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, model: type[Record]) -> None:
     filters = Filters(model)
     arguments: Any = filters.added_to(ConnectionArguments)
-    plural = "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in name)
+    plural = to_snake(name).replace("_", "-")
     path, singular = f"/v1/rulesets/{{ruleset}}/{plural}", pascal(kind.words.replace(" ", "-"))
 
     def listed(call: Call) -> JsonObject:
