@@ -1,4 +1,4 @@
-"""Events a second on SQLite across concurrent matches, and what an event costs late in a long log."""
+"""How fast many matches at once can write to SQLite, and what an event costs late in a long log."""
 
 from itertools import cycle, repeat
 from statistics import median

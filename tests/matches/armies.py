@@ -36,6 +36,19 @@ ARMY = {
     ],
 }
 
+TANK = {
+    "id": "tank",
+    "name": "Tank",
+    "role": "HEAVY_SUPPORT",
+    "points": 100,
+    "models": 1,
+    "unitTypes": ["VEHICLE"],
+    "vehicle": {"drive": "TRACKED", "speed": "AVERAGE"},
+    "statLines": [
+        {"name": "Tank", "count": 1, "ballisticSkill": 4, "front": 10, "side": 10, "rear": 10, "hullPoints": 3}
+    ],
+}
+
 # One shot that hits on 3+ and wounds on 4+, with no save.
 SHOT = {
     "firer": {"ballisticSkill": 4},

@@ -2,13 +2,10 @@ import pytest
 
 from tests.matches.armies import ARMY, SHOT
 from tests.matches.playing import ANN, BOB, Match
+from tests.matches.steps import give, order
 from tests.support import COC
 
 MOVE = {"rate": "NORMAL"}
-
-
-def order(unit, kind, *dice, **more):
-    return {"orders": [{"unit": unit, "kind": kind, "dice": list(dice), **more}]}
 
 
 @pytest.fixture
@@ -20,10 +17,6 @@ def match():
 
 def force(match, player):
     return match.side(player)["coc"]
-
-
-def give(match, player, **values):
-    match.agree(player, "propose-correction", values)
 
 
 def test_orders_are_never_judged_against_dice_that_nobody_has_seen():

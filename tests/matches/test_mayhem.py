@@ -6,6 +6,7 @@ import rfc8785
 
 from tests.matches.armies import ARMY, SHOT
 from tests.matches.playing import ANN, BOB, Match
+from tests.matches.steps import begin, bid, both_end_the_turn, buy, end_turn
 from tests.support import MAYHEM
 from umpire.matches.log import Refused
 
@@ -13,37 +14,11 @@ IN_OWN_ZONE = SHOT | {"firer": {"ballisticSkill": 4, "zone": "OWN"}}
 AMBUSH = {"stratagem": "ambush", "targets": [{"toughness": 4}]}
 
 
-def bid(kind, **fields):
-    return {"actions": [{"type": kind, **fields}]}
-
-
 @pytest.fixture
 def match():
     match = Match(MAYHEM)
     yield match
     assert match.verifies()
-
-
-def buy(match, ann=(), bob=()):
-    """An auction in which each has just the points for their own list, and passes on the other's."""
-    for player, ids in ((ANN, ann), (BOB, bob)):
-        match.send(player, "budget", {"formationCosts": [500 - 250 * len(ids)]})
-    match.send(ANN, "bid", faces=[6, 1])
-    for player, other, ids in ((ANN, BOB, ann), (BOB, ANN, bob)):
-        for id in ids:
-            if match.outcome(player, "bid", bid("NOMINATE", stratagem=id))["lot"]:
-                match.send(other, "bid", bid("PASS"))
-
-
-def begin(match):
-    """Ann takes the first turn, and it is her movement phase."""
-    match.send(ANN, "first-turn", {"winnerGoesSecond": False}, [6, 1, 1])
-    match.send(ANN, "end-phase")
-
-
-def end_turn(match, player):
-    while match.state()["activePlayer"] == player and match.state()["mayhem"]["phase"] != "END_OF_TURN":
-        match.send(player, "end-phase")
 
 
 def test_the_auction_goes_bid_by_bid_from_each_sides_budget(match):
@@ -126,7 +101,8 @@ def test_phases_and_turns_go_forwards_only(match):
 def test_players_who_skip_every_optional_step_can_still_play_to_the_end(match):
     match.send(BOB, "shooting", SHOT, [1])
     for _ in range(3):
-        match.send(ANN, "game-length")
+        both_end_the_turn(match)
+    match.send(ANN, "game-length", {"turn": 4})
     assert match.outcome(BOB, "game-length", {"turn": 4}, [1])["continues"] is False
     assert (match.state()["result"]["ending"], match.state()["turn"]) == ("LAST_TURN", 4)
 
@@ -190,8 +166,9 @@ def test_the_opponent_is_asked_before_the_dice_whether_a_stratagem_protects_the_
 def test_the_owner_decides_on_the_game_length_die_that_the_other_rolled(match):
     buy(match, bob=["protracted-engagement"])
     for _ in range(3):
-        match.send(ANN, "game-length")
-    assert match.send(ANN, "game-length", {"useStratagem": False}, [1])["waitingFor"] == BOB
+        both_end_the_turn(match)
+    match.send(ANN, "game-length", {"useStratagem": False})
+    assert match.send(BOB, "game-length", faces=[1])["waitingFor"] == BOB
     assert match.outcome(BOB, "game-length", {"useStratagem": True})["continues"]
     assert match.state()["turn"] == 5
 

@@ -191,7 +191,7 @@ def test_servers_that_start_together_migrate_once(database):
     assert len(sql(database, "SELECT * FROM alembic_version")) == 1
 
 
-async def test_a_database_from_a_newer_release_is_refused_untouched(open_host, database, tmp_path, caplog):
+async def test_tables_that_a_later_release_made_are_neither_used_nor_changed(open_host, database, tmp_path, caplog):
     sql(database, "CREATE TABLE alembic_version (version_num VARCHAR(32))")
     sql(database, "INSERT INTO alembic_version VALUES ('9999')")
     files = {path: path.read_bytes() for path in tmp_path.iterdir()}

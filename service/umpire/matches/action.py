@@ -25,6 +25,7 @@ M = TypeVar("M", bound=Model)
 
 # The input fields that hold a decision which follows a die. A seat that sends one early speaks only for itself.
 CHOICES = frozenset({"denyDice", "direction", "offTable", "remedy", "reroll", "useStratagem", "winnerGoesSecond"})
+AGREED = "agreed"
 
 
 @dataclass
@@ -44,6 +45,18 @@ class Unresolved(Exception):
     resolution: JsonObject | None
     pending: Pending | None = None
     waiting_for: str | None = None
+
+
+class Declined(Exception):
+    """The opponent does not agree, so the action is dropped before any die."""
+
+
+@dataclass(frozen=True)
+class Consent:
+    """What the opponent is asked before an action that would take something from them."""
+
+    rule: str
+    question: str
 
 
 @dataclass
@@ -109,6 +122,8 @@ class Action(Scene):
     new_dice: Callable[[], Dice]
     logged: tuple[int, ...] = ()
     choices: JsonObject = field(default_factory=dict)
+    consent: Consent | None = None
+    """Asked for once the input is known to be legal."""
     resolution: JsonObject | None = None
     secret: JsonObject | None = None
     text: str = ""
@@ -153,8 +168,10 @@ class Action(Scene):
             operation.input.read(input | early, at="/input", context=self.ruleset)
         if "ask" in operation.input.model_fields:
             input["ask"] = True
-        fields = {each.alias for each in operation.input.model_fields.values()}
-        input |= {name: value for name, value in self.choices.items() if name in fields}
+        if self.consent:
+            self.legal_trial(input)
+            self.obtain(self.consent)
+        input |= {name: value for name, value in self.choices.items() if name in CHOICES}
         while True:
             played = receipt.play(operation, self.ruleset, input, ResumedDice(self.logged, self.new_dice()))
             if played["status"] == Status.RESOLVED:
@@ -168,6 +185,17 @@ class Action(Scene):
             if pending.field is None or chooser != self.player or early.get(pending.field) is None:
                 raise Unresolved(played, pending, chooser)
             input[pending.field] = self.choices[pending.field] = early.pop(pending.field)
+
+    def legal_trial(self, input: JsonObject) -> JsonObject:
+        """The operation as far as its first die. An illegal input stops the action here."""
+        played = self.trial(self.operation, input)
+        if played["status"] == Status.ILLEGAL:
+            raise Unresolved(played)
+        return played
+
+    def obtain(self, consent: Consent) -> None:
+        if not self.ask_opponent(self.ruleset.get(consent.rule, Record), AGREED, consent.question):
+            raise Declined
 
     def ask_opponent(self, record: Record, name: str, purpose: str) -> bool:
         """A yes or no that the opponent owes before any die of this action is rolled."""

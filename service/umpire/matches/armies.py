@@ -55,6 +55,6 @@ class RegisterArmy(Move):
             )
             for unit in request.army.units
         )
-        if side.mayhem and side.mayhem.pool is None:
-            side.mayhem.pool = checked["pool"]
+        if side.mayhem and not action.mayhem.auction:
+            side.mayhem.pool = min(pool for pool in (side.mayhem.pool, checked["pool"]) if pool is not None)
         action.text = f"{side.name} registers {side.army}, which is {'legal' if checked['legal'] else 'not legal'}."

@@ -32,7 +32,7 @@ class MatchUnit(Tally):
     wounds_lost: int = 0
     """The wounds, or a vehicle's hull points, that one of them has lost."""
     leader_wounds_lost: int = 0
-    """The wounds that its leader has lost to fire."""
+    """The wounds that its leader has lost."""
     leader_lost: bool = False
     """True if its leader has been killed."""
     shock: int = 0
@@ -45,6 +45,8 @@ class MatchUnit(Tally):
     """True while it is broken or falling back."""
     rallied: bool = False
     """True if it is broken but has rallied, and so will not rout when the turn ends."""
+    immobilised: bool = False
+    """True if it is a lone vehicle that can no longer move."""
     deployed: bool = False
     """True once it is on the table."""
     activated: bool = False

@@ -33,6 +33,8 @@ class CorrectionInput(Model):
     """Whether the unit is broken."""
     rallied: bool | None = None
     """Whether the broken unit has rallied."""
+    immobilised: bool | None = None
+    """Whether the vehicle is immobilised."""
     deployed: bool | None = None
     """Whether the unit is on the table."""
     force_morale: Annotated[int, Field(ge=1, le=100)] | None = None
@@ -55,7 +57,7 @@ class CorrectionInput(Model):
     """The phase, in Mayhem 40k."""
 
 
-_OF_A_UNIT = ("models", "shock", "pinned", "broken", "rallied", "deployed")
+_OF_A_UNIT = ("models", "shock", "pinned", "broken", "rallied", "immobilised", "deployed")
 _OF_A_FORCE = ("force_morale", "command_dice_lost", "pips", "chain_of_command_dice", "casting_pool", "dispel_pool")
 _OF_THE_TURN = ("turn", "active_player", "phase")
 

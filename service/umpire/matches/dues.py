@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from umpire.engine.documents import Side
+from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.matches.action import Action, Scene
 from umpire.matches.board import Board, MatchDue
 from umpire.matches.parts import PARTS, OwnUnit, UnitAndTarget
@@ -27,11 +28,19 @@ def owe(action: Action, dues: Iterable[JsonObject], unit: Tracked | None = None,
             input["unitId"] = own.state.id
         if enemy and names is UnitAndTarget:
             input["targetUnitId"] = enemy.state.id
-        # A client that names no units and no standings need not know of `due`, so nothing holds it up.
-        binding = "setback" in input or (name == "leadership" and bool(own) and input.get("test") != "RALLY")
+        binding = _binds(action, name, input)
         owed = MatchDue(player=player, operation=name, rule=due["rule"], input=input, binding=binding)
         action.board.due = (*action.board.due, owed)[-MAX_DUE:]
     action.board.due = tuple(due for due in action.board.due if _can_be_rolled(action.board, due))
+
+
+def _binds(scene: Scene, name: str, input: JsonObject) -> bool:
+    """Whether a player could gain by letting the roll lapse. A client that sends the bare minimum is not held up."""
+    if name == "random-event":
+        return scene.coc.phases_kept or scene.board.has_armies
+    if name in ("leadership", "no-retreat"):
+        return "unitId" in input and input.get("test") != LeadershipTest.RALLY
+    return name == "perils" or "setback" in input
 
 
 def owed(scene: Scene, operation: str) -> list[MatchDue]:
@@ -41,7 +50,8 @@ def owed(scene: Scene, operation: str) -> list[MatchDue]:
 def claim(action: Action) -> MatchDue | None:
     """Take off the list the first roll that this action makes: one whose input it does not contradict."""
     for due in owed(action, action.operation):
-        if all(action.input.get(name) in (None, value) for name, value in due.input.items()):
+        asked = ({"test": LeadershipTest.MORALE} if due.operation == "leadership" else {}) | due.input
+        if all(action.input.get(name) in (None, value) for name, value in asked.items()):
             settle(action.board, due)
             return due
     return None

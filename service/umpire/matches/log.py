@@ -9,7 +9,7 @@ from umpire.engine.comparing import shown
 from umpire.engine.receipt import substance
 from umpire.engine.referee import Referee
 from umpire.matches import dice, history, rules
-from umpire.matches.action import Action, Forbidden, Scene, Unresolved
+from umpire.matches.action import AGREED, Action, Declined, Forbidden, Scene, Unresolved
 from umpire.matches.board import Board, MatchPause, MatchSide
 from umpire.matches.documents import FORMAT, ActionRequest, MatchDice, MatchHeader
 from umpire.matches.errors import Conflict
@@ -120,12 +120,13 @@ def _begun(scene: Scene, seed: str, move: Move, request: ActionRequest) -> Actio
 def _resumed(answer: Action, move: Move, pause: MatchPause, request: ActionRequest) -> Action:
     """The paused action, with this request's choice or dice. Nothing else about it can change."""
     field, options = pause.pending.field, pause.pending.options or ()
-    if not rules.answers(answer, move, pause) or not (field in request.input if field else _given(request)):
+    sent = ({AGREED: True} if move.mutual and field == AGREED else {}) | request.input
+    if not rules.answers(answer, move, pause) or not (field in sent if field else _given(request)):
         awaited = f'to send "{field}"' if field else "to send the dice"
         detail = f"{pause.operation} waits for {pause.waiting_for} {awaited}: {pause.pending.purpose}"
         raise Conflict("ACTION_PAUSED", detail)
     choices = dict(pause.choices)
-    for name, value in request.input.items():
+    for name, value in sent.items():
         at = "/input" + pointer(name)
         if name == field:
             if canonical(value) not in map(canonical, options):
@@ -147,9 +148,11 @@ def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonO
         raise Refused(_illegal(action, move.name, sent, forbidden)) from None
     except ImpossibleFace as error:
         raise Malformed.at(f"/dice/faces/{error.index}", "IMPOSSIBLE_FACE", str(error)) from None
+    except Declined:
+        fold.board, action.resolution = _as_it_was(before, others), None
+        action.text = f"{action.player}: {move.label.lower()}, to which {action.other.name} does not agree."
     except Unresolved as stop:
-        fold.board = Board.model_validate(before)
-        fold.board.paused, action.resolution = others, stop.resolution
+        fold.board, action.resolution = _as_it_was(before, others), stop.resolution
         action.text = f"{action.player}: {move.label.lower()}, which the dice made illegal."
         if stop.pending and stop.waiting_for:
             action.text = f"{action.player}: {move.label.lower()}, waiting for {stop.waiting_for}."
@@ -168,6 +171,10 @@ def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonO
     return None
 
 
+def _as_it_was(before: JsonObject, paused: tuple[MatchPause, ...]) -> Board:
+    return Board.model_validate(before).model_copy(update={"paused": paused})
+
+
 def _new_faces(action: Action, request: ActionRequest, *, finished: bool) -> list[int]:
     resolution = action.resolution
     faces: list[int] = resolution["dice"]["faces"][len(action.logged) :] if resolution else []
@@ -179,7 +186,7 @@ def _new_faces(action: Action, request: ActionRequest, *, finished: bool) -> lis
 
 
 def _illegal(action: Action, operation: str, input: JsonObject, forbidden: Forbidden) -> JsonObject:
-    """A refusal of the match's own, in the shape of an operation's."""
+    """A refusal of the match's own, in the shape of an operation's. It is no receipt, since it rests on the log."""
     table = action.scratch_table()
     table.flag(forbidden.record, forbidden.code, forbidden.message, forbidden.path)
     resolution = {

@@ -22,6 +22,8 @@ class Move:
     beside_the_game: ClassVar[bool] = False
     """True if it can be made while an action is paused."""
     undoable: ClassVar[bool] = True
+    mutual: ClassVar[bool] = False
+    """True if the opponent agrees to it by sending it too."""
 
     def __init__(self, name: str | None = None) -> None:
         if name:

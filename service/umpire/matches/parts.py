@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
+from umpire.games.coc.command_dice import OrderKind
 from umpire.matches.units import Cast, Tracked
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model, Name
@@ -36,6 +37,9 @@ class Part:
     names: ClassVar[type[Model]] = OwnUnit
     acts: ClassVar[bool] = False
     """True if it is the unit's own doing, of which it has only so much in a phase."""
+    moves: ClassVar[bool] = False
+    only_when_due: ClassVar[bool] = False
+    """True if it can touch the opponent's unit only when an outcome has called for it."""
     on_table: ClassVar[bool | None] = True
     """Where the unit has to be. None is either."""
     fills: ClassVar[dict[str, tuple[str, ...]]] = {}
@@ -112,8 +116,8 @@ class CloseCombat(Part):
         for unit, role, foe in ((cast.unit, "attacker", "defender"), (cast.target, "defender", "attacker")):
             if unit:
                 harm = {name: outcome[role + name.title()] for name in ("casualties", "shock", "destroyed")}
-                losses = outcome[f"on{role.title()}"]["losses"]
-                unit.suffer(harm | {"losses": losses, "hullPointsLost": outcome[f"{role}WoundsLost"]})
+                taken = {name: outcome[f"on{role.title()}"][name] for name in ("losses", "damage")}
+                unit.suffer(harm | taken | {"hullPointsLost": outcome[f"{role}WoundsLost"]})
                 unit.state.broken |= outcome["loserBreaks"] and outcome[f"{foe}Wins"]
 
 
@@ -124,7 +128,7 @@ class NoRetreat(Part):
 
 
 class SweepingAdvance(Part):
-    names = UnitAndTarget
+    names, only_when_due = UnitAndTarget, True
     target_fills = {"loserBroke": ()}
 
     def describe_target(self, target: Tracked, cast: Cast) -> None:
@@ -163,7 +167,7 @@ class Leadership(Part):
 
 
 class Movement(Part):
-    acts = True
+    acts = moves = True
     fills = dict.fromkeys(("movementTypes", "vehicle", "shock", "pinned", "broken"), ())
 
     def describe(self, unit: Tracked, cast: Cast) -> None:
@@ -173,10 +177,11 @@ class Movement(Part):
     def settle(self, cast: Cast, outcome: JsonObject) -> None:
         if cast.unit:
             cast.unit.gain_shock(outcome["shockGained"])
+            cast.unit.immobilise(outcome["immobilised"])
 
 
 class AssaultMove(Part):
-    acts = True
+    acts = moves = True
     fills = dict.fromkeys(("movementTypes", "shock"), ())
 
     def describe(self, unit: Tracked, cast: Cast) -> None:
@@ -190,8 +195,7 @@ class DangerousTerrain(Part):
     fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules", *_RESILIENCE, *_STATE), ())
 
     def describe(self, unit: Tracked, cast: Cast) -> None:
-        state, target = unit.state, unit.profile.target(unit.state)
-        first = target.get("groups", [target])[0]
+        state, first = unit.state, unit.profile.foremost(unit.state)
         crossing = cast.sent.get("models")
         crossing = min(crossing, state.models) if isinstance(crossing, int) else state.models
         cast.known |= unit.shock | {"models": crossing, "otherModels": state.models - max(crossing, 0)}
@@ -199,6 +203,8 @@ class DangerousTerrain(Part):
         cast.usual |= {"leadership": unit.profile.leadership, "earlierCasualties": state.lost_this_phase}
 
     def settle(self, cast: Cast, outcome: JsonObject) -> None:
+        if cast.unit:
+            cast.unit.immobilise(outcome["immobilised"])
         if (unit := cast.unit) and outcome["unsavedWounds"]:
             each = cast.usual.get("wounds", 1)
             unit.state.wounds_lost = (unit.state.wounds_lost + outcome["unsavedWounds"]) % each
@@ -206,7 +212,7 @@ class DangerousTerrain(Part):
 
 
 class UnitMove(DangerousTerrain):
-    acts = True
+    acts = moves = True
 
     def describe(self, unit: Tracked, cast: Cast) -> None:
         super().describe(unit, cast)
@@ -240,6 +246,35 @@ class Mishap(Part):
             cast.unit.lose(cast.unit.state.models * outcome["destroyed"])
 
 
+class Perils(Part):
+    """The psyker is the unit's leader, if it has one."""
+
+    fills = dict.fromkeys(("leadership", "shock", "woundsLeft", "senior"), ())
+
+    def suits(self, unit: Tracked) -> bool:
+        return unit.profile.leadership is not None
+
+    def describe(self, unit: Tracked, cast: Cast) -> None:
+        profile = unit.profile
+        psyker = profile.target(unit.state).get("leader") or profile.foremost(unit.state)
+        left = psyker.get("hullPoints") or psyker.get("wounds", 1) - psyker.get("woundsLost", 0)
+        cast.known |= unit.shock | {"woundsLeft": left}
+        if profile.leadership:
+            cast.usual["leadership"] = profile.leadership
+        if (senior := OrderKind.SENIOR_LEADER in profile.activates_as) or profile.junior_leader:
+            cast.usual["senior"] = senior
+
+    def settle(self, cast: Cast, outcome: JsonObject) -> None:
+        if unit := cast.unit:
+            state = unit.state
+            if "leader" in unit.profile.ready.get("target", {}) and not state.leader_lost:
+                state.leader_wounds_lost += outcome["wounds"]
+                state.leader_lost = outcome["removed"]
+            else:
+                state.wounds_lost = 0 if outcome["removed"] else state.wounds_lost + outcome["wounds"]
+            unit.lose(int(outcome["removed"]))
+
+
 class Named(Part):
     """The unit is only named, for the move to read."""
 
@@ -248,6 +283,7 @@ class Named(Part):
 
 PARTS: dict[str, Part] = {
     "assault-move": AssaultMove(),
+    "cast-power": Part(),
     "close-combat": CloseCombat(),
     "command-die": Named(),
     "dangerous-terrain": DangerousTerrain(),
@@ -257,6 +293,7 @@ PARTS: dict[str, Part] = {
     "leadership": Leadership(),
     "movement": Movement(),
     "no-retreat": NoRetreat(),
+    "perils": Perils(),
     "reserves": Reserves(),
     "shooting": Shooting(),
     "stratagem-attack": StratagemAttack(),

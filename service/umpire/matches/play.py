@@ -26,6 +26,10 @@ class Play(Move):
     def check_unit(self, scene: Scene, unit: Tracked) -> None:
         """Raise Forbidden unless the unit can act of its own accord."""
 
+    def check_times(self, scene: Scene, unit: Tracked, rule: str, most: int) -> None:
+        if unit.state.acted.count(self.name) >= most:
+            scene.forbid(rule, "ALREADY_ACTED", f"{unit.state.name} has done that in this phase.", "/unitId")
+
     def enter(self, action: Action) -> None:
         """Move the game on to the moment of a move that was not due."""
 
@@ -82,19 +86,34 @@ class Play(Move):
             named = action.take(part.names).as_json()
             if named.get("unitId"):
                 cast.unit = _fielded(action, action.side, named["unitId"], "/unitId", part.on_table)
-                if part.acts and not due:
-                    self.check_unit(action, cast.unit)
+                self._check_able(action, part, cast.unit, freely=due is None)
                 part.describe(cast.unit, cast)
             for side, id, at in _targets(action, named):
                 cast.targets.append(_fielded(action, side, id, at, True))
                 part.describe_target(cast.targets[-1], cast)
+            if cast.target and due is None:
+                self._check_attacker(action, part, cast)
         cast.usual = overlaid(cast.usual, owed)
         return cast
+
+    def _check_able(self, scene: Scene, part: Part, unit: Tracked, *, freely: bool) -> None:
+        if part.acts and freely:
+            self.check_unit(scene, unit)
+        if part.moves and unit.state.immobilised:
+            scene.forbid("vehicle-damage", "IMMOBILISED", f"{unit.state.name} is immobilised.", "/unitId")
+
+    def _check_attacker(self, action: Action, part: Part, cast: Cast) -> None:
+        """An attack on a tracked unit has to count against something, or it could be made until it succeeded."""
+        if part.only_when_due:
+            action.forbid(self.name, "NOT_DUE", "No close combat has called for this.", "/targetUnitId")
+        if part.acts and action.side.units and cast.unit is None:
+            detail = "This field is required, since the seat has registered an army and names a target."
+            raise Malformed.at("/input/unitId", "MISSING_FIELD", detail)
 
     def tracked_offer(self, scene: Scene, due: MatchDue | None = None) -> MatchOffer | None:
         """The offer with registered units in it, if there are any to name."""
         part, given = PARTS.get(self.name), due.input if due else {}
-        if part is None:
+        if part is None or (part.only_when_due and due is None):
             return None
         names = [field.alias or "" for field in part.names.model_fields.values()]
         own = tuple(self._able(scene, part, freely=due is None)) if "unitId" in names else ()
@@ -118,8 +137,7 @@ class Play(Move):
         for unit in scene.side.units:
             try:
                 tracked = _fielded(scene, scene.side, unit.id, "", part.on_table)
-                if part.acts and freely:
-                    self.check_unit(scene, tracked)
+                self._check_able(scene, part, tracked, freely=freely)
             except Forbidden:
                 continue
             if part.suits(tracked):

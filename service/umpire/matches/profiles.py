@@ -73,6 +73,12 @@ class UnitProfile(Model):
             return target | {"groups": _thinned(target["groups"], unit.models - ("leader" in target), unit)}
         return _wounded(target, unit.wounds_lost) | {"models": unit.models}
 
+    def foremost(self, unit: MatchUnit) -> JsonObject:
+        """The models that take the next wound."""
+        target = self.target(unit)
+        first: JsonObject = target.get("groups", [target])[0]
+        return first
+
     def combatant(self, unit: MatchUnit) -> JsonObject:
         combatant = dict(self.ready.get("combatant", {}))
         if "vehicle" in combatant:

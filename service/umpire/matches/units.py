@@ -51,6 +51,10 @@ class Tracked:
         self.state.models -= models
         self.state.lost_this_phase += models
 
+    def immobilise(self, happened: bool) -> None:
+        """The rest of a squadron drives on, so only a lone vehicle is held."""
+        self.state.immobilised |= happened and self.state.models == 1
+
     def gain_shock(self, shock: int) -> None:
         self.state.shock = min(self.state.shock + shock, MAX_SHOCK)
         if shock:
@@ -70,6 +74,7 @@ class Tracked:
             state.wounds_lost = 0
         else:
             state.wounds_lost += harm.get("hullPointsLost", 0)
+            self.immobilise("IMMOBILISED" in harm.get("damage", ()))
         state.pinned |= harm.get("pinned", False) and self.takes_shock
         state.leader_wounds_lost += harm.get("leaderWounds", 0)
         state.leader_lost |= harm.get("leaderKilled", False)

@@ -53,9 +53,9 @@ def test_a_client_that_knows_nothing_of_offers_plays_mayhem_with_the_servers_dic
         assert outcome["complete"]
         chooser = "Ann" if ann.act("first-turn")["resolution"]["pending"]["side"] == "ACTING" else "Bob"
         seats[chooser].act("first-turn", {"winnerGoesSecond": False})
-        while ann.act("game-length")["resolution"]["outcome"]["continues"]:
+        while ann.act("game-length")["waitingFor"] and bob.act("game-length")["resolution"]["outcome"]["continues"]:
             pass
         (path := tmp_path / "match.json").write_bytes(bob.get("export").content)
-        events = bob.get("events").json()["items"]
+        receipts = [event["resolution"] for event in bob.get("events").json()["items"] if event["resolution"]]
     assert umpire_verify(path).returncode == 0
-    assert all(post(f"{server_url}/v1/verify", event["resolution"]).json()["valid"] for event in events)
+    assert all(post(f"{server_url}/v1/verify", receipt).json()["valid"] for receipt in receipts)

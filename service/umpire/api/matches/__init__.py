@@ -40,7 +40,7 @@ def feature(service: Service) -> Feature:
 
     return Feature(
         "Matches",
-        "Two players, one shared record, and dice that neither can choose.",
+        "Games between two seats, with a common log and dice that nobody picks.",
         endpoints=MatchRoutes(host, creations).endpoints(),
         queries=fields.queries(),
         mutations=fields.mutations(),

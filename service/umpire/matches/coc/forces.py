@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from umpire.matches.action import Action, Scene
+from umpire.matches.action import Action, Consent, Scene
 from umpire.matches.board import MatchEnding, MatchResult
 from umpire.matches.coc.play import CocPlay, InPhase
 from umpire.matches.state import MatchOffer
@@ -18,6 +18,8 @@ class Scenario(CocPlay):
             scene.forbid("scenarios", "ALREADY_ROLLED", "The scenario is settled once, before the first phase.")
 
     def settle(self, action: Action, cast: Cast, outcome: JsonObject) -> None:
+        if "agreed" in action.played_input:
+            action.obtain(Consent("scenarios", f"Have the players agreed on scenario {outcome['number']}?"))
         action.coc.scenario = outcome["scenario"]
 
 

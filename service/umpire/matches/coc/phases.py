@@ -138,7 +138,8 @@ def _rally(action: Action, earlier: list[JsonObject], now: list[JsonObject]) -> 
 
 def _owe_for_actions(action: Action, orders: tuple[Order, ...], owed: list[JsonObject]) -> None:
     rolled = (LeaderActionType.RALLY, LeaderActionType.PSYCHIC_POWER)
-    names = [deed.target or order.unit for order in orders for deed in order.actions if deed.type in rolled]
+    deeds = [(order, deed) for order in orders for deed in order.actions if deed.type in rolled]
+    names = [(deed.type is LeaderActionType.RALLY and deed.target) or order.unit for order, deed in deeds]
     leaders = [due for due in owed if due["operation"] in ("leadership", "cast-power")]
     for name, due in zip(reversed(names), reversed(leaders), strict=False):
         dues.owe(action, [due], _named(action, name))

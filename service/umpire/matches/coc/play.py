@@ -38,9 +38,11 @@ class InPhase(CocPlay):
         )
         if not (state.activated or carried):
             scene.forbid("command-dice", "NOT_ACTIVATED", f"{state.name} has had no order in this phase.", "/unitId")
-        # The teams of a squad can move and fire one by one.
-        if state.acted.count(self.name) >= (1 if self.name == "deployment" else unit.profile.teams):
-            scene.forbid("once-a-phase", "ALREADY_ACTED", f"{state.name} has done that in this phase.", "/unitId")
+        self.check_once(scene, unit)
+
+    def check_once(self, scene: Scene, unit: Tracked) -> None:
+        """The teams of a squad can move and fire one by one."""
+        self.check_times(scene, unit, "once-a-phase", 1 if self.name == "deployment" else unit.profile.teams)
 
 
 class Movement(InPhase):
@@ -74,7 +76,9 @@ class Shooting(InPhase):
             check_own_phase(scene)
 
     def check_unit(self, scene: Scene, unit: Tracked) -> None:
-        if not self._on_watch(scene):
+        if self._on_watch(scene):
+            self.check_once(scene, unit)
+        else:
             super().check_unit(scene, unit)
 
     def own_offers(self, scene: Scene) -> Iterator[MatchOffer]:

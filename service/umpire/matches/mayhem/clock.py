@@ -32,8 +32,9 @@ def check_phase(scene: Scene, phase: Phase) -> None:
 
 
 def kept_loosely(scene: Scene) -> bool:
-    """Whether the players have left phases to the table so far."""
-    return not scene.mayhem.phases_kept and not scene.board.has_armies
+    """Whether the players have left phases to the table so far. With no first turn settled, that is for good."""
+    board = scene.board
+    return not (scene.mayhem.phases_kept or board.has_armies) or (board.turn > 0 and board.active_player is None)
 
 
 def go_to(scene: Scene, phase: Phase) -> None:
@@ -50,13 +51,15 @@ def go_to(scene: Scene, phase: Phase) -> None:
 def begin_turn(scene: Scene, turn: int, player: str | None) -> None:
     """Begin a player's turn, or with no player, a whole turn whose order is kept at the table."""
     board = scene.board
+    # What was used before the first turn was settled counts as used in it.
+    renewed = board.turn > 0
     board.turn, board.active_player = turn, player
     dues.lapse(board)
     _begin_phase(scene, Phase.MOVEMENT)
     for side in board.sides:
         for held in side.holdings.stratagems:
             stratagem = scene.ruleset.get(held.id, Stratagem)
-            held.spent &= stratagem.usage is UsageLimit.ONCE_PER_GAME
+            held.spent &= stratagem.usage is UsageLimit.ONCE_PER_GAME or not renewed
             held.holds &= stratagem.duration is Duration.GAME
         if player in (side.name, None):
             _reveal(scene, side.name)
@@ -65,10 +68,19 @@ def begin_turn(scene: Scene, turn: int, player: str | None) -> None:
         unit.pinned = False
 
 
-def moment(scene: Scene, owner: str) -> Moment | None:
+def back_to_set_up(scene: Scene) -> None:
+    scene.board.turn, scene.board.active_player = 0, scene.mayhem.first_turn
+    dues.lapse(scene.board)
+    _begin_phase(scene, Phase.SET_UP)
+
+
+def moment(scene: Scene, owner: str, stratagem: Stratagem | None = None) -> Moment | None:
     """Where the game stands, as a stratagem's owner sees it."""
     board, game = scene.board, scene.mayhem
     if board.active_player is None:
+        # All that the match knows of a turn whose order is kept at the table is that the set-up is over.
+        if board.turn and stratagem and stratagem.phase is Phase.SET_UP:
+            return Moment(phase=Phase.ANY)
         return None if kept_loosely(scene) else Moment(phase=Phase.SET_UP, timing=Timing.BEFORE_DEPLOYMENT)
     if game.phase is Phase.SET_UP:
         return Moment(phase=Phase.SET_UP)

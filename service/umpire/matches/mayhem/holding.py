@@ -37,11 +37,18 @@ def owned(scene: Scene, side: MatchSide, id: str, path: str) -> HeldStratagem:
     return held
 
 
-def occasion(scene: Scene, side: MatchSide, unit: UnitInPlay | None = None) -> Occasion:
+def unnoted(scene: Scene, side: MatchSide) -> list[Stratagem]:
+    noted = {secret.stratagem for secret in side.holdings.secrets}
+    return [each for _, each in in_force(scene, side) if each.secret and each.id not in noted]
+
+
+def occasion(
+    scene: Scene, side: MatchSide, to_use: Stratagem | None = None, unit: UnitInPlay | None = None
+) -> Occasion:
     spent = [(held.id, stratagem.usage) for held, stratagem in in_force(scene, side) if held.spent]
     return Occasion(
         opponent_stratagems=tuple(standing(scene, scene.board.opponent(side.name))),
-        moment=clock.moment(scene, side.name),
+        moment=clock.moment(scene, side.name, to_use),
         used_this_turn=tuple(id for id, usage in spent if usage is UsageLimit.ONCE_PER_TURN),
         used_this_game=tuple(id for id, usage in spent if usage is UsageLimit.ONCE_PER_GAME),
         unit=unit,
@@ -52,7 +59,8 @@ def bars(
     scene: Scene, side: MatchSide, held: HeldStratagem, cast: Cast | None = None, unit: UnitInPlay | None = None
 ) -> list[Objection]:
     """What keeps a stratagem out of this action. A use that still holds is no new use."""
-    found = objections(scene.ruleset, scene.ruleset.get(held.id, Stratagem), occasion(scene, side, unit))
+    stratagem = scene.ruleset.get(held.id, Stratagem)
+    found = objections(scene.ruleset, stratagem, occasion(scene, side, stratagem, unit))
     return [each for each in found if each.code is Bar.CONDITION_NOT_MET or not _still_holds(held, cast)]
 
 
@@ -62,9 +70,12 @@ def check_usable(scene: Scene, id: str, cast: Cast, path: str) -> None:
 
 
 def use(scene: Scene, held: HeldStratagem, cast: Cast, *, ahead: bool = False) -> None:
-    """Count a use. One that is made `ahead` of the action that it bears on holds until that action."""
+    """Count a use. One that is made `ahead` of the action that it bears on holds until that action.
+
+    A use that named no unit goes to the first tracked ones that gain by it.
+    """
     stratagem = scene.ruleset.get(held.id, Stratagem)
-    if ahead or not _still_holds(held, cast):
+    if ahead or not _still_holds(held, cast) or not held.used_on:
         held.spent, held.used_on = stratagem.usage is not UsageLimit.UNLIMITED, _units(cast)
     held.holds = ahead or stratagem.duration is not Duration.ACTION
 

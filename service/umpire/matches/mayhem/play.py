@@ -4,14 +4,13 @@ from collections.abc import Collection, Iterator
 
 from umpire.games.inputs import WithStratagems, Zone
 from umpire.games.mayhem.units import UnitInPlay
-from umpire.matches.action import Action, Scene, Unresolved
+from umpire.matches.action import Action, Scene
 from umpire.matches.board import MatchDue
 from umpire.matches.mayhem import holding
 from umpire.matches.play import Play
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.matches.units import Cast, Tracked
 from umpire.rulebook.effects import EffectType, Whose
-from umpire.rulebook.record import Status
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import Target
 from umpire.wire.documents import JsonObject
@@ -21,9 +20,11 @@ _ATTACKED = {"shooting": "target", "close-combat": "defender", "stratagem-attack
 
 
 class MayhemPlay(Play):
+    def check_once(self, scene: Scene, unit: Tracked) -> None:
+        self.check_times(scene, unit, "base-game", 1)
+
     def check_unit(self, scene: Scene, unit: Tracked) -> None:
-        if self.name in unit.state.acted:
-            scene.forbid("base-game", "ALREADY_ACTED", f"{unit.state.name} has done that in this phase.", "/unitId")
+        self.check_once(scene, unit)
         if unit.state.pinned:
             scene.forbid("going-to-ground", "PINNED", f"{unit.state.name} has gone to ground.", "/unitId")
 
@@ -66,9 +67,7 @@ class MayhemPlay(Play):
         ]
         if self.name not in _ATTACKED or not candidates:
             return
-        declared = action.trial(self.name, action.filled(self.known(action) | cast.known, cast.usual))
-        if declared["status"] == Status.ILLEGAL:
-            raise Unresolved(declared)
+        declared = action.legal_trial(action.filled(self.known(action) | cast.known, cast.usual))
         attacked = declared["input"][_ATTACKED[self.name]]
         units = [
             UnitInPlay(zone=each.get("zone", Zone.NEITHER), marker_distance=each.get("markerDistance"))

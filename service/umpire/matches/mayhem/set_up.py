@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.mayhem.bids import BidAction, BidOutcome, BidType
-from umpire.matches.action import Action, Scene, Unresolved, merged
+from umpire.matches.action import Action, Consent, Scene, merged
 from umpire.matches.board import HeldStratagem, MatchDue, MatchSide
 from umpire.matches.corrections import unit_named
 from umpire.matches.mayhem import clock, holding
@@ -14,7 +14,6 @@ from umpire.matches.mayhem.play import MayhemPlay
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.matches.units import Cast
-from umpire.rulebook.record import Status
 from umpire.rulebook.stratagems import Phase, Stratagem
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
@@ -26,22 +25,48 @@ def check_setting_up(scene: Scene) -> None:
         scene.forbid("set-up-order", "SET_UP_OVER", "The set-up is over.")
 
 
+def can_call_auction(scene: Scene, side: MatchSide) -> bool:
+    """Nobody loses the auction to an opponent who hurries on: a player who was never asked can still call it."""
+    game = scene.mayhem
+    unasked = scene.board.turn == 1 and game.first_turn != side.name and not (game.phases_kept or side.units)
+    return game.auction is None and (game.phase is Phase.SET_UP or unasked)
+
+
+def to_end_set_up(scene: Scene) -> Consent:
+    without = "" if scene.mayhem.auction else ", with no auction"
+    return Consent("set-up-order", f"Is {scene.other.name} done with the set-up{without}?")
+
+
+def go_on_to(action: Action, phase: Phase) -> None:
+    """Move the seat's turn on. To begin the battle like this, it has to ask an opponent who has more to set up."""
+    other = action.other
+    if action.mayhem.phase is Phase.SET_UP and action.board.active_player == action.player:
+        in_hand = (each for held, each in holding.in_force(action, other) if not (held.spent or each.standing))
+        if other.units or holding.unnoted(action, other) or any(each.phase is Phase.SET_UP for each in in_hand):
+            action.consent = to_end_set_up(action)
+    clock.go_to(action, phase)
+
+
 class Budget(MayhemPlay):
     name = "budget"
 
     def check_moment(self, scene: Scene) -> None:
-        check_setting_up(scene)
-        if scene.mayhem.auction or scene.mayhem.first_turn:
+        if not can_call_auction(scene, scene.side):
+            check_setting_up(scene)
             scene.forbid("special-tactics", "POOL_FIXED", "The pools are fixed once the auction has begun.")
 
     def expected(self, scene: Scene) -> bool:
-        return scene.side.holdings.pool is None
+        return scene.side.holdings.pool is None and not scene.mayhem.first_turn
 
     def known(self, scene: Scene) -> JsonObject:
         return {"points": scene.fold.header.points}
 
     def settle(self, action: Action, cast: Cast, outcome: JsonObject) -> None:
-        action.side.holdings.pool = outcome["pool"]
+        holdings = action.side.holdings
+        if action.side.army is not None and outcome["pool"] > _pool(action, action.side):
+            detail = f"The formations of the registered army leave a pool of {holdings.pool}."
+            raise Malformed.at("/input/formationCosts", "KNOWN_TO_THE_MATCH", detail)
+        holdings.pool = outcome["pool"]
         action.text = f"{action.player} has {outcome['pool']} points to bid with."
 
 
@@ -68,14 +93,14 @@ class Bid(Move):
     name = "bid"
 
     def check(self, scene: Scene) -> None:
-        check_setting_up(scene)
-        if scene.mayhem.first_turn and not scene.mayhem.auction:
-            scene.forbid("set-up-order", "SET_UP_OVER", "The auction comes before the dice-off for the first turn.")
+        if not can_call_auction(scene, scene.side):
+            check_setting_up(scene)
 
     def offers(self, scene: Scene) -> Iterator[MatchOffer]:
         auction = scene.mayhem.auction
         if auction is None:
-            yield MatchOffer(operation=self.name, label="Dice off to begin the auction", expected=True)
+            in_order = not scene.mayhem.first_turn
+            yield MatchOffer(operation=self.name, label="Dice off to begin the auction", expected=in_order)
         elif (turn := auction.next) and turn.player == scene.player:
             fields = {
                 BidType.NOMINATE: (OfferField(pointer="/actions/0/stratagem", options=auction.unsold),),
@@ -110,11 +135,9 @@ class Bid(Move):
             raise Malformed.at("/input/firstNominator", "KNOWN_TO_THE_MATCH", "A dice-off decides this.")
         known = {"players": [{"name": side.name, "pool": _pool(action, side)} for side in action.board.sides]}
         if bids:
-            supposed = action.trial(
-                self.name, action.filled(known | {"firstNominator": action.player, "actions": bids})
-            )
-            if supposed["status"] == Status.ILLEGAL:
-                raise Unresolved(supposed)
+            action.legal_trial(action.filled(known | {"firstNominator": action.player, "actions": bids}))
+        if action.board.turn:
+            clock.back_to_set_up(action)
         outcome = action.resolve(known)
         if bids and outcome["next"] and outcome["next"]["player"] == action.player:
             return action.resolve(known | {"actions": bids})
@@ -227,15 +250,12 @@ class FirstTurn(MayhemPlay):
         outcome = super().resolve(action, cast, due)
         if outcome["rollOffWinner"] is None:
             question = f"Does the mission have {outcome['deploysFirst']} deploy and {outcome['firstTurn']} go first?"
-            if not action.ask_opponent(action.ruleset.rule("attacker-and-defender"), "agreed", question):
-                action.resolution, action.text = None, f"{action.other.name} does not agree to that order of play."
-                return {}
+            action.obtain(Consent("attacker-and-defender", question))
         return outcome
 
     def settle(self, action: Action, cast: Cast, outcome: JsonObject) -> None:
-        if outcome:
-            action.board.active_player = action.mayhem.first_turn = outcome["firstTurn"]
-            action.text = f"{outcome['deploysFirst']} deploys first, and {outcome['firstTurn']} takes the first turn."
+        action.board.active_player = action.mayhem.first_turn = outcome["firstTurn"]
+        action.text = f"{outcome['deploysFirst']} deploys first, and {outcome['firstTurn']} takes the first turn."
 
 
 MOVES = (Budget(), Terrain(), Bid(), Declare(), HoldInReserve(), FirstTurn())

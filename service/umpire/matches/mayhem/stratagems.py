@@ -9,7 +9,7 @@ from umpire.matches.action import Action, Scene
 from umpire.matches.board import MatchDue, MatchSecret
 from umpire.matches.mayhem import clock, holding
 from umpire.matches.mayhem.play import MayhemPlay
-from umpire.matches.mayhem.set_up import check_setting_up
+from umpire.matches.mayhem.set_up import check_setting_up, go_on_to
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.matches.units import Cast
@@ -43,7 +43,7 @@ class NoteSecret(Move):
         clock.check_no_auction(scene)
 
     def offers(self, scene: Scene) -> Iterator[MatchOffer]:
-        for stratagem in _unnoted(scene):
+        for stratagem in holding.unnoted(scene, scene.side):
             offer = self.offer(scene, without=["stratagem"])
             label, input = f"Note the secret of {stratagem.name}", {"stratagem": stratagem.id}
             yield offer.model_copy(update={"label": label, "input": input, "expected": True})
@@ -52,7 +52,7 @@ class NoteSecret(Move):
         note = action.read(NoteSecretInput)
         holding.owned(action, action.side, note.stratagem, "/stratagem")
         stratagem = action.ruleset.get(note.stratagem, Stratagem)
-        if stratagem not in _unnoted(action):
+        if stratagem not in holding.unnoted(action, action.side):
             action.forbid(
                 stratagem.id, "NOTHING_TO_NOTE", f"{stratagem.name} has no secret left to note.", "/stratagem"
             )
@@ -60,11 +60,6 @@ class NoteSecret(Move):
         action.side.holdings.secrets += (secret,)
         action.secret = {"terrain": note.terrain, "turn": note.turn}
         action.text = f"{action.player} notes the secret of {stratagem.name}."
-
-
-def _unnoted(scene: Scene) -> list[Stratagem]:
-    noted = {secret.stratagem for secret in scene.side.holdings.secrets}
-    return [each for _, each in holding.in_force(scene, scene.side) if each.secret and each.id not in noted]
 
 
 class StratagemPlay(MayhemPlay):
@@ -106,8 +101,8 @@ class StratagemPlay(MayhemPlay):
             return super().resolve(action, cast, due)
         self._check_start(action, stratagem)
         if stratagem.phase in clock.ORDER[1:-1] and action.mayhem.phase is not Phase.END_OF_TURN:
-            clock.go_to(action, stratagem.phase)
-        occasion = holding.occasion(action, action.side).as_json(defaults=False)
+            go_on_to(action, stratagem.phase)
+        occasion = holding.occasion(action, action.side, stratagem).as_json(defaults=False)
         cast.known |= {name: occasion[name] for name in _OCCASION if name in occasion}
         outcome = super().resolve(action, cast, due)
         holding.use(action, held, cast, ahead=not _attacks(stratagem))

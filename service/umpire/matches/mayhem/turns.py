@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.matches import dues
-from umpire.matches.action import Action, Scene
+from umpire.matches.action import Action, Consent, Scene
 from umpire.matches.agreements import NoInput
-from umpire.matches.board import MatchEnding, MatchResult
-from umpire.matches.mayhem import clock
+from umpire.matches.board import MatchDue, MatchEnding, MatchResult
+from umpire.matches.mayhem import clock, set_up
 from umpire.matches.mayhem.play import MayhemPlay
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
@@ -25,7 +26,7 @@ class InPhase(MayhemPlay):
         clock.check_phase(scene, self.phase)
 
     def enter(self, action: Action) -> None:
-        clock.go_to(action, self.phase)
+        set_up.go_on_to(action, self.phase)
 
     def expected(self, scene: Scene) -> bool:
         return scene.mayhem.phase is self.phase
@@ -45,6 +46,19 @@ class InPhase(MayhemPlay):
 
     def settle(self, action: Action, cast: Cast, outcome: JsonObject) -> None:
         action.mayhem.phase_begun = True
+
+
+class Leadership(MayhemPlay):
+    name = "leadership"
+
+    def resolve(self, action: Action, cast: Cast, due: MatchDue | None) -> JsonObject:
+        test = action.input.get("test")
+        if cast.unit and due is None and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
+            if test == LeadershipTest.RALLY:
+                clock.check_phase(action, Phase.MOVEMENT)
+            self.check_once(action, cast.unit)
+            cast.unit.state.acted += (self.name,)
+        return super().resolve(action, cast, due)
 
 
 class EndPhase(Move):
@@ -67,6 +81,8 @@ class EndPhase(Move):
     def play(self, action: Action) -> None:
         action.read(NoInput)
         game, ended = action.mayhem, action.mayhem.phase
+        if ended is Phase.SET_UP or set_up.can_call_auction(action, action.other):
+            action.obtain(set_up.to_end_set_up(action))
         game.phases_kept = True
         if ended is Phase.ASSAULT and action.player == game.first_turn:
             clock.begin_turn(action, action.board.turn, action.other.name)
@@ -78,16 +94,21 @@ class EndPhase(Move):
 
 class GameLength(MayhemPlay):
     name = "game-length"
+    mutual = True
 
     def check_moment(self, scene: Scene) -> None:
         clock.check_no_auction(scene)
-        game = scene.mayhem
-        last_to_play = scene.board.active_player == scene.player != game.first_turn
-        if not (game.phase is Phase.END_OF_TURN or last_to_play or clock.kept_loosely(scene)):
+        if not (self._opponent_is_done(scene) or clock.kept_loosely(scene)):
             scene.forbid("game-length", "TURN_NOT_OVER", "Both players have to finish their turns first.")
         dues.check_paid(scene)
 
+    def _opponent_is_done(self, scene: Scene) -> bool:
+        game = scene.mayhem
+        return game.phase is Phase.END_OF_TURN or scene.board.active_player == scene.player != game.first_turn
+
     def enter(self, action: Action) -> None:
+        if not self._opponent_is_done(action):
+            action.consent = Consent("game-length", f"Is turn {max(action.board.turn, 1)} over for both players?")
         action.mayhem.phase = Phase.END_OF_TURN
 
     def expected(self, scene: Scene) -> bool:
@@ -117,6 +138,7 @@ MOVES = (
     InPhase("unit-move", Phase.MOVEMENT),
     InPhase("shooting", Phase.SHOOTING, needs_turn=True),
     InPhase("close-combat", Phase.ASSAULT),
+    Leadership(),
     EndPhase(),
     GameLength(),
 )
