@@ -51,3 +51,10 @@ def test_no_other_record_has_a_stratagems_id():
 def test_some_operation_reads_each_word_of_the_effect_vocabulary():
     read = {(type(target), target) for operation in referee().operations.values() for target in operation.reads}
     assert {(type(target), target) for target in (*Value, *Throw, *Permission, *Restriction)} - read == set()
+
+
+@pytest.mark.parametrize("ruleset", newest_rulesets(), ids=lambda ruleset: ruleset.id)
+def test_each_operation_that_a_ruleset_offers_has_an_example_that_resolves(ruleset):
+    examples = (example for record in ruleset.records.values() for example in record.examples)
+    shown = {example.operation for example in examples if example.status == "RESOLVED"}
+    assert shown == {operation.name for operation in referee().offered(ruleset)}

@@ -1,6 +1,8 @@
 from enum import auto
+from typing import Annotated
 
 import pytest
+from pydantic import Field
 
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Code, Inches, Model
@@ -18,7 +20,7 @@ class Unit(Model):
 
 
 class Force(Model):
-    units: tuple[Unit, ...] = ()
+    units: Annotated[tuple[Unit, ...], Field(min_length=1)]
 
 
 def refusal(unit):
@@ -47,3 +49,10 @@ def test_a_misspelt_field_gets_a_suggestion(name):
 
 def test_a_misspelt_value_gets_a_suggestion():
     assert refusal({"ballisticSkill": 4, "rate": "at the double"}).detail.endswith('Did you mean "AT_THE_DOUBLE"?')
+
+
+@pytest.mark.parametrize(("units", "pointers"), [([{}], ["/units/0/ballisticSkill"]), ([], ["/units"])])
+def test_a_list_is_too_short_only_if_too_few_were_sent(units, pointers):
+    with pytest.raises(Malformed) as caught:
+        Force.read({"units": units})
+    assert [error.pointer for error in caught.value.errors] == pointers

@@ -149,7 +149,7 @@ class Suite:
 
 def _games(referee: Referee) -> list[Ruleset]:
     """The newest version of each ruleset, less the shipped ones that are only bases of other shipped ones."""
-    newest = {ruleset.id: ruleset for ruleset in referee.library.rulesets}
+    newest = referee.library.newest
     bases = {id for ruleset in newest.values() if ruleset.shipped for id in ruleset.lineage[:-1] if id != ruleset.id}
     return [ruleset for ruleset in newest.values() if ruleset.id not in bases]
 

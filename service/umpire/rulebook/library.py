@@ -11,13 +11,14 @@ from umpire.wire.errors import NotFound, did_you_mean, quoted
 class Library:
     def __init__(self, rulesets: Iterable[Ruleset]) -> None:
         self.rulesets = sorted(rulesets, key=lambda each: (each.id, [int(part) for part in each.version.split(".")]))
-        self._named = {name: each for each in self.rulesets for name in (each.id, each.pinned)}
+        self.newest = {each.id: each for each in self.rulesets}
+        self._named = self.newest | {each.pinned: each for each in self.rulesets}
 
     def ruleset(self, name: str) -> Ruleset:
         """`id@version`, or the newest version for a bare id."""
         found = self._named.get(name.strip().lower())
         if found is None:
-            loaded = ", ".join(dict.fromkeys(each.id for each in self.rulesets))
+            loaded = ", ".join(self.newest)
             hint = ruleset_meant(name, (each.pinned for each in self.rulesets)) or f" These are loaded: {loaded}."
             raise NotFound("UNKNOWN_RULESET", f"There is no ruleset {quoted(name)}.{hint}")
         return found

@@ -1,6 +1,7 @@
 """The base of every input, outcome and record."""
 
 import json
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated, Any, Self, get_args
@@ -54,7 +55,9 @@ class Model(BaseModel):
             return cls.model_validate_json(text, strict=True, by_name=False, context=context)
         except ValidationError as error:
             # A misspelt field is also a missing one, and the misspelling is the cause.
-            found = sorted(error.errors(include_url=False), key=lambda item: item["type"] != "extra_forbidden")
+            found = sorted(
+                filter(_is_a_cause, error.errors(include_url=False)), key=lambda item: item["type"] != "extra_forbidden"
+            )
             raise Malformed.of([_field_error(cls, item, at) for item in found[:MAX_ERRORS]]) from None
 
     def as_json(self, *, defaults: bool = True) -> JsonObject:
@@ -78,6 +81,11 @@ _CODES = {
 }
 
 
+def _is_a_cause(error: ErrorDetails) -> bool:
+    """A list whose items are refused is also reported as too short, though enough were sent."""
+    return error["type"] != "too_short" or len(error["input"]) < error["ctx"]["min_length"]
+
+
 def _field_error(model: type[Model], error: ErrorDetails, at: str) -> FieldError:
     path, kind, context = error["loc"], error["type"], error.get("ctx", {})
     where = at + pointer(*path)
@@ -87,7 +95,7 @@ def _field_error(model: type[Model], error: ErrorDetails, at: str) -> FieldError
         name = str(path[-1])
         hint = did_you_mean(name, _field_names(model, path[:-1]))
         return FieldError(where, "UNKNOWN_FIELD", f"There is no field {quoted(name)}.{hint}")
-    detail = error["msg"].replace("Input should", "This should").replace(" after validation", "") + "."
+    detail = re.sub(r"^(Input|Tuple|String) should", "This should", error["msg"]).replace(" after validation", "") + "."
     if kind == "missing":
         detail = "This field is required."
     elif kind == "string_pattern_mismatch" and context["pattern"] == r"\S":

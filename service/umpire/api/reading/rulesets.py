@@ -24,7 +24,6 @@ class RulesetArguments(Model):
 
 def declare(reading: Reading, referee: Referee) -> None:
     library = referee.library
-    newest = {ruleset.id: ruleset for ruleset in library.rulesets}
     show = partial(_described, library)
 
     def node(ruleset: Ruleset) -> JsonObject:
@@ -33,7 +32,7 @@ def declare(reading: Reading, referee: Referee) -> None:
     about = "The newest version of every ruleset."
     reading.get(
         "/v1/rulesets",
-        lambda call: page(newest, call.query, show),
+        lambda call: page(library.newest, call.query, show),
         "listRulesets",
         about,
         query=PageQuery,
@@ -42,10 +41,10 @@ def declare(reading: Reading, referee: Referee) -> None:
     reading.field(
         "rulesets",
         about,
-        lambda _, arguments: connection(newest, ConnectionArguments.read(arguments), node),
+        lambda _, arguments: connection(library.newest, ConnectionArguments.read(arguments), node),
         connection_of(documents.Ruleset),
         arguments=ConnectionArguments,
-        size=len(newest),
+        size=len(library.newest),
     )
     about = "One ruleset."
     reading.get(

@@ -48,7 +48,7 @@ class SearchArguments(ConnectionArguments, SearchScope):
 def declare(reading: Reading, referee: Referee) -> None:
     @cache
     def index(ruleset: Ruleset | None) -> Index:
-        return Index([ruleset] if ruleset else {each.id: each for each in referee.library.rulesets}.values())
+        return Index([ruleset] if ruleset else referee.library.newest.values())
 
     def hits(call: Call, text: str, scope: SearchScope) -> dict[str, Hit]:
         found = index(call.ruleset(scope.ruleset) if scope.ruleset else None).search(text, scope.kind)

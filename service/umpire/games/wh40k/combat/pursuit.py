@@ -19,7 +19,6 @@ from umpire.games.wh40k.harm.wounding import plan_wounding
 from umpire.games.wh40k.shooting.mark import mark
 from umpire.games.wh40k.shooting.volley import Burst, Entry, Harm, Volley
 from umpire.games.wh40k.shooting.volley_odds import count_volley
-from umpire.rulebook.rules import Rule
 from umpire.wire.model import Model
 
 
@@ -57,17 +56,10 @@ class NoRetreatOutcome(Harm):
     """The special rules that Umpire does not know."""
 
 
-def _rule(table: Table, id: str) -> Rule:
-    if "result-table-decides" in table.ruleset:
-        ruling = table.ruleset.ruling("result-table-decides")
-        table.forbid(ruling, "NOT_IN_THIS_GAME", ruling.summary, "")
-    return table.ruleset.rule(id)
-
-
-@operation("sweeping-advance", offered_with="sweeping-advance")
+@operation("sweeping-advance", offered_with="base-game")
 def sweeping_advance(request: SweepingAdvanceInput, table: Table) -> SweepingAdvanceOutcome:
     """Roll to see whether the winner of a close combat catches a loser that broke."""
-    rule = _rule(table, "sweeping-advance")
+    rule = table.ruleset.rule("sweeping-advance")
     with Effects(table, request):
         if not request.loser_broke:
             table.cite(rule, "The loser held, so the combat goes on and there is no pursuit.")
@@ -82,7 +74,7 @@ def sweeping_advance(request: SweepingAdvanceInput, table: Table) -> SweepingAdv
 
 def _wounds(request: NoRetreatInput, effects: Effects) -> Volley:
     table = effects.table
-    rule = _rule(table, "no-retreat")
+    rule = table.ruleset.rule("no-retreat")
     marked = mark(effects, request.unit, Side.ACTING)
     if not isinstance(marked.body, Unit):
         table.forbid(rule, "NOT_INFANTRY", "A vehicle takes no wounds for losing a combat.", "/unit/armour")
@@ -96,7 +88,7 @@ def _count_wounds(request: NoRetreatInput, table: Table) -> Counted:
     return count_volley(_wounds(request, Effects(table, request, request.unit.special_rules)))
 
 
-@operation("no-retreat", offered_with="no-retreat", count=_count_wounds)
+@operation("no-retreat", offered_with="base-game", count=_count_wounds)
 def no_retreat(request: NoRetreatInput, table: Table) -> NoRetreatOutcome:
     """Take the saves of a Fearless unit that lost a close combat, which is wounded instead of testing its morale."""
     with Effects(table, request, request.unit.special_rules) as effects:
