@@ -93,6 +93,23 @@ def test_one_player_cannot_end_a_turn_to_use_a_stratagem_again(mayhem):
     assert mayhem.refused(BOB, "stratagem-attack", ambush) == "LIMIT_REACHED"
 
 
+def test_the_second_to_end_a_turn_may_name_it(mayhem):
+    mayhem.send(ANN, "game-length")
+    assert mayhem.refused(BOB, "game-length", {"turn": 2}) == "ACTION_UNDER_WAY"
+    assert mayhem.outcome(BOB, "game-length", {"turn": 1})["continues"]
+
+
+@pytest.mark.parametrize(("operation", "input"), [("end-phase", {}), ("shooting", SHOT)])
+def test_a_phase_is_not_hurried_past_an_ambush(mayhem, operation, input):
+    buy(mayhem, bob=["ambush"])
+    begin(mayhem)
+    assert mayhem.send(ANN, operation, input)["waitingFor"] == BOB
+    mayhem.send(BOB, operation, NO)
+    mayhem.send(BOB, "stratagem-attack", {"stratagem": "ambush", "targets": [{"toughness": 4}]}, [1, 1])
+    mayhem.send(ANN, "end-phase")
+    assert mayhem.state()["mayhem"]["phase"] == "SHOOTING"
+
+
 def test_a_stratagem_of_the_set_up_is_too_late_in_a_turn_that_the_table_keeps(mayhem):
     buy(mayhem, bob=["preliminary-bombardment"])
     both_end_the_turn(mayhem)
@@ -187,13 +204,15 @@ def test_a_scenario_is_agreed_only_if_the_opponent_says_so(coc, answer, settled)
     assert bool(coc.state()["coc"]["scenario"]) is settled
 
 
-def test_a_tracked_unit_fires_on_overwatch_once_a_phase(coc):
+def test_a_tracked_unit_fires_once_a_phase_on_watch_and_once_at_a_charge(coc):
     register(coc)
     give(coc, ANN, unitId="scouts", deployed=True)
     give(coc, BOB, unitId="rifles", deployed=True)
     coc.send(ANN, "activation", faces=[1, 1, 1, 1, 1])
     coc.send(BOB, "shooting", VOLLEY | {"overwatch": "ON_WATCH"}, MISSES)
     assert coc.refused(BOB, "shooting", VOLLEY | {"overwatch": "ON_WATCH"}) == "ALREADY_ACTED"
+    coc.send(BOB, "shooting", VOLLEY | {"overwatch": "CHARGED"}, MISSES)
+    assert coc.refused(BOB, "shooting", VOLLEY | {"overwatch": "CHARGED"}) == "ALREADY_ACTED"
 
 
 def test_a_random_event_cannot_be_left_to_lapse(coc):

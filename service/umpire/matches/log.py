@@ -8,7 +8,7 @@ from umpire.engine import documents as engine
 from umpire.engine.comparing import shown
 from umpire.engine.receipt import substance
 from umpire.engine.referee import Referee
-from umpire.matches import dice, history, rules
+from umpire.matches import dice, history, rules, telling
 from umpire.matches.action import AGREED, Action, Declined, Forbidden, Scene, Unresolved
 from umpire.matches.board import Board, MatchPause, MatchSide
 from umpire.matches.documents import FORMAT, ActionRequest, MatchDice, MatchHeader
@@ -86,7 +86,7 @@ def append(scene: Scene, seed: str, operation: str, request: ActionRequest) -> J
         "waitingFor": stop and stop.waiting_for,
         "commitment": secret and digest(secret),
         "secret": secret,
-        "text": action.text or f"{action.player}: {move.label.lower()}.",
+        "text": action.text or telling.done(action, move.label),
         "previous": fold.digest,
     }
     fold.sequence, fold.digest = action.sequence, event_digest(event)
@@ -126,13 +126,14 @@ def _resumed(answer: Action, move: Move, pause: MatchPause, request: ActionReque
         detail = f"{pause.operation} waits for {pause.waiting_for} {awaited}: {pause.pending.purpose}"
         raise Conflict("ACTION_PAUSED", detail)
     choices = dict(pause.choices)
+    repeatable = (move.known(answer) if move.mutual else {}) | pause.input | choices
     for name, value in sent.items():
         at = "/input" + pointer(name)
         if name == field:
             if canonical(value) not in map(canonical, options):
                 raise Malformed.at(at, "UNKNOWN_VALUE", f"This should be one of {shown(options)}.")
             choices[name] = value
-        elif value != (pause.input | pause.choices).get(name):
+        elif value != repeatable.get(name):
             raise Malformed.at(at, "ACTION_UNDER_WAY", "The action has begun, so its input can no longer change.")
     return replace(answer, player=pause.player, input=pause.input, choices=choices, logged=pause.faces)
 
@@ -155,7 +156,7 @@ def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonO
         fold.board, action.resolution = _as_it_was(before, others), stop.resolution
         action.text = f"{action.player}: {move.label.lower()}, which the dice made illegal."
         if stop.pending and stop.waiting_for:
-            action.text = f"{action.player}: {move.label.lower()}, waiting for {stop.waiting_for}."
+            action.text = telling.waiting(move.label, stop.waiting_for, stop.pending)
             waiting = MatchPause(
                 sequence=pause.sequence if pause else action.sequence,
                 player=action.player,

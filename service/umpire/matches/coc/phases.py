@@ -99,7 +99,8 @@ class Activation(Move):
             unit.state.activated = True
         _rally(action, earlier["rallied"], outcome["rallied"])
         _owe_for_actions(action, orders, outcome["due"])
-        action.text = f"{action.player} gives orders to {', '.join(order.unit for order in orders)}."
+        names = (known.state.name if (known := _named(action, order.unit)) else order.unit for order in orders)
+        action.text = f"{action.player} gives orders to {', '.join(names)}."
 
 
 def _named(scene: Scene, name: str) -> Tracked | None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from umpire.games.wh40k.leadership import LeadershipTest
+from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.matches.action import Action, Scene
 from umpire.matches.board import MatchDue
 from umpire.matches.play import Play
@@ -38,10 +39,7 @@ class InPhase(CocPlay):
         )
         if not (state.activated or carried):
             scene.forbid("command-dice", "NOT_ACTIVATED", f"{state.name} has had no order in this phase.", "/unitId")
-        self.check_once(scene, unit)
-
-    def check_once(self, scene: Scene, unit: Tracked) -> None:
-        """The teams of a squad can move and fire one by one."""
+        # The teams of a squad can move and fire one by one.
         self.check_times(scene, unit, "once-a-phase", 1 if self.name == "deployment" else unit.profile.teams)
 
 
@@ -77,7 +75,9 @@ class Shooting(InPhase):
 
     def check_unit(self, scene: Scene, unit: Tracked) -> None:
         if self._on_watch(scene):
-            self.check_once(scene, unit)
+            # A unit that has fired on watch can still fire at a charge, which only the table shows.
+            watching = isinstance(scene, Action) and scene.input["overwatch"] != Overwatch.CHARGED
+            self.check_times(scene, unit, "once-a-phase", unit.profile.teams * (1 if watching else 2))
         else:
             super().check_unit(scene, unit)
 

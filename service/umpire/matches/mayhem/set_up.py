@@ -9,7 +9,7 @@ from umpire.games.mayhem.bids import BidAction, BidOutcome, BidType
 from umpire.matches.action import Action, Consent, Scene, merged
 from umpire.matches.board import HeldStratagem, MatchDue, MatchSide
 from umpire.matches.corrections import unit_named
-from umpire.matches.mayhem import clock, holding
+from umpire.matches.mayhem import asking, clock, holding
 from umpire.matches.mayhem.play import MayhemPlay
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, OfferField
@@ -25,33 +25,11 @@ def check_setting_up(scene: Scene) -> None:
         scene.forbid("set-up-order", "SET_UP_OVER", "The set-up is over.")
 
 
-def can_call_auction(scene: Scene, side: MatchSide) -> bool:
-    """Nobody loses the auction to an opponent who hurries on: a player who was never asked can still call it."""
-    game = scene.mayhem
-    unasked = scene.board.turn == 1 and game.first_turn != side.name and not (game.phases_kept or side.units)
-    return game.auction is None and (game.phase is Phase.SET_UP or unasked)
-
-
-def to_end_set_up(scene: Scene) -> Consent:
-    without = "" if scene.mayhem.auction else ", with no auction"
-    return Consent("set-up-order", f"Is {scene.other.name} done with the set-up{without}?")
-
-
-def go_on_to(action: Action, phase: Phase) -> None:
-    """Move the seat's turn on. To begin the battle like this, it has to ask an opponent who has more to set up."""
-    other = action.other
-    if action.mayhem.phase is Phase.SET_UP and action.board.active_player == action.player:
-        in_hand = (each for held, each in holding.in_force(action, other) if not (held.spent or each.standing))
-        if other.units or holding.unnoted(action, other) or any(each.phase is Phase.SET_UP for each in in_hand):
-            action.consent = to_end_set_up(action)
-    clock.go_to(action, phase)
-
-
 class Budget(MayhemPlay):
     name = "budget"
 
     def check_moment(self, scene: Scene) -> None:
-        if not can_call_auction(scene, scene.side):
+        if not asking.can_call_auction(scene, scene.side):
             check_setting_up(scene)
             scene.forbid("special-tactics", "POOL_FIXED", "The pools are fixed once the auction has begun.")
 
@@ -93,7 +71,7 @@ class Bid(Move):
     name = "bid"
 
     def check(self, scene: Scene) -> None:
-        if not can_call_auction(scene, scene.side):
+        if not asking.can_call_auction(scene, scene.side):
             check_setting_up(scene)
 
     def offers(self, scene: Scene) -> Iterator[MatchOffer]:

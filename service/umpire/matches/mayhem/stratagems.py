@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from umpire.engine.naming import StratagemId
 from umpire.games.mayhem.occasion import SecretNote
-from umpire.matches import dues
+from umpire.matches import dues, telling
 from umpire.matches.action import Action, Scene
 from umpire.matches.board import MatchDue, MatchSecret
-from umpire.matches.mayhem import clock, holding
+from umpire.matches.mayhem import asking, clock, holding
 from umpire.matches.mayhem.play import MayhemPlay
-from umpire.matches.mayhem.set_up import check_setting_up, go_on_to
+from umpire.matches.mayhem.set_up import check_setting_up
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.matches.units import Cast
@@ -101,7 +101,7 @@ class StratagemPlay(MayhemPlay):
             return super().resolve(action, cast, due)
         self._check_start(action, stratagem)
         if stratagem.phase in clock.ORDER[1:-1] and action.mayhem.phase is not Phase.END_OF_TURN:
-            go_on_to(action, stratagem.phase)
+            asking.go_on_to(action, stratagem.phase)
         occasion = holding.occasion(action, action.side, stratagem).as_json(defaults=False)
         cast.known |= {name: occasion[name] for name in _OCCASION if name in occasion}
         outcome = super().resolve(action, cast, due)
@@ -152,6 +152,7 @@ class StratagemAttack(StratagemPlay):
             )
 
     def follow_up(self, action: Action, cast: Cast, outcome: JsonObject) -> None:
+        action.text = f"{action.text.removesuffix('.')}: {telling.harm(outcome)}."
         for index, harm in enumerate(outcome["results"]):
             struck = cast.targets[index] if index < len(cast.targets) else None
             dues.owe(action, harm["due"], struck, struck)

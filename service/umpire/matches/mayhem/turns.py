@@ -8,7 +8,7 @@ from umpire.matches import dues
 from umpire.matches.action import Action, Consent, Scene
 from umpire.matches.agreements import NoInput
 from umpire.matches.board import MatchDue, MatchEnding, MatchResult
-from umpire.matches.mayhem import clock, set_up
+from umpire.matches.mayhem import asking, clock
 from umpire.matches.mayhem.play import MayhemPlay
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
@@ -26,7 +26,7 @@ class InPhase(MayhemPlay):
         clock.check_phase(scene, self.phase)
 
     def enter(self, action: Action) -> None:
-        set_up.go_on_to(action, self.phase)
+        asking.go_on_to(action, self.phase)
 
     def expected(self, scene: Scene) -> bool:
         return scene.mayhem.phase is self.phase
@@ -81,13 +81,14 @@ class EndPhase(Move):
     def play(self, action: Action) -> None:
         action.read(NoInput)
         game, ended = action.mayhem, action.mayhem.phase
-        if ended is Phase.SET_UP or set_up.can_call_auction(action, action.other):
-            action.obtain(set_up.to_end_set_up(action))
-        game.phases_kept = True
+        ends_set_up = ended is Phase.SET_UP or asking.can_call_auction(action, action.other)
+        game.phases_kept, following = True, clock.ORDER[clock.ORDER.index(ended) + 1]
+        if consent := asking.to_end_set_up(action) if ends_set_up else asking.to_reach(action, following):
+            action.obtain(consent)
         if ended is Phase.ASSAULT and action.player == game.first_turn:
             clock.begin_turn(action, action.board.turn, action.other.name)
         else:
-            clock.go_to(action, clock.ORDER[clock.ORDER.index(ended) + 1])
+            clock.go_to(action, following)
         deed = "begins the battle" if ended is Phase.SET_UP else f"ends the {ended.words} phase"
         action.text = f"{action.player} {deed}."
 
@@ -107,7 +108,9 @@ class GameLength(MayhemPlay):
         return game.phase is Phase.END_OF_TURN or scene.board.active_player == scene.player != game.first_turn
 
     def enter(self, action: Action) -> None:
-        if not self._opponent_is_done(action):
+        if self._opponent_is_done(action):
+            action.consent = asking.to_reach(action, Phase.END_OF_TURN)
+        else:
             action.consent = Consent("game-length", f"Is turn {max(action.board.turn, 1)} over for both players?")
         action.mayhem.phase = Phase.END_OF_TURN
 
