@@ -126,8 +126,9 @@ def test_registering_an_army_late_does_not_bring_the_game_to_a_halt(mayhem):
 
 
 def test_a_budget_cannot_win_back_what_a_registered_army_has_spent(mayhem):
-    mayhem.send(ANN, "budget", {"formationCosts": [100]})
-    mayhem.send(ANN, "register-army", {"army": ARMY})
+    mayhem.send(ANN, "budget")
+    formation = {"name": "Vanguard", "cost": 100, "unitIds": ["scouts"]}
+    mayhem.send(ANN, "register-army", {"army": ARMY, "formations": [formation]})
     assert mayhem.refused(ANN, "budget") == "KNOWN_TO_THE_MATCH"
     assert mayhem.side(ANN)["mayhem"]["pool"] == 400
 
@@ -173,6 +174,17 @@ def test_a_morale_test_is_not_paid_off_with_a_milder_one(mayhem):
     end_turn(mayhem, ANN)
     mayhem.send(BOB, "leadership", {"unitId": "scouts", "test": "PINNING"}, [1, 1])
     assert mayhem.refused(BOB, "end-phase") == "ROLL_DUE"
+
+
+def test_a_fearless_unit_cannot_leave_its_wounds_for_losing_to_lapse(mayhem):
+    register(mayhem)
+    begin(mayhem)
+    # The attacker's blows all miss. One of the defender's hits, wounds and is not saved.
+    combat = {"unitId": "rifles", "targetUnitId": "scouts", "attacker": {"specialRules": ["Fearless"]}}
+    mayhem.send(ANN, "close-combat", combat, [1, 1, 1, 1, 4, 1, 1, 1, 4, 1])
+    assert mayhem.refused(ANN, "end-phase") == "ROLL_DUE"
+    mayhem.send(ANN, "no-retreat", faces=[1])
+    assert mayhem.unit(ANN, "rifles")["models"] == 2
 
 
 @pytest.mark.parametrize(("operation", "input"), [("dangerous-terrain", {}), ("unit-move", {"dangerous": True})])
