@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 EXPLORER_TOOLS := tools/explorer/node_modules
 
-.PHONY: serve test test-clients lint lint-explorer generate screenshots bench fuzz
+.PHONY: serve test test-clients lint lint-explorer generate release screenshots bench fuzz
 
 serve: $(VENV)/.run
 	$(BIN)/umpire serve $(ARGS)
@@ -26,6 +26,10 @@ lint-explorer: $(EXPLORER_TOOLS)
 
 generate: $(VENV)/.run
 	$(BIN)/python -m tools.generate
+
+release: $(VENV)/.test
+	$(BIN)/python -m tools.release
+	$(BIN)/python -m tools.release_matches
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python -m tests.explorer.screenshots

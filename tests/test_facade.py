@@ -17,7 +17,13 @@ def test_a_resolution_verifies_as_a_model_as_json_and_as_text(umpire):
     resolution = umpire.resolve("game-length", "mayhem-40k", {"turn": 5}, faces=[2])
     assert (resolution.status, resolution.outcome) == (Status.RESOLVED, {"continues": False, "needed": 3})
     receipt = resolution.as_json()
-    for form in (resolution, receipt, json.dumps(receipt), json.dumps(receipt).encode("utf-16")):
+    for form in (
+        resolution,
+        receipt,
+        receipt | {"format": 1.0},
+        json.dumps(receipt),
+        json.dumps(receipt).encode("utf-16"),
+    ):
         assert umpire.verify(form).valid
 
 

@@ -12,7 +12,7 @@ from umpire.engine.referee import Referee
 from umpire.games.wh40k.army import Army
 from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
-from umpire.wire.documents import read_json
+from umpire.wire.documents import plain, read_json
 
 
 def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
@@ -48,7 +48,7 @@ class Umpire:
         """Replay a receipt or a match's export, given as a Resolution, as parsed JSON or as JSON text."""
         if isinstance(receipt, Resolution):
             receipt = receipt.as_json()
-        document = read_json(receipt) if isinstance(receipt, str | bytes) else receipt
+        document = read_json(receipt) if isinstance(receipt, str | bytes) else plain(receipt)
         return Verdict.model_validate(verify(self._referee, document))
 
     def claim(self, claim: Mapping[str, object] | str | bytes) -> ClaimVerdict:

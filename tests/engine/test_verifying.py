@@ -1,3 +1,4 @@
+import json
 from copy import deepcopy
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from tests.support import COC, referee, resolve
 from umpire.engine.receipt import substance
 from umpire.engine.verifying import verify
-from umpire.wire.documents import digest
+from umpire.wire.documents import digest, read_json
 from umpire.wire.errors import Malformed
 
 PROSE = {"text", "message", "purpose"}
@@ -47,7 +48,11 @@ def test_prose_key_order_and_the_spelling_of_numbers_do_not_matter():
     reworded = deepcopy(dict(reversed(receipt.items())))
     reworded["trail"][0]["text"] = "I win."
     reworded["outcome"]["needed"] = 3.0
-    assert verify(referee(), reworded) == {"valid": True, "problems": [], "trail": receipt["trail"]}
+    assert verify(referee(), read_json(json.dumps(reworded))) == {
+        "valid": True,
+        "problems": [],
+        "trail": receipt["trail"],
+    }
 
 
 def test_the_verdict_points_at_the_first_difference():

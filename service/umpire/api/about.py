@@ -9,10 +9,10 @@ from umpire.api.http import metrics
 from umpire.api.http.answers import FRESH, Answer
 from umpire.api.http.call import Call
 from umpire.api.http.logs import logger
-from umpire.api.http.refusals import Problem, Unavailable
+from umpire.api.http.refusals import Problem
 from umpire.api.service import Service
 from umpire.rulebook.bundled import SCHEMAS
-from umpire.wire.errors import NotFound, did_you_mean, quoted
+from umpire.wire.errors import NotFound, Unavailable, did_you_mean, quoted
 from umpire.wire.model import Model
 
 OPENAPI = SCHEMAS.parent / "openapi" / "openapi.json"

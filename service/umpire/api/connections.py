@@ -9,8 +9,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from umpire.api.app import App
 from umpire.api.http.answers import Answer
-from umpire.api.http.refusals import HeadTooLarge, TooMany, TooSlow, Unavailable
-from umpire.wire.errors import UmpireError, Unreadable
+from umpire.api.http.refusals import HeadTooLarge, TooSlow
+from umpire.wire.errors import TooMany, UmpireError, Unavailable, Unreadable
 
 MAX_CONNECTIONS = 4000
 MAX_CONNECTIONS_EACH = 1000

@@ -13,7 +13,7 @@ from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.matches.documents import MatchExport
 from umpire.matches.verifying import is_export, verify
-from umpire.wire.documents import Json, JsonObject
+from umpire.wire.documents import Json, JsonObject, plain
 from umpire.wire.model import Model
 
 RESOLVE_PRICE = 1000
@@ -168,7 +168,7 @@ def _played(referee: Referee, name: str) -> tuple[Json, Json]:
 
 
 def _verify(call: Call, arguments: JsonObject) -> JsonObject:
-    receipt = arguments["receipt"]
+    receipt = plain(arguments["receipt"])
     verdict = verify(call.service.referee, receipt)
     # There is a trail only if the document named a ruleset that is loaded.
     return (

@@ -6,13 +6,12 @@ from umpire.engine.receipt import resolve, substance
 from umpire.engine.referee import Referee
 from umpire.rulebook.library import Library
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.documents import Json, JsonObject, canonical, plain
+from umpire.wire.documents import Json, JsonObject, canonical
 from umpire.wire.errors import FieldError, Malformed, NotFound, UmpireError, quoted
 
 
 def verify(referee: Referee, receipt: Json) -> JsonObject:
-    """The Verdict on a receipt. What is no receipt at all is Malformed."""
-    receipt = plain(receipt)
+    """The Verdict on a receipt, given as plain JSON. What is no receipt at all is Malformed."""
     if not isinstance(receipt, dict) or not {"ruleset", "trail", "digest"} & receipt.keys():
         raise Malformed.at("", "NOT_A_RECEIPT", "This is not a receipt. Send the whole answer to a resolve request.")
     try:

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from platformdirs import user_data_path
 
-from umpire.matches.errors import Unavailable
 from umpire.matches.stored import StoreFailure
+from umpire.wire.errors import Unavailable
 
 if TYPE_CHECKING:
     from umpire.matches.storage.store import Change, Store

@@ -19,10 +19,3 @@ class Conflict(UmpireError):
     """The match is not in a state to take this request."""
 
     status = 409
-
-
-class Unavailable(UmpireError):
-    """The database cannot be used just now, or the server has no room for another listener."""
-
-    status = 503
-    headers = {"retry-after": "1"}

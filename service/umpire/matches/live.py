@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from umpire.matches.connection import RETRY_AFTER, StoreConnection
-from umpire.matches.errors import Unavailable
 from umpire.matches.stored import StoreFailure
+from umpire.wire.errors import Unavailable
 
 MAX_LISTENERS = 2000
 MAX_LISTENERS_A_TOKEN = 100

@@ -11,7 +11,7 @@ from umpire.matches.corrections import side_named
 from umpire.matches.documents import FORMAT, MAX_EVENTS, ActionRequest, MatchDice, MatchEvent, MatchExport
 from umpire.matches.state import Fold
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.documents import Json, JsonObject, canonical, digest, plain
+from umpire.wire.documents import Json, JsonObject, canonical, digest
 from umpire.wire.errors import FieldError, Malformed, UmpireError
 
 
@@ -20,12 +20,12 @@ def is_export(document: Json) -> bool:
 
 
 def verify(referee: Referee, document: Json) -> JsonObject:
-    """The Verdict on a receipt or on an exported match, whose trail is that of every resolution in turn."""
+    """The Verdict on a receipt or an exported match, as plain JSON. A match's trail is every resolution's in turn."""
     if not is_export(document):
         return receipts.verify(referee, document)
     trail: list[JsonObject] = []
     try:
-        _check(referee, plain(document), trail)
+        _check(referee, document, trail)
     except UmpireError as refusal:
         problem = refusal.errors[0] if refusal.errors else FieldError("", refusal.code, refusal.detail)
         return {"valid": False, "problems": [vars(problem)], "trail": trail}

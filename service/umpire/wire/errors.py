@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import ClassVar
 
 from rapidfuzz import fuzz, process, utils
@@ -62,6 +63,24 @@ class Malformed(UmpireError):
     @classmethod
     def at(cls, where: str, code: str, detail: str) -> "Malformed":
         return cls.of([FieldError(where, code, detail)])
+
+
+class _Later(UmpireError):
+    def __init__(self, code: str, detail: str, seconds: float = 1) -> None:
+        super().__init__(code, detail)
+        self.headers = {"retry-after": str(max(ceil(seconds), 1))}
+
+
+class TooMany(_Later):
+    """This client has to wait."""
+
+    status = 429
+
+
+class Unavailable(_Later):
+    """Every client has to wait."""
+
+    status = 503
 
 
 def pointer(*path: str | int) -> str:

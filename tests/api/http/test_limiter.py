@@ -2,7 +2,7 @@ import pytest
 
 from umpire.api.http import limiter
 from umpire.api.http.limiter import Limiter, Proxies
-from umpire.api.http.refusals import TooMany
+from umpire.wire.errors import TooMany
 
 
 def test_a_burst_is_allowed_and_then_the_rate(monkeypatch):

@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from umpire.api.http import workload
-from umpire.api.http.refusals import TooMany
 from umpire.api.http.workload import Workload
+from umpire.wire.errors import TooMany
 
 
 def with_the_heavy_lane_blocked(test):

@@ -8,8 +8,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from umpire.api.http.call import LIGHT_BODY, Call
-from umpire.api.http.refusals import TooMany, Unavailable, WrongMediaType
-from umpire.wire.errors import TooLarge, quoted
+from umpire.api.http.refusals import WrongMediaType
+from umpire.wire.errors import TooLarge, TooMany, Unavailable, quoted
 
 MAX_HELD = 80_000_000
 MAX_HELD_EACH = 40_000_000

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from time import monotonic
 
-from umpire.api.http.refusals import TooMany
+from umpire.wire.errors import TooMany
 
 MAX_CLIENTS = 20_000
 

@@ -1,7 +1,6 @@
 """The refusals that only a server makes, and the document that carries any refusal."""
 
 from http import HTTPStatus
-from math import ceil
 
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import UmpireError
@@ -56,24 +55,6 @@ class HeadTooLarge(UmpireError):
 
 class WrongMediaType(UmpireError):
     status = 415
-
-
-class _Later(UmpireError):
-    def __init__(self, code: str, detail: str, seconds: float = 1) -> None:
-        super().__init__(code, detail)
-        self.headers = {"retry-after": str(max(ceil(seconds), 1))}
-
-
-class TooMany(_Later):
-    """This client has to wait."""
-
-    status = 429
-
-
-class Unavailable(_Later):
-    """Every client has to wait."""
-
-    status = 503
 
 
 class Unexpected(UmpireError):

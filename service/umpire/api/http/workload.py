@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from umpire.api.http.refusals import TooMany, Unavailable
+from umpire.wire.errors import TooMany, Unavailable
 
 T = TypeVar("T")
 
