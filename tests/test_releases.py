@@ -1,4 +1,4 @@
-"""A released version never changes, and its receipts verify for ever. `python -m tools.release` records a new one."""
+"""A released version never changes, and its receipts verify for ever. `make release` records a new one."""
 
 from dataclasses import replace
 

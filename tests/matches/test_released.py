@@ -1,4 +1,4 @@
-"""What a release wrote is read by every later one. `python -m tools.release_matches` records a new version."""
+"""What a release wrote is read by every later one. `make release` records a new version."""
 
 import asyncio
 import json
@@ -17,8 +17,6 @@ from umpire.matches.verifying import verify
 @pytest.fixture(scope="module", params=["now", "released"])
 def folder(request, tmp_path_factory):
     if request.param == "released":
-        if not (RELEASED / "matches").exists():
-            pytest.skip("No match is recorded: run python -m tools.release_matches")
         return RELEASED / "matches"
     folder = tmp_path_factory.mktemp("matches")
     asyncio.run(release(referee(), folder))
