@@ -138,6 +138,7 @@ def test_a_roster_is_read_from_its_bytes_or_from_base64(api):
 
 def test_graphql_gives_the_input_with_ids_resolved_and_defaults_left_out(api):
     sent, read = {"turn": 5, "ask": False, "stratagems": ["Razor Wire"]}, {"turn": 5, "stratagems": ["razor-wire"]}
-    assert api.data(mutation("game-length", "input"), **GAME_LENGTH | {"input": sent})["result"]["input"] == read
-    odds = api.data(f'{{ oddsGameLength(ruleset: "{MAYHEM}", input: {{turn: 5}}) {{ input }} }}')
-    assert odds["oddsGameLength"]["input"] == {"turn": 5}
+    assert (
+        api.data(mutation("game-length", "receipt"), **GAME_LENGTH | {"input": sent})["result"]["receipt"]["input"]
+        == read
+    )

@@ -2,7 +2,7 @@ import pytest
 
 from umpire.api.graphql.parsing import MAX_REPEATS
 
-GAME_LENGTH = 'resolveGameLength(ruleset: "mayhem-40k", input: {{turn: {}}}, dice: {{faces: [2.0]}}) {{ input }}'
+GAME_LENGTH = 'resolveGameLength(ruleset: "mayhem-40k", input: {{turn: {}}}, dice: {{faces: [2.0]}}) {{ receipt }}'
 
 
 @pytest.mark.parametrize("query", ["{}", "{ rulesets {} }", "{ ... {} }", "{ ...F } fragment F on Query {}"])
@@ -12,7 +12,7 @@ def test_a_selection_of_nothing_is_a_syntax_error(api, query):
 
 @pytest.mark.parametrize("written", ["5.0", "5e0", "50e-1"])
 def test_a_whole_number_may_be_written_with_a_point(api, written):
-    assert api.data(f"mutation {{ a: {GAME_LENGTH.format(written)} }}") == {"a": {"input": {"turn": 5}}}
+    assert api.data(f"mutation {{ a: {GAME_LENGTH.format(written)} }}")["a"]["receipt"]["input"] == {"turn": 5}
 
 
 def test_a_fraction_is_no_whole_number(api):

@@ -23,6 +23,7 @@ from strawberry.types.scalar import ScalarDefinition
 from umpire.api.declarations import Field
 from umpire.api.graphql import resolvers
 from umpire.api.shapes import Shape, Typed, as_typed, has_required_fields, innermost, unwrapped
+from umpire.engine.documents import Odds
 from umpire.rulebook.links import link_fields
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
@@ -67,8 +68,8 @@ class Types:
         links = link_fields(typed.model) if not typed.fields else {}
         for name, field in typed.model.model_fields.items():
             alias, inner = field.alias or name, typed.fields.get(name)
-            if name == "input":
-                inner = None  # It lacks its defaults, so it is of no output type, and stays open JSON.
+            if name == "input" and (typed.fields or typed.model is Odds):
+                continue  # It lacks its defaults, so it is of no output type. A receipt has it.
             if name in links:
                 inner, resolver = _MODELS[links[name].kind], resolvers.link(alias)
             else:
