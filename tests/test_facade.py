@@ -44,3 +44,8 @@ def test_neither_the_web_stack_nor_a_database_is_imported():
     )
     modules = subprocess.check_output([sys.executable, "-c", program], env=environment(), text=True).split()
     assert {"starlette", "strawberry", "graphql", "uvicorn", "sqlalchemy", "typer"}.isdisjoint(modules)
+
+
+def test_a_record_is_found_as_the_named_ruleset_has_it(umpire):
+    assert umpire.record("wh40k-5e/fall-back").as_json()["rolls"] == {"distance": "2D6"}
+    assert umpire.record("wh40k-5e/fall-back", "coc-40k").as_json()["rolls"] == {"distance": "2D6+6"}

@@ -6,7 +6,7 @@ from umpire.engine.documents import Odds, Resolution, Verdict
 from umpire.facade import Umpire
 from umpire.games.wh40k.army import Army
 from umpire.rulebook.faults import BadRulesets
-from umpire.rulebook.record import Status
+from umpire.rulebook.record import Record, Status
 from umpire.wire.errors import Malformed, NotFound, UmpireError
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Malformed",
     "NotFound",
     "Odds",
+    "Record",
     "Resolution",
     "RulesetDiff",
     "Status",

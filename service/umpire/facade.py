@@ -12,6 +12,7 @@ from umpire.engine.referee import Referee
 from umpire.games.wh40k.army import Army
 from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
+from umpire.rulebook.record import Record
 from umpire.wire.documents import plain, read_json
 
 
@@ -25,6 +26,11 @@ class Umpire:
 
     def __init__(self, data: Iterable[str | PathLike[str]] | str | PathLike[str] = ()) -> None:
         self._referee = load_referee([data] if isinstance(data, str | PathLike) else data)
+
+    def record(self, ref: str, ruleset: str | None = None) -> Record:
+        """The record that a trail cites, as `ruleset` has it or else as the ruleset in the ref does."""
+        library = self._referee.library
+        return library.record(ref, library.ruleset(ruleset) if ruleset else None)[1]
 
     def resolve(
         self,
