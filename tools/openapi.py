@@ -2,14 +2,13 @@
 
 import json
 import tomllib
-from http import HTTPStatus
 from typing import Any
 
 from tools.generate import ROOT
 from tools.json_schemas import Definitions, Schema
 from umpire.api.declarations import JSON, Endpoint, Feature, Keep
 from umpire.api.http.answers import PROBLEM
-from umpire.api.http.refusals import Problem
+from umpire.api.http.refusals import Problem, phrase
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Record
 
@@ -45,9 +44,7 @@ def openapi(features: list[Feature]) -> dict[str, Any]:
         "paths": paths,
         "components": {
             "schemas": dict(sorted(schemas.items())),
-            "responses": {
-                _name(each): {"description": HTTPStatus(each).phrase, "content": problem} for each in statuses
-            },
+            "responses": {_name(each): {"description": phrase(each), "content": problem} for each in statuses},
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer", "description": "A token of a match."}},
         },
     }
@@ -69,7 +66,7 @@ def _operation(endpoint: Endpoint, definitions: Definitions) -> dict[str, Any]:
     elif endpoint.upload:
         content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
         entry["requestBody"] = {"required": True, "description": "The file's bytes.", "content": content}
-    answer: dict[str, Any] = {"description": HTTPStatus(endpoint.status).phrase}
+    answer: dict[str, Any] = {"description": phrase(endpoint.status)}
     if endpoint.status != 204:
         answer["content"] = {endpoint.media_type: _content(_answer(endpoint, definitions), answered)}
     entry["responses"] = {str(endpoint.status): answer}

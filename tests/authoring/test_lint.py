@@ -145,7 +145,7 @@ def test_one_mistake_is_one_problem_with_a_suggestion(tmp_path, written, code, p
         ('{\n"rules": [],\n"tables": [],\n"rules": []}', "DUPLICATE_KEY", (4,), "Keep one"),
         (b'{\n"rules":\n"\xe9"}', "INVALID_ENCODING", (3,), "UTF-8"),
         ('{\n"rules": NaN}', "NUMBER_OUT_OF_RANGE", (2,), "number"),
-        ("[" * 5000, "TOO_DEEP", (1,), "brackets"),
+        ("[" * 5000 + "]" * 5000, "TOO_DEEP", (1,), "brackets"),
         (" " * 5_000_000, "TOO_LARGE", (1,), "several files"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else None,

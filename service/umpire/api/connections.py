@@ -1,7 +1,6 @@
 """Limits on a connection, which the application cannot see: uvicorn would wait for a request for ever."""
 
 import asyncio
-from http import HTTPStatus
 from itertools import chain
 from time import monotonic
 
@@ -9,7 +8,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from umpire.api.app import App
 from umpire.api.http.answers import Answer
-from umpire.api.http.refusals import HeadTooLarge, TooSlow
+from umpire.api.http.refusals import HeadTooLarge, TooSlow, phrase
 from umpire.wire.errors import TooMany, UmpireError, Unavailable, Unreadable
 
 MAX_CONNECTIONS = 4000
@@ -112,7 +111,7 @@ class Connection(HttpToolsProtocol):
         answering = cycle and cycle.response_started and not (cycle.response_complete and self._in_head)
         if (self._received or cycle) and not answering and not self.transport.is_closing():
             status, headers, body = Answer.refusing(refusal, next(self._application().ids)).sent({}, conditional=False)
-            lines = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}".encode(), b"connection: close"]
+            lines = [f"HTTP/1.1 {status} {phrase(status)}".encode(), b"connection: close"]
             self.transport.write(b"\r\n".join([*lines, *map(b": ".join, headers), b"", body]))
         if cycle:
             cycle.disconnected = True

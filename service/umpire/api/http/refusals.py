@@ -66,10 +66,15 @@ class Unexpected(UmpireError):
         )
 
 
+def phrase(status: int) -> str:
+    """A status's name in RFC 9110, which Python uses only from 3.13."""
+    return {413: "Content Too Large", 422: "Unprocessable Content"}.get(status) or HTTPStatus(status).phrase
+
+
 def problem(error: UmpireError, request_id: str) -> JsonObject:
     return {
         "type": "about:blank",
-        "title": HTTPStatus(error.status).phrase,
+        "title": phrase(error.status),
         "status": error.status,
         "code": error.code,
         "detail": error.detail,
