@@ -51,7 +51,7 @@ FIGURES = {
     "Undo": "matches.history:UNDO_DEPTH",
     "Rolls due": "matches.dues:MAX_DUE",
     "Units a side": "matches.armies:MAX_UNITS",
-    "Shock on a tracked unit": "matches.units:MAX_SHOCK",
+    "Shock on a tracked unit": "games.inputs:MAX_SHOCK",
     "Page of events": "matches.host:MAX_PAGE_BYTES",
     "`Idempotency-Key`": "matches.host:MAX_KEY_LENGTH",
     "Live listeners": "matches.live:MAX_LISTENERS_A_TOKEN MAX_LISTENERS",

@@ -115,20 +115,20 @@ def _modify(dice: list[_Die], modifiers: deque[Reroll | Drop]) -> tuple[list[_Di
 
 def describe(event: Thrown) -> str:
     """A clause to read aloud, such as "rolled 2, 6, 4 and dropped the 2"."""
-    text = f"{'re-rolled' if event.reroll else 'rolled'} {_listed(event.faces)}"
+    text = f"{'re-rolled' if event.reroll else 'rolled'} {listed(event.faces)}"
     if event.halved:
-        text += f", halved to {_listed(event.scores)}"
+        text += f", halved to {listed(event.scores)}"
     again = [*event.rerolled_earlier, *(event.scores[index] for index in event.rerolled)]
     if dropped := [*event.dropped_earlier, *(event.scores[index] for index in event.dropped)]:
         text += f"{',' if event.halved else ''} and dropped {_named(dropped, [*event.kept, *again])}"
     if again:
         return f"{text}; {_named(again, event.kept)} {'is' if len(again) == 1 else 'are'} rolled again"
     if event.reroll and event.kept != event.scores:
-        text += f", leaving {_listed(event.kept)}"
+        text += f", leaving {listed(event.kept)}"
     return text if event.needed is None else f"{text}: {_successes(event)} {event.needed}+"
 
 
-def _listed(scores: Iterable[int]) -> str:
+def listed(scores: Iterable[int]) -> str:
     return ", ".join(map(str, scores))
 
 

@@ -81,7 +81,7 @@ class Table:
         faces = self.throw(record, count, purpose, needed=needed)
         passed = sum(face >= needed for face in faces)
         result = ("a success" if passed else "a failure") if count == 1 else f"{passed} of {count} succeed"
-        text = f"{purpose}, needing {needed}+. Rolled {listed(faces)}: {result}."
+        text = f"{purpose}, needing {needed}+. Rolled {rolling.listed(faces)}: {result}."
         self.note(record, "TEST", text, needed=needed, successes=passed)
         return passed
 
@@ -155,10 +155,6 @@ class Table:
         """Record a violation and stop."""
         self.flag(record, code, message, path)
         raise Illegal
-
-
-def listed(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items))
 
 
 class _Thrower:

@@ -7,7 +7,7 @@ from typing import Self
 from umpire.engine.documents import Side
 from umpire.engine.table import Table
 from umpire.games.inputs import WithStratagems
-from umpire.games.subject import Subject, meets, requirement, special_rule_named
+from umpire.games.subject import Subject, acts_on, meets, requirement, special_rule_named
 from umpire.rulebook.effects import Effect, EffectType, Whose
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.stratagems import Stratagem
@@ -178,7 +178,7 @@ class Effects:
     ) -> bool:
         if wanted is not effect.target and wanted is not effect.type:
             return False
-        if effect.units is not Whose.BOTH and (effect.units is Whose.OWNER) != (subject.side is owner):
+        if not acts_on(effect, subject, owner):
             whose = "its owner's side" if effect.units is Whose.OWNER else "its owner's opponent"
             self._reasons.setdefault(record.id, f"acts only on {whose}")
             return False

@@ -9,9 +9,11 @@ from umpire.engine.naming import MovementTypeId, StratagemId
 from umpire.rulebook.movement import Drive, Speed
 from umpire.wire.model import Code, Model, Name
 
+MAX_SHOCK = 100
+
 Characteristic = Annotated[int, Field(ge=0, le=10)]
 Save = Annotated[int, Field(ge=2, le=6)]
-Shock = Annotated[int, Field(ge=0, le=100)]
+Shock = Annotated[int, Field(ge=0, le=MAX_SHOCK)]
 Turn = Annotated[int, Field(ge=1, le=1000)]
 ModelCount = Annotated[int, Field(ge=1, le=1000)]
 Stratagems = Annotated[tuple[StratagemId, ...], Field(max_length=100)]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from umpire.engine.documents import Side
 from umpire.games.inputs import Zone
 from umpire.games.wh40k.profiles import rule_key
-from umpire.rulebook.effects import Condition
+from umpire.rulebook.effects import Condition, Effect, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
@@ -57,6 +57,11 @@ def special_rule_named(ruleset: Ruleset, name: str) -> Rule | None:
 def not_applied(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
     """The special rules, as they were given, that the ruleset does not know."""
     return tuple(name for name in dict.fromkeys(names) if not special_rule_named(ruleset, name))
+
+
+def acts_on(effect: Effect, subject: Subject, owner: Side) -> bool:
+    """Whether a unit is on a side that an effect of `owner`'s is for."""
+    return effect.units is Whose.BOTH or (effect.units is Whose.OWNER) == (subject.side is owner)
 
 
 def meets(ruleset: Ruleset, subject: Subject, condition: Condition, owner: Side, opposing: Collection[str]) -> bool:

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from umpire.games.inputs import MAX_SHOCK
 from umpire.matches.action import Scene
 from umpire.matches.board import MatchSide, MatchUnit
 from umpire.matches.corrections import unit_named
 from umpire.matches.profiles import UnitProfile
 from umpire.wire.documents import JsonObject
-
-MAX_SHOCK = 100
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.rolling import listed
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
-from umpire.engine.table import Table, listed
+from umpire.engine.table import Table
 from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, Hand, OrderKind, activating_dice, added, faces_for
 from umpire.games.coc.orders import (
     LeaderActionType,

@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.rolling import listed
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
-from umpire.engine.table import Table, listed
+from umpire.engine.table import Table
 from umpire.games.coc.psychic_pools import PoolDice
 from umpire.games.inputs import WithChoices
 from umpire.games.wh40k.harm.checks import plural

@@ -7,7 +7,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from umpire.engine.table import Table, listed
+from umpire.dice.rolling import listed
+from umpire.engine.table import Table
 from umpire.rulebook.record import RulesetFault
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Code

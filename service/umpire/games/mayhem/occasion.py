@@ -11,7 +11,7 @@ from umpire.engine.documents import Side
 from umpire.engine.table import Table
 from umpire.games.inputs import Stratagems, Turn, WithStratagems
 from umpire.games.mayhem.units import UnitInPlay
-from umpire.games.subject import Subject, meets, requirement
+from umpire.games.subject import Subject, acts_on, meets, requirement
 from umpire.rulebook.effects import Effect, EffectType, Whose
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
@@ -124,7 +124,7 @@ def unfit(
     turn: int | None = None,
 ) -> str | None:
     """Why an effect of the acting side's stratagem cannot act on a unit, or with none given, on any unit."""
-    if unit and effect.units is not Whose.BOTH and (effect.units is Whose.OWNER) != (unit.side is Side.ACTING):
+    if unit and not acts_on(effect, unit, Side.ACTING):
         return f"{stratagem.name} acts only on the {effect.units.words}'s units."
     subject = (unit or Subject()).having({Fact.TURN: turn})
     for condition in (*stratagem.conditions, *effect.conditions):

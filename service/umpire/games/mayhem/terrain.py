@@ -7,8 +7,9 @@ from pydantic import Field
 
 from umpire.dice import counting
 from umpire.dice.notation import parse
+from umpire.dice.rolling import listed
 from umpire.engine.operation import Counted, operation
-from umpire.engine.table import Table, listed
+from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.players import TwoPlayers, dice_off

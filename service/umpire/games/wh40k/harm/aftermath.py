@@ -2,7 +2,7 @@
 
 from umpire.engine.documents import Due, Side
 from umpire.engine.table import Table
-from umpire.games.inputs import WithStratagems
+from umpire.games.inputs import MAX_SHOCK, WithStratagems
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting, Standing
 from umpire.games.wh40k.harm.units import Toll
@@ -11,7 +11,6 @@ from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
 from umpire.wire.documents import Json, JsonObject
 
-_MOST_SHOCK = 100
 _UNITS = (Standing.TEAM, Standing.SQUAD)
 
 
@@ -33,7 +32,7 @@ def take_shock(table: Table, name: str, toll: Toll) -> int:
 
 
 def with_shock(unit: Fighting, gained: int) -> int:
-    return min(unit.shock + gained, _MOST_SHOCK)
+    return min(unit.shock + gained, MAX_SHOCK)
 
 
 def heavy_losses(

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from umpire.engine.table import Table, listed
+from umpire.dice.rolling import listed
+from umpire.engine.table import Table
 from umpire.rulebook.record import Record
 
 SIDES = 6

@@ -11,7 +11,8 @@ from math import lcm, log2
 from umpire.dice import counting
 from umpire.dice.distribution import Distribution
 from umpire.dice.notation import parse
-from umpire.engine.table import Table, listed
+from umpire.dice.rolling import listed
+from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.wh40k.harm import spreads
 from umpire.games.wh40k.harm.blows import Blow, protection
