@@ -16,8 +16,8 @@ from tools.release import RELEASED
 from umpire.engine.referee import Referee
 from umpire.facade import load_referee
 from umpire.matches.documents import FORMAT
-from umpire.matches.host import Host
-from umpire.matches.storage.tables import REVISION
+from umpire.matches.hosting.host import Host
+from umpire.matches.hosting.storage.tables import REVISION
 
 GAMES = ("mayhem-40k", "coc-40k")
 EVENTS = 40

@@ -10,13 +10,13 @@ from tests.cli.running import Stream, run
 from tests.matches.playing import ANN, Match
 from tests.support import MAYHEM, referee, resolve
 from umpire.authoring.streams import read_items
-from umpire.engine.receipt import substance
+from umpire.engine.receipt import hashed_part
 from umpire.engine.verifying import verify
 from umpire.wire.documents import digest
 
 GOOD = resolve("game-length", MAYHEM, {"turn": 5}, [2])
 _CHANGED = GOOD | {"outcome": {"continues": True, "needed": 3}}
-FORGED = _CHANGED | {"digest": digest(substance(_CHANGED))}
+FORGED = _CHANGED | {"digest": digest(hashed_part(_CHANGED))}
 
 
 def lines(*documents):

@@ -4,7 +4,7 @@ from copy import deepcopy
 import pytest
 
 from tests.support import COC, referee, resolve
-from umpire.engine.receipt import substance
+from umpire.engine.receipt import hashed_part
 from umpire.engine.verifying import verify
 from umpire.wire.documents import digest, read_json
 from umpire.wire.errors import Malformed
@@ -37,7 +37,7 @@ def edits(value):
 
 def test_any_edit_fails_even_with_the_digest_recomputed():
     receipt = seeded_receipt()
-    forgeries = [edit for edit in edits(substance(receipt)) if isinstance(edit, dict)]
+    forgeries = [edit for edit in edits(hashed_part(receipt)) if isinstance(edit, dict)]
     passed = [each for each in forgeries if verify(referee(), each | {"digest": digest(each)})["valid"]]
     # Without its seed, it is the true receipt of the same dice rolled on a table.
     assert [each["dice"] for each in passed] == [{"seed": None, "faces": receipt["dice"]["faces"]}]

@@ -5,9 +5,9 @@ import pytest
 from tests.support import referee
 from umpire.engine.documents import RulesetStamp
 from umpire.matches import dice, log
-from umpire.matches.access import Viewer
 from umpire.matches.action import Scene
 from umpire.matches.documents import ActionRequest, MatchEvent, MatchHeader
+from umpire.matches.hosting.access import Viewer
 from umpire.matches.state import Fold
 from umpire.matches.verifying import verify
 from umpire.wire.errors import UmpireError

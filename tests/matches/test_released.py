@@ -10,7 +10,7 @@ import pytest
 from tests.support import referee
 from tools.release import RELEASED
 from tools.release_matches import GAMES, release
-from umpire.matches.host import Host
+from umpire.matches.hosting.host import Host
 from umpire.matches.verifying import verify
 
 

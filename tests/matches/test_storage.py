@@ -14,11 +14,11 @@ from sqlalchemy import event, make_url
 
 from tests.matches.databases import connected, empty_database, sql
 from tests.support import MAYHEM, ROOT, referee
-from umpire.matches import connection, live
-from umpire.matches import host as hosting
-from umpire.matches.host import Host
-from umpire.matches.storage import database as databases
-from umpire.matches.storage.tables import metadata
+from umpire.matches.hosting import connection, live
+from umpire.matches.hosting import host as hosting
+from umpire.matches.hosting.host import Host
+from umpire.matches.hosting.storage import database as databases
+from umpire.matches.hosting.storage.tables import metadata
 from umpire.matches.verifying import verify
 from umpire.wire.errors import UmpireError
 
@@ -176,7 +176,7 @@ def upgrade():
 
 def test_servers_that_start_together_migrate_once(database):
     start = (
-        "import sys; from umpire.matches.storage.database import Database;"
+        "import sys; from umpire.matches.hosting.storage.database import Database;"
         "print(flush=True); input(); Database(sys.argv[1], 1).engine.dispose()"
     )
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT / "service", "bufsize": 0}

@@ -4,7 +4,7 @@ import pytest
 
 from tests.matches.playing import ANN, BOB, SEED, Match
 from tests.support import MAYHEM, referee
-from umpire.engine.receipt import substance
+from umpire.engine.receipt import hashed_part
 from umpire.matches import dice
 from umpire.matches.log import event_digest
 from umpire.matches.verifying import verify
@@ -43,7 +43,7 @@ def rehashed(export):
     previous = digest(export["match"])
     for sequence, event in enumerate(export["events"], 1):
         if event["resolution"]:
-            event["resolution"]["digest"] = digest(substance(event["resolution"]))
+            event["resolution"]["digest"] = digest(hashed_part(event["resolution"]))
         event |= {"sequence": sequence, "previous": previous}
         previous = event["digest"] = event_digest(event)
     return export | {"digest": previous}

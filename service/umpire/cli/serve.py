@@ -67,7 +67,7 @@ def _switch(flag: str) -> bool:
 
 
 def _database(text: str) -> str | None:
-    from umpire.matches.connection import database_address
+    from umpire.matches.hosting.connection import database_address
 
     try:
         return database_address(text.strip()) if text.strip() else None

@@ -50,7 +50,7 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
         "violations": table.violations,
         "trail": [step | {"values": plain(step["values"])} for step in table.trail],
     }
-    return receipt | {"digest": digest(substance(receipt))}
+    return receipt | {"digest": digest(hashed_part(receipt))}
 
 
 def heading(operation: AnyOperation, ruleset: Ruleset, request: Model) -> JsonObject:
@@ -59,7 +59,7 @@ def heading(operation: AnyOperation, ruleset: Ruleset, request: Model) -> JsonOb
     return {"operation": operation.name, "ruleset": stamp, "input": request.as_json(defaults=False)}
 
 
-def substance(receipt: JsonObject) -> JsonObject:
+def hashed_part(receipt: JsonObject) -> JsonObject:
     """A receipt less its prose and its digest. It may be a forged one, of any shape."""
     bare: JsonObject = _without(receipt, "digest")
     for name, prose in (("trail", "text"), ("violations", "message")):

@@ -2,7 +2,7 @@
 
 from umpire.engine.comparing import differences, shown
 from umpire.engine.documents import FORMAT, DiceRequest, RulesetStamp
-from umpire.engine.receipt import resolve, substance
+from umpire.engine.receipt import hashed_part, resolve
 from umpire.engine.referee import Referee
 from umpire.rulebook.library import Library
 from umpire.rulebook.ruleset import Ruleset
@@ -23,7 +23,7 @@ def verify(referee: Referee, receipt: Json) -> JsonObject:
 
 def first_problem(receipt: JsonObject, replay: JsonObject) -> FieldError | None:
     """Where a receipt first departs from its replay, prose aside."""
-    stated, actual = substance(receipt), substance(replay)
+    stated, actual = hashed_part(receipt), hashed_part(replay)
     if canonical(stated) != canonical(actual):
         first = next(differences(stated, actual))
         detail = f"The receipt has {shown(first.stated)}, but the replay gives {shown(first.actual)}."

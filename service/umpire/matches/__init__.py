@@ -1,1 +1,1 @@
-"""Two players and one shared record. Only `storage` and `host` know of a database."""
+"""Two players and one shared record. Only `hosting` knows of a database."""

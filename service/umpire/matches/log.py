@@ -6,7 +6,7 @@ from functools import partial
 from umpire.dice.sources import ImpossibleFace, TableDice
 from umpire.engine import documents as engine
 from umpire.engine.comparing import shown
-from umpire.engine.receipt import substance
+from umpire.engine.receipt import hashed_part
 from umpire.engine.referee import Referee
 from umpire.matches import dice, history, rules, telling
 from umpire.matches.action import AGREED, Action, Declined, Forbidden, Scene, Unresolved
@@ -202,4 +202,4 @@ def _illegal(action: Action, operation: str, input: JsonObject, forbidden: Forbi
         "violations": table.violations,
         "trail": table.trail,
     }
-    return resolution | {"digest": digest(substance(resolution))}
+    return resolution | {"digest": digest(hashed_part(resolution))}

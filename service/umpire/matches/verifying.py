@@ -3,7 +3,7 @@
 from umpire.engine import verifying as receipts
 from umpire.engine.comparing import differences, shown
 from umpire.engine.documents import DiceRequest
-from umpire.engine.receipt import substance
+from umpire.engine.receipt import hashed_part
 from umpire.engine.referee import Referee
 from umpire.matches import dice, log
 from umpire.matches.action import Scene
@@ -91,7 +91,7 @@ def _replay(referee: Referee, ruleset: Ruleset, fold: Fold, seed: str, event: Js
     except log.Refused as refused:
         detail = f"The rules forbid this event. {refused.resolution['violations'][0]['message']}"
         raise Malformed.at("", "ILLEGAL_EVENT", detail) from None
-    stated, actual = _substance(event), _substance(replay)
+    stated, actual = _without_prose(event), _without_prose(replay)
     if canonical(stated) != canonical(actual):
         first = next(differences(stated, actual))
         detail = f"The export has {shown(first.stated)}, but the replay gives {shown(first.actual)}."
@@ -99,9 +99,12 @@ def _replay(referee: Referee, ruleset: Ruleset, fold: Fold, seed: str, event: Js
     return replay
 
 
-def _substance(event: JsonObject) -> JsonObject:
+def _without_prose(event: JsonObject) -> JsonObject:
     resolution = event["resolution"]
-    return event | {"text": None, "resolution": resolution and substance(resolution) | {"digest": resolution["digest"]}}
+    return event | {
+        "text": None,
+        "resolution": resolution and hashed_part(resolution) | {"digest": resolution["digest"]},
+    }
 
 
 def _below(at: str, error: UmpireError) -> Malformed:

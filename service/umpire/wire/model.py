@@ -18,6 +18,8 @@ MAX_ERRORS = 20
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"\S")]
 Inches = Annotated[float, Field(ge=0, le=10_000)]
 Points = Annotated[int, Field(ge=0, le=1_000_000)]
+# Outcomes, and what is exported, are hashed. So a field that a release adds to one is left out while it is null.
+OMIT_NULL = Field(exclude_if=lambda value: value is None)
 
 
 class Code(StrEnum):

@@ -10,7 +10,7 @@ from umpire.api.matches.graphql import MatchFields
 from umpire.api.matches.rest import MatchRoutes
 from umpire.api.service import Service
 from umpire.matches.documents import MatchEvent, MatchExport
-from umpire.matches.host import Host
+from umpire.matches.hosting.host import Host
 from umpire.matches.state import MatchState
 
 NEW_MATCHES_AN_HOUR = 500

@@ -21,7 +21,7 @@ from umpire.matches.documents import (
     SequenceNumber,
     SpectatorPass,
 )
-from umpire.matches.host import Host
+from umpire.matches.hosting.host import Host
 from umpire.matches.state import MatchOperation, MatchState
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import TooLarge

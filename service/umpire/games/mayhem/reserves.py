@@ -7,7 +7,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Turn, WithStratagems
-from umpire.games.mayhem.occasion import Bar, Occasion, unfit
+from umpire.games.mayhem.timing import Bar, Situation, unfit
 from umpire.games.mayhem.units import KindOfUnit
 from umpire.games.mayhem.using import attack_due, mention, owned
 from umpire.games.subject import Subject, not_applied
@@ -151,7 +151,7 @@ def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, 
     if request.entry is WayIn.DEEP_STRIKE:
         ref = effects.table.ruleset.rule("deep-strike").ref
         due.append(Due(operation="deep-strike", side=Side.ACTING, rule=ref, input=stratagems_of(request, Side.ACTING)))
-    theirs = Occasion(stratagems=request.opponent_stratagems, opponent_stratagems=request.stratagems)
+    theirs = Situation(stratagems=request.opponent_stratagems, opponent_stratagems=request.stratagems)
     for offer in effects.offers(EffectType.ATTACK, unit):
         if (
             isinstance(offer.record, Stratagem)

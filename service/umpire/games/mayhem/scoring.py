@@ -8,7 +8,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.occasion import Bar, unfit
+from umpire.games.mayhem.timing import Bar, unfit
 from umpire.games.mayhem.units import ListedUnit
 from umpire.games.mayhem.using import owned
 from umpire.games.subject import not_applied

@@ -10,7 +10,7 @@ from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
-from umpire.games.mayhem.occasion import Bar, check_use, unfit
+from umpire.games.mayhem.timing import Bar, check_use, unfit
 from umpire.games.mayhem.using import UseStratagemInput
 from umpire.games.subject import Subject, not_applied
 from umpire.games.wh40k.harm import spreads

@@ -6,7 +6,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, WithStratagems
-from umpire.games.mayhem.occasion import Bar, Occasion, check_use, its_moment, objections
+from umpire.games.mayhem.timing import Bar, Situation, check_use, its_moment, objections
 from umpire.rulebook.stratagems import Duration, Stratagem
 from umpire.rulebook.vocabulary import Permission
 from umpire.wire.model import Model
@@ -56,7 +56,7 @@ def declare_stratagems(request: DeclareStratagemsInput, table: Table) -> Declare
     return DeclareStratagemsOutcome(in_force=in_force, set_aside=set_aside, in_hand=in_hand)
 
 
-class AvailableStratagemsInput(Occasion):
+class AvailableStratagemsInput(Situation):
     """A player's stratagems at some point of a game."""
 
 
@@ -98,15 +98,15 @@ def available_stratagems(request: AvailableStratagemsInput, table: Table) -> Ava
     return AvailableStratagemsOutcome(available=tuple(available), unavailable=tuple(barred), lasting=lasting)
 
 
-def _still_holds(stratagem: Stratagem, occasion: Occasion) -> bool:
+def _still_holds(stratagem: Stratagem, situation: Situation) -> bool:
     if stratagem.duration is Duration.GAME:
-        return stratagem.standing or stratagem.id in (*occasion.used_this_turn, *occasion.used_this_game)
-    if stratagem.duration is Duration.ACTION or stratagem.id not in occasion.used_this_turn:
+        return stratagem.standing or stratagem.id in (*situation.used_this_turn, *situation.used_this_game)
+    if stratagem.duration is Duration.ACTION or stratagem.id not in situation.used_this_turn:
         return False
-    return stratagem.duration is Duration.TURN or not occasion.moment or occasion.moment.phase is stratagem.phase
+    return stratagem.duration is Duration.TURN or not situation.moment or situation.moment.phase is stratagem.phase
 
 
-class UseStratagemInput(Occasion):
+class UseStratagemInput(Situation):
     """One use of a stratagem by the acting player."""
 
     stratagem: StratagemId
@@ -139,14 +139,14 @@ def use_stratagem(request: UseStratagemInput, table: Table) -> UseStratagemOutco
     return UseStratagemOutcome(stratagem=stratagem.id, duration=stratagem.duration, due=due)
 
 
-def attack_due(stratagem: Stratagem, occasion: Occasion, side: Side = Side.ACTING) -> tuple[Due, ...]:
+def attack_due(stratagem: Stratagem, situation: Situation, side: Side = Side.ACTING) -> tuple[Due, ...]:
     attacks = any(effect.attack for effect in stratagem.effects)
-    return (_due("stratagem-attack", stratagem, occasion, side),) if attacks else ()
+    return (_due("stratagem-attack", stratagem, situation, side),) if attacks else ()
 
 
-def _due(name: str, stratagem: Stratagem, occasion: Occasion, side: Side = Side.ACTING) -> Due:
-    shared = {field.alias for field in Occasion.model_fields.values()}
-    known = {key: value for key, value in occasion.as_json(defaults=False).items() if key in shared}
+def _due(name: str, stratagem: Stratagem, situation: Situation, side: Side = Side.ACTING) -> Due:
+    shared = {field.alias for field in Situation.model_fields.values()}
+    known = {key: value for key, value in situation.as_json(defaults=False).items() if key in shared}
     return Due(operation=name, side=side, rule=stratagem.ref, input={"stratagem": stratagem.id, **known})
 
 

@@ -1,7 +1,7 @@
 """Turns and phases. If the first turn was never rolled for, the players keep the order and the match only counts."""
 
 from umpire.engine.documents import Side
-from umpire.games.mayhem.occasion import Moment
+from umpire.games.mayhem.timing import Moment
 from umpire.matches import dues
 from umpire.matches.action import Scene
 from umpire.matches.board import MatchDue

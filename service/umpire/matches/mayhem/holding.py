@@ -1,8 +1,8 @@
-"""Which stratagems a seat may bring to an action. Their moments and limits are ruled on by `games.mayhem.occasion`."""
+"""Which stratagems a seat may bring to an action. Their moments and limits are ruled on by `games.mayhem.timing`."""
 
 from collections.abc import Iterator
 
-from umpire.games.mayhem.occasion import Bar, Objection, Occasion, objections
+from umpire.games.mayhem.timing import Bar, Objection, Situation, objections
 from umpire.games.mayhem.units import UnitInPlay
 from umpire.matches.action import Forbidden, Scene
 from umpire.matches.board import HeldStratagem, MatchSide
@@ -42,11 +42,11 @@ def unnoted(scene: Scene, side: MatchSide) -> list[Stratagem]:
     return [each for _, each in in_force(scene, side) if each.secret and each.id not in noted]
 
 
-def occasion(
+def situation(
     scene: Scene, side: MatchSide, to_use: Stratagem | None = None, unit: UnitInPlay | None = None
-) -> Occasion:
+) -> Situation:
     spent = [(held.id, stratagem.usage) for held, stratagem in in_force(scene, side) if held.spent]
-    return Occasion(
+    return Situation(
         opponent_stratagems=tuple(standing(scene, scene.board.opponent(side.name))),
         moment=clock.moment(scene, side.name, to_use),
         used_this_turn=tuple(id for id, usage in spent if usage is UsageLimit.ONCE_PER_TURN),
@@ -60,7 +60,7 @@ def bars(
 ) -> list[Objection]:
     """What keeps a stratagem out of this action. A use that still holds is no new use."""
     stratagem = scene.ruleset.get(held.id, Stratagem)
-    found = objections(scene.ruleset, stratagem, occasion(scene, side, stratagem, unit))
+    found = objections(scene.ruleset, stratagem, situation(scene, side, stratagem, unit))
     return [each for each in found if each.code is Bar.CONDITION_NOT_MET or not _still_holds(held, cast)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from umpire.engine.naming import StratagemId
-from umpire.games.mayhem.occasion import SecretNote
+from umpire.games.mayhem.timing import SecretNote
 from umpire.matches import dues, telling
 from umpire.matches.action import Action, Scene
 from umpire.matches.board import MatchDue, MatchSecret
@@ -102,8 +102,8 @@ class StratagemPlay(MayhemPlay):
         self._check_start(action, stratagem)
         if stratagem.phase in clock.ORDER[1:-1] and action.mayhem.phase is not Phase.END_OF_TURN:
             asking.go_on_to(action, stratagem.phase)
-        occasion = holding.occasion(action, action.side, stratagem).as_json(defaults=False)
-        cast.known |= {name: occasion[name] for name in _OCCASION if name in occasion}
+        situation = holding.situation(action, action.side, stratagem).as_json(defaults=False)
+        cast.known |= {name: situation[name] for name in _OCCASION if name in situation}
         outcome = super().resolve(action, cast, due)
         holding.use(action, held, cast, ahead=not _attacks(stratagem))
         return outcome
@@ -180,9 +180,9 @@ class AvailableStratagems(Move):
     name = "available-stratagems"
 
     def known(self, scene: Scene) -> JsonObject:
-        occasion = holding.occasion(scene, scene.side).as_json()
+        situation = holding.situation(scene, scene.side).as_json()
         own = [held.id for held, _ in holding.in_force(scene, scene.side)]
-        return {name: value for name, value in occasion.items() if name != "unit"} | {"stratagems": own}
+        return {name: value for name, value in situation.items() if name != "unit"} | {"stratagems": own}
 
 
 def _attacks(stratagem: Stratagem) -> bool:

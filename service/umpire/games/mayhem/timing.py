@@ -48,7 +48,7 @@ class SecretNote(Model):
     """The owner's turn in which it takes effect."""
 
 
-class Occasion(WithStratagems):
+class Situation(WithStratagems):
     """The state of a game, as the owner of a stratagem sees it. What is left out is not checked."""
 
     moment: Moment | None = None
@@ -85,32 +85,32 @@ class Objection:
     """A whole sentence."""
 
 
-def check_use(table: Table, stratagem: Stratagem, occasion: Occasion, path: str = "/stratagem") -> None:
+def check_use(table: Table, stratagem: Stratagem, situation: Situation, path: str = "/stratagem") -> None:
     """Stop with a violation for each thing that bars this use."""
-    for objection in objections(table.ruleset, stratagem, occasion):
+    for objection in objections(table.ruleset, stratagem, situation):
         table.flag(objection.record, objection.code, objection.reason, path)
     table.stop_if_flagged()
 
 
-def objections(ruleset: Ruleset, stratagem: Stratagem, occasion: Occasion) -> list[Objection]:
-    return list(_objections(ruleset, stratagem, occasion))
+def objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) -> list[Objection]:
+    return list(_objections(ruleset, stratagem, situation))
 
 
-def _objections(ruleset: Ruleset, stratagem: Stratagem, occasion: Occasion) -> Iterator[Objection]:
+def _objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) -> Iterator[Objection]:
     id, name = stratagem.id, stratagem.name
-    if id in occasion.opponent_stratagems and id not in occasion.stratagems:
+    if id in situation.opponent_stratagems and id not in situation.stratagems:
         yield Objection(Bar.NOT_OWNED, ruleset.rule("stratagem-list"), f"{name} is the opponent's.")
-    if occasion.moment and not _is_its_moment(stratagem, occasion.moment):
+    if situation.moment and not _is_its_moment(stratagem, situation.moment):
         yield Objection(Bar.WRONG_MOMENT, stratagem, f"{name} is used {its_moment(stratagem)}.")
-    if stratagem.usage is UsageLimit.ONCE_PER_TURN and id in occasion.used_this_turn:
+    if stratagem.usage is UsageLimit.ONCE_PER_TURN and id in situation.used_this_turn:
         yield Objection(Bar.LIMIT_REACHED, ruleset.ruling("once-per-turn"), f"{name} has been used in this turn.")
-    if stratagem.usage is UsageLimit.ONCE_PER_GAME and id in (*occasion.used_this_turn, *occasion.used_this_game):
+    if stratagem.usage is UsageLimit.ONCE_PER_GAME and id in (*situation.used_this_turn, *situation.used_this_game):
         yield Objection(Bar.LIMIT_REACHED, stratagem, f"{name} has had its one use in this game.")
-    if stratagem.secret and occasion.noted and occasion.turn not in (None, occasion.noted.turn):
-        yield Objection(Bar.NOT_THE_NOTED_TURN, stratagem, f"{name} was not noted for turn {occasion.turn}.")
-    unit = occasion.unit.subject(ruleset, occasion.unit.side, occasion.unit.zone) if occasion.unit else None
+    if stratagem.secret and situation.noted and situation.turn not in (None, situation.noted.turn):
+        yield Objection(Bar.NOT_THE_NOTED_TURN, stratagem, f"{name} was not noted for turn {situation.turn}.")
+    unit = situation.unit.subject(ruleset, situation.unit.side, situation.unit.zone) if situation.unit else None
     effects = [effect for effect in stratagem.effects if effect.type is not EffectType.PLACE]
-    faults = [unfit(ruleset, stratagem, each, unit, occasion.opponent_stratagems, occasion.turn) for each in effects]
+    faults = [unfit(ruleset, stratagem, each, unit, situation.opponent_stratagems, situation.turn) for each in effects]
     if faults and all(faults):
         yield Objection(Bar.CONDITION_NOT_MET, stratagem, faults[0] or "")
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 from sqlalchemy import Connection, bindparam
 
-from umpire.matches.storage.database import Database, Unusable
-from umpire.matches.storage.tables import events, matches
-from umpire.matches.stored import StoredMatch, StoreFailure, no_such_match
+from umpire.matches.hosting.storage.database import Database, Unusable
+from umpire.matches.hosting.storage.tables import events, matches
+from umpire.matches.hosting.stored import StoredMatch, StoreFailure, no_such_match
 from umpire.wire.documents import JsonObject
 
 CHANNEL = "umpire_matches"

@@ -14,22 +14,23 @@ from umpire.dice.sources import new_seed
 from umpire.engine.documents import RulesetStamp
 from umpire.engine.referee import Referee
 from umpire.engine.verifying import stamped_ruleset
-from umpire.matches import access, dice, log, schemas
-from umpire.matches.access import Role, Viewer
+from umpire.matches import dice, log, schemas
 from umpire.matches.action import Scene
 from umpire.matches.agreements import Concede
-from umpire.matches.connection import StoreConnection
 from umpire.matches.documents import MAX_EVENTS, ActionRequest, JoinRequest, MatchHeader, NewMatch
 from umpire.matches.errors import Conflict, NotAllowed
-from umpire.matches.live import Bells
+from umpire.matches.hosting import access
+from umpire.matches.hosting.access import Role, Viewer
+from umpire.matches.hosting.connection import StoreConnection
+from umpire.matches.hosting.live import Bells
+from umpire.matches.hosting.stored import StoredMatch, no_such_match
 from umpire.matches.state import Fold
-from umpire.matches.stored import StoredMatch, no_such_match
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, JsonObject, digest
 from umpire.wire.errors import Malformed, Unreadable
 
 if TYPE_CHECKING:
-    from umpire.matches.storage.store import Change, Store
+    from umpire.matches.hosting.storage.store import Change, Store
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection
 
-from umpire.matches.storage.tables import REVISION, metadata
+from umpire.matches.hosting.storage.tables import REVISION, metadata
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 PATIENCE = 5

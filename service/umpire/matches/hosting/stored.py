@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from umpire.matches.access import Keys, Viewer
 from umpire.matches.documents import FORMAT
+from umpire.matches.hosting.access import Keys, Viewer
 from umpire.matches.state import Fold
 from umpire.wire.errors import NotFound
 

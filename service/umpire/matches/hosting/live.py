@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from umpire.matches.connection import RETRY_AFTER, StoreConnection
-from umpire.matches.stored import StoreFailure
+from umpire.matches.hosting.connection import RETRY_AFTER, StoreConnection
+from umpire.matches.hosting.stored import StoreFailure
 from umpire.wire.errors import Unavailable
 
 MAX_LISTENERS = 2000

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from platformdirs import user_data_path
 
-from umpire.matches.stored import StoreFailure
+from umpire.matches.hosting.stored import StoreFailure
 from umpire.wire.errors import Unavailable
 
 if TYPE_CHECKING:
-    from umpire.matches.storage.store import Change, Store
+    from umpire.matches.hosting.storage.store import Change, Store
 
 T = TypeVar("T")
 
@@ -119,7 +119,7 @@ class StoreConnection:
             if self._store is None:
                 if time.monotonic() < self._next_try:
                     raise StoreFailure
-                from umpire.matches.storage.store import Store
+                from umpire.matches.hosting.storage.store import Store
 
                 try:
                     self._store = Store(self._address, THREADS)

@@ -1,0 +1,1 @@
+"""Keeping matches for their players: seats, storage and live events."""
