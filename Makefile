@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 EXPLORER_TOOLS := tools/explorer/node_modules
+CLIENT_GENERATOR := $(BIN)/openapi-python-client
 
 .PHONY: serve test test-clients lint lint-explorer generate release screenshots bench fuzz
 
@@ -12,8 +13,8 @@ serve: $(VENV)/.run
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
-# The tests that need Chromium, Node.js or schemathesis.
-test-clients: $(VENV)/.dev $(EXPLORER_TOOLS)
+# The tests that need Chromium, Node.js, schemathesis or the client generator.
+test-clients: $(VENV)/.dev $(EXPLORER_TOOLS) $(CLIENT_GENERATOR)
 	$(BIN)/pytest -m 'browser or node or conformance' $(ARGS)
 
 lint: $(VENV)/.dev
@@ -57,3 +58,9 @@ $(VENV)/.test $(VENV)/.dev $(VENV)/.fuzz: $(VENV)/.%: pyproject.toml constraints
 $(EXPLORER_TOOLS): tools/explorer/package.json
 	cd tools/explorer && npm install
 	touch $@
+
+# It needs an older httpx and Typer than Umpire is tested with, so it has an environment of its own.
+$(CLIENT_GENERATOR): | $(BIN)/python
+	$(PYTHON) -m venv $(VENV)/generator
+	$(VENV)/generator/bin/python -m pip install --quiet openapi-python-client==0.29.1
+	ln -sf ../generator/bin/openapi-python-client $@
