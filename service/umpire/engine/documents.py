@@ -217,3 +217,6 @@ class Odds(Model):
     """Each numeric or yes-or-no field of the outcome. Empty if the rules forbid the request."""
     violations: tuple[Violation, ...]
     """Why the rules forbid it."""
+    not_applied: tuple[str, ...] = ()
+    """The special rules, as they were sent, that Umpire does not know, or could not play here although they might
+    change the answer."""
