@@ -15,12 +15,14 @@ from umpire.rulebook.library import Library
 def check_corpus(folder):
     corpus = [receipt for file in sorted(folder.glob("receipts/*.jsonl")) for receipt in receipts(file)]
     assert [(each["digest"], found) for each in corpus if (found := verify(referee(), each)["problems"])] == []
-    assert {each["operation"] for each in corpus if each["status"] == "RESOLVED"} == referee().operations.keys()
+    offered = {each.name for name in digests(folder) for each in referee().offered(referee().library.ruleset(name))}
+    assert {each["operation"] for each in corpus if each["status"] == "RESOLVED"} == offered
     assert {each["status"] for each in corpus} == set(Status)
 
 
-def test_each_shipped_version_has_the_digest_that_it_was_released_with():
-    assert {each.pinned: each.digest for each in referee().library.rulesets} == digests(RELEASED)
+def test_each_released_version_has_the_digest_that_it_was_released_with():
+    released = digests(RELEASED)
+    assert {name: referee().library.ruleset(name).digest for name in released} == released
 
 
 def test_the_released_receipts_cover_every_operation_and_still_verify():

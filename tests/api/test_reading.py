@@ -123,7 +123,7 @@ def test_a_bad_parameter_is_named(api, query, code, pointer, hint):
     ("path", "code", "hint"),
     [
         ("/v1/rulesets/mayhem", "UNKNOWN_RULESET", MAYHEM),
-        (f"/v1/rulesets/{MAYHEM}@9.0.0/rules", "UNKNOWN_RULESET", f"{MAYHEM}@1.0.0"),
+        (f"/v1/rulesets/{MAYHEM}@9.0.0/rules", "UNKNOWN_RULESET", f"{MAYHEM}@1.1.0"),
         (f"{STRATAGEMS}/ambsh", "UNKNOWN_RECORD", "ambush"),
         (f"/v1/records/{MAYHEM}/ambsh", "UNKNOWN_RECORD", f"{MAYHEM}/ambush"),
         (f"/v1/rulesets/{MAYHEM}/strategems", "UNKNOWN_PATH", STRATAGEMS),

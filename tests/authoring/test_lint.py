@@ -116,7 +116,7 @@ MISTAKES = [
     ({"extends": ["mayhem-40k"]}, "SCHEMA_BREACH", "/extends/0", '"mayhem-40k@1.0.0"'),
     ({"version": "1.0"}, "SCHEMA_BREACH", "/version", '"1.0.0"'),
     ({"extends": ["mayhem40k@1.0.0"], "patches": [harder_game_length()]}, "UNKNOWN_BASE", "/extends/0", "mayhem-40k@"),
-    ({"extends": ["mayhem-40k@2.0.0"]}, "UNKNOWN_BASE", "/extends/0", '"mayhem-40k@1.0.0"'),
+    ({"extends": ["mayhem-40k@2.0.0"]}, "UNKNOWN_BASE", "/extends/0", '"mayhem-40k@1.1.0"'),
     ({"extends": ["cup@1.0.0"]}, "UNKNOWN_BASE", "/extends/0", "--data"),
     ({"extends": ["club@1.0.0"]}, "EXTENDS_CYCLE", "/extends/0", ""),
     ({"files": {"receipt.json": {"format": 1, "trail": [], "digest": ""}}}, "NOT_A_RECORD_FILE", "", "move the file"),

@@ -33,7 +33,7 @@ def test_one_receipt_is_shown_with_the_replayed_trail_and_not_its_own(tmp_path):
     done = run("verify", saved(tmp_path, "receipt.json", json.dumps(reworded, indent=2).encode()))
     assert done.code == 0
     assert "Rolled 2: the game ends" in done.out
-    assert "mayhem-40k@1.0.0" in done.out
+    assert "mayhem-40k@1.1.0" in done.out
     assert "Anna" not in done.out
 
 

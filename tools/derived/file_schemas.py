@@ -49,6 +49,7 @@ def _patch(records: dict[str, Schema]) -> Schema:
     properties = {name: _any_of(each) for name, each in forms.items()}
     properties["id"] = _LINK | {"description": "The id or the ref of the inherited record."}
     properties["provenance"] = records["rules"]["properties"]["provenance"]
+    properties["moreExamples"] = properties["examples"] | {"description": "Examples to add to those that it keeps."}
     return {
         "description": "The id of an inherited record, and the fields of it that change.",
         "type": "object",

@@ -53,6 +53,10 @@ class Layer:
         return f"{self.id}@{self.manifest.version}" if self.manifest else self.id
 
     @property
+    def revised(self) -> str | None:
+        return self.manifest.revised if self.manifest else None
+
+    @property
     def ids(self) -> set[str]:
         """All that it states, patches or removes."""
         return self.entries.keys() | self.changes.keys()
@@ -143,10 +147,10 @@ def _read_manifest(file: Path) -> Layer:
     breaches = manifest_schema().breaches(written, place)
     layer = Layer(str(written.get("id", "")), place, faults=faults + breaches)
     written.pop("$schema", None)
-    if "extends" not in written and any(fault.code == "UNKNOWN_FIELD" for fault in breaches):
+    if written.keys().isdisjoint(("extends", "revises")) and any(fault.code == "UNKNOWN_FIELD" for fault in breaches):
         return layer
     if breaches:  # The records can be checked all the same, if only its wording is at fault.
-        written = {name: written[name] for name in ("id", "version", "extends") if name in written}
+        written = {name: written[name] for name in ("id", "version", "extends", "revises") if name in written}
         written |= {"name": layer.id, "summary": layer.id}
     try:
         layer.manifest = Manifest.read(written)

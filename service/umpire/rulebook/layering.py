@@ -34,7 +34,8 @@ class Stack:
     faults: list[Fault] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._lineage = tuple(layer.id for layer in self.layers)
+        revised = {layer.revised for layer in self.layers}
+        self._lineage = tuple(layer.id for layer in self.layers if layer.pinned not in revised)
         self._faulty: list[Entry] = []
         self._stated: list[JsonObject] = []
         for layer in self.layers:
@@ -77,7 +78,9 @@ class Stack:
                 self.removed[id] = change.place
             elif change.fields is not None and inherited and inherited.record:
                 entry = patched(inherited, inherited.record, change.fields, change.place, layer, self.faults)
-                patches[id] = without_prose(relinked(type(inherited.record), change.fields, lambda link: link.id))
+                rules = without_prose(relinked(type(inherited.record), change.fields, lambda link: link.id))
+                if rules or layer.is_house:
+                    patches[id] = rules
                 self._put(id, entry)
         for id, entry in layer.entries.items():
             if layer.is_house and id in self.entries:

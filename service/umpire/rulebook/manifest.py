@@ -11,9 +11,10 @@ from umpire.rulebook.rules import Chart, Rule, Ruling
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.weapons import WeaponCategory
 from umpire.wire.errors import did_you_mean
-from umpire.wire.model import Model, Name
+from umpire.wire.model import OMIT_NULL, Model, Name
 
 _VERSION = r"(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})\.(0|[1-9][0-9]{0,5})"
+Version = Annotated[str, Field(pattern=f"^{_VERSION}$")]
 Pinned = Annotated[str, Field(pattern=f"^[a-z0-9-]+@{_VERSION}$", max_length=101)]
 
 # Each list's name in a file, with the kind and the model of its records.
@@ -41,7 +42,7 @@ class Manifest(Model):
 
     id: Id
     """The ruleset's id."""
-    version: Annotated[str, Field(pattern=f"^{_VERSION}$")]
+    version: Version
     """Its version, as major.minor.patch."""
     name: Name
     """Its title."""
@@ -51,6 +52,23 @@ class Manifest(Model):
     """Who wrote or published the rules."""
     extends: Annotated[tuple[Pinned, ...], Field(max_length=20)] = ()
     """The rulesets that it builds on, each as id@version. Where two differ, the later wins."""
+    revises: Annotated[Version | None, OMIT_NULL] = None
+    """An earlier version of this ruleset. This one has all its records, and states only what changes."""
+
+    @property
+    def pinned(self) -> str:
+        return f"{self.id}@{self.version}"
+
+    @property
+    def revised(self) -> str | None:
+        """The earlier version, as id@version."""
+        return self.revises and f"{self.id}@{self.revises}"
+
+    @property
+    def needs(self) -> dict[str, str]:
+        """The rulesets that it cannot be loaded without, by the JSON pointer of the field that names each."""
+        bases = {f"/extends/{index}": base for index, base in enumerate(self.extends)}
+        return bases | ({"/revises": self.revised} if self.revised else {})
 
 
 class RecordFile(Model):

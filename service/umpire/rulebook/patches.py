@@ -16,14 +16,25 @@ _MAX_SUMMARY = 4000
 
 
 def patched(entry: Entry, record: Record, fields: JsonObject, place: Place, layer: Layer, faults: list[Fault]) -> Entry:
-    """The record as the layer's own, so that a trail cites the house rule."""
+    """The record as the layer's own, so that a trail cites the ruleset that changed it."""
+    if not layer.is_house:
+        owner = layer.id if without_prose(fields) else record.ref.partition("/")[0]
+        return read_entry(entry.list_name, _with_fields(entry.written, fields), place, owner, faults)
     misspelt = list(_unknown_names(record, fields, place))
     inherited = {name: value for name, value in entry.written.items() if name not in ("examples", "provenance")}
-    written = layer.with_provenance(_merged(inherited, _rewording(record, fields) | fields))
+    written = layer.with_provenance(_with_fields(inherited, _rewording(record, fields) | fields))
     found: list[Fault] = []
     result = read_entry(entry.list_name, written, place, layer.id, found)
     faults += {fault.place: fault for fault in (*found, *misspelt)}.values()
     return replace(result, record=None) if misspelt else result
+
+
+def _with_fields(written: JsonObject, fields: JsonObject) -> JsonObject:
+    merged: JsonObject = _merged(written, fields)
+    examples, more = merged.get("examples", []), merged.get("moreExamples")
+    if isinstance(examples, list) and isinstance(more, list):
+        merged["examples"] = examples + merged.pop("moreExamples")
+    return merged
 
 
 def _merged(old: Json, new: Json) -> Json:

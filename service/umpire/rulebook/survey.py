@@ -63,19 +63,32 @@ def _by_name(given: list[Layer], faults: list[Fault]) -> dict[str, Layer]:
 def _stacks(layers: Mapping[str, Layer], shipped: set[Layer], faults: list[Fault]) -> dict[str, Stack]:
     stacks: dict[str, Stack] = {}
     waiting = {name: layer.manifest for name, layer in layers.items() if layer.manifest}
-    while ready := [name for name, manifest in waiting.items() if stacks.keys() >= {*manifest.extends}]:
+    while ready := [name for name, manifest in waiting.items() if stacks.keys() >= {*manifest.needs.values()}]:
         for name in ready:
             manifest = waiting.pop(name)
-            stack = [*dict.fromkeys(each for base in manifest.extends for each in stacks[base].layers), layers[name]]
+            stack = _in_order(layers[name], [each for base in manifest.extends for each in stacks[base].layers], layers)
             stacks[name] = Stack(manifest, stack, shipped.issuperset(stack))
-    bases = {name: manifest.extends for name, manifest in waiting.items()}
+    bases = {name: manifest.needs for name, manifest in waiting.items()}
     faults += [fault for name in waiting for fault in _unmet_bases(layers[name], layers, bases)]
     return stacks
 
 
-def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, tuple[str, ...]]) -> Iterator[Fault]:
-    for index, base in enumerate(bases[layer.pinned]):
-        place = layer.place.below(f"/extends/{index}")
+def _in_order(own: Layer, inherited: list[Layer], layers: Mapping[str, Layer]) -> list[Layer]:
+    """Each version's changes lie right on the version that it revises, and so below whatever extends either."""
+
+    def versions(layer: Layer) -> list[Layer]:
+        return [*versions(layers[layer.revised]), layer] if layer.revised else [layer]
+
+    by_first_version: dict[Layer, list[Layer]] = {}
+    for layer in inherited:
+        by_first_version.setdefault(versions(layer)[0], []).append(layer)
+    below = (layer for group in by_first_version.values() for layer in group)
+    return list(dict.fromkeys((*below, *versions(own))))
+
+
+def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, dict[str, str]]) -> Iterator[Fault]:
+    for pointer, base in bases[layer.pinned].items():
+        place = layer.place.below(pointer)
         # A layer whose manifest has a fault is known by its bare id.
         if base not in layers and base.partition("@")[0] not in layers:
             advice = ruleset_meant(base, (name for name in layers if name != layer.pinned)).lstrip()
@@ -85,14 +98,14 @@ def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, 
             yield Fault(place, "EXTENDS_CYCLE", detail, 'Take one of these out of "extends".')
 
 
-def _way(start: str, end: str, bases: Mapping[str, tuple[str, ...]]) -> list[str] | None:
+def _way(start: str, end: str, bases: Mapping[str, dict[str, str]]) -> list[str] | None:
     """The shortest chain of bases from one ruleset to another."""
     ways, reached = [[start]], {start}
     for way in ways:
         if way[-1] == end:
             return way
-        ways += [[*way, base] for base in bases.get(way[-1], ()) if base not in reached]
-        reached.update(bases.get(way[-1], ()))
+        ways += [[*way, base] for base in bases.get(way[-1], {}).values() if base not in reached]
+        reached.update(bases.get(way[-1], {}).values())
     return None
 
 
@@ -104,7 +117,7 @@ def _changed(
 
     for layer in stand_ins:
         # A ruleset whose base has changed differs for that reason alone.
-        if differs(layer.pinned) and not any(map(differs, stacks[layer.pinned].manifest.extends)):
+        if differs(layer.pinned) and not any(map(differs, stacks[layer.pinned].manifest.needs.values())):
             detail = f"This has other rules than the {layer.pinned} that Umpire ships, so it cannot be played."
             advice = "A pinned version never changes. Give it another id or version."
             yield Fault(layer.place.below("/version"), "PINNED_VERSION_CHANGED", detail, advice, severity)

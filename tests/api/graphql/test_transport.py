@@ -72,7 +72,7 @@ def test_a_query_that_cannot_run_is_a_400_only_for_the_newer_media_type(api):
 def test_one_plan_serves_different_variables_and_directives(api):
     query = "query ($id: String!, $long: Boolean!) { ruleset(id: $id) { id version @include(if: $long) } }"
     assert api.data(query, id="coc", long=False) == {"ruleset": {"id": "coc"}}
-    assert api.data(query, id="coc-40k", long=True) == {"ruleset": {"id": "coc-40k", "version": "1.0.0"}}
+    assert api.data(query, id="coc-40k", long=True) == {"ruleset": {"id": "coc-40k", "version": "1.1.0"}}
 
 
 def test_a_failed_lookup_is_null_beside_what_succeeded(api):
