@@ -6,7 +6,7 @@ from typing import Any
 
 from tools.generate import ROOT
 from tools.json_schemas import Definitions, Schema
-from umpire.api.declarations import JSON, Endpoint, Feature, Keep
+from umpire.api.declarations import CSV, JSON, Endpoint, Feature, Keep
 from umpire.api.http.answers import PROBLEM
 from umpire.api.http.refusals import Problem, phrase
 from umpire.rulebook.manifest import LISTS
@@ -69,6 +69,8 @@ def _operation(endpoint: Endpoint, definitions: Definitions) -> dict[str, Any]:
     answer: dict[str, Any] = {"description": phrase(endpoint.status)}
     if endpoint.status != 204:
         answer["content"] = {endpoint.media_type: _content(_answer(endpoint, definitions), answered)}
+    if endpoint.csv:
+        answer["content"][CSV] = {"schema": {"type": "string"}}
     entry["responses"] = {str(endpoint.status): answer}
     if endpoint.method == "GET" and endpoint.keep is Keep.ANSWER:
         entry["responses"]["304"] = {"description": "The ETag in If-None-Match is still that of the answer."}

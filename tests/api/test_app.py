@@ -31,6 +31,9 @@ def test_an_unchanged_answer_is_a_304_in_either_encoding(api):
         ("/v1/records/mayhem-40k/ambush?ruleset=mayhem-40k@1.0.0", True),
         ('/graphql?query={ruleset(id:"coc@1.0.0"){id}}', True),
         ("/v1/rulesets/mayhem-40k/bundle", False),
+        ("/v1/rulesets/mayhem-40k@1.0.0/operations", False),
+        ("/v1/rulesets/mayhem-40k@1.0.0/operations/roll", False),
+        ("/v1/search?q=fleet&ruleset=mayhem-40k@1.0.0", False),
         ("/v1/records/mayhem-40k/ambush", False),
         ('/graphql?query={ruleset(id:"coc@1.0.0"){id} rulesets{totalCount}}', False),
         ("/v1/rulesets/mayhem-40k@1.0.0/stratagems/none", False),
@@ -162,6 +165,23 @@ def test_a_client_past_its_rate_is_told_when_to_return_but_health_is_not_counted
         assert refusal(forged[-1]) == (429, "RATE_LIMITED")
         assert 1 <= int(forged[-1].headers["retry-after"]) <= 20
         assert api.get("/health").is_success
+
+
+def test_preflights_are_free_of_the_rate_limit():
+    with running(rate_limit=1) as api:
+        assert [api.options("/v1/matches").status_code for _ in range(3)] == [204] * 3
+        assert [api.get("/v1/rulesets").status_code for _ in range(2)] == [200, 429]
+        assert api.options("/v1/matches").status_code == 204
+
+
+def test_an_answer_is_a_sheet_only_for_a_client_that_prefers_one():
+    sheet = Endpoint("GET", "/sheet", lambda _: {"a": 1}, csv=lambda answer: f"a\r\n{answer['a']}\r\n")
+    wanted = ["text/csv", "TEXT/CSV, */*", "text/csv, application/json", "application/json; q=0.5, text/csv"]
+    unwanted = ["*/*", "application/json, text/csv", "text/csv;q=0.5, application/json", "*/*, text/csv;q=0"]
+    with running(Feature("Sheets", "", [sheet])) as api:
+        answers = [api.get("/sheet", headers={"accept": each}) for each in wanted + unwanted]
+    assert [each.text for each in answers] == ["a\r\n1\r\n"] * 4 + ['{"a":1}'] * 4
+    assert answers[0].headers["content-type"] == "text/csv; charset=utf-8"
 
 
 def test_behind_a_trusted_proxy_each_forwarded_client_has_its_own_rate():

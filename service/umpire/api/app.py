@@ -106,10 +106,11 @@ class App:
         """The route as it was declared, and its answer."""
         path, method, route = self._path(call.scope), call.scope["method"], ""
         try:
-            if path not in UNLIMITED:
-                self._limiter.take(call.client)
+            # A page cannot read a refused preflight, so it would never learn how long to wait.
             if method == "OPTIONS":
                 return route, Answer(b"", status=204, headers=_PREFLIGHT)
+            if path not in UNLIMITED:
+                self._limiter.take(call.client)
             endpoint = self._routes.find(call, path)
             route = endpoint.path
             if endpoint.body or endpoint.upload:

@@ -12,10 +12,11 @@ from umpire import api
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.api.shapes import Shape
-from umpire.wire.documents import Json
+from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
 
 JSON = "application/json"
+CSV = "text/csv"
 MAX_BODY = 1_000_000
 
 
@@ -56,6 +57,8 @@ class Endpoint:
     answer: Shape | None = None
     status: int = 200
     media_type: str = JSON
+    csv: Callable[[JsonObject], str] | None = None
+    """Writes the answer as a sheet, for a client that prefers `text/csv`."""
     bearer: bool = False
     """True if it reads `Authorization: Bearer`."""
     refusals: Sequence[int] = ()
@@ -63,6 +66,8 @@ class Endpoint:
     example: Callable[[], tuple[Json, Json]] | None = None
     """Gives a body and its answer for the OpenAPI document. Either may be None."""
     keep: Keep = Keep.NOTHING
+    lasting: bool = False
+    """True if the answer comes from a ruleset's data alone, so that it never changes for a pinned version."""
     heavy: bool = False
 
 
@@ -82,7 +87,11 @@ class Field:
     """A shape, or an annotation such as `tuple[Event, ...]` or `Match | None`."""
     arguments: Shape | None = None
     on: type[Model] | None = None
+    nullable: bool = False
+    """True if an error makes only this field null. A new mutation that writes has to be, or it hides earlier ones."""
     keep: Keep = Keep.NOTHING
+    lasting: bool = False
+    """As for an endpoint."""
     heavy: bool = False
     price: int = 1
     """What one call adds to a query's cost, in which a plain field counts 1."""
@@ -102,6 +111,8 @@ class Feature:
     subscriptions: Sequence[Field] = ()
     fields: Sequence[Field] = ()
     """Those that it adds `on` models."""
+    identities: Mapping[type[Model], Callable[[JsonObject], str]] = field(default_factory=dict)
+    """For a model whose objects can be told apart everywhere, what does so. The `globalId`s below it start there."""
     sent_schemas: Mapping[str, Shape] = field(default_factory=dict)
     """What to publish at `/schemas/{name}.json`, as a client may send it."""
     answered_schemas: Mapping[str, Shape] = field(default_factory=dict)

@@ -65,6 +65,8 @@ def hashed_part(receipt: JsonObject) -> JsonObject:
     for name, prose in (("trail", "text"), ("violations", "message")):
         if isinstance(bare.get(name), list):
             bare[name] = [_without(item, prose) for item in bare[name]]
+    if isinstance(outcome := bare.get("outcome"), dict) and isinstance(outcome.get("findings"), list):
+        bare["outcome"] = outcome | {"findings": [_without(item, "message") for item in outcome["findings"]]}
     if "pending" in bare:
         bare["pending"] = _without(bare["pending"], "purpose")
     return bare

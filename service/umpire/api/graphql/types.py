@@ -68,7 +68,7 @@ class Types:
         links = link_fields(typed.model) if not typed.fields else {}
         for name, field in typed.model.model_fields.items():
             alias, inner = field.alias or name, typed.fields.get(name)
-            if name == "input" and (typed.fields or typed.model is Odds):
+            if name == "input" and (inner or issubclass(typed.model, Odds)):
                 continue  # It lacks its defaults, so it is of no output type. A receipt has it.
             if name in links:
                 inner, resolver = _MODELS[links[name].kind], resolvers.link(alias)
@@ -88,7 +88,8 @@ class Types:
     def _declared(self, owner: str, declared: Field) -> StrawberryField:
         self.declared[owner, declared.name] = declared
         self.resolvers[owner, declared.name] = resolvers.declared(declared)
-        field = _field(declared.name, self._type(declared.answer, self.output), declared.description)
+        kind = self._type(declared.answer, self.output)
+        field = _field(declared.name, StrawberryOptional(kind) if declared.nullable else kind, declared.description)
         field.arguments = [
             StrawberryArgument(
                 each.python_name,

@@ -52,6 +52,11 @@ class Call:
         value = self.headers.get(name.lower().encode())
         return None if value is None else value.decode("latin-1")
 
+    def preference(self, media_type: str) -> tuple[float, int]:
+        """How much `Accept` wants a media type that it names: by its weight, and then the earlier the more."""
+        found = re.search(rf"{media_type}\b(?:[^,]*;\s*q=(\d(?:\.\d*)?))?", (self.header("accept") or "").lower())
+        return (float(found[1] or 1), -found.start()) if found else (0, 0)
+
     @property
     def bearer(self) -> str | None:
         """The token in `Authorization`. Over a WebSocket, that may be a key of `connection_init`."""

@@ -8,7 +8,7 @@ from typing import Any
 from starlette.responses import Response
 from starlette.routing import compile_path
 
-from umpire.api.declarations import Endpoint, Keep
+from umpire.api.declarations import CSV, JSON, Endpoint, Keep
 from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, Answer
 from umpire.api.http.call import Call
 from umpire.api.http.refusals import WrongMethod
@@ -80,7 +80,11 @@ def _answer(endpoint: Endpoint, call: Call, result: Any) -> Answer | Response:
     if isinstance(result, Response):
         return result
     if not isinstance(result, Answer):
-        cache = (IMMUTABLE if call.pins else FRESH) if endpoint.keep is Keep.ANSWER else NO_STORE
-        result = Answer.json(result, status=endpoint.status, cache=cache)
+        cache = NO_STORE if endpoint.keep is not Keep.ANSWER else IMMUTABLE if endpoint.lasting and call.pins else FRESH
+        if endpoint.csv and call.preference(CSV) > call.preference(JSON):
+            sheet = endpoint.csv(result.as_json() if isinstance(result, Model) else result)
+            result = Answer(sheet.encode(), f"{CSV}; charset=utf-8", status=endpoint.status, cache=cache)
+        else:
+            result = Answer.json(result, status=endpoint.status, cache=cache)
     answer: Answer = result
     return answer.prepared(call.headers)

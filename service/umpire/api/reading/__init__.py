@@ -8,14 +8,16 @@ from umpire.api.service import Service
 
 
 def feature(service: Service) -> Feature:
-    reading = Reading()
-    for part in (rulesets, records, operations, searching):
+    # Operations' schemas and the ranking of a search come from the release, whichever version is pinned.
+    data, release = Reading(lasting=True), Reading(lasting=False)
+    for part, reading in ((rulesets, data), (records, data), (operations, release), (searching, release)):
         part.declare(reading, service.referee)
+    fields = data.fields + release.fields
     return Feature(
         "Reading",
         "Rulesets, their records and their operations.",
-        reading.endpoints,
-        queries=[field for field in reading.fields if not field.on],
-        fields=[field for field in reading.fields if field.on],
+        data.endpoints + release.endpoints,
+        queries=[field for field in fields if not field.on],
+        fields=[field for field in fields if field.on],
         answered_schemas={"bundle": Bundle},
     )

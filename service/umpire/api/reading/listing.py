@@ -15,13 +15,14 @@ _PATH_PARAMETERS = {
 
 
 class Reading:
-    def __init__(self) -> None:
+    def __init__(self, *, lasting: bool) -> None:
         self.endpoints: list[Endpoint] = []
         self.fields: list[Field] = []
+        self._caching: dict[str, Any] = {"keep": Keep.ANSWER, "lasting": lasting}
 
     def get(self, path: str, handler: Callable[[Call], Any], name: str, description: str, **more: Any) -> None:
         parameters = {key: text for key, text in _PATH_PARAMETERS.items() if f"{{{key}}}" in path}
-        self.endpoints.append(Endpoint("GET", path, handler, name, description, parameters, keep=Keep.ANSWER, **more))
+        self.endpoints.append(Endpoint("GET", path, handler, name, description, parameters, **self._caching, **more))
 
     def field(self, name: str, description: str, resolve: Callable[..., Any], answer: Any, **more: Any) -> None:
-        self.fields.append(Field(name, description, resolve, answer, keep=Keep.ANSWER, **more))
+        self.fields.append(Field(name, description, resolve, answer, **self._caching, **more))
