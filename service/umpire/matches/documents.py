@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from umpire.engine.documents import DiceRequest, Resolution, RulesetStamp
 from umpire.wire.documents import JsonObject
-from umpire.wire.model import Code, Model, Name, Points, invalid
+from umpire.wire.errors import Malformed, did_you_mean, quoted
+from umpire.wire.model import OMIT_NULL, Code, Model, Name, Points, invalid
 
 FORMAT = 1
 MAX_EVENTS = 10_000
@@ -43,6 +44,8 @@ class NewMatch(Model):
     """Who rolls."""
     entropy: Entropy = ""
     """Any text, which is mixed into every die."""
+    guided: bool = False
+    """True for a match that takes the game's steps in order, from the armies to a score."""
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -165,6 +168,15 @@ class MatchHeader(Model):
     """SHA-256 of the secret seed."""
     entropy: Annotated[tuple[Entropy, ...], Field(min_length=1, max_length=2)]
     """The text that each player who has joined mixed into the dice."""
+    guided: Annotated[bool | None, OMIT_NULL] = None
+    """True if the match is guided. Otherwise it is left out."""
+
+    def player(self, name: str, at: str) -> str:
+        """A name that was sent, or Malformed if it is no player's."""
+        if name not in self.players:
+            detail = f"No player is called {quoted(name)}.{did_you_mean(name, self.players)}"
+            raise Malformed.at(at, "UNKNOWN_PLAYER", detail)
+        return name
 
 
 class MatchExport(Model):

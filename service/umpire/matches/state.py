@@ -3,7 +3,7 @@
 from enum import auto
 
 from umpire.engine.documents import RulesetStamp
-from umpire.matches.board import Board, Tally
+from umpire.matches.board import Board, MatchResult, Tally
 from umpire.matches.documents import FORMAT, MatchDice, MatchHeader
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Code, Model
@@ -62,6 +62,21 @@ class Fold(Tally):
     """The latest events that can be undone, oldest first."""
     profiles: dict[str, dict[str, str]] = {}
     """Each player's units as registered, by id. They are JSON text, since an action needs at most two."""
+
+    @classmethod
+    def load(cls, text: str) -> "Fold":
+        """Read what `dump` wrote, in this release or an earlier one, or raise ValueError."""
+        fold = cls.model_validate_json(text)
+        if fold.format != FORMAT:
+            raise ValueError("This snapshot is from a newer release.")
+        return fold
+
+    def dump(self) -> str:
+        return self.model_dump_json()
+
+    @property
+    def result(self) -> MatchResult | None:
+        return self.board.result
 
     @property
     def joined(self) -> bool:

@@ -6,11 +6,8 @@ from umpire.engine.documents import DiceRequest
 from umpire.engine.receipt import hashed_part
 from umpire.engine.referee import Referee
 from umpire.matches import dice, log
-from umpire.matches.action import Scene
-from umpire.matches.corrections import side_named
 from umpire.matches.documents import FORMAT, MAX_EVENTS, ActionRequest, MatchDice, MatchEvent, MatchExport
-from umpire.matches.state import Fold
-from umpire.rulebook.ruleset import Ruleset
+from umpire.matches.match import Match
 from umpire.wire.documents import Json, JsonObject, canonical, digest
 from umpire.wire.errors import FieldError, Malformed, UmpireError
 
@@ -52,15 +49,15 @@ def _check(referee: Referee, document: JsonObject, trail: list[JsonObject]) -> N
     if export.seed is None:
         detail = "The hash chain holds, but the dice cannot be checked until the match has ended and shown its seed."
         raise Malformed.at("/seed", "UNFINISHED", detail)
-    fold = log.begin(referee, ruleset, export.match)
+    match = Match.begin(referee, ruleset, export.match)
     for index, event in enumerate(events):
         try:
-            replay = _replay(referee, ruleset, fold, export.seed, event)
+            replay = _replay(match, export.seed, event)
         except UmpireError as error:
             raise _below(f"/events/{index}", error) from None
         if replay["resolution"] and not replay["waitingFor"]:
             trail += replay["resolution"]["trail"]
-    if fold.board.result is None:
+    if match.snapshot.result is None:
         raise Malformed.at("/events", "CUT_SHORT", "The seed is revealed, but the log stops before the match's end.")
 
 
@@ -80,17 +77,15 @@ def _check_chain(document: JsonObject) -> None:
         raise Malformed.at("/digest", "WRONG_DIGEST", "The digest is not the one of the last event.")
 
 
-def _replay(referee: Referee, ruleset: Ruleset, fold: Fold, seed: str, event: JsonObject) -> JsonObject:
+def _replay(match: Match, seed: str, event: JsonObject) -> JsonObject:
     """Send an event's request again. The same event has to come of it."""
-    player = side_named(fold.board, event["player"], "/player").name
+    player = match.snapshot.header.player(event["player"], "/player")
     secret = {name: value for name, value in (event["secret"] or {}).items() if name != "salt"}
-    faces = DiceRequest.read({"faces": event["faces"]}) if fold.header.dice is MatchDice.TABLE else None
+    faces = DiceRequest.read({"faces": event["faces"]}) if match.snapshot.header.dice is MatchDice.TABLE else None
     request = ActionRequest(input=event["input"] | secret, dice=faces)
-    try:
-        replay = log.append(Scene(referee, ruleset, fold, player), seed, event["operation"], request)
-    except log.Refused as refused:
-        detail = f"The rules forbid this event. {refused.resolution['violations'][0]['message']}"
-        raise Malformed.at("", "ILLEGAL_EVENT", detail) from None
+    replay = match.play(seed, player, event["operation"], request)
+    if replay["sequence"] is None:
+        raise Malformed.at("", "ILLEGAL_EVENT", f"The rules forbid this event. {replay['text']}")
     stated, actual = _without_prose(event), _without_prose(replay)
     if canonical(stated) != canonical(actual):
         first = next(differences(stated, actual))
