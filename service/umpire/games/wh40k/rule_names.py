@@ -1,0 +1,77 @@
+"""Recognising a special rule whose name a catalogue has spelt in its own way."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from umpire.games.wh40k.profiles import rule_key, rule_parameter
+from umpire.games.wh40k.spelling import tidy
+
+_LONGEST = 200
+_BRACKETS = re.compile(r"[(\[].*")
+_PADDING = re.compile(
+    r"^(?:special rules? ?[:-] ?|usr ?[:-] ?|\d{1,2}[.)] )|(?: special rules?| rules?| usr| placeholder)?[ .*!]*$", re.I
+)
+_KIND_OF_WEAPON = re.compile(r" (?:weapons?|attacks?)$", re.I)
+_QUALIFIED = re.compile(r"(.+?)(?:: ?| - ?|, | (?=(?:mastery )?level \d|ml ?\d))(.+)", re.I)
+_ROLL = re.compile(r" ?\(?\d\+\)?$")
+_AMERICAN = (("armor", "armour"), ("honor", "honour"), ("ehavior", "ehaviour"), ("efense", "efence"))
+
+
+def respelled(name: str, known: Collection[str]) -> str | None:
+    """The name with its rule key in `known` and its parameter in brackets, or None if it is no spelling of those.
+
+    `Preffered Enemy - Orks` gives `preferredenemy (Orks)`. The result is for reading, never for showing.
+    """
+    readings = list(_readings(tidy(name[:_LONGEST])))
+    for find in (_same_words, _mistyped):
+        for words, parameter in readings:
+            if key := find(words, known):
+                return f"{key} ({parameter})" if parameter else key
+    return None
+
+
+def _readings(text: str) -> Iterator[tuple[str, str | None]]:
+    """The ways to split a text into a name and a parameter, the likeliest first."""
+    text = _PADDING.sub("", text)
+    parameter = rule_parameter(text)
+    words = _PADDING.sub("", _ROLL.sub("", _BRACKETS.sub("", text)))
+    yield words, parameter
+    if _KIND_OF_WEAPON.search(words):
+        yield _KIND_OF_WEAPON.sub("", words), parameter
+    if qualified := _QUALIFIED.fullmatch(words):
+        yield qualified[1], parameter or qualified[2]
+    # "One Use Only/One Shot Only" is one rule under two names. "Stealth/Shrouded" is two rules.
+    first, slash, second = words.partition("/")
+    if slash and (set(first.lower().split()) & set(second.lower().split()) or " of " in first):
+        yield first, parameter
+
+
+def _same_words(words: str, known: Collection[str]) -> str | None:
+    """Allowing for a plural, an article, an ampersand or American spelling."""
+    words = words.lower()
+    for american, british in _AMERICAN:
+        words = words.replace(american, british)
+    forms = (
+        words,
+        words.replace("&", " and "),
+        re.sub(r" and | '?n'? ", " ", words),
+        re.sub(r"\bthe ", "", words),
+        f"the {words}",
+        re.sub(r"s?(?= of )", lambda found: "" if found[0] else "s", words, count=1),
+    )
+    keys = (rule_key(spelling) for form in forms for spelling in (form, f"{form}s", form.removesuffix("s")))
+    return next((key for key in keys if key in known), None)
+
+
+def _mistyped(words: str, known: Collection[str]) -> str | None:
+    """A slip is allowed only in a long name, and never in its first letter: Mending is not Rending."""
+    key = rule_key(words)
+    slips = (len(key) >= 8) + (len(key) >= 14)
+    if not slips:
+        return None
+    found = process.extract(key, list(known), scorer=OSA.distance, score_cutoff=slips, limit=None)
+    near = [(distance, other) for other, distance, _ in found if other[0] == key[0]]
+    return near[0][1] if len(near) == 1 or (near and near[0][0] < near[1][0]) else None
