@@ -3,7 +3,7 @@ import rfc8785
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from umpire.wire.documents import MAX_NUMBER, canonical, plain, read_json
+from umpire.wire.documents import MAX_NUMBER, canonical, decode, plain, read_json
 from umpire.wire.errors import Unreadable
 
 numbers = st.integers(-MAX_NUMBER, MAX_NUMBER) | st.floats(-MAX_NUMBER, MAX_NUMBER) | st.floats(-0.001, 0.001)
@@ -22,9 +22,15 @@ def test_canonical_json_is_rfc_8785(value):
     assert canonical(plain(value)) == rfc8785.dumps(value)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
 def test_a_file_is_read_however_windows_saved_it(encoding):
     assert read_json('{\r\n"name": "Würfel"}\r\n'.encode(encoding)) == {"name": "Würfel"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_the_bytes_decide_a_files_encoding_whatever_it_declares(encoding):
+    text = '<?xml version="1.0" encoding="UTF-8"?><roster name="Würfel’s patrol"/>'
+    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Reading JSON documents one at a time from files, folders and pipes, however many there are."""
 
-import codecs
 import io
 import json
 import re
@@ -8,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from umpire.wire.documents import Json, read_json
 from umpire.wire.errors import TooLarge, UmpireError, Unreadable
@@ -61,10 +62,8 @@ def read_items(stream: io.BufferedReader, source: str) -> Iterator[Item]:
 
 def _lines(stream: io.BufferedReader) -> Iterator[str]:
     # PowerShell redirects in UTF-16. A byte that is not UTF-8 is kept, to spoil its own line and no other.
-    if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = io.TextIOWrapper(stream, "utf-16", "replace")
-    else:
-        text = io.TextIOWrapper(stream, "utf-8", "surrogateescape")
+    encoding = "utf_16" if from_bytes(stream.peek(2)[:2], cp_isolation=["utf_16"]) else "utf_8"
+    text = io.TextIOWrapper(stream, encoding, "replace" if encoding == "utf_16" else "surrogateescape")
     try:
         while line := text.readline(MAX_DOCUMENT + 1):
             yield line.lstrip("\ufeff")  # Files that were joined end to end have a byte-order mark each.

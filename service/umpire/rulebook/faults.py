@@ -6,8 +6,9 @@ from enum import auto
 from functools import cached_property
 from pathlib import Path
 
-from umpire.rulebook.positions import Positions, positions
-from umpire.wire.errors import UmpireError, did_you_mean, shortened
+from umpire.rulebook.positions import Positions, positions, with_plain_line_ends
+from umpire.wire.documents import decode
+from umpire.wire.errors import UmpireError, Unreadable, did_you_mean, shortened
 from umpire.wire.model import Code
 
 
@@ -20,10 +21,17 @@ class Severity(Code):
 
 @dataclass(frozen=True)
 class Source:
-    """A file, with its text if that is JSON."""
+    """A file with its bytes. Its text is needed only to say where a fault is."""
 
     path: Path
-    text: str = field(default="", compare=False, repr=False)
+    data: bytes = field(default=b"", compare=False, repr=False)
+
+    @cached_property
+    def text(self) -> str:
+        try:
+            return with_plain_line_ends(decode(self.data))
+        except Unreadable:
+            return ""
 
     @cached_property
     def positions(self) -> Positions:

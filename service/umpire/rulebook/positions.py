@@ -34,6 +34,10 @@ class _Open:
     """The pointer of the value whose key was just read."""
 
 
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def positions(text: str) -> Positions:
     """The positions in a text that is known to be JSON."""
     found, line = Positions(), 1

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 
 from umpire.rulebook.faults import Fault, Place, Source
-from umpire.wire.documents import Json, JsonObject, decode, plain, read_json
+from umpire.rulebook.positions import with_plain_line_ends
+from umpire.wire.documents import Json, JsonObject, plain, read_json
 from umpire.wire.errors import Unreadable, quoted
 
 MAX_FILE_BYTES = 4 * 2**20
@@ -17,8 +18,8 @@ _ADVICE = {
     "TOO_DEEP": "Look for brackets that were pasted twice.",
     "NUMBER_OUT_OF_RANGE": "Write an ordinary number.",
 }
-# The usual slips, as patterns in which a NUL stands where the parser stopped.
-_SLIPS = (
+# Patterns in which a NUL stands where the parser stopped.
+_TYPING_MISTAKES = (
     (r",\s*\0\s*[\]}]|\0,\s*[\]}]", "Take out the comma before the closing bracket."),
     (r"\0(//|/\*|#)", "JSON has no comments. Put the note in a summary."),
     (r"\0['\u2018\u2019\u201c\u201d]|\u201d,?\0\n", 'Use straight double quotes (").'),
@@ -41,18 +42,17 @@ class BrokenFile(Exception):
 
 def read_object(path: Path, faults: list[Fault]) -> tuple[Place, JsonObject]:
     """A file's top-level object, or BrokenFile."""
-    data, text = b"", ""
+    source = Source(path)
     try:
-        data = _bytes(path)
-        text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
-        source = Source(path, text)
+        source = Source(path, _bytes(path))
         document = _parsed(source, faults)
     except Unreadable as error:
-        text = text or data.decode(errors="replace")
+        text = source.data.decode(errors="replace") if error.code == "INVALID_ENCODING" else source.text
         raise BrokenFile(_fault(path, text, error), text) from None
     if not isinstance(document, dict):
         advice = 'Put records in a named list, as in {"rules": [...]}.'
-        raise BrokenFile(Fault(Place(source), "SCHEMA_BREACH", "The file should hold an object.", advice), text)
+        fault = Fault(Place(source), "SCHEMA_BREACH", "The file should hold an object.", advice)
+        raise BrokenFile(fault, source.text)
     return Place(source), document
 
 
@@ -71,12 +71,12 @@ def _bytes(path: Path) -> bytes:
 
 def _parsed(source: Source, faults: list[Fault]) -> Json:
     try:
-        return read_json(source.text)
+        return read_json(source.data)
     except Unreadable as error:
         if error.code != "DUPLICATE_KEY":
             raise
         try:
-            document = plain(json.loads(source.text))
+            document = plain(json.loads(source.data))
         except json.JSONDecodeError as cause:
             raise Unreadable("INVALID_JSON", f"This is not JSON: {cause.msg}.") from cause
         except (ValueError, RecursionError):
@@ -91,10 +91,11 @@ def _fault(path: Path, text: str, error: Unreadable) -> Fault:
     advice = _ADVICE.get(error.code, "Check the commas, quotes and brackets here and on the line before.")
     line = 1
     if isinstance(cause := error.__cause__, json.JSONDecodeError):
-        line = cause.lineno
-        around = f"{text[: cause.pos][-200:]}\0{text[cause.pos :][:200]}"
-        slips = (words for slip, words in _SLIPS if re.search(slip, around))
-        advice = next(slips, advice) if text.strip() else "Write {} in it, or delete it."
+        before, after = map(with_plain_line_ends, (cause.doc[: cause.pos], cause.doc[cause.pos :]))
+        line = before.count("\n") + 1
+        around = f"{before[-200:]}\0{after[:200]}"
+        mistakes = (words for pattern, words in _TYPING_MISTAKES if re.search(pattern, around))
+        advice = next(mistakes, advice) if text.strip() else "Write {} in it, or delete it."
     elif found := re.search(r"\ufffd|\\u[dD][89a-fA-F]|\d{16}|\d[eE]\+?\d{2}|NaN|Infinity", text):
         line = text.count("\n", 0, found.start()) + 1
     return Fault(Place(Source(path), "", line), error.code, error.detail, advice)

@@ -1,6 +1,5 @@
 """Reading JSON from people and programs, and hashing it."""
 
-import codecs
 import hashlib
 import json
 from collections import Counter
@@ -16,27 +15,35 @@ JsonObject = dict[str, Any]
 MAX_DEPTH = 32
 MAX_NUMBER = 2**53 - 1  # Beyond this, JavaScript and RFC 8785 lose digits.
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONSTANTS = (bool, type(None))
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, or whatever a byte-order mark says: Windows editors and shells write both."""
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        name = "UTF-16" if utf16 else "UTF-8"
-        raise Unreadable("INVALID_ENCODING", f"The text is not valid {name}, at byte {error.start}.") from None
+    """The text of a file in any of the encodings that editors save in, or Unreadable."""
+    from charset_normalizer import from_bytes  # Most runs read no such file.
+
+    # An editor that changes the encoding leaves an XML declaration as it was, and markup is no sign of a bad guess.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1).best()
+    if found is None:
+        raise Unreadable("INVALID_ENCODING", "The text is not UTF-8, UTF-16, UTF-32 or Windows-1252.")
+    return str(found)
 
 
 def read_json(data: bytes | str) -> Json:
-    """Parse a document into plain JSON, or raise Unreadable."""
-    text = decode(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
+    """Parse a document into plain JSON, or raise Unreadable. Bytes may be UTF-8, UTF-16 or UTF-32."""
     try:
-        return plain(_DECODER.decode(text))
+        return plain(
+            json.loads(data if isinstance(data, bytes) else data.removeprefix("\ufeff"), object_pairs_hook=_object)
+        )
+    except UnicodeDecodeError as error:
+        detail = f"The text is not valid {error.encoding.upper()}, at byte {error.start}."
+        raise Unreadable("INVALID_ENCODING", detail) from error
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
-        raise Unreadable("INVALID_JSON", f"This is not JSON: {cause if text.strip() else 'it is empty'}.") from error
+        raise Unreadable(
+            "INVALID_JSON", f"This is not JSON: {cause if error.doc.strip() else 'it is empty'}."
+        ) from error
     except RecursionError:
         raise _too_deep() from None
     except ValueError:
@@ -117,5 +124,4 @@ def _out_of_range() -> Unreadable:
     return Unreadable("NUMBER_OUT_OF_RANGE", f"A number is not finite, or is beyond ±{MAX_NUMBER}.")
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"), check_circular=False)
