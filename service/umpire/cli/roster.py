@@ -1,4 +1,3 @@
-from collections import Counter
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -36,28 +35,13 @@ def roster(
     if as_json:
         say_json(army.as_json())
     else:
-        names = _names(army)
+        names = army.unit_names()
         _show_army(army, names)
         if referee.operation("convert-army").offered_by(rules):
             stated = {name: value for name, value in body["input"].items() if name in ("army", "corrections")}
             show_sheet(referee.resolve("convert-army", body | {"input": stated})["outcome"], names)
         _show_check(check)
     raise typer.Exit(0 if check["outcome"]["legal"] else 1)
-
-
-def _names(army: Army) -> dict[str, str]:
-    """What to call each unit, under its id. Namesakes are numbered."""
-    names: dict[str, str] = {}
-    uses: Counter[str] = Counter()
-    taken = set()
-    for unit in army.units:
-        name = unit.name
-        while name in taken:
-            uses[unit.name] += 1
-            name = f"{unit.name} #{uses[unit.name] + 1}"
-        taken.add(name)
-        names[unit.id] = name
-    return names
 
 
 def _show_army(army: Army, names: dict[str, str]) -> None:

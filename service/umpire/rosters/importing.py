@@ -9,16 +9,16 @@ from pydantic import ValidationError
 
 from umpire.games.armies.completing import completed
 from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
+from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
 from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD, too_many
 from umpire.rosters.nesting import Entry, has_models, is_formation, is_unit, names_formation, role_of, unnest
-from umpire.rosters.notes import Notes
-from umpire.rosters.readying import made_ready
+from umpire.rosters.size_checks import check_army_size, check_roster_size
 from umpire.rosters.stat_lines import is_our_edition
 from umpire.rosters.tree import Force, Roster, Selection, read_roster
 from umpire.rosters.units import read_unit
-from umpire.rosters.weighing import weigh_army, weigh_roster
+from umpire.rosters.warnings import Warnings
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed, TooLarge, quoted
@@ -33,29 +33,29 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
     """
     document = read_document(roster_text(data))
     try:
-        army = _written(document, ruleset) if "units" in document else _enlisted(document.pop("roster"), ruleset)
-        return army.model_copy(update={"units": tuple(made_ready(unit, ruleset) for unit in army.units)})
+        army = _from_army(document, ruleset) if "units" in document else _from_roster(document.pop("roster"), ruleset)
+        return army.model_copy(update={"units": tuple(with_ready_inputs(unit, ruleset) for unit in army.units)})
     except ValidationError as error:
         cause = error.errors()[0]
         where = f"{error.title}'s {cause['loc'][0]}" if cause["loc"] else error.title
         raise TooLarge("ROSTER_TOO_LARGE", f"The roster does not fit an army. {where}: {cause['msg']}.") from None
 
 
-def _written(document: JsonObject, ruleset: Ruleset) -> Army:
-    weigh_army(document)
+def _from_army(document: JsonObject, ruleset: Ruleset) -> Army:
+    check_army_size(document)
     army = Army.read(document, context=ruleset)
     return army.model_copy(update={"units": tuple(completed(unit, ruleset) for unit in army.units)})
 
 
-def _enlisted(document: JsonObject, ruleset: Ruleset) -> Army:
-    weigh_roster(document)
+def _from_roster(document: JsonObject, ruleset: Ruleset) -> Army:
+    check_roster_size(document)
     roster = read_roster(document)
     _check_game(roster)
     _check_size([selection for force in roster.forces for selection in force.selections])
-    enlistment = _Enlistment(ruleset)
+    builder = _ArmyBuilder(ruleset)
     for force in roster.forces:
-        enlistment.add_force(force)
-    return enlistment.army(roster)
+        builder.add_force(force)
+    return builder.army(roster)
 
 
 def _check_game(roster: Roster) -> None:
@@ -86,7 +86,7 @@ class _Ids:
         return found
 
 
-class _Enlistment:
+class _ArmyBuilder:
     """An army, as its forces are read."""
 
     def __init__(self, ruleset: Ruleset) -> None:
@@ -124,24 +124,24 @@ class _Enlistment:
     def _add(self, entry: Entry, parent_id: str | None = None) -> Iterator[str]:
         if len(self._units) >= MAX_UNITS:
             raise too_many(MAX_UNITS, "units")
-        notes = Notes(self._unit_ids.new(entry.selection.name), entry.selection.name or "Unit")
-        unit = read_unit(entry, self._ruleset, notes)
+        warnings = Warnings(self._unit_ids.new(entry.selection.name), entry.selection.name or "Unit")
+        unit = read_unit(entry, self._ruleset, warnings)
         self._units.append(unit.model_copy(update={"parent_id": parent_id, "detachment_id": self._detachments[-1].id}))
-        self._warnings += notes.warnings.values()
+        self._warnings += warnings.given.values()
         yield unit.id
         for attached in entry.attached:
             yield from self._add(attached, unit.id)
 
     def army(self, roster: Roster) -> Army:
-        notes = Notes()
+        warnings = Warnings()
         total = round(sum(unit.points for unit in self._units) + sum(one.cost for one in self._formations), 2)
         if roster.points is not None and round(roster.points, 2) != total:
             declared = f"{roster.points:g}"
-            notes.unreadable(
+            warnings.unreadable(
                 "points", declared, f"The roster declares {declared} points, but its units cost {total:g}."
             )
         if (count := len(self._warnings)) > MAX_WARNINGS - 2:
-            notes.missing("warnings", str(count), f"The units have {count:,} warnings, too many to list them all.")
+            warnings.missing("warnings", str(count), f"The units have {count:,} warnings, too many to list them all.")
         return Army(
             name=roster.name or "Roster",
             game=roster.game or None,
@@ -150,7 +150,7 @@ class _Enlistment:
             detachments=tuple(self._detachments),
             formations=tuple(self._formations),
             units=tuple(self._units),
-            warnings=(*notes.warnings.values(), *self._warnings)[:MAX_WARNINGS],
+            warnings=(*warnings.given.values(), *self._warnings)[:MAX_WARNINGS],
         )
 
 

@@ -9,9 +9,9 @@ from rapidfuzz import fuzz, process, utils
 from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType
-from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import category_types, read_stat_line, stat_profiles
 from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
 
 MOUNTS = frozenset({UnitType.JUMP, UnitType.JET_PACK, UnitType.BIKE, UnitType.JETBIKE, UnitType.CAVALRY})
@@ -37,7 +37,7 @@ class Group:
 
 
 @dataclass
-class Muster:
+class UnitModels:
     """A unit's models, and the selections that belong to none of them."""
 
     groups: list[Group] = field(default_factory=list)
@@ -48,18 +48,23 @@ class Muster:
         return sum(group.count for group in self.groups)
 
 
-def muster(unit: Selection, notes: Notes) -> Muster:
-    found = Muster()
-    _gather(unit, None, [], found, notes, is_top=True)
+def find_models(unit: Selection, warnings: Warnings) -> UnitModels:
+    found = UnitModels()
+    _gather(unit, None, [], found, warnings, is_top=True)
     common = dict.fromkeys(kind for selection in found.shared for kind in category_types(selection))
     for group in found.groups:
         _add_types(group, [kind for kind in common if kind is not UnitType.CHARACTER or found.size == 1])
-    _find_leader(found.groups, notes)
+    _find_leader(found.groups, warnings)
     return found
 
 
 def _gather(
-    selection: Selection, owner: Group | None, offered: list[Profile], found: Muster, notes: Notes, is_top: bool = False
+    selection: Selection,
+    owner: Group | None,
+    offered: list[Profile],
+    found: UnitModels,
+    warnings: Warnings,
+    is_top: bool = False,
 ) -> None:
     """`offered` are the profiles that an enclosing selection holds for its models."""
     if not selection.number and not is_top:
@@ -69,20 +74,20 @@ def _gather(
         found.shared.append(selection)
         first = len(found.groups)
         for child in selection.children:
-            _gather(child, None, profiles, found, notes)
+            _gather(child, None, profiles, found, warnings)
         taken = {group.line.name for group in found.groups[first:]}
         for profile in (profile for profile in profiles if profile.name not in taken):
-            notes.assumed("models", profile.name, f"No model is listed for {quoted(profile.name)}. One is counted.")
-            found.groups.append(Group(read_stat_line(profile, notes), 1))
+            warnings.assumed("models", profile.name, f"No model is listed for {quoted(profile.name)}. One is counted.")
+            found.groups.append(Group(read_stat_line(profile, warnings), 1))
         return
     if owner and len(profiles) == 1 and _replaces(profiles[0], selection, owner):
-        owner.line = read_stat_line(profiles[0], notes)
-    elif groups := _groups(selection, profiles, offered, notes):
+        owner.line = read_stat_line(profiles[0], warnings)
+    elif groups := _groups(selection, profiles, offered, warnings):
         found.groups += groups
         owner = groups[0]
     (owner.gear if owner else found.shared).append(selection)
     for child in selection.children:
-        _gather(child, owner, offered, found, notes)
+        _gather(child, owner, offered, found, warnings)
 
 
 def _holds_for_others(selection: Selection) -> bool:
@@ -113,33 +118,33 @@ def _replaces(profile: Profile, selection: Selection, owner: Group) -> bool:
     return not stat_profiles(owner.gear[0]) or squeezed(owner.line.name) in squeezed(profile.name)
 
 
-def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile], notes: Notes) -> list[Group]:
+def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile], warnings: Warnings) -> list[Group]:
     if len(profiles) > 1:
         text = ", ".join(profile.name for profile in profiles)
-        notes.assumed("models", text, f"{quoted(selection.name)} has several stat lines. Each counts as a model.")
+        warnings.assumed("models", text, f"{quoted(selection.name)} has several stat lines. Each counts as a model.")
     if profiles:
-        return [Group(read_stat_line(profile, notes), selection.number) for profile in profiles]
+        return [Group(read_stat_line(profile, warnings), selection.number) for profile in profiles]
     if any(part.marked == "model" for child in selection.children for part in child.walk()):
         return []
     if selection.marked != "model":
-        return _unmarked(selection, offered, notes)
+        return _unmarked(selection, offered, warnings)
     if offered:
         names = [profile.name for profile in offered[:MAX_NAMES]]
         nearest = process.extractOne(
             selection.name, names, scorer=fuzz.token_sort_ratio, processor=utils.default_process
         )
-        return [Group(read_stat_line(offered[nearest[2] if nearest else 0], notes), selection.number)]
+        return [Group(read_stat_line(offered[nearest[2] if nearest else 0], warnings), selection.number)]
     return [Group(StatLine(name=selection.name or "Model"), max(selection.number, 1))]
 
 
-def _unmarked(selection: Selection, offered: list[Profile], notes: Notes) -> list[Group]:
+def _unmarked(selection: Selection, offered: list[Profile], warnings: Warnings) -> list[Group]:
     """An "upgrade" that is named after one of its unit's profiles is those models."""
     name = selection.name
     profile = next((each for each in offered[:MAX_NAMES] if _kind(each.name) == _kind(name)), None)
     if profile is None or any(map(stat_profiles, selection.walk())):
         return []
-    notes.assumed("models", name, f"{quoted(name)} is not marked as models. By its name, it is {selection.number}.")
-    return [Group(read_stat_line(profile, notes), selection.number)]
+    warnings.assumed("models", name, f"{quoted(name)} is not marked as models. By its name, it is {selection.number}.")
+    return [Group(read_stat_line(profile, warnings), selection.number)]
 
 
 def _add_types(group: Group, common: list[UnitType]) -> None:
@@ -159,12 +164,12 @@ def _add_types(group: Group, common: list[UnitType]) -> None:
     group.line = group.line.model_copy(update={"unit_types": types, "leader": is_character})
 
 
-def _find_leader(groups: list[Group], notes: Notes) -> None:
+def _find_leader(groups: list[Group], warnings: Warnings) -> None:
     if len(groups) < 2 or any(group.line.leader for group in groups):
         return
     titled = [group for group in groups if _TITLES.search(f"{group.name} {group.line.name}")]
     if len(titled) == 1 and (group := titled[0]).count == 1:
         group.line = group.line.model_copy(update={"leader": True})
-        notes.assumed(
+        warnings.assumed(
             "leader", group.name, f"No model is marked as a character. By its name, {quoted(group.name)} leads."
         )

@@ -6,8 +6,8 @@ from functools import lru_cache
 from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.characteristics import Saves, read_characteristic, read_saves
 from umpire.games.wh40k.unit_types import UnitType, category_type, read_unit_types
-from umpire.rosters.notes import Notes
 from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
 
 _SPELLINGS = {
@@ -78,21 +78,21 @@ def is_our_edition(profiles: Iterable[Profile]) -> bool:
     )
 
 
-def read_stat_line(profile: Profile, notes: Notes) -> StatLine:
+def read_stat_line(profile: Profile, warnings: Warnings) -> StatLine:
     texts, name = fields(profile), profile.name or "Model"
     numbers = {
-        field: notes.read(read_characteristic, texts[field], field, name)
+        field: warnings.read(read_characteristic, texts[field], field, name)
         for field in (*_WARRIOR, *_FACINGS, "hullPoints", "armour")
         if field in texts
     }
-    types = _types(texts.get("unitTypes", ""), name, notes)
+    types = _types(texts.get("unitTypes", ""), name, warnings)
     if "armour" in numbers:
         numbers |= dict.fromkeys(_FACINGS, numbers.pop("armour"))
         types.append(UnitType.BUILDING)
     elif is_vehicle(profile) and UnitType.BUILDING not in types:
         walks = numbers.get("weaponSkill") and numbers.get("attacks") and UnitType.CHARIOT not in types
         types += [UnitType.VEHICLE, UnitType.WALKER] if walks else [UnitType.VEHICLE]
-    saves = _saves(texts, name, notes)
+    saves = _saves(texts, name, warnings)
     return StatLine(
         name=name,
         unit_types=tuple(dict.fromkeys(types)),
@@ -102,17 +102,17 @@ def read_stat_line(profile: Profile, notes: Notes) -> StatLine:
     )
 
 
-def _saves(texts: dict[str, str], owner: str, notes: Notes) -> Saves:
-    saves = notes.read(read_saves, texts.get("save", "-"), "save", owner) or Saves()
-    ward = notes.read(read_saves, texts.get("invulnerableSave") or "-", "invulnerableSave", owner) or Saves()
-    return Saves(saves.armour, saves.invulnerable or ward.invulnerable or ward.armour)
+def _saves(texts: dict[str, str], owner: str, warnings: Warnings) -> Saves:
+    saves = warnings.read(read_saves, texts.get("save", "-"), "save", owner) or Saves()
+    stated = warnings.read(read_saves, texts.get("invulnerableSave") or "-", "invulnerableSave", owner) or Saves()
+    return Saves(saves.armour, saves.invulnerable or stated.invulnerable or stated.armour)
 
 
-def _types(text: str, owner: str, notes: Notes) -> list[UnitType]:
-    found = notes.read(read_unit_types, text, "unitTypes", owner) if text else None
+def _types(text: str, owner: str, warnings: Warnings) -> list[UnitType]:
+    found = warnings.read(read_unit_types, text, "unitTypes", owner) if text else None
     if found and found.unread:
         words = quoted(" ".join(found.unread))
-        notes.unreadable("unitTypes", text, f"{words} in its unit type is unknown, and is left out.")
+        warnings.unreadable("unitTypes", text, f"{words} in its unit type is unknown, and is left out.")
     return list(found.types) if found else []
 
 

@@ -40,7 +40,7 @@ class Selection:
     children: tuple["Selection", ...]
     unread: tuple[tuple[str, str], ...] = ()
     """The field and text of a number or cost that is no number."""
-    ward_rules: tuple[tuple[str, str], ...] = ()
+    save_rules: tuple[tuple[str, str], ...] = ()
     """The name and text of each rule that speaks of an invulnerable save. No other rule's text is kept."""
 
     @property
@@ -77,7 +77,7 @@ def is_plural(name: str) -> bool:
     return bool(_PLURAL.search(name))
 
 
-def mentions_a_ward(text: str) -> bool:
+def mentions_invulnerable(text: str) -> bool:
     return "invul" in text.lower()
 
 
@@ -130,7 +130,7 @@ def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
         rules=tuple(name for name, _ in rules),
         children=tuple(map(_selection, items(selection, "selections"))),
         unread=(("number", count),) * (number is None) + (("points", cost),) * (points is None),
-        ward_rules=tuple((name, _text(text)) for name, text in texts if mentions_a_ward(text)),
+        save_rules=tuple((name, _text(text)) for name, text in texts if mentions_invulnerable(text)),
     )
 
 

@@ -10,38 +10,38 @@ from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.profiles import rule_key
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
-from umpire.rosters.armoury import Armoury, arm, is_a_weapon
-from umpire.rosters.models import Muster, muster
+from umpire.rosters.models import UnitModels, find_models
 from umpire.rosters.nesting import Entry
-from umpire.rosters.notes import Notes
+from umpire.rosters.saves import give_invulnerable_saves
 from umpire.rosters.stat_lines import category_types, fields
 from umpire.rosters.tree import Selection
-from umpire.rosters.wards import grant_wards
+from umpire.rosters.warnings import Warnings
+from umpire.rosters.weapon_counts import UnitWeapons, count_weapons, is_a_weapon
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 
 _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
 
 
-def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
+def read_unit(entry: Entry, ruleset: Ruleset, warnings: Warnings) -> ArmyUnit:
     selection = entry.selection
     parts = list(selection.walk())
-    _note_gaps(entry, parts, notes)
-    models = muster(selection, notes)
-    grant_wards(models, notes)
-    armoury = arm(models, notes)
+    _note_gaps(entry, parts, warnings)
+    models = find_models(selection, warnings)
+    give_invulnerable_saves(models, warnings)
+    arms = count_weapons(models, warnings)
     rules = _unit_rules(models)
-    lines = _stat_lines(models, armoury, rules, notes)
+    lines = _stat_lines(models, arms, rules, warnings)
     types = _unit_types(lines) or tuple(dict.fromkeys(category_types(selection)))
     vehicle = vehicle_of(lines, types, entry.role)
     on_foot = not vehicle and entry.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
     moves: tuple[str, ...] = ()
     if on_foot or UnitType.WALKER in types:
-        names = [*_movement_types(lines, notes), *rules.values()]
+        names = [*_movement_types(lines, warnings), *rules.values()]
         moves = known_movement(ruleset, names) or known_movement(ruleset, ["standard"] * on_foot)
     return ArmyUnit(
-        id=notes.unit_id,
-        name=notes.unit,
+        id=warnings.unit_id,
+        name=warnings.unit,
         role=entry.role,
         points=round(sum(part.points for part in parts), 2),
         models=models.size,
@@ -51,24 +51,24 @@ def read_unit(entry: Entry, ruleset: Ruleset, notes: Notes) -> ArmyUnit:
         capacity=_capacity(parts),
         special_rules=tuple(rules.values())[:MAX_NAMES],
         stat_lines=lines,
-        weapons=armoury.ranged,
-        melee_weapons=armoury.melee,
-        weapon_modes=armoury.modes,
+        weapons=arms.ranged,
+        melee_weapons=arms.melee,
+        weapon_modes=arms.modes,
     )
 
 
-def _note_gaps(entry: Entry, parts: list[Selection], notes: Notes) -> None:
+def _note_gaps(entry: Entry, parts: list[Selection], warnings: Warnings) -> None:
     for part in parts:
         for name, text in part.unread:
             counted = 1 if name == "number" else 0
             message = f"{part.name}, {name}: {quoted(text)} cannot be read, and counts as {counted}."
-            notes.unreadable(name, text, message)
+            warnings.unreadable(name, text, message)
     if entry.role is Role.OTHER:
         slot = entry.selection.slot or ""
         if slot:
-            notes.unreadable("role", slot, f"Its slot, {quoted(slot)}, is not on the force organisation chart.")
+            warnings.unreadable("role", slot, f"Its slot, {quoted(slot)}, is not on the force organisation chart.")
         else:
-            notes.missing("role", slot, "The roster does not say what its battlefield role is.")
+            warnings.missing("role", slot, "The roster does not say what its battlefield role is.")
 
 
 def _rules(selections: Iterable[Selection]) -> dict[str, str]:
@@ -80,7 +80,7 @@ def _rules(selections: Iterable[Selection]) -> dict[str, str]:
     return found
 
 
-def _unit_rules(models: Muster) -> dict[str, str]:
+def _unit_rules(models: UnitModels) -> dict[str, str]:
     """Those on the unit, and those that most of its models have: a sergeant's entry often leaves them out."""
     holders: Counter[str] = Counter()
     names: dict[str, str] = {}
@@ -92,17 +92,19 @@ def _unit_rules(models: Muster) -> dict[str, str]:
     return _rules(models.shared) | {key: names[key] for key, count in holders.items() if 2 * count > size}
 
 
-def _stat_lines(models: Muster, armoury: Armoury, unit_rules: dict[str, str], notes: Notes) -> tuple[StatLine, ...]:
+def _stat_lines(
+    models: UnitModels, arms: UnitWeapons, unit_rules: dict[str, str], warnings: Warnings
+) -> tuple[StatLine, ...]:
     counts: Counter[StatLine] = Counter()
     for group in models.groups:
         rules = tuple(name for key, name in _rules(group.gear).items() if key not in unit_rules)[:MAX_NAMES]
-        weapons = tuple(sorted(armoury.carried.get(group, ())))
+        weapons = tuple(sorted(arms.carried.get(group, ())))
         counts[group.line.model_copy(update={"weapons": weapons, "special_rules": rules})] += group.count
         if not group.line.has_profile:
             text = f"The roster has no stat line for {quoted(group.name)}. It borrows the unit's commonest, if any."
-            notes.missing("statLines", group.name, text)
+            warnings.missing("statLines", group.name, text)
     if not models.groups:
-        notes.missing("statLines", "", "The roster gives it no models, so it counts only for points and slots.")
+        warnings.missing("statLines", "", "The roster gives it no models, so it counts only for points and slots.")
     return tuple(line.model_copy(update={"count": count}) for line, count in counts.items())
 
 
@@ -112,11 +114,13 @@ def _unit_types(lines: tuple[StatLine, ...]) -> tuple[UnitType, ...]:
     return tuple(kind for kind in found if kind not in _OF_ONE_MODEL or all(kind in line.unit_types for line in lines))
 
 
-def _movement_types(lines: tuple[StatLine, ...], notes: Notes) -> list[str]:
+def _movement_types(lines: tuple[StatLine, ...], warnings: Warnings) -> list[str]:
     each = [movement_types(line.unit_types) for line in lines if line.unit_types and not line.front]
     common = [name for name in each[0] if all(name in other for other in each)] if each else []
     if left_out := ", ".join(sorted({name for names in each for name in names}.difference(common))):
-        notes.assumed("movementTypes", left_out, f"Only some of its models move as {left_out}, so the unit does not.")
+        warnings.assumed(
+            "movementTypes", left_out, f"Only some of its models move as {left_out}, so the unit does not."
+        )
     return common
 
 

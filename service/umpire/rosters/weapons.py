@@ -21,8 +21,8 @@ from umpire.games.wh40k.characteristics import (
 )
 from umpire.games.wh40k.profiles import WeaponType, read_weapon_modes, rule_key
 from umpire.games.wh40k.spelling import MAX_TEXT
-from umpire.rosters.notes import Notes
 from umpire.rosters.tree import Profile
+from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted, shortened
 
 T = TypeVar("T")
@@ -60,11 +60,11 @@ class _Mode:
     ap: Ap | None
 
 
-def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | None, notes: Notes) -> list[Weapon]:
+def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | None, warnings: Warnings) -> list[Weapon]:
     """`rules` are those that the roster gives the weapon outside its profile."""
     name, values = profile.name or "Weapon", profile.values
     if not any(values.values()):
-        notes.missing("weapons", name, f"The profile of {quoted(name)} is blank, so it is left out.")
+        warnings.missing("weapons", name, f"The profile of {quoted(name)} is blank, so it is left out.")
         return []
     printed = values.get("type", "")
     labels: dict[int, str] = {}
@@ -75,15 +75,17 @@ def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | Non
             labels.update({index: one.label for index, one in enumerate(found) if one.label})
             return [reader(one.text) for one in found]
 
-        return notes.read(read, text, field, name) or [None]
+        return warnings.read(read, text, field, name) or [None]
 
     ranges = each(read_range, values["range"], "range")
     strengths = each(read_strength, next(values[key] for key in _STRENGTH if key in values), "strength")
     aps = each(read_ap, values["ap"], "ap")
-    types: Sequence[WeaponType | None] = notes.read(read_weapon_modes, printed, "type", name) or [None]
+    types: Sequence[WeaponType | None] = warnings.read(read_weapon_modes, printed, "type", name) or [None]
     lengths = {len(ranges), len(strengths), len(aps), len(types)}
     if len(lengths - {1}) > 1:
-        notes.assumed("weapons", name, f"The values of {quoted(name)} do not pair up. A short list repeats its last.")
+        warnings.assumed(
+            "weapons", name, f"The values of {quoted(name)} do not pair up. A short list repeats its last."
+        )
     weapons: list[Weapon] = []
     for index in range(count := min(max(lengths), MAX_MODES)):
         kind = _at(types, index)
@@ -91,23 +93,27 @@ def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | Non
         title = shortened(f"{name} ({label})", 200) if count > 1 else name
         mode = _Mode(title, kind, _at(ranges, index), _at(strengths, index), _at(aps, index))
         if mode.strength and (value := mode.strength.value or 0) > _TOP_STRENGTH:
-            notes.assumed("strength", str(value), f"{title} has Strength {value}, which counts as {_TOP_STRENGTH}.")
+            warnings.assumed("strength", str(value), f"{title} has Strength {value}, which counts as {_TOP_STRENGTH}.")
             mode = replace(mode, strength=replace(mode.strength, value=_TOP_STRENGTH))
         category = kind and kind.category
         if category == "melee" or (mode.range and mode.range.kind is RangeKind.MELEE and (count > 1 or not category)):
             weapons.append(_melee(mode, rules))
             continue
         if kind and not category:
-            notes.unreadable("type", printed, f"{name}, type: {quoted(printed)} names no kind of weapon, like Heavy 1.")
+            warnings.unreadable(
+                "type", printed, f"{name}, type: {quoted(printed)} names no kind of weapon, like Heavy 1."
+            )
         weapons.append(_ranged(mode, printed, rules, user_strength))
     return weapons
 
 
-def weapon_by_name(name: str, notes: Notes) -> list[Weapon]:
+def weapon_by_name(name: str, warnings: Warnings) -> list[Weapon]:
     """5th edition gives close combat weapons no profile, only a rule."""
     for rule, names in _NAMED_WEAPONS.items():
         if names.search(name):
-            notes.assumed("meleeWeapons", name, f"{quoted(name)} has no profile. By its name, it is a {rule.lower()}.")
+            warnings.assumed(
+                "meleeWeapons", name, f"{quoted(name)} has no profile. By its name, it is a {rule.lower()}."
+            )
             return [ArmyMeleeWeapon(name=name, special_rules=(rule,))]
     return [ArmyMeleeWeapon(name=name)] if _PLAIN_BLADE.fullmatch(name) else []
 

@@ -27,7 +27,7 @@ KNOWN = set(map(rule_key, NAMES.split("; ")))
         ("Tank Hunter", "Tank Hunters", None),
         ("Swarm special rule", "Swarms", None),
         ("Armored Ceramite", "Armoured Ceramite", None),
-        ("Psyker Mastery Level 2", "Psyker", "Mastery Level 2"),
+        ("Psyker Mastery Level 2", "Psyker", "2"),
         ("Unwieldly", "Unwieldy", None),
         ("Feel No Pian 6+", "Feel No Pain", "6+"),
         ("Blessings of the Omnissiah", "Blessing of the Omnissiah", None),

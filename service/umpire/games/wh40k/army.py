@@ -1,5 +1,6 @@
 """An army: what the importer gives, and what `check-army` and `convert-army` take."""
 
+from collections import Counter
 from collections.abc import Iterable
 from enum import auto
 from typing import Annotated, Self
@@ -177,6 +178,20 @@ class Army(Model):
     """Its units, each followed by its transport and retinue."""
     warnings: Annotated[tuple[RosterWarning, ...], Field(max_length=MAX_WARNINGS)] = ()
     """What the importer could not read, or had to assume."""
+
+    def unit_names(self) -> dict[str, str]:
+        """What to call each unit, under its id. Namesakes are numbered."""
+        names: dict[str, str] = {}
+        uses: Counter[str] = Counter()
+        taken = set()
+        for unit in self.units:
+            name = unit.name
+            while name in taken:
+                uses[unit.name] += 1
+                name = f"{unit.name} #{uses[unit.name] + 1}"
+            taken.add(name)
+            names[unit.id] = name
+        return names
 
     @model_validator(mode="after")
     def _references_hold(self) -> Self:

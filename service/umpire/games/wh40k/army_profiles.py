@@ -1,5 +1,6 @@
 """The stat lines and weapons of an army's unit."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
@@ -13,6 +14,7 @@ from umpire.wire.model import Inches, Model, Name
 
 MAX_MODELS = 1000
 MAX_NAMES = 100
+_GRENADE = re.compile(r"(grenade|bomb)s?\s*(\(.*\)|- .*)?$", re.IGNORECASE)
 
 Stat = Annotated[int, Field(ge=0, le=MAX_CHARACTERISTIC)]
 Printed = Annotated[str, Field(max_length=MAX_TEXT)]
@@ -112,3 +114,11 @@ class StatLine(Model):
     @property
     def has_profile(self) -> bool:
         return any((self.toughness, self.front, self.weapon_skill, self.ballistic_skill))
+
+
+def is_grenade(weapon: ArmyWeapon | ArmyMeleeWeapon) -> bool:
+    return bool(_GRENADE.search(weapon.name))
+
+
+def is_main_gun(weapon: ArmyWeapon | ArmyMeleeWeapon) -> bool:
+    return isinstance(weapon, ArmyWeapon) and weapon.category != "pistol" and not is_grenade(weapon)

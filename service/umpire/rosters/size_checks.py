@@ -8,14 +8,14 @@ from umpire.wire.documents import JsonObject
 _FEWEST_CHARACTERISTICS = 3
 
 
-def weigh_roster(roster: JsonObject) -> None:
+def check_roster_size(roster: JsonObject) -> None:
     selections = profiles = labels = 0
     waiting = [roster]
     while waiting:
         element = waiting.pop()
         inner = items(element, "selections")
         selections += len(inner)
-        profiles += sum(map(_weight, items(element, "profiles")))
+        profiles += sum(map(_profile_count, items(element, "profiles")))
         labels += len(items(element, "rules")) + len(items(element, "categories"))
         if labels > MAX_LABELS:
             raise too_many(MAX_LABELS, "rules and categories")
@@ -26,13 +26,13 @@ def weigh_roster(roster: JsonObject) -> None:
         waiting += inner + items(element, "forces") + items(element, "categories")
 
 
-def weigh_army(army: JsonObject) -> None:
+def check_army_size(army: JsonObject) -> None:
     lists = ("statLines", "weapons", "meleeWeapons")
     if sum(len(items(unit, key)) for unit in items(army, "units") for key in lists) > MAX_PROFILES:
         raise too_many(MAX_PROFILES, "stat lines and weapons")
 
 
-def _weight(profile: JsonObject) -> int:
+def _profile_count(profile: JsonObject) -> int:
     texts = [str(each.get("value", each.get("$text"))) for each in items(profile, "characteristics")]
     if len(texts) < _FEWEST_CHARACTERISTICS:
         return 0

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from umpire.games.wh40k.army_profiles import MAX_NAMES
-from umpire.rosters.models import Group, Muster
+from umpire.rosters.models import Group, UnitModels
 from umpire.rosters.nesting import has_models
-from umpire.rosters.notes import Notes
 from umpire.rosters.stat_lines import is_stat_line
-from umpire.rosters.tree import Selection, mentions_a_ward
+from umpire.rosters.tree import Selection, mentions_invulnerable
+from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
 
 _NO_SAVE = 7
@@ -25,7 +25,7 @@ _CONDITION = re.compile(
 
 
 @dataclass(frozen=True)
-class _Ward:
+class _StatedSave:
     """The first sentence of a rule or a piece of wargear that states a save."""
 
     selection: Selection
@@ -35,40 +35,44 @@ class _Ward:
     is_plain: bool
 
 
-def grant_wards(unit: Muster, notes: Notes) -> None:
+def give_invulnerable_saves(unit: UnitModels, warnings: Warnings) -> None:
     """Give each plain save to its bearers. Any other is left to the players, with a warning."""
-    own = [(ward, [group]) for group in unit.groups for selection in group.gear for ward in _wards(selection)]
-    shared = islice((ward for selection in unit.shared for ward in _wards(selection)), MAX_NAMES)
-    for ward, groups in (*own, *((ward, unit.groups) for ward in shared)):
-        _grant(ward, groups, notes)
+    own = [
+        (stated, [group]) for group in unit.groups for selection in group.gear for stated in _stated_saves(selection)
+    ]
+    shared = islice((stated for selection in unit.shared for stated in _stated_saves(selection)), MAX_NAMES)
+    for stated, groups in (*own, *((stated, unit.groups) for stated in shared)):
+        _grant(stated, groups, warnings)
 
 
-def _grant(ward: _Ward, groups: list[Group], notes: Notes) -> None:
-    bearers = _bearers(ward.selection, groups)
-    wanting = [group for group in bearers or groups if (group.line.invulnerable_save or _NO_SAVE) > ward.needed]
+def _grant(stated: _StatedSave, groups: list[Group], warnings: Warnings) -> None:
+    bearers = _bearers(stated.selection, groups)
+    wanting = [group for group in bearers or groups if (group.line.invulnerable_save or _NO_SAVE) > stated.needed]
     if not wanting:
         return
-    gives = f"{quoted(ward.name)} gives a {ward.needed}+ invulnerable save"
-    if not ward.is_plain:
-        notes.unreadable("invulnerableSave", ward.sentence, f"{gives} on conditions, so it is left out.")
+    gives = f"{quoted(stated.name)} gives a {stated.needed}+ invulnerable save"
+    if not stated.is_plain:
+        warnings.unreadable("invulnerableSave", stated.sentence, f"{gives} on conditions, so it is left out.")
     elif not bearers:
-        notes.missing("invulnerableSave", ward.sentence, f"{gives}, but does not say to whom, so it is left out.")
+        warnings.missing("invulnerableSave", stated.sentence, f"{gives}, but does not say to whom, so it is left out.")
     else:
-        notes.assumed("invulnerableSave", ward.sentence, f"{gives}, going by its text.")
+        warnings.assumed("invulnerableSave", stated.sentence, f"{gives}, going by its text.")
         for group in wanting:
-            group.line = group.line.model_copy(update={"invulnerable_save": ward.needed})
+            group.line = group.line.model_copy(update={"invulnerable_save": stated.needed})
 
 
-def _wards(selection: Selection) -> Iterator[_Ward]:
+def _stated_saves(selection: Selection) -> Iterator[_StatedSave]:
     described = [
         (profile.name, text)
         for profile in selection.profiles
-        for text in filter(mentions_a_ward, profile.values.values())
+        for text in filter(mentions_invulnerable, profile.values.values())
         if not is_stat_line(profile) and "psychic" not in profile.kind.lower()
     ]
-    for name, text in (*described, *selection.ward_rules):
+    for name, text in (*described, *selection.save_rules):
         if save := next(filter(None, map(_SAVE.search, text.split("."))), None):
-            yield _Ward(selection, name, save.string.strip(), int(next(filter(None, save.groups()))), _is_plain(save))
+            yield _StatedSave(
+                selection, name, save.string.strip(), int(next(filter(None, save.groups()))), _is_plain(save)
+            )
 
 
 def _is_plain(save: re.Match[str]) -> bool:

@@ -12,12 +12,12 @@ T = TypeVar("T")
 
 
 @dataclass
-class Notes:
+class Warnings:
     """The warnings about one unit, or about the roster, each given once."""
 
     unit_id: str | None = None
     unit: str | None = None
-    warnings: dict[str, RosterWarning] = field(default_factory=dict)
+    given: dict[str, RosterWarning] = field(default_factory=dict)
 
     def unreadable(self, name: str, text: str, message: str) -> None:
         self._add(WarningCode.UNREADABLE, name, text, message)
@@ -40,8 +40,8 @@ class Notes:
             return None
 
     def _add(self, code: WarningCode, name: str, text: str, message: str) -> None:
-        if message not in self.warnings:
-            self.warnings[message] = RosterWarning(
+        if message not in self.given:
+            self.given[message] = RosterWarning(
                 code=code,
                 unit_id=self.unit_id,
                 unit=self.unit,

@@ -1,0 +1,219 @@
+"""Counting a unit's weapons. A roster's `number` is sometimes the total, and sometimes 1 for a whole squad."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from umpire.games.wh40k.army_profiles import (
+    MAX_MODELS,
+    MAX_NAMES,
+    ArmyMeleeWeapon,
+    ArmyWeapon,
+    WeaponModes,
+    is_main_gun,
+)
+from umpire.games.wh40k.profiles import rule_key
+from umpire.games.wh40k.spelling import squeezed
+from umpire.rosters.models import Group, UnitModels
+from umpire.rosters.stat_lines import stat_profiles
+from umpire.rosters.tree import Profile, Selection, is_plural
+from umpire.rosters.warnings import Warnings
+from umpire.rosters.weapons import MAX_MODES, Weapon, is_weapon, names_a_weapon, read_weapon, weapon_by_name
+from umpire.wire.errors import quoted, shortened
+
+_SEVERAL = re.compile(r"(?:(?P<digits>[2-9]) ?x|two|(?:a )?pair of) ", re.IGNORECASE)
+_MODE = re.compile(r"(.+?)(?: \(| - |: ).+")
+
+
+@dataclass(eq=False)
+class CarriedWeapon:
+    """One weapon of one selection, in all its modes."""
+
+    modes: list[Weapon]
+    selection: Selection
+    bearers: list[Group]
+    number: int
+    each: int = 1
+    """2 for a pair."""
+
+    @cached_property
+    def is_main_gun(self) -> bool:
+        return any(map(is_main_gun, self.modes))
+
+
+@dataclass(frozen=True)
+class UnitWeapons:
+    """A unit's weapons, with like ones counted together and unlike ones named apart."""
+
+    ranged: tuple[ArmyWeapon, ...]
+    melee: tuple[ArmyMeleeWeapon, ...]
+    modes: tuple[WeaponModes, ...]
+    carried: dict[Group, list[str]]
+    """The names of the weapons that each model of a group has."""
+
+
+def count_weapons(unit: UnitModels, warnings: Warnings) -> UnitWeapons:
+    all_held = [
+        _for_each_model(held, group, warnings)
+        for group in unit.groups
+        for held in _held(group.gear, [group], group.line.strength, warnings)
+    ]
+    strength = max(unit.groups, key=lambda group: group.count).line.strength if unit.groups else None
+    shared = _held(unit.shared, [], strength, warnings)
+    size = unit.size
+    uncounted = [held for held in shared[:MAX_NAMES] if size > 1 and held.selection.may_be_everyones]
+    for held in (held for held in shared if held not in uncounted):
+        all_held.append(held)
+        if held.number == 1 < size:
+            _note_count(held, warnings)
+    # "Bolters" is the squad's own gun sooner than "Flamer" is.
+    uncounted.sort(key=lambda held: not is_plural(held.selection.name))
+    for index, held in enumerate(uncounted):
+        _hand_out(held, all_held, uncounted[index + 1 :], unit, warnings)
+        all_held.append(held)
+    for held in shared[:MAX_NAMES]:
+        # Four swords in a squad of four and a sergeant are theirs, not his.
+        fits = [group for group in unit.groups if group.count == held.number > 1]
+        held.bearers = held.bearers or (unit.groups if held.number >= size else fits[:1])
+    _note_unprofiled(unit, all_held, warnings)
+    return _totals(all_held)
+
+
+def _held(
+    selections: list[Selection], bearers: list[Group], strength: int | None, warnings: Warnings
+) -> list[CarriedWeapon]:
+    """The selections' weapons. Some catalogues list "Launcher (Frag)" and "Launcher (Krak)" as if they were two."""
+    all_held: list[CarriedWeapon] = []
+    firsts: dict[tuple[str, int], CarriedWeapon] = {}
+    for held in (each for selection in selections for each in _weapons_of(selection, bearers, strength, warnings)):
+        name = held.selection.name if is_a_weapon(held.selection) else held.modes[0].name
+        stem = _MODE.fullmatch(name) if held.is_main_gun and not held.selection.points else None
+        first = firsts.setdefault((stem[1], held.number), held) if stem else held
+        if not stem or len(first.modes) >= MAX_MODES or _signatures(first) & _signatures(held):
+            all_held.append(held)
+        else:
+            first.modes += held.modes
+            warnings.assumed("weaponModes", name, f"{quoted(name)} is taken as another way to fire {quoted(stem[1])}.")
+    return all_held
+
+
+def _signatures(held: CarriedWeapon) -> set[tuple[int | None, int | None]]:
+    return {(mode.strength, mode.ap) for mode in held.modes}
+
+
+def _note_unprofiled(unit: UnitModels, all_held: list[CarriedWeapon], warnings: Warnings) -> None:
+    known = {squeezed(name) for each in all_held for name in (each.selection.name, each.modes[0].name)}
+    for part in (*unit.shared, *(part for group in unit.groups for part in group.gear[1:])):
+        is_bare = not (part.profiles or part.rules or part.children) and part.marked == "upgrade"
+        if is_bare and names_a_weapon(part.name) and squeezed(part.name) not in known:
+            warnings.missing("weapons", part.name, f"{quoted(part.name)} has no profile, so it is left out.")
+
+
+def _weapons_of(
+    selection: Selection, bearers: list[Group], strength: int | None, warnings: Warnings
+) -> Iterator[CarriedWeapon]:
+    profiles = list(filter(is_weapon, selection.profiles))
+    number, each = max(selection.number, 1), 1
+    if is_a_weapon(selection):
+        # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
+        rules = _rules_beside(selection, profiles[0]) if len(profiles) == 1 else []
+        weapons = [[mode for profile in profiles for mode in read_weapon(profile, rules, strength, warnings)]]
+        if (several := _SEVERAL.match(selection.name)) and not any(_SEVERAL.match(one.name) for one in profiles):
+            each = int(several["digits"] or 2)
+    elif selection.marked == "upgrade" and not selection.children and not stat_profiles(selection):
+        weapons = [weapon_by_name(selection.name, warnings)]
+    else:
+        weapons = [read_weapon(profile, (), strength, warnings) for profile in profiles]
+    return (CarriedWeapon(modes, selection, bearers, number, each) for modes in weapons if modes)
+
+
+def _rules_beside(selection: Selection, profile: Profile) -> list[str]:
+    """A weapon's rules that are not in its profile. One with a comma would read as two in its type."""
+    rules = [rule for rule in selection.rules if "," not in rule and rule_key(rule) != rule_key(profile.name)]
+    return rules + ["Twin-linked"] * ("twinlinked" in squeezed(selection.name))
+
+
+def is_a_weapon(selection: Selection) -> bool:
+    """Whether it is a weapon, whose rules are then its own and not the unit's."""
+    return (
+        selection.marked not in ("model", "unit")
+        and not stat_profiles(selection)
+        and any(map(is_weapon, selection.profiles))
+    )
+
+
+def _for_each_model(held: CarriedWeapon, group: Group, warnings: Warnings) -> CarriedWeapon:
+    if held.number == 1 < group.count:
+        if held.selection.may_be_everyones:
+            held.number = group.count
+        _note_count(held, warnings)
+    if group.line.front and held.number == group.count and _is_a_pair(held):
+        held.each, name = 2, held.selection.name
+        warnings.assumed("count", name, f"{quoted(name)} is in the plural, so each vehicle has two.")
+    if held.number < group.count:
+        held.bearers = []
+    return held
+
+
+def _is_a_pair(held: CarriedWeapon) -> bool:
+    """A tank's sponsons are one selection, named in the plural, with the profile of one gun."""
+    is_gun = held.each == 1 and held.is_main_gun and is_a_weapon(held.selection)
+    return is_gun and len(held.modes) == 1 and is_plural(held.selection.name) and not is_plural(held.modes[0].name)
+
+
+def _hand_out(
+    held: CarriedWeapon,
+    counted: list[CarriedWeapon],
+    waiting: list[CarriedWeapon],
+    unit: UnitModels,
+    warnings: Warnings,
+) -> None:
+    """Give the weapon to each model that has no main gun yet; or, if it is not one, that has none like it."""
+    if held.is_main_gun:
+        rivals = [other for other in counted + waiting if other.is_main_gun]
+    else:
+        rivals = [other for other in counted if other.modes[0].name == held.modes[0].name]
+    armed = {group for other in rivals for group in other.bearers}
+    taken = sum(group.count for group in armed) + sum(other.number for other in rivals if not other.bearers)
+    held.number = max(unit.size - taken, 0 if rivals and not held.is_main_gun else 1)
+    if held.number > 1:
+        held.bearers = [group for group in unit.groups if group not in armed]
+    if held.number:
+        _note_count(held, warnings)
+
+
+def _note_count(held: CarriedWeapon, warnings: Warnings) -> None:
+    name = held.selection.name
+    warnings.assumed("count", name, f"{quoted(name)} is listed once for several models. Counted: {held.number}.")
+
+
+def _totals(all_held: list[CarriedWeapon]) -> UnitWeapons:
+    names: dict[Weapon, str] = {}
+    namesakes: Counter[str] = Counter()
+    counts: Counter[Weapon] = Counter()
+    modes: dict[tuple[str, ...], None] = {}
+    carried: defaultdict[Group, list[str]] = defaultdict(list)
+    for held in (held for held in all_held if held.number):
+        for weapon in held.modes:
+            if weapon not in names:
+                namesakes[weapon.name] += 1
+                nth = namesakes[weapon.name]
+                names[weapon] = f"{shortened(weapon.name, 190)} #{nth}" if nth > 1 else weapon.name
+            counts[weapon] += held.number * held.each
+        called = [names[weapon] for weapon in held.modes[:MAX_NAMES]]
+        for kind in (ArmyWeapon, ArmyMeleeWeapon):
+            modes[tuple(names[weapon] for weapon in held.modes[:MAX_NAMES] if isinstance(weapon, kind))] = None
+        apiece = max(held.number // max(sum(group.count for group in held.bearers), 1), 1) * held.each
+        for group in held.bearers:
+            carried[group] = (carried[group] + called * min(apiece, MAX_NAMES))[:MAX_NAMES]
+    weapons = [
+        one.model_copy(update={"name": names[one], "count": min(count, MAX_MODELS)}) for one, count in counts.items()
+    ]
+    return UnitWeapons(
+        ranged=tuple(weapon for weapon in weapons if isinstance(weapon, ArmyWeapon)),
+        melee=tuple(weapon for weapon in weapons if isinstance(weapon, ArmyMeleeWeapon)),
+        modes=tuple(WeaponModes(weapons=each) for each in modes if len(each) > 1),
+        carried=carried,
+    )
