@@ -137,3 +137,23 @@ def test_the_odds_of_an_auction_under_way_take_the_dice_off_as_it_went():
     request = auction(*WHOLE)
     assert odds("bid", MAYHEM, request) == walked_odds("bid", MAYHEM, request) == {"complete": {1: 1}}
     assert odds("bid", MAYHEM, request | {"firstNominator": None}) == {"complete": {1: 1}}
+
+
+def resumed(lot, *actions):
+    players = [{"name": "John", "pool": 750}, {"name": "Kyle", "pool": 400, "stratagems": ["recon"]}]
+    return {"players": players, "lot": lot, "actions": list(actions)}
+
+
+def test_an_auction_goes_on_from_its_open_lot():
+    request = resumed({"stratagem": "ambush", "amount": 300, "leader": "John"}, {"player": "Kyle", "type": "PASS"})
+    standing = outcome("bid", MAYHEM, request)
+    assert [(each["pool"], each["stratagems"]) for each in standing["players"]] == [(450, ["ambush"]), (400, ["recon"])]
+    assert not {"ambush", "recon"} & set(standing["unsold"])
+
+
+@pytest.mark.parametrize(
+    ("stratagem", "amount", "code"),
+    [("recon", 300, "ALREADY_SOLD"), ("ambush", 249, "BID_TOO_LOW"), ("ambush", 751, "BID_ABOVE_POOL")],
+)
+def test_an_auction_cannot_go_on_from_a_lot_that_could_not_have_been_opened(stratagem, amount, code):
+    assert violation("bid", MAYHEM, resumed({"stratagem": stratagem, "amount": amount, "leader": "John"}))[1] == code

@@ -40,3 +40,11 @@ def test_a_house_stratagem_helps_only_its_owner_to_seize(tmp_path):
     request = PLAYERS | {"opponentStratagems": ["head-start"]}
     assert club("first-turn", request, [6, 1, 5])["outcome"]["seized"]
     assert not club("first-turn", request, [1, 6, 5])["outcome"]["seized"]
+
+
+def test_the_players_can_deploy_between_the_dice_off_and_the_roll_to_seize():
+    players = {"players": ["John", "Kyle"]}
+    order = outcome("first-turn", MAYHEM, players | {"seizeLater": True, "winnerGoesSecond": True}, [5, 2])
+    assert (order["deploysFirst"], order["firstTurn"]) == ("Kyle", "Kyle")
+    seizing = outcome("first-turn", MAYHEM, players | {"deploysFirst": "Kyle"}, [6])
+    assert (seizing["seized"], seizing["firstTurn"]) == (True, "John")

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from umpire.dice.distribution import Distribution
 from umpire.dice.rolling import listed
+from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
@@ -40,7 +41,7 @@ class CastPowerInput(WithChoices):
     """The dice in the opponent's dispel pool."""
     target: PsychicTarget | None = None
     """The enemy unit that it targets, if any."""
-    deny_dice: PoolDice | None = None
+    deny_dice: Annotated[PoolDice | None, CHOICE] = None
     """How many dice the opponent throws to deny it, having seen the casting roll. By default, none."""
 
 

@@ -21,7 +21,10 @@ def bid(request: BidInput, table: Table) -> BidOutcome:
     """Play the auction of stratagems as far as the actions go, and say what can be done next."""
     with Effects(table, request):
         auction = _Auction(request, table)
-        auction.start(request.first_nominator)
+        if request.lot:
+            auction.resume(Lot(**vars(request.lot)))
+        else:
+            auction.start(request.first_nominator)
         for index, action in enumerate(request.actions):
             auction.take(action, f"/actions/{index}")
         return auction.outcome()
@@ -41,11 +44,27 @@ class _Auction:
         self.unsold = [stratagem.id for stratagem in table.ruleset.all(Stratagem)]
         self.lot: Lot | None = None
         self.next: NextBid | None = None
+        for index, player in enumerate(request.players):
+            for at, id in enumerate(player.stratagems):
+                self._check_on_sale(id, f"/players/{index}/stratagems/{at}")
+                self.unsold.remove(id)
+                self.won[player.name].append(id)
+
+    def resume(self, lot: Lot) -> None:
+        self._check_on_sale(lot.stratagem, "/lot/stratagem")
+        pool = self.pools[lot.leader]
+        if not self.floor <= lot.amount <= pool:
+            message = f"A bid is at least {self.floor} and within its bidder's pool of {pool}, so not {lot.amount}."
+            code = "BID_TOO_LOW" if lot.amount < self.floor else "BID_ABOVE_POOL"
+            self.table.forbid(self.opening_bid, code, message, "/lot/amount")
+        self.unsold.remove(lot.stratagem)
+        self.table.cite(self.rule, f"{lot.leader} leads for {self._name(lot.stratagem)} at {lot.amount}.")
+        self._call_for_raise(lot)
 
     def start(self, first: str | None) -> None:
         if first is None:
             first = dice_off(self.table, self.rule, self.names, "To nominate first")
-        else:
+        elif not any(self.won.values()):
             self.table.cite(self.rule, f"{first} has won the right to nominate first.", player=first)
         self.table.cite(self.opening_bid, f"Each lot opens at {self.floor} points.", amount=self.floor)
         self._call_for_nomination(first)

@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from umpire.engine.naming import StratagemName
-from umpire.games.inputs import WithStratagems
+from umpire.engine.naming import StratagemId, StratagemName
+from umpire.games.inputs import Stratagems, WithStratagems
 from umpire.games.mayhem.players import check_different, check_known
 from umpire.wire.model import Code, Model, Name, Points, invalid
 
@@ -20,12 +20,25 @@ class BidType(Code):
 
 
 class Bidder(Model):
-    """A player as the auction starts."""
+    """A player at an auction."""
 
     name: Name
     """The player's name."""
     pool: Points
     """The Special Tactics points that they have left for stratagems."""
+    stratagems: Stratagems = ()
+    """To go on with an auction, the stratagems that they have won so far."""
+
+
+class OpenLot(Model):
+    """The stratagem that is on sale as an auction goes on."""
+
+    stratagem: StratagemId
+    """The stratagem."""
+    amount: Points
+    """The standing bid."""
+    leader: Name
+    """Who made that bid. The other player acts next."""
 
 
 class BidAction(Model):
@@ -52,12 +65,14 @@ class BidAction(Model):
 
 
 class BidInput(WithStratagems):
-    """An auction so far."""
+    """An auction. Send all its actions so far, or else how it stands and the actions since."""
 
     players: Annotated[tuple[Bidder, ...], Field(min_length=2, max_length=2)]
-    """The two players, with their pools before any bid."""
+    """The two players, as they stand before the first of `actions`."""
     first_nominator: Name | None = None
-    """Who won the dice-off. Left out, it is rolled, in the players' order."""
+    """Who won the dice-off, or the last lot. With neither this nor `lot`, they dice off in the order given."""
+    lot: OpenLot | None = None
+    """To go on with an auction, the lot that is open."""
     actions: Annotated[tuple[BidAction, ...], Field(max_length=5000)] = ()
     """Everything that has been done, in order."""
 
@@ -72,6 +87,8 @@ class BidInput(WithStratagems):
         names = [player.name for player in self.players]
         if self.first_nominator is not None:
             check_known(self.first_nominator, names, "firstNominator")
+        if self.lot:
+            check_known(self.lot.leader, names, "lot", "leader")
         for index, action in enumerate(self.actions):
             check_known(action.player, names, "actions", index, "player")
         return self

@@ -1,7 +1,9 @@
 """Moving a marker by the scatter die."""
 
 from math import cos, sin, tau
+from typing import Annotated
 
+from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
@@ -31,11 +33,11 @@ class EdgeDistances(Model):
 class MoveMarkerInput(UseStratagemInput, WithChoices):
     """A marker of the acting player's that is about to move."""
 
-    direction: ClockHour | None = None
+    direction: Annotated[ClockHour | None, CHOICE] = None
     """The clock hour that the owner picks, if a Hit lets them. By default 12, towards the opponent's edge."""
     edges: EdgeDistances | None = None
     """Where the marker is, for Umpire to work out whether it reaches an edge."""
-    off_table: bool | None = None
+    off_table: Annotated[bool | None, CHOICE] = None
     """Without `edges`, whether the players find that the move takes it off the table. By default it does not."""
 
 

@@ -1,9 +1,10 @@
 """Who deploys first, and who takes the first turn."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import model_validator
 
+from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
@@ -11,6 +12,7 @@ from umpire.games.effects import Effects
 from umpire.games.inputs import WithChoices, WithStratagems
 from umpire.games.mayhem.players import TwoPlayers, check_known, dice_off, other
 from umpire.games.subject import Subject
+from umpire.rulebook.rules import Rule
 from umpire.rulebook.vocabulary import Value
 from umpire.wire.model import Model, Name, invalid
 
@@ -29,13 +31,21 @@ class FirstTurnInput(WithStratagems, WithChoices):
 
     players: TwoPlayers
     """Their names, in the order in which they dice off."""
-    winner_goes_second: bool | None = None
+    winner_goes_second: Annotated[bool | None, CHOICE] = None
     """Whether the winner of the dice-off chooses to go second. By default they go first."""
     attacker_and_defender: MissionOrder | None = None
     """Given where the mission has its own order, for an attacker and a defender. Nothing is rolled."""
+    seize_later: bool = False
+    """True to stop after the dice-off, so that the players can deploy. Then send `deploysFirst`."""
+    deploys_first: Name | None = None
+    """Who has deployed first. There is then no dice-off, only the roll to seize the initiative."""
 
     @model_validator(mode="after")
     def _follows_the_mission(self) -> Self:
+        if self.deploys_first:
+            check_known(self.deploys_first, self.players, "deploysFirst")
+            if self.seize_later or self.attacker_and_defender:
+                raise invalid("ONE_OF", "This asks for the roll to seize, which the request rules out.", "deploysFirst")
         if self.attacker_and_defender:
             for field, name in self.attacker_and_defender.as_json().items():
                 check_known(name, self.players, "attackerAndDefender", field)
@@ -51,7 +61,7 @@ class FirstTurnOutcome(Model):
     """The order of deployment and of play."""
 
     roll_off_winner: str | None
-    """Who won the dice-off. Null if the mission has its own order."""
+    """Who won the dice-off. Null if there was none."""
     deploys_first: str
     """Who deploys first."""
     seized: bool
@@ -72,19 +82,25 @@ def first_turn(request: FirstTurnInput, table: Table) -> FirstTurnOutcome:
             table.cite(table.ruleset.rule("attacker-and-defender"), text, **mission.as_json())
             return FirstTurnOutcome(roll_off_winner=None, seized=False, **vars(mission))
 
-        winner = dice_off(table, rule, request.players, "To choose who goes first")
-        purpose = f"Does {winner} go second?"
-        waits = table.choose(
-            rule, "winnerGoesSecond", request.winner_goes_second, (False, True), purpose, request.side(winner)
-        )
-        first = other(winner, request.players) if waits else winner
+        winner, first = (None, request.deploys_first) if request.deploys_first else _choose_order(request, table, rule)
+        if request.seize_later:
+            return FirstTurnOutcome(roll_off_winner=winner, deploys_first=first, seized=False, first_turn=first)
         second = other(first, request.players)
-        text = f"{winner} chooses to go {'second' if waits else 'first'}, so {first} deploys and then {second}."
-        table.cite(rule, text, deploysFirst=first)
-
         seize = table.ruleset.rule("seize-the-initiative")
         bonus = effects.modified(Value.SEIZE_ROLL, 0, Subject(side=request.side(second)), "the roll to seize")
         seized = table.test(seize, seize.number("needed") - bonus, f"For {second} to seize the initiative")
         starts = second if seized else first
         table.cite(rule, f"{starts} takes the first turn.", firstTurn=starts)
         return FirstTurnOutcome(roll_off_winner=winner, deploys_first=first, seized=seized, first_turn=starts)
+
+
+def _choose_order(request: FirstTurnInput, table: Table, rule: Rule) -> tuple[str, str]:
+    """The winner of the dice-off, and who deploys first."""
+    winner = dice_off(table, rule, request.players, "To choose who goes first")
+    purpose, side = f"Does {winner} go second?", request.side(winner)
+    waits = table.choose(rule, "winnerGoesSecond", request.winner_goes_second, (False, True), purpose, side)
+    first = other(winner, request.players) if waits else winner
+    second = other(first, request.players)
+    text = f"{winner} chooses to go {'second' if waits else 'first'}, so {first} deploys and then {second}."
+    table.cite(rule, text, deploysFirst=first)
+    return winner, first

@@ -1,5 +1,8 @@
 """Whether another turn is played."""
 
+from typing import Annotated
+
+from umpire.engine.choices import CHOICE
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
@@ -14,7 +17,7 @@ class GameLengthInput(WithStratagems, WithChoices):
 
     turn: Turn
     """The turn that has just ended."""
-    use_stratagem: bool | None = None
+    use_stratagem: Annotated[bool | None, CHOICE] = None
     """Whether the owner of a stratagem that can change the die uses it, having seen the die. By default they do."""
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
@@ -53,7 +54,7 @@ class LeadershipInput(WithStratagems, WithChoices):
     """True if a leader has unpinned it since it last gained shock."""
     standing: Standing | None = None
     """What it counts as, so that a force morale roll that falls due can name its setback."""
-    remedy: Remedy | None = None
+    remedy: Annotated[Remedy | None, CHOICE] = None
     """What to do about a failed test, where a stratagem gives a choice. By default, what helps most."""
 
     @model_validator(mode="after")

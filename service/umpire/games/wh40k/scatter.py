@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.dice.distribution import Distribution
+from umpire.engine.choices import CHOICE
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
@@ -31,7 +32,7 @@ class ScatterInput(WithStratagems, WithChoices):
     """The special rules of the firer and the weapon."""
     zone: Zone = Zone.NEITHER
     """The deployment zone that the firer stands in."""
-    reroll: bool | None = None
+    reroll: Annotated[bool | None, CHOICE] = None
     """Whether a firer who may roll the scatter again does so. By default they do, if the marker has moved."""
 
 
