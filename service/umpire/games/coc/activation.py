@@ -100,7 +100,7 @@ class ActivationOutcome(Model):
     """A random event, the rolls that leaders' actions call for, and the turn's end."""
 
 
-class _Tally(NamedTuple):
+class _FivesAndSixes(NamedTuple):
     """What the 5s and 6s give."""
 
     pips: int
@@ -110,12 +110,12 @@ class _Tally(NamedTuple):
     random_event: bool
 
 
-def _tally(ruleset: Ruleset, pips: int, sixes: int) -> _Tally:
+def _fives_and_sixes(ruleset: Ruleset, pips: int, sixes: int) -> _FivesAndSixes:
     rule = ruleset.rule("sixes")
     whole, left = divmod(pips, positive(ruleset.rule("command-pips"), "pipsPerDie"))
     event = sixes >= rule.number("randomEvent")
     gained = whole + event * rule.number("diceGained")
-    return _Tally(left, gained, sixes >= rule.number("keepPhase"), sixes >= rule.number("endTurn"), event)
+    return _FivesAndSixes(left, gained, sixes >= rule.number("keepPhase"), sixes >= rule.number("endTurn"), event)
 
 
 def _count(request: ActivationInput, table: Table) -> Counted:
@@ -123,12 +123,12 @@ def _count(request: ActivationInput, table: Table) -> Counted:
     check_orders(table, request.orders)
     dice = request.command_dice
     pip, six = (len(faces_for(table.ruleset, result)) for result in ("PIP", "PHASE"))
-    weights: dict[str, Counter[int]] = {name: Counter() for name in _Tally._fields}
+    weights: dict[str, Counter[int]] = {name: Counter() for name in _FivesAndSixes._fields}
     for sixes in range(dice + 1):
         for fives in range(dice - sixes + 1):
             others = (len(FACES) - pip - six) ** (dice - sixes - fives)
             ways = comb(dice, sixes) * comb(dice - sixes, fives) * six**sixes * pip**fives * others
-            for name, value in _tally(table.ruleset, request.pips + fives, sixes)._asdict().items():
+            for name, value in _fives_and_sixes(table.ruleset, request.pips + fives, sixes)._asdict().items():
                 weights[name][value] += ways
     return {name: Distribution(found) for name, found in weights.items()}
 
@@ -141,7 +141,7 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
     rule = ruleset.rule("command-roll")
     faces = table.throw(rule, request.command_dice, "Command dice")
     table.note(rule, "ROLL", f"Command dice: rolled {listed(faces)}.")
-    tally = _read_roll(table, faces, request.pips)
+    gains = _read_roll(table, faces, request.pips)
 
     hand = Hand(table, faces)
     ways = ((kind, dice) for kind in OrderKind for dice in activating_dice(ruleset, kind))
@@ -155,37 +155,37 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
     table.stop_if_flagged()
     return ActivationOutcome(
         command_roll=tuple(faces),
-        **tally._asdict(),
+        **gains._asdict(),
         options=options,
         activated=tuple(ActivatedUnit(unit=order.unit, kind=order.kind) for order in request.orders),
         commanded=tuple(name for order in request.orders for _, name in commanded(order)),
         rallied=_rallied(ruleset, request.orders),
         unused_dice=hand.unused(),
-        due=tuple(_due(ruleset, request.orders, tally)),
+        due=tuple(_due(ruleset, request.orders, gains)),
     )
 
 
-def _read_roll(table: Table, faces: Sequence[int], had: int) -> _Tally:
+def _read_roll(table: Table, faces: Sequence[int], had: int) -> _FivesAndSixes:
     ruleset = table.ruleset
     results = Counter(ruleset.chart("command-dice").row(face).result for face in faces)
     fives, sixes = results["PIP"], results["PHASE"]
-    tally = _tally(ruleset, had + fives, sixes)
+    gains = _fives_and_sixes(ruleset, had + fives, sixes)
     if fives:
-        whole = _tally(ruleset, had + fives, 0).chain_of_command_dice_gained
-        made = f" That makes {_whole_dice(whole)}, with {tally.pips} over." if whole else ""
+        whole = _fives_and_sixes(ruleset, had + fives, 0).chain_of_command_dice_gained
+        made = f" That makes {_whole_dice(whole)}, with {gains.pips} over." if whole else ""
         text = f"Pips go from {had} to {had + fives}.{made}"
-        table.note(ruleset.rule("command-pips"), "PIPS", text, before=had, gained=fives, after=tally.pips, dice=whole)
+        table.note(ruleset.rule("command-pips"), "PIPS", text, before=had, gained=fives, after=gains.pips, dice=whole)
 
     rule = ruleset.rule("sixes")
-    effects = ["the player keeps the phase" if tally.keeps_phase else "the opponent has the next phase"]
-    if tally.turn_ends:
+    effects = ["the player keeps the phase" if gains.keeps_phase else "the opponent has the next phase"]
+    if gains.turn_ends:
         effects.append("the turn ends after this phase")
-    if tally.random_event:
+    if gains.random_event:
         effects += ["there is a random event", f"the player gains {_whole_dice(rule.number('diceGained'))}"]
     text = f"With {sixes or 'no'} {'six' if sixes == 1 else 'sixes'}, {'; '.join(effects)}."
-    flags = {"keepsPhase": tally.keeps_phase, "turnEnds": tally.turn_ends, "randomEvent": tally.random_event}
+    flags = {"keepsPhase": gains.keeps_phase, "turnEnds": gains.turn_ends, "randomEvent": gains.random_event}
     table.note(rule, "PHASE", text, sixes=sixes, **flags)
-    return tally
+    return gains
 
 
 def _whole_dice(count: int) -> str:
@@ -199,7 +199,7 @@ _DEEDS = {
     LeaderActionType.UNPIN: "unpins {target}",
     LeaderActionType.RALLY: "tries to rally {target}",
     LeaderActionType.PSYCHIC_POWER: "attempts a psychic power",
-    LeaderActionType.OWN_ABILITY: "uses an ability on his own unit",
+    LeaderActionType.OWN_ABILITY: "uses an ability that affects no other unit",
     LeaderActionType.ARMY_ABILITY: "uses an ability on other units",
 }
 _RULINGS = {LeaderActionType.REMOVE_SHOCK: "shock-per-unit", LeaderActionType.UNPIN: "pinned-threshold"}
@@ -216,6 +216,8 @@ def _give(table: Table, order: Order) -> None:
         actions, reach = leader.number("actions"), leader.number("commandRange")
         text = f'A {leader.name.lower()} has {actions} actions, and commands to {reach}".'
         table.cite(leader, text, actions=actions, commandRange=reach)
+    elif order.actions:
+        ruled(table, "leaderless-actions")
     for action in order.actions:
         cost, deed = action_cost(ruleset, action), _DEEDS[action.type].format(target=action.target or "his unit")
         text = f"For {plural(cost, 'action')}, {order.unit} {deed}."
@@ -243,9 +245,9 @@ def _rallied(ruleset: Ruleset, orders: Sequence[Order]) -> tuple[RalliedUnit, ..
     )
 
 
-def _due(ruleset: Ruleset, orders: Sequence[Order], tally: _Tally) -> Iterator[Due]:
+def _due(ruleset: Ruleset, orders: Sequence[Order], gains: _FivesAndSixes) -> Iterator[Due]:
     sixes = ruleset.rule("sixes").ref
-    if tally.random_event:
+    if gains.random_event:
         yield Due(operation="random-event", side=Side.ACTING, rule=sixes, input={})
     for action in (action for order in orders for action in order.actions):
         rule = action_rule(ruleset, action).ref
@@ -253,5 +255,5 @@ def _due(ruleset: Ruleset, orders: Sequence[Order], tally: _Tally) -> Iterator[D
             yield Due(operation="leadership", side=Side.ACTING, rule=rule, input={"test": "RALLY"})
         elif action.type is LeaderActionType.PSYCHIC_POWER:
             yield Due(operation="cast-power", side=Side.ACTING, rule=rule, input={})
-    if tally.turn_ends:
+    if gains.turn_ends:
         yield Due(operation="turn-end", side=Side.ACTING, rule=sixes, input={})

@@ -52,7 +52,7 @@ class Order(Model):
     dice: CommandFaces
     """The faces that it spends."""
     actions: Annotated[tuple[LeaderAction, ...], Field(max_length=20)] = ()
-    """For a leader, what he does."""
+    """What a leader does. A team or a squad can use its own ability or a psychic power."""
     broken: bool = False
     """Whether it is broken. Its leader can then do nothing but rally."""
     ranking: bool = False
@@ -65,6 +65,7 @@ Orders = Annotated[tuple[Order, ...], Field(max_length=MAX_COMMAND_DICE)]
 
 ACTIVATING = (LeaderActionType.COMMAND, LeaderActionType.OVERWATCH)
 _RALLYING = (LeaderActionType.REMOVE_SHOCK, LeaderActionType.UNPIN, LeaderActionType.RALLY)
+_OWN = (LeaderActionType.OWN_ABILITY, LeaderActionType.PSYCHIC_POWER)
 _RULES = {
     **dict.fromkeys(ACTIVATING, "commanding"),
     **dict.fromkeys(_RALLYING, "rally-action"),
@@ -130,9 +131,7 @@ def check_once(table: Table, acted: set[str], name: str, path: str) -> None:
 def _check_actions(table: Table, order: Order, path: str) -> None:
     leader = leader_rule(table.ruleset, order)
     if leader is None:
-        if order.actions:
-            text = f"Only a leader has actions, and {order.unit} is activated as a {order.kind.words}."
-            table.flag(table.ruleset.chart("command-dice"), "NOT_A_LEADER", text, path)
+        _check_own_actions(table, order, path)
         return
     cost, most = sum(action_cost(table.ruleset, action) for action in order.actions), leader.number("actions")
     if cost > most:
@@ -140,6 +139,24 @@ def _check_actions(table: Table, order: Order, path: str) -> None:
         table.flag(leader, "TOO_MANY_ACTIONS", text, path)
     for index, action in enumerate(order.actions):
         _check_action(table, order, leader, action, f"{path}/actions/{index}")
+
+
+def _check_own_actions(table: Table, order: Order, path: str) -> None:
+    """A team or a squad has no leader's actions, though a ruling may give it some of its own."""
+    activated = f"{order.unit} is activated as a {order.kind.words}"
+    if "leaderless-actions" not in table.ruleset:
+        if order.actions:
+            text = f"Only a leader has actions, and {activated}."
+            table.flag(table.ruleset.chart("command-dice"), "NOT_A_LEADER", text, path)
+        return
+    ruling = table.ruleset.ruling("leaderless-actions")
+    cost, most = sum(action_cost(table.ruleset, action) for action in order.actions), ruling.number("actions")
+    if any(action.type not in _OWN for action in order.actions):
+        table.flag(ruling, "NOT_A_LEADER", f"{activated}, so it can use only its own ability or a power.", path)
+    elif cost > most:
+        table.flag(
+            ruling, "TOO_MANY_ACTIONS", f"This takes {cost} actions, and a unit with no leader has {most}.", path
+        )
 
 
 def _check_action(table: Table, order: Order, leader: Rule, action: LeaderAction, path: str) -> None:

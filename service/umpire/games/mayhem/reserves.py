@@ -7,7 +7,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Turn, WithStratagems
-from umpire.games.mayhem.timing import Bar, Situation, unfit
+from umpire.games.mayhem.timing import Bar, Situation, define_infantry, unfit
 from umpire.games.mayhem.units import KindOfUnit
 from umpire.games.mayhem.using import attack_due, mention, owned
 from umpire.games.subject import Subject, not_applied
@@ -101,12 +101,24 @@ def _check_entry(request: ReservesInput, effects: Effects, unit: Subject) -> Non
             message = f"To outflank, a unit needs {' or '.join(rule.name for rule in allowing)}."
             table.forbid(table.ruleset.chart("outflanking"), "CANNOT_OUTFLANK", message, "/entry")
         table.cite(held, f"{held.name} lets the unit outflank.")
-    if request.entry is WayIn.MARKER and not effects.offers(Permission.ENTER_FROM_MARKER, unit):
-        for stratagem in owned(table, request.stratagems):
-            for effect in stratagem.effects:
-                reason = unfit(table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn)
-                if reason and effect.target is Permission.ENTER_FROM_MARKER:
-                    table.forbid(stratagem, Bar.CONDITION_NOT_MET, reason, "/entry")
+    if request.entry is WayIn.MARKER:
+        _check_marker(request, effects, unit)
+
+
+def _check_marker(request: ReservesInput, effects: Effects, unit: Subject) -> None:
+    table = effects.table
+    routes = [
+        (stratagem, effect)
+        for stratagem in owned(table, request.stratagems)
+        for effect in stratagem.effects
+        if effect.target is Permission.ENTER_FROM_MARKER
+    ]
+    for stratagem, _ in routes:
+        define_infantry(table, stratagem)
+    if not effects.offers(Permission.ENTER_FROM_MARKER, unit):
+        for stratagem, effect in routes:
+            if reason := unfit(table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn):
+                table.forbid(stratagem, Bar.CONDITION_NOT_MET, reason, "/entry")
         message = "None of the stratagems listed lets the unit come on at a marker."
         table.forbid(table.ruleset.chart("reserves"), "NO_MARKERS", message, "/entry")
 

@@ -12,6 +12,7 @@ from umpire.engine.table import Table
 from umpire.games.inputs import Stratagems, Turn, WithStratagems
 from umpire.games.mayhem.units import UnitInPlay
 from umpire.games.subject import Subject, acts_on, meets, requirement
+from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.effects import Effect, EffectType, Whose
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
@@ -87,9 +88,17 @@ class Objection:
 
 def check_use(table: Table, stratagem: Stratagem, situation: Situation, path: str = "/stratagem") -> None:
     """Stop with a violation for each thing that bars this use."""
+    if situation.unit:
+        define_infantry(table, stratagem)
     for objection in objections(table.ruleset, stratagem, situation):
         table.flag(objection.record, objection.code, objection.reason, path)
     table.stop_if_flagged()
+
+
+def define_infantry(table: Table, stratagem: Stratagem) -> None:
+    """Cite the ruling on what counts as infantry, if the stratagem depends on that."""
+    if any(condition.fact is Fact.INFANTRY for condition in stratagem.conditions):
+        read_out(table, "what-infantry-means")
 
 
 def objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) -> list[Objection]:

@@ -6,7 +6,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, WithStratagems
-from umpire.games.mayhem.timing import Bar, Situation, check_use, its_moment, objections
+from umpire.games.mayhem.timing import Bar, Situation, check_use, define_infantry, its_moment, objections
 from umpire.rulebook.stratagems import Duration, Stratagem
 from umpire.rulebook.vocabulary import Permission
 from umpire.wire.model import Model
@@ -86,6 +86,8 @@ def available_stratagems(request: AvailableStratagemsInput, table: Table) -> Ava
     stratagems = owned(table, request.stratagems)
     available, barred = [], []
     for stratagem in stratagems:
+        if request.unit:
+            define_infantry(table, stratagem)
         if found := objections(table.ruleset, stratagem, request):
             barred.append(BarredStratagem(stratagem=stratagem.id, code=found[0].code))
             table.note(found[0].record, "NOT_APPLIED", found[0].reason, **barred[-1].as_json())
