@@ -3,6 +3,8 @@ import pytest
 from tests.support import COC, MAYHEM, referee
 from tools.derived.coverage_page import played_by
 from tools.pages import newest_rulesets, own_records
+from umpire.authoring.lint import lint
+from umpire.rulebook.bundled import DATA
 from umpire.rulebook.movement import MovementType, VehicleMovement
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import Permission, Restriction, Throw, Value
@@ -58,3 +60,8 @@ def test_each_operation_that_a_ruleset_offers_has_an_example_that_resolves(rules
     examples = (example for record in ruleset.records.values() for example in record.examples)
     shown = {example.operation for example in examples if example.status == "RESOLVED"}
     assert shown == {operation.name for operation in referee().offered(ruleset)}
+
+
+def test_the_shipped_data_fits_the_schemas_and_passes_lint():
+    """Umpire takes this on trust when it starts."""
+    assert [str(fault) for fault in lint([DATA])[1]] == []

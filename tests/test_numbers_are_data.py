@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import referee
 from umpire.authoring.play_changes import play_changes
-from umpire.rulebook.substance import without_prose
+from umpire.rulebook.prose import without_prose
 from umpire.wire.errors import Malformed
 
 DICE = re.compile(r"\d*D\d+.*")

@@ -5,7 +5,7 @@ import pytest
 from tests.matches.playing import ANN, Match
 from tests.matches.test_mayhem import begin, buy
 from tests.rulebook.house import STRATAGEM, harder_game_length, write
-from umpire.authoring.lint import checked_referee
+from umpire.facade import load_referee
 
 
 def stratagem(id, *effects, **fields):
@@ -42,7 +42,7 @@ KEEN = {"firer": {"ballisticSkill": 3, "specialRules": ["Keen Eye"]}}
 
 @pytest.fixture(scope="module")
 def club(tmp_path_factory):
-    return checked_referee([write(tmp_path_factory.mktemp("club"), **CLUB)])
+    return load_referee([write(tmp_path_factory.mktemp("club"), **CLUB)])
 
 
 @pytest.mark.parametrize(

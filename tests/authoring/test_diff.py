@@ -8,12 +8,12 @@ from tests.rulebook.house import BASE, STRATAGEM, harder_game_length, write
 from tests.support import ROOT
 from umpire.authoring.changes import changes
 from umpire.authoring.diff import RulesetDiff, diff
-from umpire.authoring.lint import checked_referee
+from umpire.facade import load_referee
 
 
 def compared(folder, **records):
     write(folder, **records)
-    return RulesetDiff.read(diff(checked_referee([folder]), BASE, "club"))
+    return RulesetDiff.read(diff(load_referee([folder]), BASE, "club"))
 
 
 def request(found, operation, input):
@@ -59,7 +59,7 @@ def test_records_are_listed_field_by_field(tmp_path):
 
 def test_citing_another_record_for_the_same_result_is_no_change_in_play(tmp_path):
     write(tmp_path, extends=["coc-40k@1.0.0"], patches=[{"id": "engagement-range", "aliases": ["Contact"]}])
-    done = run("diff", "coc-40k", "club", "--data", tmp_path, "--check")
+    done = run("diff", "coc-40k@1.0.0", "club", "--data", tmp_path, "--check")
     assert done.code == 0
     assert 'aliases gains "Contact"' in done.out
 

@@ -6,7 +6,8 @@ import pytest
 from tests.cli.running import run
 from tests.rulebook.house import RULE, STRATAGEM, harder_game_length, table, write
 from tests.support import ROOT
-from umpire.authoring.lint import checked_referee, lint
+from umpire.authoring.lint import lint
+from umpire.facade import load_referee
 from umpire.rulebook.faults import BadRulesets
 
 EFFECT = STRATAGEM["effects"][0]
@@ -241,13 +242,13 @@ def test_two_rulesets_of_one_name_are_refused_but_one_folder_given_twice_is_not(
 def test_files_from_windows_load_and_hidden_ones_are_passed_by(tmp_path, encoding):
     text = json.dumps({"rules": [RULE | {"name": "Café"}]}, indent=2, ensure_ascii=False).replace("\n", "\r\n")
     write(tmp_path, files={"Tea.JSON": text.encode(encoding), "._Tea.json": b"\0", ".vscode/settings.json": "//"})
-    assert checked_referee([tmp_path]).library.ruleset("club").rule("tea-break").name == "Café"
+    assert load_referee([tmp_path]).library.ruleset("club").rule("tea-break").name == "Café"
 
 
 def test_inherited_examples_that_a_house_rule_makes_untrue_are_no_error_and_are_not_served(tmp_path):
     write(tmp_path, patches=[harder_game_length()])
     assert problems(tmp_path) == ()
-    club = checked_referee([tmp_path]).library.ruleset("club")
+    club = load_referee([tmp_path]).library.ruleset("club")
     assert club.ruling("protracted-engagement-ones").examples == ()  # A 1, even with its +1, no longer plays on.
     assert club.rule("dice").examples
 
@@ -256,7 +257,7 @@ def test_a_warning_does_not_stop_a_ruleset_from_loading(tmp_path):
     write(tmp_path, **with_example(input={"turn": 4}, outcome={"needed": 2}))
     assert [(each.severity, each.code) for each in problems(tmp_path)] == [("WARNING", "IDLE_EXAMPLE")]
     assert run("lint", tmp_path).code == 0
-    assert "long-night" in checked_referee([tmp_path]).library.ruleset("club")
+    assert "long-night" in load_referee([tmp_path]).library.ruleset("club")
 
 
 def test_a_link_to_a_record_of_another_kind_says_what_that_is(tmp_path):
@@ -270,11 +271,11 @@ def test_the_shipped_data_passes():
 
 def test_a_changed_copy_of_a_shipped_version_can_be_linted_but_not_played(tmp_path):
     copy = shutil.copytree(ROOT / "data/mayhem-40k/1.0.0", tmp_path / "copy")
-    assert not checked_referee([copy]).library.ruleset("mayhem-40k@1.0.0").shipped
+    assert not load_referee([copy]).library.ruleset("mayhem-40k@1.0.0").shipped
     (copy / "tea.json").write_text(json.dumps({"removals": ["dangerous-terrain"]}))
     assert ("WARNING", "PINNED_VERSION_CHANGED") in [(each.severity, each.code) for each in problems(copy)]
     with pytest.raises(BadRulesets, match="PINNED_VERSION_CHANGED"):
-        checked_referee([copy])
+        load_referee([copy])
 
 
 def test_commands_refuse_a_folder_with_errors_in_lints_words(tmp_path):

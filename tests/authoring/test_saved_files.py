@@ -6,7 +6,8 @@ import pytest
 
 from tests.rulebook.house import RULE, STRATAGEM, write
 from tests.support import ROOT
-from umpire.authoring.lint import checked_referee, lint
+from umpire.authoring.lint import lint
+from umpire.facade import load_referee
 from umpire.wire.errors import Unreadable
 
 
@@ -57,7 +58,7 @@ def test_a_misnamed_manifest_is_pointed_out(tmp_path):
 
 def test_a_misnamed_file_is_not_loaded(tmp_path):
     folder = write(tmp_path, files={"tea.json.txt": {"rules": [RULE]}})
-    assert "tea-break" not in checked_referee([folder]).library.ruleset("club")
+    assert "tea-break" not in load_referee([folder]).library.ruleset("club")
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,7 @@
 import pytest
 
 from tests.rulebook.house import BASE, RULE, STRATAGEM, harder_game_length, write
-from umpire.rulebook.library import Library
-from umpire.rulebook.survey import survey
+from umpire.rulebook.loader import read_rulesets
 from umpire.wire.errors import NotFound
 
 RULING = {
@@ -18,9 +17,9 @@ EXAMPLE = {"operation": "roll", "input": {"expression": "1"}, "outcome": {"total
 
 
 def loaded(folder):
-    found = survey([folder])
+    found = read_rulesets([folder])
     assert found.faults == []
-    return Library(stack.ruleset for stack in found.stacks.values())
+    return found.library()
 
 
 def over(folder, **records):

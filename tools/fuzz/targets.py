@@ -8,17 +8,17 @@ from pathlib import Path
 
 from tests.support import COC, MAYHEM, referee
 from tools.fuzz import mutating, seeds
-from umpire.authoring.examples import LeadingFaces
 from umpire.authoring.lint import lint
 from umpire.dice.notation import NotationError, parse
 from umpire.engine.documents import Verdict
+from umpire.engine.examples import LeadingFaces
 from umpire.engine.receipt import play
 from umpire.games.wh40k import characteristics, profiles
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
 from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
-from umpire.rulebook.survey import survey
+from umpire.rulebook.loader import read_rulesets
 from umpire.wire.documents import canonical, read_json
 from umpire.wire.errors import UmpireError
 
@@ -98,9 +98,9 @@ def verified(data: bytes) -> None:
 def house_rules(data: bytes) -> None:
     """Read and layer a folder, and play the examples of only the records that it changes, which is quick."""
     with _house(data) as folder:
-        found = survey([folder], stand_in=True)
+        found = read_rulesets([folder], drafts=True)
         "\n".join(map(str, found.faults)).encode(errors="backslashreplace")
-    for stack in (stack for stack in found.stacks.values() if stack.layer in found.given):
+    for stack in (stack for stack in found.stacks.values() if stack.layer in found.layers):
         entries = (entry for layer in stack.layers for id, entry in layer.entries.items() if id in stack.layer.ids)
         for example in (example for entry in entries if entry.record for example in entry.record.examples):
             with suppress(UmpireError):

@@ -7,9 +7,9 @@ from umpire.authoring.changes import changes
 from umpire.authoring.play_changes import PlayChange, play_changes
 from umpire.engine.documents import RulesetStamp
 from umpire.engine.referee import Referee
+from umpire.rulebook.prose import NAMED_VALUES, PROSE
 from umpire.rulebook.record import Kind, Record
 from umpire.rulebook.ruleset import Ruleset
-from umpire.rulebook.substance import NAMED_VALUES, PROSE
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Code, Model
 

@@ -5,11 +5,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-from umpire.rulebook.breaches import as_id
 from umpire.rulebook.bundled import SCHEMAS
 from umpire.rulebook.files import MANIFEST
 from umpire.rulebook.library import Library
 from umpire.rulebook.manifest import LISTS, Manifest
+from umpire.rulebook.schema_errors import as_id
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed, UmpireError, quoted
 
@@ -23,7 +23,7 @@ def start(folder: Path, bases: list[str], library: Library, id: str | None = Non
     extended = [library.ruleset(name) for name in bases]
     title = " ".join(re.findall(r"[^\W_]+", folder.resolve().name))[:80] or "House rules"
     id = id or _id_from(title)
-    if any(ruleset.id == id for ruleset in library.rulesets):
+    if library.versions(id):
         raise Malformed.at("", "ID_TAKEN", f"There is a ruleset {quoted(id)} already. Choose another with --id.")
     written = {
         "id": id,

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.authoring.claims import FORMAT
-from umpire.authoring.examples import LeadingFaces
-from umpire.authoring.varying import Chooser, Variations
+from umpire.authoring.random_inputs import Chooser, Variations
 from umpire.dice.sources import SeededDice
 from umpire.engine.documents import DiceUsed
+from umpire.engine.examples import LeadingFaces
 from umpire.engine.operation import AnyOperation
 from umpire.engine.receipt import play
 from umpire.engine.referee import Referee

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from umpire.dice.notation import parse
-from umpire.rulebook.breaches import item_schema
 from umpire.rulebook.faults import Fault, Place
 from umpire.rulebook.links import Link, relinked
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
 from umpire.rulebook.rules import Chart
+from umpire.rulebook.schema_errors import item_schema
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import FieldError, Malformed
 
@@ -22,7 +22,7 @@ _SCHEMA_CODES = frozenset(
 _ADVICE = {"BAD_NOTATION": "Write dice as in 2D6+3, D3 or 3D6kh1."}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """A record, with its JSON as written and the place where it stands."""
 
@@ -39,7 +39,10 @@ class Entry:
         return LISTS[self.list_name][0]
 
 
-def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, faults: list[Fault]) -> Entry:
+def read_entry(
+    list_name: str, written: JsonObject, place: Place, ruleset: str, faults: list[Fault], *, trusted: bool = False
+) -> Entry:
+    """A `trusted` record is not checked against the JSON Schema, which takes longer than all the rest."""
     kind, model = LISTS[list_name]
     links: list[Link] = []
 
@@ -47,7 +50,7 @@ def read_entry(list_name: str, written: JsonObject, place: Place, ruleset: str, 
         links.append(link)
         return link.id
 
-    found = item_schema(list_name).breaches(written, place)
+    found = [] if trusted else item_schema(list_name).errors(written, place)
     written = relinked(model, written, as_id)
     record = None
     try:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from umpire.rulebook.breaches import as_id, item_schema, manifest_schema, outline_schema
 from umpire.rulebook.entries import Entry, read_entry, refused
 from umpire.rulebook.faults import Fault, Place, Severity, Source, errors
 from umpire.rulebook.links import Link
 from umpire.rulebook.manifest import LISTS, Manifest
+from umpire.rulebook.prose import without_prose
 from umpire.rulebook.reading import BrokenFile, read_object
 from umpire.rulebook.record import Origin
-from umpire.rulebook.substance import without_prose
+from umpire.rulebook.schema_errors import as_id, item_schema, manifest_schema, outline_schema
 from umpire.wire.documents import Json, JsonObject, digest
 from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
 
@@ -32,6 +32,8 @@ class Change:
     place: Place
     fields: JsonObject | None = None
     """A patch's fields. None for a removal."""
+    results: dict[Entry, Entry] = field(default_factory=dict)
+    """What it has made of each inherited record, since every ruleset that is built on it asks again."""
 
 
 @dataclass(eq=False)
@@ -41,7 +43,9 @@ class Layer:
     manifest: Manifest | None = None
     """None if its id, its version or its bases cannot be made out."""
     is_house: bool = True
-    """False for a shipped ruleset, and for one that stands in for it."""
+    """False for a shipped ruleset, and for a copy of one."""
+    is_shipped: bool = False
+    """True if it is read from Umpire's own data, which a test has checked against the schemas."""
     entries: dict[str, Entry] = field(default_factory=dict)
     changes: dict[str, Change] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
@@ -62,7 +66,7 @@ class Layer:
         return self.entries.keys() | self.changes.keys()
 
     @cached_property
-    def substance(self) -> str:
+    def digest(self) -> str:
         """The digest of the records that it states."""
         return digest({id: [entry.list_name, without_prose(entry.written)] for id, entry in self.entries.items()})
 
@@ -111,7 +115,7 @@ def find_rulesets(root: Path) -> dict[Path, list[Path]]:
 
 def read_layer(manifest: Path, files: list[Path], shipped: Collection[str] | None) -> Layer:
     """`shipped` has the pinned names of the shipped rulesets, and is None while those themselves are read."""
-    layer = _read_manifest(manifest)
+    layer = _read_manifest(manifest, is_shipped=shipped is None)
     layer.is_house = shipped is not None and layer.pinned not in shipped
     for file in files:
         if file.name.lower().endswith(_MISNAMED):
@@ -138,33 +142,33 @@ def _is_schema(file: Path) -> bool:
         return False
 
 
-def _read_manifest(file: Path) -> Layer:
+def _read_manifest(file: Path, *, is_shipped: bool) -> Layer:
     faults: list[Fault] = []
     try:
         place, written = read_object(file, faults)
     except BrokenFile as broken:
         return Layer(next(iter(broken.ids), ""), broken.fault.place, faults=[broken.fault])
-    breaches = manifest_schema().breaches(written, place)
-    layer = Layer(str(written.get("id", "")), place, faults=faults + breaches)
+    found = [] if is_shipped else manifest_schema().errors(written, place)
+    layer = Layer(str(written.get("id", "")), place, is_shipped=is_shipped, faults=faults + found)
     written.pop("$schema", None)
-    if written.keys().isdisjoint(("extends", "revises")) and any(fault.code == "UNKNOWN_FIELD" for fault in breaches):
+    if written.keys().isdisjoint(("extends", "revises")) and any(fault.code == "UNKNOWN_FIELD" for fault in found):
         return layer
-    if breaches:  # The records can be checked all the same, if only its wording is at fault.
+    if found:  # The records can be checked all the same, if only its wording is at fault.
         written = {name: written[name] for name in ("id", "version", "extends", "revises") if name in written}
         written |= {"name": layer.id, "summary": layer.id}
     try:
         layer.manifest = Manifest.read(written)
     except Malformed as refusal:
-        layer.faults += [] if breaches else [refused(each, place) for each in refusal.errors]
+        layer.faults += [] if found else [refused(each, place) for each in refusal.errors]
     return layer
 
 
 def _read_records(layer: Layer, top: Place, document: JsonObject) -> None:
-    breaches = outline_schema().breaches(document, top)
-    if len(breaches) == len(document.keys() - {"$schema"}) > 2 and not document.keys() & _LIST_NAMES:
+    found = [] if layer.is_shipped else outline_schema().errors(document, top)
+    if len(found) == len(document.keys() - {"$schema"}) > 2 and not document.keys() & _LIST_NAMES:
         advice = 'Put records in a named list, as in {"rules": [...]}, or move the file out of this folder.'
-        breaches = [Fault(top, "NOT_A_RECORD_FILE", "This file has none of the lists that hold records.", advice)]
-    layer.faults += breaches
+        found = [Fault(top, "NOT_A_RECORD_FILE", "This file has none of the lists that hold records.", advice)]
+    layer.faults += found
     for name, items in document.items():
         if name not in _LIST_NAMES or not isinstance(items, list):
             layer.unread.update(_ids_in(items if name != "id" else document))
@@ -176,7 +180,7 @@ def _read_records(layer: Layer, top: Place, document: JsonObject) -> None:
 def _read_item(layer: Layer, name: str, item: Json, place: Place) -> None:
     id = item if name == "removals" else item.get("id") if isinstance(item, dict) else None
     if not isinstance(id, str):
-        layer.faults += item_schema(name).breaches(item, place)
+        layer.faults += item_schema(name).errors(item, place)
         layer.unread.update(_ids_in(item), [as_id(str(item.get("name")))] if isinstance(item, dict) else ())
         return
     if name in LISTS and as_id(id) != id:
@@ -188,7 +192,7 @@ def _read_item(layer: Layer, name: str, item: Json, place: Place) -> None:
         layer.faults.append(Fault(place.below(target.pointer), "DUPLICATE_ID", detail, advice))
         layer.unread.add(target.id)
     if name in LISTS:
-        entry = read_entry(name, layer.with_provenance(item), place, layer.id, layer.faults)
+        entry = read_entry(name, layer.with_provenance(item), place, layer.id, layer.faults, trusted=layer.is_shipped)
         if not first:
             layer.entries[target.id] = entry
     elif not first:

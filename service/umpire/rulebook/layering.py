@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from umpire.rulebook.breaches import item_schema
 from umpire.rulebook.entries import Entry, read_entry
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
 from umpire.rulebook.files import Change, Layer
 from umpire.rulebook.links import Link, relinked
 from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.patches import patched
+from umpire.rulebook.prose import without_prose
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Ruling
 from umpire.rulebook.ruleset import Ruleset
-from umpire.rulebook.substance import without_prose
+from umpire.rulebook.schema_errors import item_schema
 from umpire.wire.documents import JsonObject, digest
 from umpire.wire.errors import quoted
 
@@ -29,7 +29,7 @@ class Stack:
     shipped: bool
     entries: dict[str, Entry] = field(default_factory=dict)
     removed: dict[str, Place] = field(default_factory=dict)
-    in_doubt: set[str] = field(default_factory=set)
+    faulty_ids: set[str] = field(default_factory=set)
     """Ids about which a fault has been reported. What else goes wrong with them only follows from that."""
     faults: list[Fault] = field(default_factory=list)
 
@@ -43,7 +43,7 @@ class Stack:
         self._unlink_removed()
         faults = [each for entry in (*self.entries.values(), *self._faulty) for each in self._broken_links(entry)]
         self.faults += [fault for fault, _ in faults]
-        self.in_doubt |= {id for _, id in faults}
+        self.faulty_ids |= {id for _, id in faults}
 
     @property
     def layer(self) -> Layer:
@@ -66,10 +66,12 @@ class Stack:
 
     def _as_seen(self, record: Record, rulings: list[str]) -> Record:
         examples = tuple(example for example in record.examples if example.ruleset in (None, *self._lineage))
+        if not rulings and len(examples) == len(record.examples):
+            return record
         return record.model_copy(update={"rulings": tuple(rulings), "examples": examples})
 
     def _add(self, layer: Layer) -> None:
-        self.in_doubt |= layer.unread
+        self.faulty_ids |= layer.unread
         patches: JsonObject = {}
         for id, change in layer.changes.items():
             inherited = self._target(change)
@@ -77,7 +79,11 @@ class Stack:
                 del self.entries[id]
                 self.removed[id] = change.place
             elif change.fields is not None and inherited and inherited.record:
-                entry = patched(inherited, inherited.record, change.fields, change.place, layer, self.faults)
+                entry = change.results.get(inherited) or patched(
+                    inherited, inherited.record, change.fields, change.place, layer, self.faults
+                )
+                if entry.record:
+                    change.results[inherited] = entry
                 rules = without_prose(relinked(type(inherited.record), change.fields, lambda link: link.id))
                 if rules or layer.is_house:
                     patches[id] = rules
@@ -88,7 +94,7 @@ class Stack:
             self._put(id, entry)
         removals = sorted(id for id, change in layer.changes.items() if change.fields is None)
         self._stated.append(
-            {"ruleset": layer.pinned, "records": layer.substance, "patches": patches, "removals": removals}
+            {"ruleset": layer.pinned, "records": layer.digest, "patches": patches, "removals": removals}
         )
 
     def _put(self, id: str, entry: Entry) -> None:
@@ -97,7 +103,7 @@ class Stack:
             self.removed.pop(id, None)
         else:
             self._faulty.append(entry)
-            self.in_doubt.add(id)
+            self.faulty_ids.add(id)
 
     def _target(self, change: Change) -> Entry | None:
         link = change.target
@@ -105,13 +111,13 @@ class Stack:
             return self.entries[link.id]
         if change.fields is None and link.id in self.removed:  # Two bases may both remove it.
             return None
-        if link.id not in self.in_doubt:
+        if link.id not in self.faulty_ids:
             verb = "remove" if change.fields is None else "patch"
             advice = self._meant(link, "A ruleset can change only what it inherits. State a new record in its list.")
             detail = f"There is no record {quoted(link.written)} to {verb}."
             self.faults.append(Fault(change.place.below(link.pointer), "UNKNOWN_TARGET", detail, advice))
         if change.fields is not None:
-            self.faults += item_schema("patches").breaches({"id": "a"} | change.fields, change.place)
+            self.faults += item_schema("patches").errors({"id": "a"} | change.fields, change.place)
         return None
 
     def _unlink_removed(self) -> None:
@@ -124,7 +130,9 @@ class Stack:
         for id, entry in self.entries.items():
             if id not in own and entry.record and any(unless_removed(link) is None for link in entry.links):
                 written = relinked(LISTS[entry.list_name][1], entry.written, unless_removed)
-                unlinked = read_entry(entry.list_name, written, entry.place, entry.record.ref.partition("/")[0], [])
+                unlinked = read_entry(
+                    entry.list_name, written, entry.place, entry.record.ref.partition("/")[0], [], trusted=True
+                )
                 if unlinked.record:
                     self.entries[id] = replace(unlinked, links=tuple(filter(unless_removed, entry.links)))
 
@@ -132,7 +140,7 @@ class Stack:
         for link in entry.links:
             target = self.entries.get(link.id)
             fits = target and link.kind in (None, target.kind) and link.owner in ("", *self._lineage)
-            if not fits and link.id not in self.in_doubt:
+            if not fits and link.id not in self.faulty_ids:
                 yield self._broken_link(entry, link, target), link.id
 
     def _broken_link(self, entry: Entry, link: Link, target: Entry | None) -> Fault:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from umpire.rulebook.entries import Entry, read_entry
 from umpire.rulebook.faults import Fault, Place, nearest
 from umpire.rulebook.files import Layer
+from umpire.rulebook.prose import NAMED_VALUES, without_prose
 from umpire.rulebook.record import Record
-from umpire.rulebook.substance import NAMED_VALUES, without_prose
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import pointer, quoted, shortened
 
@@ -19,7 +19,9 @@ def patched(entry: Entry, record: Record, fields: JsonObject, place: Place, laye
     """The record as the layer's own, so that a trail cites the ruleset that changed it."""
     if not layer.is_house:
         owner = layer.id if without_prose(fields) else record.ref.partition("/")[0]
-        return read_entry(entry.list_name, _with_fields(entry.written, fields), place, owner, faults)
+        return read_entry(
+            entry.list_name, _with_fields(entry.written, fields), place, owner, faults, trusted=layer.is_shipped
+        )
     misspelt = list(_unknown_names(record, fields, place))
     inherited = {name: value for name, value in entry.written.items() if name not in ("examples", "provenance")}
     written = layer.with_provenance(_with_fields(inherited, _rewording(record, fields) | fields))

@@ -2,51 +2,80 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from umpire.rulebook.bundled import DATA
-from umpire.rulebook.faults import Fault, Severity, errors, in_order
+from umpire.rulebook.faults import BadRulesets, Fault, Severity, errors, in_order
 from umpire.rulebook.files import Layer, find_rulesets, read_layer
 from umpire.rulebook.layering import Stack
-from umpire.rulebook.manifest import ruleset_meant
+from umpire.rulebook.library import Library
+from umpire.rulebook.manifest import Manifest, ruleset_meant
+from umpire.rulebook.ruleset import Ruleset
 
 
 @dataclass(frozen=True)
-class Survey:
+class Loaded:
+    """What some folders hold."""
+
+    layers: list[Layer]
+    """What each ruleset in the folders states itself."""
     stacks: dict[str, Stack]
-    """By pinned name, the rulesets whose bases could all be found."""
-    given: list[Layer]
-    """The layers that come from the folders."""
+    """By pinned name, the rulesets that have one of those layers, if all their bases could be found."""
     faults: list[Fault]
 
+    def library(self, rulesets: Iterable[Ruleset] | None = None) -> Library:
+        """The shipped rulesets, with those of the stacks or else with `rulesets` in their place."""
+        shipped = {
+            manifest: partial(_shipped_ruleset, manifest)
+            for manifest in _shipped_stacks()
+            if manifest.pinned not in self.stacks
+        }
+        return Library((each.ruleset for each in self.stacks.values()) if rulesets is None else rulesets, shipped)
 
-def survey(folders: Iterable[Path], *, stand_in: bool = False) -> Survey:
-    """The shipped rulesets and those under the folders.
 
-    One with a shipped id and version takes that one's place. If its rules differ that is an error or, with `stand_in`,
-    a warning.
+def read_rulesets(folders: Iterable[Path], *, drafts: bool = False) -> Loaded:
+    """The rulesets under the folders.
+
+    A copy of a shipped version takes that one's place. If its rules differ that is an error or, with `drafts`, a
+    warning.
     """
-    shipped = _shipped()
+    shipped = _shipped_layers()
     found = {file.resolve(): (file, rest) for folder in folders for file, rest in find_rulesets(folder).items()}
     given = [read_layer(file, rest, shipped) for file, rest in found.values()]
-    stand_ins = [layer for layer in given if not layer.is_house]
-    for layer in stand_ins:
+    copies = [layer for layer in given if not layer.is_house]
+    for layer in copies:
         layer.fill_gaps_from(shipped[layer.pinned])
     faults: list[Fault] = []
     layers = shipped | _by_name(given, faults)
-    stacks = _stacks(layers, {*shipped.values()}, faults)
+    stacks = {
+        manifest.pinned: Stack(manifest, stack, shipped=False)
+        for manifest, stack in _stacked(layers, faults).items()
+        if not all(layer.is_shipped for layer in stack)
+    }
     faults += [fault for stack in stacks.values() for fault in stack.faults]
     faults += [fault for layer in (*given, *layers.values()) for fault in layer.faults]
-    if stand_ins and not errors(faults):
-        originals = _stacks(shipped, {*shipped.values()}, [])
-        faults += _changed(stand_ins, stacks, originals, Severity.WARNING if stand_in else Severity.ERROR)
-    return Survey(stacks, given, in_order(faults))
+    if not errors(faults):
+        faults += _changed(copies, stacks, Severity.WARNING if drafts else Severity.ERROR)
+    return Loaded(given, stacks, in_order(faults))
 
 
 @cache
-def _shipped() -> dict[str, Layer]:
+def _shipped_layers() -> dict[str, Layer]:
     return {each.pinned: each for each in (read_layer(*found, None) for found in find_rulesets(DATA).items())}
+
+
+@cache
+def _shipped_stacks() -> dict[Manifest, list[Layer]]:
+    return _stacked(_shipped_layers(), [])
+
+
+@cache
+def _shipped_ruleset(manifest: Manifest) -> Ruleset:
+    stack = Stack(manifest, _shipped_stacks()[manifest], shipped=True)
+    if found := errors(stack.faults):
+        raise BadRulesets(found)
+    return stack.ruleset
 
 
 def _by_name(given: list[Layer], faults: list[Fault]) -> dict[str, Layer]:
@@ -60,20 +89,21 @@ def _by_name(given: list[Layer], faults: list[Fault]) -> dict[str, Layer]:
     return layers
 
 
-def _stacks(layers: Mapping[str, Layer], shipped: set[Layer], faults: list[Fault]) -> dict[str, Stack]:
-    stacks: dict[str, Stack] = {}
-    waiting = {name: layer.manifest for name, layer in layers.items() if layer.manifest}
+def _stacked(layers: Mapping[str, Layer], faults: list[Fault]) -> dict[Manifest, list[Layer]]:
+    """Each ruleset's layers, from the deepest base to its own. A ruleset comes after those that it needs."""
+    stacks: dict[str, list[Layer]] = {}
+    manifests = {name: layer.manifest for name, layer in layers.items() if layer.manifest}
+    waiting = dict(manifests)
     while ready := [name for name, manifest in waiting.items() if stacks.keys() >= {*manifest.needs.values()}]:
         for name in ready:
-            manifest = waiting.pop(name)
-            stack = _in_order(layers[name], [each for base in manifest.extends for each in stacks[base].layers], layers)
-            stacks[name] = Stack(manifest, stack, shipped.issuperset(stack))
+            inherited = [layer for base in waiting.pop(name).extends for layer in stacks[base]]
+            stacks[name] = _with_earlier_versions(layers[name], inherited, layers)
     bases = {name: manifest.needs for name, manifest in waiting.items()}
     faults += [fault for name in waiting for fault in _unmet_bases(layers[name], layers, bases)]
-    return stacks
+    return {manifests[name]: stack for name, stack in stacks.items()}
 
 
-def _in_order(own: Layer, inherited: list[Layer], layers: Mapping[str, Layer]) -> list[Layer]:
+def _with_earlier_versions(own: Layer, inherited: list[Layer], layers: Mapping[str, Layer]) -> list[Layer]:
     """Each version's changes lie right on the version that it revises, and so below whatever extends either."""
 
     def versions(layer: Layer) -> list[Layer]:
@@ -109,13 +139,15 @@ def _way(start: str, end: str, bases: Mapping[str, dict[str, str]]) -> list[str]
     return None
 
 
-def _changed(
-    stand_ins: list[Layer], stacks: Mapping[str, Stack], originals: Mapping[str, Stack], severity: Severity
-) -> Iterator[Fault]:
-    def differs(name: str) -> bool:
-        return name in originals and stacks[name].ruleset.digest != originals[name].ruleset.digest
+def _changed(copies: list[Layer], stacks: Mapping[str, Stack], severity: Severity) -> Iterator[Fault]:
+    originals = {manifest.pinned: manifest for manifest in _shipped_stacks()}
 
-    for layer in stand_ins:
+    def differs(name: str) -> bool:
+        if name not in originals or name not in stacks:
+            return False
+        return stacks[name].ruleset.digest != _shipped_ruleset(originals[name]).digest
+
+    for layer in copies:
         # A ruleset whose base has changed differs for that reason alone.
         if differs(layer.pinned) and not any(map(differs, stacks[layer.pinned].manifest.needs.values())):
             detail = f"This has other rules than the {layer.pinned} that Umpire ships, so it cannot be played."

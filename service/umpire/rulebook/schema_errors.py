@@ -4,13 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
-
-from jsonschema import Draft202012Validator, ValidationError
+from typing import TYPE_CHECKING
 
 from umpire.rulebook.bundled import SCHEMAS
 from umpire.rulebook.faults import Fault, Place, nearest
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import did_you_mean, pointer, quoted, shortened
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
 
 _TYPES = {
     "object": "an object",
@@ -37,9 +39,11 @@ class Schema:
     """One part of a file's schema. The schemas have no `$ref`, so each part stands alone."""
 
     def __init__(self, schema: JsonObject) -> None:
+        from jsonschema import Draft202012Validator  # Only house rules need it, and it is slow to import.
+
         self._validator = Draft202012Validator(schema)
 
-    def breaches(self, written: Json, place: Place) -> list[Fault]:
+    def errors(self, written: Json, place: Place) -> list[Fault]:
         errors = self._validator.iter_errors(written)
         faults = (fault for error in errors for fault in _faults(error, place.below(pointer(*error.absolute_path))))
         # A value of the wrong type is outside its enum too.
@@ -74,7 +78,7 @@ def _published(name: str) -> JsonObject:
     return schema
 
 
-def _faults(error: ValidationError, place: Place) -> Iterator[Fault]:
+def _faults(error: "ValidationError", place: Place) -> Iterator[Fault]:
     schema: Json = error.schema
     written: Json = error.instance
     if error.validator == "additionalProperties":
@@ -101,7 +105,7 @@ def _unknown_fields(schema: JsonObject, written: JsonObject, place: Place) -> It
             yield Fault(place.below(pointer(name)), "UNKNOWN_FIELD", f"There is no field {quoted(name)}.", advice)
 
 
-def _explained(error: ValidationError, schema: JsonObject, written: Json) -> tuple[str, str]:
+def _explained(error: "ValidationError", schema: JsonObject, written: Json) -> tuple[str, str]:
     """The detail and the suggestion."""
     shown = shortened(json.dumps(written, ensure_ascii=False))
     advice = f"The field holds: {schema['description']}" if "description" in schema else "Correct it, or take it out."

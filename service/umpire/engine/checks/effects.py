@@ -18,7 +18,7 @@ _COUNTED = {Fact.TURN, Fact.SHOTS, *(fact for fact in Fact if fact.endswith("_DI
 _LISTED = {Fact.HAS_RULE, Fact.OPPONENT_USES}
 
 
-def slips(layer: Layer, users: list[Stack], referee: Referee) -> Iterator[Fault]:
+def unplayed_parts(layer: Layer, users: list[Stack], referee: Referee) -> Iterator[Fault]:
     """In a layer's own records. `users` are its ruleset and those built on it, any of which may play them."""
     read = {each for stack in users for operation in referee.offered(stack.ruleset) for each in operation.reads}
     known = {id for stack in users for id in stack.ruleset.lineage}

@@ -1,13 +1,13 @@
-"""Trying a house ruleset out: its own examples have to hold, and those that it inherits have to be playable."""
+"""A house ruleset's own examples have to hold, and those that it inherits have to be playable."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from umpire.authoring.examples import LeadingFaces, applied, departures
 from umpire.engine.comparing import ABSENT, shown
 from umpire.engine.documents import DiceRequest
+from umpire.engine.examples import LeadingFaces, applied, departures
 from umpire.engine.receipt import play, resolve
 from umpire.engine.referee import Referee
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
@@ -21,7 +21,9 @@ _WORD = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _QUOTED = re.compile(r"[\"']([a-z0-9-]+)[\"']")
 
 
-class Trial:
+class ExampleCheck:
+    """Plays the examples of one ruleset, and collects `faults`."""
+
     def __init__(self, referee: Referee, stack: Stack) -> None:
         self._referee = referee
         self._stack = stack
@@ -34,7 +36,7 @@ class Trial:
         for record, example in self._inherited_examples():
             if not self._still_holds(record, example):
                 self._stale.add(id(example))
-        self._miss_operations()
+        self._check_operations()
         self.faults += self._unplayable.values()
 
     @property
@@ -51,7 +53,7 @@ class Trial:
     def _own_examples(self) -> Iterator[tuple[Record, Example, Place]]:
         stack, lineage = self._stack, self._stack.ruleset.lineage
         for id, entry in stack.entries.items():
-            if entry.record and id not in stack.in_doubt:
+            if entry.record and id not in stack.faulty_ids:
                 for index, example in enumerate(entry.record.examples):
                     named_here = example.ruleset == stack.layer.id and lineage.count(stack.layer.id) == 1
                     if named_here or (stack.is_own(id) and example.ruleset in (None, *lineage)):
@@ -65,7 +67,7 @@ class Trial:
         for record in {id(each): each for each in (*stated, *in_force) if each}.values():
             yield from ((record, each) for each in record.examples if each.ruleset in (None, *stack.ruleset.lineage))
 
-    def _miss_operations(self) -> None:
+    def _check_operations(self) -> None:
         """Matches and other operations count on each operation that a game has, and on the record that brings it."""
         stack = self._stack
         for operation in self._referee.operations.values():
@@ -106,15 +108,15 @@ class Trial:
     def _play(self, example: Example, ruleset: Ruleset) -> JsonObject:
         """To the end, with more dice if it needs them."""
         operation = self._referee.operation(example.operation, ruleset)
-        return play(operation, ruleset, example.input, LeadingFaces(example.faces, "trial"))
+        return play(operation, ruleset, example.input, LeadingFaces(example.faces, "check"))
 
     def _follows(self, example: Example, texts: Iterable[str]) -> bool:
         """Whether an example touches something about which a fault has been reported."""
-        if not self._stack.in_doubt:
+        if not self._stack.faulty_ids:
             return False
         written = json.dumps(example.input).lower()
         words = _WORD.findall(" ".join((*texts, written, re.sub(r"(?<=\w) (?=\w)", "-", written))))
-        return not self._stack.in_doubt.isdisjoint(words)
+        return not self._stack.faulty_ids.isdisjoint(words)
 
     def _blame(self, record: Record, example: Example, error: RulesetFault) -> None:
         """Put the fault on the removal or the house record that it comes from, once."""

@@ -1,0 +1,1 @@
+"""The checks of house rules that need the operations. Lint reports what they find, and loading refuses errors."""
