@@ -1,5 +1,8 @@
 """Umpire plays the rules, shows its working and proves it. These names are its whole public Python API."""
 
+from umpire.analysis.conversions import Conversions
+from umpire.analysis.documents import Comparison
+from umpire.analysis.worth import StratagemWorths
 from umpire.authoring.claims import ClaimVerdict
 from umpire.authoring.diff import RulesetDiff
 from umpire.engine.documents import Odds, Resolution, Verdict
@@ -13,6 +16,8 @@ __all__ = [
     "Army",
     "BadRulesets",
     "ClaimVerdict",
+    "Comparison",
+    "Conversions",
     "Malformed",
     "NotFound",
     "Odds",
@@ -20,6 +25,7 @@ __all__ = [
     "Resolution",
     "RulesetDiff",
     "Status",
+    "StratagemWorths",
     "Umpire",
     "UmpireError",
     "Verdict",

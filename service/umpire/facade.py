@@ -4,6 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
+from pydantic.alias_generators import to_camel
+
+from umpire.analysis.comparison import compare
+from umpire.analysis.conversions import Conversions, conversions
+from umpire.analysis.documents import Comparison
+from umpire.analysis.worth import StratagemWorths, stratagem_worth
 from umpire.authoring.claims import ClaimVerdict, check_claim
 from umpire.authoring.diff import RulesetDiff, diff
 from umpire.authoring.lint import checked_referee
@@ -13,7 +19,7 @@ from umpire.games.wh40k.army import Army
 from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.record import Record
-from umpire.wire.documents import plain, read_json
+from umpire.wire.documents import Json, plain, read_json
 
 
 def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
@@ -70,3 +76,33 @@ class Umpire:
         """Read a BattleScribe or New Recruit roster, given as its bytes or its path."""
         data = roster if isinstance(roster, bytes) else Path(roster).read_bytes()
         return import_roster(data, self._referee.library.ruleset(ruleset))
+
+    def compare(
+        self,
+        ruleset: str,
+        attacker: Army | Mapping[str, object],
+        defender: Army | Mapping[str, object] | None = None,
+        **options: object,
+    ) -> Comparison:
+        """The odds of every unit of one army against every unit of another, or against the standard targets.
+
+        The options are the other fields of `POST /v1/compare`, such as `operation`, `cover_save` and `variants`.
+        """
+        armies = {"ruleset": ruleset, "attacker": _army(attacker), "defender": _army(defender)}
+        body = {to_camel(name): value for name, value in options.items()} | armies
+        return Comparison.model_validate(compare(self._referee, body))
+
+    def stratagem_worth(
+        self, ruleset: str, army: Army | Mapping[str, object], opponent: Army | Mapping[str, object]
+    ) -> StratagemWorths:
+        """The points that one use of each stratagem destroys or saves for `army`, in its best case."""
+        body = {"ruleset": ruleset, "army": _army(army), "opponent": _army(opponent)}
+        return StratagemWorths.model_validate(stratagem_worth(self._referee, body))
+
+    def conversions(self, ruleset: str) -> Conversions:
+        """A ruleset's movement and weapon rules as finished tables."""
+        return conversions(self._referee, self._referee.library.ruleset(ruleset))
+
+
+def _army(army: Army | Mapping[str, object] | None) -> Json:
+    return army.as_json(defaults=False) if isinstance(army, Army) else army

@@ -1,0 +1,1 @@
+"""Tables made of many odds: army against army, what a stratagem is worth, and the worked conversions."""
