@@ -2,11 +2,12 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {"+": operator.add, "-": operator.sub, "×": operator.mul}
+D66_SCORES = tuple(10 * tens + units for tens in range(1, 7) for units in range(1, 7))
 
 
 class Expression(ABC):
@@ -77,6 +78,13 @@ class Pool(Expression):
     sides: int
     modifiers: tuple[Reroll | Drop, ...] = ()
     needed: int | None = None
+    tens_and_units: bool = False
+    """True for a D66 that is two D6, and not one die of 66 sides."""
+
+    @property
+    def scores(self) -> Sequence[int]:
+        """What one die can show, in ascending order. Each is as likely as the next."""
+        return D66_SCORES if self.tens_and_units else range(1, self.sides + 1)
 
     @property
     def kept(self) -> int:
@@ -89,7 +97,7 @@ class Pool(Expression):
 
     @property
     def bounds(self) -> tuple[int, int]:
-        return self.kept * self.worth(1), self.kept * self.worth(self.sides)
+        return self.kept * self.worth(self.scores[0]), self.kept * self.worth(self.sides)
 
     @property
     def is_random(self) -> bool:

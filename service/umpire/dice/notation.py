@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from umpire.dice.expression import Arithmetic, Drop, Negative, Number, Pool, Reroll
 from umpire.dice.expression import Expression as Expression
@@ -58,16 +58,17 @@ class NotationError(ValueError):
 
 
 @lru_cache(maxsize=256)
-def parse(text: str) -> Expression:
-    """Read all of `text`, or raise NotationError."""
+def parse(text: str, tens_and_units: bool = False) -> Expression:
+    """Read all of `text`, or raise NotationError. With `tens_and_units` a D66 is two D6."""
     if len(text) > MAX_LENGTH:
         raise NotationError(MAX_LENGTH + 1, f"the expression passes the limit of {MAX_LENGTH} characters")
-    return _Parser(text).whole()
+    return _Parser(text, tens_and_units).whole()
 
 
-def _checked(text: str) -> str:
+def _checked(text: str, info: ValidationInfo) -> str:
     try:
-        parse(text)
+        # A request's context is its ruleset, which may read a D66 in its own way.
+        getattr(info.context, "dice", parse)(text)
     except NotationError as error:
         raise invalid("BAD_NOTATION", str(error)) from None
     return text
@@ -100,7 +101,8 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tens_and_units: bool) -> None:
+        self._tens_and_units = tens_and_units
         self._tokens = _tokens(text)
         self._next = next(self._tokens)
         self._dice = 0
@@ -165,7 +167,7 @@ class _Parser:
         sides = self._expect("number", "the number of sides")
         if not 1 <= int(sides.text) <= MAX_SIDES:
             raise sides.refused(f"a die must have from 1 to {MAX_SIDES:,} sides")
-        pool = Pool(count, int(sides.text))
+        pool = Pool(count, int(sides.text), tens_and_units=self._tens_and_units and int(sides.text) == 66)
         while modifier := self._take(*_MODIFIERS):
             if pool.needed is not None:
                 raise modifier.refused("nothing can modify dice once their successes are counted")
@@ -178,7 +180,7 @@ def _modified(pool: Pool, modifier: _Token, argument: _Token) -> Pool:
     if modifier.kind == ">=":
         return replace(pool, needed=number)
     if modifier.kind == "r":
-        if not 1 <= number <= pool.sides:
+        if number not in pool.scores:
             raise argument.refused(f"a D{pool.sides} has no {number} to re-roll")
         earlier, scores = pool.modifiers, frozenset({number})
         if earlier and isinstance(last := earlier[-1], Reroll):

@@ -1,7 +1,7 @@
 """The exact odds of one pool of dice, by the quickest of three methods that its modifiers allow."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 from math import comb, factorial, log2, prod
 
@@ -23,7 +23,7 @@ def cost(pool: Pool) -> float:
     """Roughly the microseconds that `distribution` takes."""
     if _rerolls_after_dropping(pool):
         return _by_hands_cost(pool)
-    worths = pool.worth(pool.sides) - pool.worth(1) + 1
+    worths = pool.worth(pool.sides) - pool.worth(pool.scores[0]) + 1
     if pool.kept == pool.count:
         return pool.sides * 2 + power_cost(Shape(worths, worths, bits(pool) / pool.count), pool.count)
     return pool.sides * 2 + _by_rank_cost(pool, worths)
@@ -31,7 +31,7 @@ def cost(pool: Pool) -> float:
 
 def bits(pool: Pool) -> float:
     """A bound on the size of the total weight."""
-    return pool.count * log2(pool.sides) * (2 if _rerolled(pool) else 1)
+    return pool.count * log2(len(pool.scores)) * (2 if _rerolled(pool) else 1)
 
 
 def _rerolled(pool: Pool) -> set[int]:
@@ -52,7 +52,7 @@ def _rerolls_after_dropping(pool: Pool) -> bool:
 def _die(pool: Pool) -> Distribution:
     """What one die is worth after its re-roll."""
     again = _rerolled(pool)
-    scores = {score: len(again) + pool.sides * (score not in again) for score in range(1, pool.sides + 1)}
+    scores = {score: len(again) + len(pool.scores) * (score not in again) for score in pool.scores}
     return Distribution(scores).map(lambda score: pool.worth(int(score)))
 
 
@@ -101,7 +101,7 @@ def _by_rank_cost(pool: Pool, worths: int) -> float:
 
 def _by_hands(pool: Pool) -> Distribution:
     """Follow every distinct hand through the modifiers."""
-    hands: Counter[_Hand] = Counter({(scores, ()): ways for scores, ways in _throws(pool.count, pool.sides)})
+    hands: Counter[_Hand] = Counter({(scores, ()): ways for scores, ways in _throws(pool.count, pool.scores)})
     count = pool.count
     for modifier in pool.modifiers:
         following: Counter[_Hand] = Counter()
@@ -110,12 +110,12 @@ def _by_hands(pool: Pool) -> Distribution:
             for hand, weight in hands.items():
                 following[_dropping(hand, modifier)] += weight
         else:
-            throws = [list(_throws(number, pool.sides)) for number in range(count + 1)]
+            throws = [list(_throws(number, pool.scores)) for number in range(count + 1)]
             for (fresh, spent), weight in hands.items():
                 staying = tuple(score for score in fresh if score not in modifier.scores)
                 number = len(fresh) - len(staying)
                 # Hands that throw fewer dice are scaled up to the same total as those that throw them all.
-                scaled = weight * pool.sides ** (count - number)
+                scaled = weight * len(pool.scores) ** (count - number)
                 for scores, ways in throws[number]:
                     following[staying, tuple(sorted(spent + scores))] += scaled * ways
         hands = following
@@ -125,10 +125,10 @@ def _by_hands(pool: Pool) -> Distribution:
     return Distribution(totals)
 
 
-def _throws(count: int, sides: int) -> Iterator[tuple[tuple[int, ...], int]]:
+def _throws(count: int, die: Sequence[int]) -> Iterator[tuple[tuple[int, ...], int]]:
     """Each distinct throw, ascending, with the number of ways to roll it."""
     orders = factorial(count)
-    for scores in combinations_with_replacement(range(1, sides + 1), count):
+    for scores in combinations_with_replacement(die, count):
         yield scores, orders // prod(factorial(scores.count(score)) for score in set(scores))
 
 

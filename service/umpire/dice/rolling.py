@@ -15,12 +15,12 @@ class Thrown:
     dice: str
     """This throw's dice, as "3D6" or "D3"."""
     sides: int
-    """As thrown: 6 for a D3."""
+    """As thrown: 6 for a D3, and for a D66 of two dice."""
     reroll: bool
     halved: bool
     faces: tuple[int, ...]
     scores: tuple[int, ...]
-    """The faces, halved for a D3."""
+    """The faces, halved for a D3, and read in pairs for a D66 of two dice."""
     rerolled: tuple[int, ...]
     """Indexes into this throw of the dice that the next throw replaces."""
     dropped: tuple[int, ...]
@@ -35,6 +35,11 @@ class Thrown:
     """The score that is a success, on the last throw of a count of successes."""
     total: int | None
     """The term's value, on its last throw."""
+
+    @property
+    def paired(self) -> bool:
+        """Whether each two faces are read as tens and units."""
+        return len(self.faces) > len(self.scores)
 
 
 class Thrower(Protocol):
@@ -65,13 +70,13 @@ def roll(expression: Expression, thrower: Thrower) -> int:
 
 def _roll_pool(pool: Pool, thrower: Thrower) -> int:
     halved = pool.sides == 3
-    sides = 6 if halved else pool.sides
+    sides = 6 if halved or pool.tens_and_units else pool.sides
     modifiers = deque(pool.modifiers)
     kept: list[_Die] = []
     throw, count = 0, pool.count
     while True:
-        faces = tuple(thrower.throw(count, sides, throw > 0))
-        scores = tuple((face + 1) // 2 for face in faces) if halved else faces
+        faces = tuple(thrower.throw(count * (2 if pool.tens_and_units else 1), sides, throw > 0))
+        scores = _scores(pool, faces)
         kept += (_Die(throw, place, score) for place, score in enumerate(scores))
         kept, dropped, again = _modify(kept, modifiers)
         total = None if again else sum(pool.worth(die.score) for die in kept)
@@ -96,6 +101,12 @@ def _roll_pool(pool: Pool, thrower: Thrower) -> int:
         throw, count = throw + 1, len(again)
 
 
+def _scores(pool: Pool, faces: tuple[int, ...]) -> tuple[int, ...]:
+    if pool.tens_and_units:
+        return tuple(10 * tens + units for tens, units in zip(faces[::2], faces[1::2], strict=True))
+    return tuple((face + 1) // 2 for face in faces) if pool.sides == 3 else faces
+
+
 def _modify(dice: list[_Die], modifiers: deque[Reroll | Drop]) -> tuple[list[_Die], list[_Die], list[_Die]]:
     """Use up modifiers until one calls for a throw. Return the dice kept, dropped and to roll again."""
     dropped: list[_Die] = []
@@ -116,11 +127,12 @@ def _modify(dice: list[_Die], modifiers: deque[Reroll | Drop]) -> tuple[list[_Di
 def describe(event: Thrown) -> str:
     """A clause to read aloud, such as "rolled 2, 6, 4 and dropped the 2"."""
     text = f"{'re-rolled' if event.reroll else 'rolled'} {listed(event.faces)}"
-    if event.halved:
-        text += f", halved to {listed(event.scores)}"
+    converted = event.halved or event.paired
+    if converted:
+        text += f", {'halved to' if event.halved else 'read as'} {listed(event.scores)}"
     again = [*event.rerolled_earlier, *(event.scores[index] for index in event.rerolled)]
     if dropped := [*event.dropped_earlier, *(event.scores[index] for index in event.dropped)]:
-        text += f"{',' if event.halved else ''} and dropped {_named(dropped, [*event.kept, *again])}"
+        text += f"{',' if converted else ''} and dropped {_named(dropped, [*event.kept, *again])}"
     if again:
         return f"{text}; {_named(again, event.kept)} {'is' if len(again) == 1 else 'are'} rolled again"
     if event.reroll and event.kept != event.scores:

@@ -12,9 +12,10 @@ from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.patches import patched
 from umpire.rulebook.prose import without_prose
 from umpire.rulebook.record import Record
-from umpire.rulebook.rules import Ruling
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.rules import Chart, Ruling
+from umpire.rulebook.ruleset import D66, Ruleset
 from umpire.rulebook.schema_errors import item_schema
+from umpire.rulebook.table_rows import row_faults
 from umpire.wire.documents import JsonObject, digest
 from umpire.wire.errors import quoted
 
@@ -98,6 +99,11 @@ class Stack:
         )
 
     def _put(self, id: str, entry: Entry) -> None:
+        if isinstance(entry.record, Chart) and (
+            faults := row_faults(entry.record, entry.place, tens_and_units=D66 in self.entries)
+        ):
+            self.faults += faults
+            entry = replace(entry, record=None)
         if entry.record:
             self.entries[id] = entry
             self.removed.pop(id, None)

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from umpire.dice.notation import Expression, parse
 from umpire.rulebook.manifest import Manifest
 from umpire.rulebook.record import Record, RulesetFault
 from umpire.rulebook.rules import Chart, Rule, Ruling
 from umpire.wire.errors import did_you_mean
 
 R = TypeVar("R", bound=Record)
+
+D66 = "d66"
+"""The ruling by which a D66 is two D6. Without it, that is a die of 66 sides."""
 
 _SEPARATORS = re.compile(r"[\s_/-]+")
 
@@ -60,6 +64,10 @@ class Ruleset:
 
     def chart(self, id: str) -> Chart:
         return self.get(id, Chart)
+
+    def dice(self, notation: str) -> Expression:
+        """Dice notation as this ruleset reads it. Raises NotationError."""
+        return parse(notation, D66 in self.records)
 
     def named(self, name: str, kind: type[R]) -> R | None:
         """The record that a user means by an id, a ref, a name or an alias."""
