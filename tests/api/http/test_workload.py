@@ -62,3 +62,30 @@ def test_a_client_whose_light_work_took_long_is_moved_off_the_loop(monkeypatch):
         return [await work.run(name, threading.current_thread) for name in ("slow", "slow", "other")]
 
     assert [thread is threading.current_thread() for thread in asyncio.run(main())] == [True, False, True]
+
+
+def test_a_job_in_steps_lets_other_heavy_work_in_between(monkeypatch):
+    monkeypatch.setattr(workload, "TURN_SECONDS", -1)
+
+    async def test(work, gate):
+        order = []
+        steps = (order.append(number) or number for number in range(3))
+        both = asyncio.gather(work.run_in_steps("a", steps), work.run("b", lambda: order.append("b"), heavy=True))
+        await asyncio.sleep(0)
+        gate.set()
+        assert (await both)[0] == [0, 1, 2]
+        assert order == [0, "b", 1, 2]
+
+    with_the_heavy_lane_blocked(test)
+
+
+def test_a_job_in_steps_stops_when_it_is_no_longer_wanted(monkeypatch):
+    monkeypatch.setattr(workload, "TURN_SECONDS", -1)
+    steps = iter(range(5))
+
+    def gone():
+        raise ConnectionError
+
+    with pytest.raises(ConnectionError):
+        asyncio.run(Workload(lambda _: None).run_in_steps("a", steps, gone))
+    assert next(steps) == 1

@@ -1,8 +1,9 @@
 """Keeping work that takes long off the event loop, and sharing its threads fairly."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from time import monotonic, thread_time
 from typing import TypeVar
@@ -18,6 +19,10 @@ LIGHT_SECONDS = 0.01
 # Past the grace, its client stays off the loop.
 DEBT = 20
 GRACE_SECONDS = 1
+TURN_SECONDS = 0.03
+# Jobs that have had this many turns are long, and only so many go on at once, since each holds its results so far.
+SHORT_TURNS = 30
+MAX_LONG_JOBS = 2
 
 
 class Workload:
@@ -27,6 +32,7 @@ class Workload:
         self._heavy = _Lane(count_seconds)
         self._large = _Lane(count_seconds)
         self._in_debt: dict[str, float] = {}
+        self._long_jobs = asyncio.Semaphore(MAX_LONG_JOBS)
 
     async def run(self, client: str, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> T:
         if heavy:
@@ -42,6 +48,31 @@ class Workload:
                 now = monotonic()
                 self._in_debt = {other: until for other, until in self._in_debt.items() if until > now}
                 self._in_debt[client] = self._in_debt.get(client, now) + spent * DEBT
+
+    async def run_in_steps(self, client: str, steps: Iterable[T], check: Callable[[], None] = lambda: None) -> list[T]:
+        """Collect what a long job yields, a turn at a time, so that other heavy jobs get in between.
+
+        `check` is called between turns, and raises if the answer is no longer wanted.
+        """
+        results: list[T] = []
+        remaining = iter(steps)
+
+        def take_turn() -> bool:
+            until = thread_time() + TURN_SECONDS
+            for result in remaining:
+                results.append(result)
+                if thread_time() > until:
+                    return True
+            return False
+
+        async with AsyncExitStack() as stack:
+            turns = 0
+            while await self._heavy.run(client, take_turn):
+                turns += 1
+                if turns == SHORT_TURNS:
+                    await stack.enter_async_context(self._long_jobs)
+                check()
+        return results
 
 
 @dataclass
