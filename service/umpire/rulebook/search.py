@@ -1,25 +1,32 @@
-"""Finding records by what a player half remembers."""
+"""Finding records by a name that a player half remembers, or by a question.
 
-import re
-import unicodedata
-from collections import defaultdict
+Words are ranked by BM25F (Robertson and Zaragoza, "The Probabilistic Relevance Framework", 2009).
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
+from math import log
 
 from rapidfuzz import fuzz, process
 
 from umpire.rulebook.record import Kind, Record
+from umpire.rulebook.rules import Chart, Ruling
 from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.search_terms import STOP_WORDS, stem, synonyms, terms, words
 
 MAX_HITS = 100
 MAX_WORDS = 12
 NEAR_NAME = 72
 NEAR_WORD = 80
 
-# What it is worth, out of 100, to find every word of a search in these places. A whole name is worth all 100.
-_IN_NAME = 0.85
-_IN_SUMMARY = 0.6
-_WORD = re.compile(r"[^\W_]+")
+_BEST_BY_WORDS = 85  # Out of 100, which only a whole name gets.
+_SATURATION = 1.2  # BM25's k1.
+_LENGTH_PENALTY = 0.6  # BM25's b.
+_FIELD_WEIGHTS = (3.0, 1.0, 0.5)  # Of the names, the summary, and the rest.
+# What these are worth beside a word of the search itself.
+_SYNONYM, _BEGINNING, _PAIR, _WHOLE_NAME = 0.6, 0.5, 0.3, 0.5
 _KINDS = list(Kind)
 
 
@@ -37,49 +44,89 @@ class Index:
         seen = sorted(rulesets, key=lambda each: -len(each.lineage))
         self._records = {record.ref: (ruleset, record) for ruleset in seen for record in ruleset.records.values()}
         self._names: defaultdict[str, set[str]] = defaultdict(set)
-        self._words: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        self._stemmed_names: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
         for ref, (_, record) in self._records.items():
-            for word in _words(record.summary):
-                self._words[word][ref] = _IN_SUMMARY
-            for name in (record.id, record.name, *record.aliases):
-                self._names["".join(_words(name))].add(ref)
-                for word in _words(name):
-                    self._words[word][ref] = _IN_NAME
+            for name in map(words, _names(record)):
+                self._names["".join(name)].add(ref)
+                self._stemmed_names[tuple(map(stem, name))].add(ref)
+        fields = {ref: _fields(record) for ref, (_, record) in self._records.items()}
+        self._vocabulary = sorted({word for texts in fields.values() for text in texts for word in words(text)})
+        self._weights = _term_weights(fields)
 
     def search(self, text: str, kind: Kind | None = None) -> list[Hit]:
         """The best first. Of two that match alike, a stratagem comes before a rule, and a rule before a ruling."""
-        words = _words(text)[:MAX_WORDS]
-        scores = self._by_words(words) if words else {}
-        for name, score, _ in process.extract_iter(
-            "".join(words), list(self._names), scorer=fuzz.ratio, score_cutoff=NEAR_NAME
-        ):
+        asked = words(text)
+        scores = self._by_words(asked)
+        near = process.extract_iter("".join(asked), list(self._names), scorer=fuzz.ratio, score_cutoff=NEAR_NAME)
+        for name, score, _ in near:
             for ref in self._names[name]:
                 scores[ref] = max(scores.get(ref, 0), score)
         hits = [Hit(*self._records[ref], round(score, 1)) for ref, score in scores.items()]
         hits.sort(key=lambda hit: (-hit.score, _KINDS.index(hit.record.kind), len(hit.record.name), hit.record.ref))
         return [hit for hit in hits if kind in (None, hit.record.kind)][:MAX_HITS]
 
-    def _by_words(self, words: list[str]) -> dict[str, float]:
-        """The records that have every word, or one near it or beginning with it."""
-        found = [self._by_word(word) for word in words]
-        return {
-            ref: sum(each[ref] for each in found) / len(found) for ref in found[0] if all(ref in each for each in found)
-        }
+    def _by_words(self, asked: list[str]) -> dict[str, float]:
+        telling = ([word for word in asked if word not in STOP_WORDS] or asked)[:MAX_WORDS]
+        scores: defaultdict[str, float] = defaultdict(float)
+        matched: Counter[str] = Counter()
+        for word in dict.fromkeys(telling):
+            for ref, score in self._by_word(word).items():
+                scores[ref] += score
+                matched[ref] += 1
+        for pair in pairwise(map(stem, telling)):
+            for ref, score in self._weights.get(" ".join(pair), {}).items():
+                scores[ref] += _PAIR * score
+        for ref, name in self._named_in(asked).items():
+            scores[ref] += _WHOLE_NAME * sum(self._weights.get(term, {}).get(ref, 0) for term in name)
+        ranked = {ref: score * matched[ref] ** 0.5 for ref, score in scores.items() if matched[ref]}
+        best = max(ranked.values(), default=1)
+        return {ref: _BEST_BY_WORDS * score / best for ref, score in ranked.items()}
 
     def _by_word(self, word: str) -> dict[str, float]:
-        known = list(self._words)
-        near = {
-            other: score
-            for other, score, _ in process.extract_iter(word, known, scorer=fuzz.ratio, score_cutoff=NEAR_WORD)
-        }
-        near |= {other: max(near.get(other, 0), 90) for other in known if len(word) > 1 and other.startswith(word)}
+        """The records that have the word or a synonym, a word that begins with it or, if none has it, one near it."""
+        forms = {stem(other): _BEGINNING for other in self._vocabulary if len(word) > 1 and other.startswith(word)}
+        if stem(word) not in self._weights and not synonyms(stem(word)):
+            near = process.extract_iter(word, self._vocabulary, scorer=fuzz.ratio, score_cutoff=NEAR_WORD)
+            forms |= {stem(other): score / 100 for other, score, _ in sorted(near, key=lambda each: each[1])}
+        forms |= dict.fromkeys(synonyms(stem(word)), _SYNONYM) | {stem(word): 1}
         scores: dict[str, float] = {}
-        for other, score in near.items():
-            for ref, worth in self._words[other].items():
-                scores[ref] = max(scores.get(ref, 0), score * worth)
+        for term, worth in forms.items():
+            for ref, weight in self._weights.get(term, {}).items():
+                scores[ref] = max(scores.get(ref, 0), worth * weight)
         return scores
 
+    def _named_in(self, asked: list[str]) -> dict[str, tuple[str, ...]]:
+        """The records whose whole name is somewhere in the search, each with its longest such name."""
+        stems = tuple(map(stem, asked))
+        runs = (stems[start : start + length] for length in range(1, 8) for start in range(len(stems) - length + 1))
+        return {ref: run for run in runs for ref in self._stemmed_names.get(run, ())}
 
-def _words(text: str) -> list[str]:
-    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return _WORD.findall((text if text.isascii() else "".join(letters)).casefold().replace("'", "").replace("’", ""))
+
+def _names(record: Record) -> tuple[str, ...]:
+    return record.id, record.name, *record.aliases
+
+
+def _fields(record: Record) -> tuple[str, str, str]:
+    """The texts that _FIELD_WEIGHTS weighs. A name's words count once, though the id repeats them."""
+    names = dict.fromkeys(words(" ".join((record.name, *_names(record)))))
+    rest = [record.provenance.section]
+    rest += [record.question] if isinstance(record, Ruling) else []
+    rest += [row.summary for row in record.rows] if isinstance(record, Chart) else []
+    return " ".join(names), record.summary, " ".join(rest)
+
+
+def _term_weights(records: dict[str, tuple[str, str, str]]) -> dict[str, dict[str, float]]:
+    """For each term, and each pair of neighbouring terms, its BM25F weight in the records that have it."""
+    frequencies: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for index, weight in enumerate(_FIELD_WEIGHTS):
+        field = {ref: terms(texts[index]) for ref, texts in records.items()}
+        usual_length = max(1, sum(map(len, field.values()))) / max(1, len(field))
+        for ref, found in field.items():
+            worth = weight / (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * len(found) / usual_length)
+            for term in (*found, *map(" ".join, pairwise(found))):
+                frequencies[term][ref] += worth
+    weights = {}
+    for term, by_record in frequencies.items():
+        rarity = log(1 + (len(records) - len(by_record) + 0.5) / (len(by_record) + 0.5))
+        weights[term] = {ref: rarity * each / (_SATURATION + each) for ref, each in by_record.items()}
+    return weights

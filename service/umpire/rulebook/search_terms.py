@@ -1,0 +1,51 @@
+"""The terms that a text is searched by: its words, without accents, stop words or endings."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_WORD = re.compile(r"[^\W_]+")
+_STOP_WORDS = """
+    a about after again against all allowed am an and another any are as at be been before being both but by can cannot
+    cant could did do does doesnt doing done dont each else explain for from get gets give gives got had happen happens
+    has have he her him his how i if in into is it its just let many may me mean means much must my need needed needs no
+    not of off on one or our please rule rules say shall she should so some still such tell than that the their them
+    then there these they this those to too up us use used was we were what whats when where whether which while who
+    whom whose why will with work works would you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+# Words that players use for the same thing, and forms of one word that a stemmer does not join.
+_SYNONYMS = """
+    shoot fire shot; weapon gun; charge assault; melee combat; fight melee combat; die dice; roll throw thrown;
+    kill destroy casualty dead slain; end finish last; begin start; flee retreat fall; rally regroup; break broken;
+    lose lost loss loser; win won winner; buy bought purchase bid; cost price; tie draw; far distance range;
+    vehicle tank; transport passenger; disembark leave exit; embark board; night dark; hit strike struck;
+    leader commander officer; terrain ground; arrive come enter; remove take; first begin; test check;
+    armour armor; colour color; centre center; organisation organization; defence defense; flyer flier aircraft;
+    leadership ld; ballistic bs; psyker psychic; reroll again; speed fast; objective scoring; foc organisation
+"""
+
+
+def words(text: str) -> list[str]:
+    if not text.isascii():
+        text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return _WORD.findall(text.casefold().replace("'", "").replace("’", "").replace("re-roll", "reroll"))
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    # On first use, since it imports the stemmers of some 30 languages.
+    import snowballstemmer  # type: ignore[import-untyped]
+
+    # A stemmer holds the word that it is working on, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def terms(text: str) -> list[str]:
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=1024)
+def synonyms(term: str) -> set[str]:
+    return {other for group in map(terms, _SYNONYMS.split(";")) if term in group for other in group} - {term}
