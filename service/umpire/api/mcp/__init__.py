@@ -1,0 +1,1 @@
+"""Umpire for assistants, over the Model Context Protocol."""
