@@ -15,7 +15,7 @@ from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
 
 from umpire.api.declarations import Endpoint, Feature, features
-from umpire.api.graphql.transport import GraphQL
+from umpire.api.graphql import GraphQL
 from umpire.api.http.answers import Answer, Headers
 from umpire.api.http.bodies import Bodies, discard, require_json
 from umpire.api.http.cache import Cache
@@ -72,7 +72,8 @@ class App:
         client = self.proxies.client(peer[0] if peer else "", scope["headers"])
         call = Call(self.service, scope, client, next(self.ids))
         if scope["type"] == "websocket":
-            return await self.graphql.sockets.serve(call, self._path(scope), self._limiter, receive, send)
+            sockets = (await self.graphql.loaded(call)).sockets
+            return await sockets.serve(call, self._path(scope), self._limiter, receive, send)
         started = perf_counter()
         try:
             route, answer = await self._answer(call, receive)

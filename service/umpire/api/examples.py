@@ -21,7 +21,7 @@ def examples_of(operation: str, ruleset: Ruleset) -> list[tuple[Record, Example]
 
 def first_request(referee: Referee, operation: str) -> JsonObject | None:
     """A whole request, for the ruleset with the most layers that has an example."""
-    for ruleset in sorted(referee.library.rulesets, key=lambda each: -len(each.lineage)):
+    for ruleset in sorted(referee.library.newest.values(), key=lambda each: -len(each.lineage)):
         if referee.operation(operation).offered_by(ruleset) and (found := examples_of(operation, ruleset)):
             example = found[0][1]
             return {"ruleset": ruleset.id, "input": example.input, "dice": {"faces": list(example.faces)}}

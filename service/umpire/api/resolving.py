@@ -8,7 +8,7 @@ from umpire.api.graphql.links import scope_of, scoped, unscoped
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.api.shapes import Shape, Typed, pascal
-from umpire.engine.documents import Odds, OddsRequest, Resolution, ResolveRequest, Verdict
+from umpire.engine.documents import Odds, OddsRequest, Resolution, ResolveRequest, RulesetStamp, Verdict
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.matches.documents import MatchExport
@@ -18,7 +18,7 @@ from umpire.wire.model import Model
 
 RESOLVE_PRICE = 1000
 RECEIPT_PRICE = 50
-ODDS_PRICE = 25_000
+ODDS_PRICE = 2500
 MAX_RECEIPT = 8_000_000  # Room for a whole match.
 
 _ANY_OPERATION = {"operation": "The operation's name. Each also has a path of its own here, with its types."}
@@ -53,6 +53,7 @@ def feature(service: Service) -> Feature:
         queries=[*queries, _VERIFY],
         mutations=mutations,
         fields=[_RECEIPT],
+        identities={RulesetStamp: "{0[id]}@{0[version]}".format},
         sent_schemas=sent,
         answered_schemas=answered,
     )

@@ -5,7 +5,6 @@ from typing import NoReturn, TypeVar
 
 from umpire.dice import rolling
 from umpire.dice.expression import Pool
-from umpire.dice.notation import parse
 from umpire.dice.sources import Dice
 from umpire.engine.documents import MAX_FACES, Pending, Side
 from umpire.engine.stops import Illegal, Waiting
@@ -87,7 +86,7 @@ class Table:
 
     def roll(self, record: Record, expression: str, purpose: str, *, at_most: int | None = None) -> int:
         """Roll dice notation, with a step for each throw. `at_most` is the total to stay within, if there is one."""
-        parsed = parse(expression)
+        parsed = self.ruleset.dice(expression)
         try:
             return rolling.roll(parsed, _Thrower(self, record, purpose))
         except Waiting as waiting:
@@ -169,8 +168,9 @@ class _Thrower:
         return self.table.throw(self.record, count, self.purpose + (", re-roll" if reroll else ""), sides=sides)
 
     def report(self, event: rolling.Thrown) -> None:
+        ruling = "d3" if event.halved else "d66" if event.paired else None
         self.table.note(
-            self.table.ruleset.ruling("d3") if event.halved else self.record,
+            self.table.ruleset.ruling(ruling) if ruling else self.record,
             "REROLL" if event.reroll else "ROLL",
             f"{self.purpose} ({event.dice}): {rolling.describe(event)}.",
             scores=list(event.scores),

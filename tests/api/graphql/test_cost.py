@@ -1,6 +1,6 @@
 import pytest
 
-from umpire.api.graphql import executor
+from umpire.api.graphql import answering
 
 STRATAGEMS = '{{ ruleset(id: "mayhem-40k") {{ stratagems{} {{ nodes {{ {} }} }} }} }}'
 
@@ -26,7 +26,7 @@ def many(field, times):
         STRATAGEMS.format("", cycle(3)),
         "query ($n: Int) " + STRATAGEMS.format("(first: $n)", cycle(2)),
         doubling(15),
-        "{ " + many('oddsRoll(ruleset: "coc", input: {expression: "d6"}) { operation }', 7) + " }",
+        "{ " + many('oddsRoll(ruleset: "coc", input: {expression: "d6"}) { operation }', 61) + " }",
         "mutation { " + many('resolveRoll(ruleset: "coc") { status }', 151) + " }",
         "{ " + many("__schema { types { fields { name description type { name } } } }", 100) + " }",
         "{ " + many("operations { nodes { inputSchema } }", 30) + " }",
@@ -81,6 +81,6 @@ def test_a_pathological_query_is_refused_cleanly(api, query):
 
 
 def test_an_answer_that_outgrows_its_estimate_is_stopped(api, monkeypatch):
-    monkeypatch.setattr(executor, "MAX_SPENT", 50)
+    monkeypatch.setattr(answering, "MAX_SPENT", 50)
     answer = api.graphql(STRATAGEMS.format("", "id name summary"))
     assert (answer["data"], [error["extensions"]["code"] for error in answer["errors"]]) == (None, ["QUERY_TOO_COSTLY"])

@@ -1,1 +1,44 @@
-"""The GraphQL schema, derived from the models, and its transports."""
+"""GraphQL. Its libraries and its schema take as long to load as the rest of a start, so the first request does that."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from umpire.api.declarations import Endpoint, Feature, Keep
+from umpire.api.http.answers import Answer
+from umpire.api.http.call import Call
+from umpire.api.service import Service
+
+if TYPE_CHECKING:
+    from umpire.api.graphql.running import Runner
+    from umpire.api.graphql.transport import Transport
+
+MAX_BODY = 4_000_000  # Room for a receipt or a roster.
+
+
+class GraphQL:
+    def __init__(self, service: Service, features: list[Feature]) -> None:
+        self._service = service
+        self._features = features
+        self.endpoints = [
+            Endpoint("GET", "/graphql", self._answer, keep=Keep.ANSWER),
+            Endpoint("POST", "/graphql", self._answer, upload=True, max_body=MAX_BODY, keep=Keep.ANSWER),
+        ]
+
+    @cached_property
+    def transport(self) -> "Transport":
+        from umpire.api.graphql.transport import Transport
+
+        return Transport(self._service, self._features)
+
+    @property
+    def runner(self) -> "Runner":
+        return self.transport.runner
+
+    async def loaded(self, call: Call) -> "Transport":
+        """Requests that come while it loads wait their turn on the one thread."""
+        return vars(self).get("transport") or await self._service.workload.run(
+            call.client, lambda: self.transport, large=True
+        )
+
+    async def _answer(self, call: Call) -> Answer:
+        return await (await self.loaded(call)).answer(call)

@@ -7,25 +7,28 @@ from statistics import mean
 from typing import Any
 
 from graphql import (
-    DocumentNode,
     FieldNode,
     FragmentDefinitionNode,
     FragmentSpreadNode,
     GraphQLList,
     GraphQLNamedType,
     InlineFragmentNode,
-    IntValueNode,
     OperationDefinitionNode,
     SelectionSetNode,
+    VariableNode,
     get_named_type,
     get_nullable_type,
+    value_from_ast_untyped,
 )
 
 from umpire.api.declarations import Field
+from umpire.api.graphql.errors import Rejected, as_error
 from umpire.api.graphql.schema import Schema
-from umpire.api.paging import DEFAULT_LIMIT, MAX_LIMIT
+from umpire.api.graphql.selecting import Fragments
+from umpire.api.paging import DEFAULT_LIMIT
 from umpire.rulebook.library import Library
 from umpire.rulebook.links import link_fields
+from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
 
@@ -42,6 +45,8 @@ class Estimate:
     depth: int = 0
     declared: list[Field] = field(default_factory=list)
     """The features' fields that it selects."""
+    varies: bool = False
+    """True if the size of a page is a variable."""
 
 
 class Costs:
@@ -49,23 +54,30 @@ class Costs:
         self._schema = schema
         self._sizes = _record_sizes(library) | _introspection_sizes(schema)
 
-    def estimate(self, document: DocumentNode, operation: OperationDefinitionNode) -> Estimate:
-        """The cost of an operation of a valid document, whatever its variables, or Malformed if it is past a limit."""
-        fragments = {each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)}
+    def estimate(
+        self, operation: OperationDefinitionNode, fragments: Fragments, variables: JsonObject | None
+    ) -> Estimate:
+        """The cost of a valid operation, or Rejected if it is past a limit. Without variables, the least it can be."""
         root = self._schema.core.get_root_type(operation.operation)
-        found = _Walk(self._schema, self._sizes, fragments).selections(operation.selection_set, root, None)
+        walk = _Walk(self._schema, self._sizes, fragments, variables)
+        found = walk.selections(operation.selection_set, root, None)
+        found.varies = walk.met_variable
         if found.depth > MAX_DEPTH:
-            raise Malformed("QUERY_TOO_DEEP", f"The query is nested {found.depth} deep, and the limit is {MAX_DEPTH}.")
+            detail = f"The query is nested {found.depth} deep, and the limit is {MAX_DEPTH}."
+            raise Rejected(as_error(Malformed("QUERY_TOO_DEEP", detail)))
         if found.cost > MAX_COST:
             detail = f"The query could cost {found.cost:,.0f}, and the limit is {MAX_COST:,}."
-            raise Malformed("QUERY_TOO_COSTLY", f"{detail} Follow fewer links, or ask for less with `first`.")
+            detail += " Follow fewer links, or ask for less with `first`."
+            raise Rejected(as_error(Malformed("QUERY_TOO_COSTLY", detail)))
         return found
 
 
 class _Walk:
     def __init__(
-        self, schema: Schema, sizes: dict[tuple[str, str], float], fragments: dict[str, FragmentDefinitionNode]
+        self, schema: Schema, sizes: dict[tuple[str, str], float], fragments: Fragments, variables: JsonObject | None
     ) -> None:
+        self.met_variable = False
+        self._variables = variables
         self._schema = schema
         self._sizes = sizes
         self._fragments = fragments
@@ -90,28 +102,32 @@ class _Walk:
 
     def _field(self, node: FieldNode, parent: Any, page: int | None) -> Estimate:
         key = (parent.name, node.name.value)
-        declared = self._schema.declared.get(key)
+        source = self._schema.sources.get(key)
+        declared = source if isinstance(source, Field) else None
         kind: Any = self._schema.core.get_field(parent, key[1]).type  # type: ignore[union-attr]
         price = declared.price if declared else _price(key[1], get_named_type(kind).name)
         own = [declared] if declared else []
         if not node.selection_set:
             return Estimate(price, 1, own)
-        size = _page_size(node, declared.size) if declared and declared.size is not None else None
+        size = self._page_size(node, declared.size) if declared and declared.size is not None else None
         inner = self.selections(node.selection_set, get_named_type(kind), size)
         usual = (USUAL_LIST if page is None else page) if isinstance(get_nullable_type(kind), GraphQLList) else 1
         return Estimate(
             price + (size or 0) + self._sizes.get(key, usual) * inner.cost, inner.depth + 1, own + inner.declared
         )
 
+    def _page_size(self, node: FieldNode, most: int) -> int:
+        given = [each.value for each in node.arguments or () if each.name.value in ("first", "last")]
+        if any(isinstance(each, VariableNode) for each in given):
+            self.met_variable = True
+            if self._variables is None:
+                return 0
+        asked = (value_from_ast_untyped(each, self._variables) for each in given)
+        return min(most, min((max(each, 0) for each in asked if isinstance(each, int)), default=DEFAULT_LIMIT))
+
 
 def _price(name: str, kind: str) -> int:
     return 1 if kind != "JSON" else SCHEMA_PRICE if name.endswith("Schema") else JSON_PRICE
-
-
-def _page_size(node: FieldNode, most: int) -> int:
-    given = [each.value for each in node.arguments or () if each.name.value in ("first", "last")]
-    asked = [max(int(each.value), 0) if isinstance(each, IntValueNode) else MAX_LIMIT for each in given]
-    return min(most, min(asked, default=DEFAULT_LIMIT))
 
 
 def _record_sizes(library: Library) -> dict[tuple[str, str], float]:
@@ -126,7 +142,8 @@ def _record_sizes(library: Library) -> dict[tuple[str, str], float]:
                 if hasattr(item, "__pydantic_fields_set__"):
                     measure(item)
 
-    for record in {record.ref: record for ruleset in library.rulesets for record in ruleset.records.values()}.values():
+    records = (record for ruleset in library.newest.values() for record in ruleset.records.values())
+    for record in {record.ref: record for record in records}.values():
         measure(record)
     sizes: dict[tuple[str, str], float] = {}
     for (model, name), found in lengths.items():

@@ -26,8 +26,8 @@ def extensions(refusal: UmpireError) -> JsonObject:
     return found | {"errors": [vars(each) for each in refusal.errors]}
 
 
-def as_error(refusal: UmpireError) -> GraphQLError:
-    return GraphQLError(refusal.detail, extensions=extensions(refusal))
+def as_error(refusal: UmpireError, nodes: list[FieldNode] | None = None, path: list[str] | None = None) -> GraphQLError:
+    return GraphQLError(refusal.detail, nodes, path=path, extensions=extensions(refusal))
 
 
 def coded(error: GraphQLError, code: str) -> GraphQLError:

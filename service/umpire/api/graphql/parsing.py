@@ -1,19 +1,27 @@
 """From a query's text to a valid document, in bounded time."""
 
+from itertools import combinations
+from typing import Any
+
 from graphql import (
     DocumentNode,
+    ExecutableDefinitionNode,
+    FieldNode,
     FloatValueNode,
+    FragmentDefinitionNode,
+    FragmentSpreadNode,
     GraphQLError,
     GraphQLSchema,
     IntValueNode,
+    OverlappingFieldsCanBeMergedRule,
     Token,
     TokenKind,
     Visitor,
     parse,
+    specified_rules,
     validate,
     visit,
 )
-from graphql.validation.rules import overlapping_fields_can_be_merged
 from graphql.validation.validate import ValidationAbortedError
 
 from umpire.api.graphql.errors import Rejected, as_error, coded
@@ -24,9 +32,9 @@ from umpire.wire.model import MAX_ERRORS
 MAX_QUERY = 100_000
 MAX_TOKENS = 3000
 MAX_REPEATS = 100
+MAX_COUNTING = 100_000
 
-# Each pair of fields with one name is compared, for 2 of this budget. The stock one lets that take a second.
-overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = MAX_REPEATS**2
+_RULES_WITHOUT_REPEATS = [rule for rule in specified_rules if rule is not OverlappingFieldsCanBeMergedRule]
 
 
 def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
@@ -48,12 +56,55 @@ def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
     return document, tokens
 
 
+def fragments_of(document: DocumentNode) -> dict[str, FragmentDefinitionNode]:
+    return {each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)}
+
+
 def faults(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLError]:
-    errors = validate(schema, document, max_errors=MAX_ERRORS)
-    if len(errors) == 1 and isinstance(errors[0], ValidationAbortedError):
-        detail = "The query repeats its fields, or nests its fragments, too often to be checked."
-        return [as_error(Malformed("QUERY_TOO_COSTLY", detail))]
-    return [coded(error, "INVALID_QUERY") for error in errors]
+    pairs = _pairs_to_compare(document)
+    if pairs is not None:
+        errors = validate(schema, document, specified_rules if pairs else _RULES_WITHOUT_REPEATS, MAX_ERRORS)
+        if len(errors) != 1 or not isinstance(errors[0], ValidationAbortedError):
+            return [coded(error, "INVALID_QUERY") for error in errors]
+    detail = "The query repeats its fields, or nests its fragments, too often to be checked."
+    return [as_error(Malformed("QUERY_TOO_COSTLY", detail))]
+
+
+def _pairs_to_compare(document: DocumentNode) -> int | None:
+    """Validation compares each two fields that share a place in the answer, and each two fragments that meet.
+
+    Its own limit lets that take a second. This counts the pairs first, and gives None if there are too many.
+    """
+    fragments = fragments_of(document)
+    places = [(each.selection_set,) for each in document.definitions if isinstance(each, ExecutableDefinitionNode)]
+    seen: set[frozenset[int]] = set()
+    pairs: set[tuple[int, int]] = set()
+    steps = 0
+    while places:
+        fields: dict[str, list[Any]] = {}
+        spread: dict[str, Any] = {}
+        waiting: list[Any] = [node for selections in places.pop() for node in selections.selections]
+        for node in waiting:
+            if isinstance(node, FieldNode):
+                fields.setdefault((node.alias or node.name).value, []).append(node)
+            elif not isinstance(node, FragmentSpreadNode):
+                waiting += node.selection_set.selections
+            elif node.name.value in fragments and node.name.value not in spread:
+                waiting.append(spread.setdefault(node.name.value, fragments[node.name.value]))
+        groups = [*fields.values(), [*spread.values()]]
+        steps += len(waiting) + sum(len(group) ** 2 for group in groups) // 2
+        if steps > MAX_COUNTING:
+            return None
+        for group in groups:
+            pairs.update(combinations(sorted(set(map(id, group))), 2))
+        if len(pairs) > MAX_REPEATS * (MAX_REPEATS - 1) // 2:
+            return None
+        for group in fields.values():
+            inner = {id(node.selection_set): node.selection_set for node in group if node.selection_set}
+            if inner and frozenset(inner) not in seen:
+                seen.add(frozenset(inner))
+                places.append(tuple(inner.values()))
+    return len(pairs)
 
 
 class _WholeNumbers(Visitor):

@@ -1,85 +1,119 @@
 """All that can be settled about a query before its variables are known, which is kept for its next use."""
 
-from dataclasses import dataclass
+from functools import cache
 from inspect import iscoroutinefunction
+from typing import Any
 
 from graphql import (
+    GRAPHQL_MAX_INT,
     DocumentNode,
     FieldNode,
+    GraphQLEnumType,
     GraphQLError,
+    GraphQLInputObjectType,
+    GraphQLList,
+    GraphQLNonNull,
     OperationDefinitionNode,
     OperationType,
     Token,
     TokenKind,
     get_operation_ast,
+    is_required_input_field,
+    type_from_ast,
     value_from_ast_untyped,
 )
 
 from umpire.api.declarations import Field, Keep
 from umpire.api.graphql.cost import Costs
 from umpire.api.graphql.errors import Rejected, as_error, coded
-from umpire.api.graphql.parsing import faults, parsed
-from umpire.api.graphql.resolvers import sent_arguments
-from umpire.api.graphql.schema import Checked, Schema
+from umpire.api.graphql.parsing import faults, fragments_of, parsed
+from umpire.api.graphql.schema import Schema
+from umpire.api.graphql.selecting import Fragments, Selections, sent_arguments
 from umpire.api.shapes import check
 from umpire.rulebook.library import Library
-from umpire.wire.documents import JsonObject
+from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import UmpireError
 
-LIGHT_COST = 4000
-TOKEN_BYTES = 700  # What a token takes in memory, with its share of the syntax tree.
+TOKEN_BYTES = 1000  # What a token takes in memory, with its share of the syntax tree and of the compiled fields.
 
 
-@dataclass(frozen=True)
 class Plan:
-    query: Checked
-    operation: OperationDefinitionNode
-    keep: Keep
-    awaits: bool
-    """True if a resolver waits for something, so that it has to run on the event loop."""
-    heavy: bool
-    large: bool
-    size: int
-    selections: dict[tuple[str, int], object] | None
+    def __init__(
+        self,
+        schema: Schema,
+        operation: OperationDefinitionNode,
+        fragments: Fragments,
+        fields: list[Field],
+        tokens: list[Token],
+        keep: Keep,
+        cost: float | None,
+    ) -> None:
+        self.schema = schema
+        self.operation = operation
+        self.fragments = fragments
+        self.keep = keep
+        self.cost = cost
+        """None if it depends on the variables."""
+        self.root_type = operation.operation.value.capitalize()
+        self.awaits = any(iscoroutinefunction(each.resolve) for each in fields)
+        """True if a resolver waits for something, so that it has to run on the event loop."""
+        self.heavy = any(each.heavy for each in fields)
+        self.lasting = all(each.lasting for each in fields)
+        self.size = len(tokens) * TOKEN_BYTES + 3 * tokens[-1].end
+        self._most_compiled = len(tokens)
+        self._selections: Selections | None = None
+        self._defaults = _defaults(operation)
+        self._types = {
+            each.variable.name.value: type_from_ast(schema.core, each.type)
+            for each in operation.variable_definitions or ()
+        }
+        directives = any(token.kind is TokenKind.AT for token in tokens)
+        self._flags = [name for name, kind in self._types.items() if directives and "Boolean" in str(kind)]
 
     def variables(self, sent: JsonObject | None) -> JsonObject:
-        return _variables(self.operation, sent)
+        """The variables as they were sent, with the query's own defaults."""
+        return self._defaults | (sent or {})
+
+    def plainly_takes(self, variables: JsonObject) -> bool:
+        """True if the variables are sure to be of their types. Otherwise it is for graphql-core to say."""
+        return all(_fits(variables.get(name), kind) for name, kind in self._types.items())
+
+    def selections(self, variables: JsonObject) -> Selections:
+        flags, kept = [variables.get(name, ()) for name in self._flags], self._selections
+        return kept if kept and kept.flags == flags else Selections(self.schema, self.fragments, flags)
+
+    def remember(self, selections: Selections) -> None:
+        """Through fragments, a short query can compile to more than its size accounts for."""
+        self._selections = selections if selections.size <= self._most_compiled else None
 
     def keeps_answer(self, sent: JsonObject | None) -> bool:
         """An answer is kept with its request, where a variable that the operation does not use could be a secret."""
-        used = (each.variable.name.value for each in self.operation.variable_definitions or ())
-        return self.keep is Keep.ANSWER and (sent or {}).keys() <= set(used)
+        return self.keep is Keep.ANSWER and (sent or {}).keys() <= self._types.keys()
 
 
 class Planner:
     def __init__(self, schema: Schema, library: Library) -> None:
         self._schema = schema
         self._costs = Costs(schema, library)
-        self._private = {
-            field.name for field in schema.declared.values() if field.keep is Keep.NOTHING and not field.on
-        }
+        fields = (each for each in schema.sources.values() if isinstance(each, Field))
+        self._private = {field.name for field in fields if field.keep is Keep.NOTHING and not field.on}
 
     def plan(self, text: str, name: str | None, variables: JsonObject | None) -> Plan:
         """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
         document, tokens = parsed(text)
-        operation = get_operation_ast(document, name)
+        operation, fragments = get_operation_ast(document, name), fragments_of(document)
         if errors := faults(self._schema.core, document):
-            raise Rejected(*(self.argument_errors(operation, variables) if operation else []), *errors)
+            raise Rejected(*(argument_errors(self._schema, operation, variables) if operation else []), *errors)
         if operation is None:
             raise Rejected(coded(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY"))
-        try:
-            estimate = self._costs.estimate(document, operation)
-        except UmpireError as refusal:
-            raise Rejected(as_error(refusal)) from None
-        query = Checked(text)
-        query.document = document
+        estimate = self._costs.estimate(operation, fragments, None)
         keep = self._keep(document, operation, estimate.declared, tokens)
-        awaits = any(iscoroutinefunction(each.resolve) for each in estimate.declared)
-        heavy, large = any(each.heavy for each in estimate.declared), estimate.cost > LIGHT_COST
-        size = len(tokens) * TOKEN_BYTES + 3 * len(text)
-        # Through fragments, a short query can select more than its size accounts for.
-        fixed = not any(token.kind in (TokenKind.AT, TokenKind.SPREAD) for token in tokens)
-        return Plan(query, operation, keep, awaits, heavy, large, size, {} if fixed else None)
+        cost = None if estimate.varies else estimate.cost
+        return Plan(self._schema, operation, fragments, estimate.declared, tokens, keep, cost)
+
+    def price(self, plan: Plan, variables: JsonObject | None) -> float:
+        """What a plan costs with these variables, or Rejected."""
+        return self._costs.estimate(plan.operation, plan.fragments, plan.variables(variables)).cost
 
     def _keep(
         self, document: DocumentNode, operation: OperationDefinitionNode, fields: list[Field], tokens: list[Token]
@@ -93,27 +127,53 @@ class Planner:
             return Keep.NOTHING
         return Keep.ANSWER if roots <= {Keep.ANSWER} and operation.operation is OperationType.QUERY else Keep.QUERY
 
-    def argument_errors(self, operation: OperationDefinitionNode, variables: JsonObject | None) -> list[GraphQLError]:
-        """What REST would say of the arguments, for when GraphQL refuses them first in words of its own."""
-        root = self._schema.core.get_root_type(operation.operation)
-        for node in operation.selection_set.selections:
-            if not (root and isinstance(node, FieldNode)):
-                continue
-            field = self._schema.declared.get((root.name, node.name.value))
-            if field and field.arguments:
-                try:
-                    check(field.arguments, sent_arguments(node, _variables(operation, variables)))
-                except UmpireError as refusal:
-                    return [as_error(refusal)]
-        return []
+
+def argument_errors(schema: Schema, operation: OperationDefinitionNode, sent: JsonObject | None) -> list[GraphQLError]:
+    """What REST would say of the arguments, for when GraphQL refuses them first in words of its own."""
+    root = operation.operation.value.capitalize()
+    for node in operation.selection_set.selections:
+        field = schema.sources.get((root, node.name.value)) if isinstance(node, FieldNode) else None
+        if isinstance(node, FieldNode) and isinstance(field, Field) and field.arguments:
+            try:
+                check(field.arguments, sent_arguments(node, _defaults(operation) | (sent or {})))
+            except UmpireError as refusal:
+                return [as_error(refusal)]
+    return []
 
 
-def _variables(operation: OperationDefinitionNode, sent: JsonObject | None) -> JsonObject:
-    """The variables as they were sent, with the query's own defaults."""
-    definitions = operation.variable_definitions or ()
-    defaults = {
+def _defaults(operation: OperationDefinitionNode) -> JsonObject:
+    return {
         each.variable.name.value: value_from_ast_untyped(each.default_value)
-        for each in definitions
+        for each in operation.variable_definitions or ()
         if each.default_value
     }
-    return defaults | (sent or {})
+
+
+_SCALARS = {"String": (str,), "Boolean": (bool,), "Int": (int,), "Float": (int, float)}
+
+
+def _fits(value: Json, kind: Any) -> bool:
+    """graphql-core takes several times as long to say so, since it builds a copy with every default."""
+    if type(kind) is GraphQLNonNull:
+        return value is not None and _fits(value, kind.of_type)
+    if value is None:
+        return True
+    if type(kind) is GraphQLList:
+        return type(value) is list and all(_fits(item, kind.of_type) for item in value)
+    if type(kind) is GraphQLInputObjectType:
+        fields = kind.fields
+        return (
+            type(value) is dict
+            and all(name in fields and _fits(item, fields[name].type) for name, item in value.items())
+            and all(name in value for name in _required(kind))
+        )
+    if isinstance(kind, GraphQLEnumType):
+        return type(value) is str and value in kind.values
+    if kind.name in _SCALARS:
+        return type(value) in _SCALARS[kind.name] and (type(value) is not int or abs(value) <= GRAPHQL_MAX_INT)
+    return bool(kind.name == "JSON")
+
+
+@cache
+def _required(kind: GraphQLInputObjectType) -> list[str]:
+    return [name for name, field in kind.fields.items() if is_required_input_field(field)]

@@ -1,18 +1,17 @@
 """Running one GraphQL request, for either transport."""
 
-import hashlib
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, TypeVar
+from functools import partial
+from hashlib import sha256
+from typing import NamedTuple, TypeVar
 
 from graphql import GraphQLError
 from strawberry.types import ExecutionResult
 
-from umpire.api.declarations import Feature, Keep
+from umpire.api.declarations import Feature, Field, Keep
+from umpire.api.graphql.answering import Answering
 from umpire.api.graphql.errors import Rejected, coded
-from umpire.api.graphql.executor import Execution
 from umpire.api.graphql.planning import Plan, Planner
 from umpire.api.graphql.schema import Schema
 from umpire.api.http.cache import Cache
@@ -20,19 +19,18 @@ from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import TooLarge, Unreadable
-from umpire.wire.model import MAX_ERRORS
 
 T = TypeVar("T")
 
 CACHE_BYTES = 12_000_000
 LIGHT_QUERY = 600
-MAX_AWAITING_BODY = 250_000  # The variables of an operation that waits are coerced on the event loop.
+LIGHT_COST = 10_000
+MAX_AWAITING_BODY = 250_000  # The variables of an operation that waits are checked on the event loop.
 
 _PARTS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     query: str | None
     name: str | None
     variables: JsonObject | None
@@ -43,8 +41,8 @@ class Request:
     def read(cls, document: Json) -> "Request":
         if not isinstance(document, dict):
             raise Unreadable("INVALID_REQUEST", 'A GraphQL request is one object, with a "query".')
-        for part, kind in _PARTS.items():
-            if document.get(part) is not None and not isinstance(document[part], kind):
+        for part, value in document.items():
+            if value is not None and not isinstance(value, kind := _PARTS.get(part, object)):
                 raise Unreadable("INVALID_REQUEST", f'"{part}" should be {"a string" if kind is str else "an object"}.')
         persisted = (document.get("extensions") or {}).get("persistedQuery")
         hash = persisted.get("sha256Hash") if isinstance(persisted, dict) and persisted.get("version") == 1 else None
@@ -59,16 +57,12 @@ class Runner:
     def __init__(self, service: Service, features: list[Feature]) -> None:
         self.schema = Schema(features)
         self.plans: Cache[Plan] = Cache(CACHE_BYTES)
-        self._library = service.referee.library
-
-    @cached_property
-    def _planner(self) -> Planner:
-        return Planner(self.schema, self._library)
+        self._planner = Planner(self.schema, service.referee.library)
 
     async def plan(self, call: Call, request: Request) -> Plan:
         """Plans are kept by their query's hash, so the one cache serves persisted queries too."""
         text = request.query
-        hash = (request.hash or "").lower() if text is None else hashlib.sha256(text.encode()).hexdigest()
+        hash = (request.hash or "").lower() if text is None else sha256(text.encode()).hexdigest()
         if request.hash is not None and request.hash.lower() != hash:
             raise Unreadable("WRONG_HASH", "The sha256Hash is not that of the query.")
         if plan := self.plans.get((hash, request.name)):
@@ -84,37 +78,41 @@ class Runner:
 
     async def run(self, call: Call, plan: Plan, request: Request, finish: Callable[[ExecutionResult], T]) -> T:
         """Run a query or a mutation. `finish` shares its job, so a large answer is also encoded off the loop."""
-        options = _options(call, plan, request, on_loop=plan.awaits)
-        if plan.awaits:
-            if len(call.body) > MAX_AWAITING_BODY:
-                raise TooLarge("TOO_LARGE", f"The limit for these fields is a body of {MAX_AWAITING_BODY:,} bytes.")
-            return finish(self._checked(await self.schema.execute(**options), plan, request))
-        return await call.work(
-            lambda: finish(self._checked(self.schema.execute_sync(**options), plan, request)),
-            heavy=plan.heavy,
-            large=plan.large,
-        )
+        large = (plan.cost or await self._price(call, plan, request)) > LIGHT_COST
+        if not plan.awaits:
+            return await call.work(
+                lambda: finish(_result(Answering(plan, call, request.variables).run())), heavy=plan.heavy, large=large
+            )
+        if len(call.body) > MAX_AWAITING_BODY:
+            raise TooLarge("TOO_LARGE", f"The limit for these fields is a body of {MAX_AWAITING_BODY:,} bytes.")
+        answering = Answering(plan, call, request.variables)
+        await answering.run_waiting(partial(call.work, heavy=plan.heavy, large=large))
+        return await call.work(lambda: finish(_result(answering)), large=large)
 
     async def subscribe(self, call: Call, plan: Plan, request: Request) -> AsyncGenerator[ExecutionResult]:
-        async with aclosing(await self.schema.subscribe(**_options(call, plan, request, on_loop=True))) as results:
-            async for result in results:
-                yield self._checked(result, plan, request)
+        large = (plan.cost or await self._price(call, plan, request)) > LIGHT_COST
+        first = Answering(plan, call, request.variables)
+        key, _, _, field = first.fields[0]  # Validation leaves a subscription just one.
+        assert isinstance(field.source, Field)
+        arguments: JsonObject = {}
 
-    def _checked(self, result: ExecutionResult, plan: Plan, request: Request) -> ExecutionResult:
-        """The result, or Rejected if the variables were refused before anything ran."""
-        errors = result.errors or []
-        if errors and not errors[0].path and (errors[0].extensions or {}).get("code") == "INVALID_VARIABLE":
-            raise Rejected(*self._planner.argument_errors(plan.operation, request.variables), *errors[:MAX_ERRORS])
-        return result
+        def answer(event: Json | Exception) -> ExecutionResult:
+            answering = Answering(plan, call, request.variables)
+            answering.give(key, arguments, event)
+            return _result(answering.run())
+
+        try:
+            arguments = first.arguments(field.definition, field.nodes[0])
+            async with aclosing(field.source.resolve(call, arguments)) as events:
+                async for event in events:
+                    yield await call.work(partial(answer, event), heavy=plan.heavy, large=large)
+        except Exception as error:
+            yield answer(error)
+
+    async def _price(self, call: Call, plan: Plan, request: Request) -> float:
+        large = len(request.query or "") > LIGHT_QUERY or request.query is None
+        return await call.work(lambda: self._planner.price(plan, request.variables), large=large)
 
 
-def _options(call: Call, plan: Plan, request: Request, *, on_loop: bool) -> dict[str, Any]:
-    work = partial(call.work, heavy=plan.heavy, large=plan.large) if on_loop else None
-    execution = Execution(plan.variables(request.variables), plan.selections, work)
-    return {
-        "query": plan.query,
-        "variable_values": request.variables,
-        "context_value": call,
-        "operation_name": request.name,
-        "operation_extensions": {"execution": execution},
-    }
+def _result(answering: Answering) -> ExecutionResult:
+    return ExecutionResult(answering.data, answering.errors or None)

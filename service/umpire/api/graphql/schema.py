@@ -1,32 +1,30 @@
 """The Strawberry schema of some features."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import strawberry
-from graphql import DocumentNode, GraphQLError, GraphQLObjectType, GraphQLSchema
+from graphql import DocumentNode, GraphQLError, GraphQLResolveInfo, GraphQLSchema, parse
 from strawberry.extensions import SchemaExtension
-from strawberry.extensions.runner import SchemaExtensionsRunner
 from strawberry.schema.config import StrawberryConfig
-from strawberry.types import ExecutionContext
+from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import Feature
 from umpire.api.graphql.errors import explain
-from umpire.api.graphql.executor import LEAVES, Executor
-from umpire.api.graphql.resolvers import Leaf
 from umpire.api.graphql.types import SCALARS, Types
 from umpire.rulebook.manifest import LISTS
+from umpire.wire.documents import Json, JsonObject
 
-
-class Checked(str):
-    """The text of a query that has been parsed and validated already."""
-
-    document: DocumentNode
+Resolve = Callable[[Callable[[], Json], Any, GraphQLResolveInfo[Any]], Json]
+"""Resolves any field, given Strawberry's own way to, the parent and the field's place."""
 
 
 class Schema(strawberry.Schema):
+    core: GraphQLSchema
+
     def __init__(self, features: Sequence[Feature]) -> None:
-        types = Types([field for feature in features for field in feature.fields])
+        types = Types(features)
         queries = [field for feature in features for field in feature.queries]
         mutations = [field for feature in features for field in feature.mutations]
         subscriptions = [field for feature in features for field in feature.subscriptions]
@@ -35,28 +33,37 @@ class Schema(strawberry.Schema):
             types.root("Mutation", "Playing the rules, which may roll dice.", mutations),
             types.root("Subscription", "Events as they happen.", subscriptions) if subscriptions else None,
             types=[types.output(model) for _, model in LISTS.values()],
-            execution_context_class=Executor,
+            extensions=[_Delegating],
             config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
         )
-        self.declared = types.declared
-        self.core: GraphQLSchema = self._schema
-        # Strawberry's own wrappers would turn arguments into objects, where ours want them as they were sent.
-        for (owner, name), resolver in types.resolvers.items():
-            if isinstance(kind := self.core.type_map[owner], GraphQLObjectType):
-                if kind is self.core.subscription_type:
-                    kind.fields[name].subscribe, resolver = resolver, lambda event, _info, /, **_: event
-                kind.fields[name].resolve = resolver
-                if isinstance(resolver, Leaf):
-                    kind.extensions.setdefault(LEAVES, set()).add(name)
+        self.sources = types.sources
+        self.execute_valid(parse("{ __typename }"), {}, self._note_core, "")
 
-    def create_extensions_runner(
-        self, execution_context: ExecutionContext, extensions: list[SchemaExtension]
-    ) -> SchemaExtensionsRunner:
-        if isinstance(execution_context.query, Checked):
-            execution_context.graphql_document = execution_context.query.document
-            execution_context.pre_execution_errors = []
-        return super().create_extensions_runner(execution_context, extensions)
+    def execute_valid(
+        self, document: DocumentNode, variables: JsonObject, resolve: Resolve, request_id: str
+    ) -> ExecutionResult:
+        """Run the one operation of a document that has been validated."""
+        result = self.execute_sync(None, variables, (document, resolve))
+        for error in result.errors or ():
+            explain(error, request_id)
+        return result
 
     def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
-        for error in errors:
-            explain(error, execution_context.context.request_id)
+        """Strawberry would log every refusal as a failure."""
+
+    def _note_core(self, stock: Callable[[], Json], _: object, info: GraphQLResolveInfo[Any]) -> Json:
+        """The one public way to graphql-core's schema is to be handed it while a query runs."""
+        self.core = info.schema
+        return stock()
+
+
+class _Delegating(SchemaExtension):
+    """Takes the document and the resolver from the context."""
+
+    def on_operation(self) -> Iterator[None]:
+        self.execution_context.graphql_document = self.execution_context.context[0]
+        self.execution_context.validation_rules = ()
+        yield
+
+    def resolve(self, _next: Callable[..., Any], root: Any, info: Any, /, **arguments: Any) -> Any:  # type: ignore[override]
+        return info.context[1](partial(_next, root, info, **arguments), root, info)

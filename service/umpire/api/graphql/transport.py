@@ -7,7 +7,7 @@ from pydantic_core import to_json
 from strawberry.http.ides import get_graphql_ide_html
 from strawberry.types import ExecutionResult
 
-from umpire.api.declarations import JSON, Endpoint, Feature, Keep
+from umpire.api.declarations import JSON, Feature
 from umpire.api.graphql.errors import Rejected, as_error, coded
 from umpire.api.graphql.planning import Plan
 from umpire.api.graphql.running import Request, Runner
@@ -22,19 +22,14 @@ from umpire.wire.errors import UmpireError
 from umpire.wire.model import MAX_ERRORS
 
 GRAPHQL_RESPONSE = "application/graphql-response+json"
-MAX_BODY = 4_000_000  # Room for a receipt or a roster.
 
 
-class GraphQL:
+class Transport:
     def __init__(self, service: Service, features: list[Feature]) -> None:
         self.runner = Runner(service, features)
         self.sockets = Sockets(self.runner)
-        self.endpoints = [
-            Endpoint("GET", "/graphql", self._answer, keep=Keep.ANSWER),
-            Endpoint("POST", "/graphql", self._answer, upload=True, max_body=MAX_BODY, keep=Keep.ANSWER),
-        ]
 
-    async def _answer(self, call: Call) -> Answer:
+    async def answer(self, call: Call) -> Answer:
         accept, posted = call.headers.get(b"accept", b""), call.scope["method"] == "POST"
         if not posted and (b"text/html" in accept or not call.scope["query_string"]) and b"json" not in accept:
             return Answer(get_graphql_ide_html("graphiql").encode(), "text/html; charset=utf-8", cache=FRESH)
@@ -44,8 +39,7 @@ class GraphQL:
             request = await call.work(lambda: Request.read(_posted(call) if posted else _in_address(call)))
             plan = await self.runner.plan(call, request)
             _check_operation(plan, posted=posted)
-            keep = plan.keeps_answer(request.variables)
-            return await self.runner.run(call, plan, request, partial(_encoded, call, media_type, keep))
+            return await self.runner.run(call, plan, request, partial(_encoded, call, media_type, plan, request))
         except Rejected as rejection:
             body = to_json({"errors": [error.formatted for error in rejection.errors]})
             return Answer(body, media_type, status=400 if modern else 200)
@@ -55,13 +49,13 @@ class GraphQL:
             return Answer(body, media_type if modern else PROBLEM, status=refusal.status, headers=headers_of(refusal))
 
 
-def _encoded(call: Call, media_type: str, keep: bool, result: ExecutionResult) -> Answer:
+def _encoded(call: Call, media_type: str, plan: Plan, request: Request, result: ExecutionResult) -> Answer:
     document: JsonObject = {"data": result.data}
     cache = NO_STORE
     if result.errors:
         document["errors"] = [error.formatted for error in result.errors[:MAX_ERRORS]]
-    elif keep:
-        cache = IMMUTABLE if 0 < call.pins == len(document["data"]) else FRESH
+    elif plan.keeps_answer(request.variables):
+        cache = IMMUTABLE if plan.lasting and 0 < call.pins == len(document["data"]) else FRESH
     return Answer(to_json(document), media_type, cache=cache).prepared(call.headers)
 
 

@@ -7,8 +7,9 @@ The engine answers in plain JSON and checks its own input, so the definitions ar
 import dataclasses
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from types import UnionType
-from typing import Any, NewType, Union, get_args, get_origin
+from typing import Any, NamedTuple, NewType, Union, get_args, get_origin
 
 import strawberry
 from pydantic.fields import FieldInfo
@@ -20,13 +21,15 @@ from strawberry.types.base import StrawberryList, StrawberryObjectDefinition, St
 from strawberry.types.field import StrawberryField
 from strawberry.types.scalar import ScalarDefinition
 
-from umpire.api.declarations import Field
-from umpire.api.graphql import resolvers
+from umpire.api.declarations import Feature, Field
+from umpire.api.graphql.links import Node, cited, global_id, linked
 from umpire.api.shapes import Shape, Typed, as_typed, has_required_fields, innermost, unwrapped
 from umpire.engine.documents import Odds
+from umpire.rulebook.library import Library
 from umpire.rulebook.links import link_fields
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
+from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Code, Model
 
 Choice = NewType("Choice", object)
@@ -36,15 +39,32 @@ SCALARS: dict[object, ScalarDefinition] = {
 
 _MODELS: dict[Kind | None, type[Record]] = {None: Record, **dict(LISTS.values())}
 _SCALAR_NAMES = {int: "Int", float: "Float", bool: "Boolean", str: "String"}
+_GLOBAL_ID = "A key for a client's cache. Unlike `id`, it differs between rulesets, versions, matches and sides."
+
+
+class Stored(NamedTuple):
+    """A field whose value stands ready in its parent's JSON."""
+
+    name: str
+    default: Json = None
+
+
+Source = Stored | Field | Callable[[Node, Library], Json]
+"""Where a field's value comes from."""
+
+
+def type_of_record(record: JsonObject) -> str:
+    return _MODELS[record["kind"]].__name__
 
 
 class Types:
     """Derives each type once, and notes how each of its fields is resolved."""
 
-    def __init__(self, added: Sequence[Field]) -> None:
-        self.resolvers: dict[tuple[str, str], Callable[..., Any]] = {}
-        self.declared: dict[tuple[str, str], Field] = {}
-        self._added = added
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self.sources: dict[tuple[str, str], Source] = {}
+        self._added = [field for feature in features for field in feature.fields]
+        self._model_identities = [each for feature in features for each in feature.identities.items()]
+        self._identities: dict[str, Callable[[JsonObject], str]] = {}
         self._made: dict[str, tuple[object, type]] = {}
 
     def root(self, name: str, description: str, fields: Sequence[Field]) -> type:
@@ -61,7 +81,7 @@ class Types:
             is_interface=shape is Record,
             interfaces=[_definition(self.output(Record))] if record and shape is not Record else [],
             is_type_of=(lambda *_: True) if record else None,
-            resolve_type=(lambda node, *_: _MODELS[node["kind"]].__name__) if shape is Record else None,
+            resolve_type=(lambda node, *_: node.type) if shape is Record else None,
         )
 
     def _output_fields(self, typed: Typed) -> Iterator[StrawberryField]:
@@ -70,14 +90,21 @@ class Types:
             alias, inner = field.alias or name, typed.fields.get(name)
             if name == "input" and (inner or issubclass(typed.model, Odds)):
                 continue  # It lacks its defaults, so it is of no output type. A receipt has it.
+            source: Source = Stored(alias, _default(field))
             if name in links:
-                inner, resolver = _MODELS[links[name].kind], resolvers.link(alias)
-            else:
-                resolver = resolvers.plain(alias, _default(field), field.annotation, typed=inner is not None)
-            self.resolvers[typed.name, alias] = resolver
+                inner, source = _MODELS[links[name].kind], partial(linked, alias)
+            elif _is_named_values(unwrapped(field.annotation)[0]):
+                source = partial(_named_values, alias)
+            self.sources[typed.name, alias] = source
             yield _field(alias, self._type(field.annotation, self.output, inner), field.description)
-        if cites := resolvers.citing_field(typed.model):
-            self.resolvers[typed.name, "record"] = resolvers.citation(cites)
+        for model, identity in self._model_identities:
+            if issubclass(typed.model, model):
+                self._identities[typed.name] = identity
+        if "id" in typed.model.model_fields:
+            self.sources[typed.name, "globalId"] = partial(global_id, self._identities)
+            yield _field("globalId", str, _GLOBAL_ID)
+        if cites := _citing_field(typed.model):
+            self.sources[typed.name, "record"] = partial(cited, cites)
             optional = unwrapped(typed.model.model_fields[cites].annotation)[1]
             record = self._type(Record | None if optional else Record, self.output)
             yield _field("record", record, f"The record that `{cites}` names, as the ruleset in play has it.")
@@ -86,8 +113,7 @@ class Types:
         )
 
     def _declared(self, owner: str, declared: Field) -> StrawberryField:
-        self.declared[owner, declared.name] = declared
-        self.resolvers[owner, declared.name] = resolvers.declared(declared)
+        self.sources[owner, declared.name] = declared
         kind = self._type(declared.answer, self.output)
         field = _field(declared.name, StrawberryOptional(kind) if declared.nullable else kind, declared.description)
         field.arguments = [
@@ -126,7 +152,7 @@ class Types:
             kind = StrawberryList(self._type(get_args(bare)[0], derive, inner))
         elif inner or isinstance(bare, Typed) or (inspect.isclass(bare) and issubclass(bare, Model)):
             kind = derive(inner or bare)
-        elif resolvers.is_named_values(bare):
+        elif _is_named_values(bare):
             kind = StrawberryList(self._named_value(get_args(bare)[1]))
         else:
             kind = self._leaf(bare)
@@ -148,8 +174,7 @@ class Types:
         name = f"Named{_SCALAR_NAMES.get(value) or value.__name__}"
 
         def fields() -> Iterator[StrawberryField]:
-            self.resolvers[name, "name"] = resolvers.plain("name", None, str)
-            self.resolvers[name, "value"] = resolvers.plain("value", None, annotation)
+            self.sources |= {(name, part): Stored(part) for part in ("name", "value")}
             yield _field("name", str, "Its name.")
             yield _field("value", self._type(annotation, self.output), "Its value.")
 
@@ -179,6 +204,26 @@ class Types:
         # Only now, since a type's fields can lead back to it.
         definition.fields.extend(fields())
         return made
+
+
+def _is_named_values(annotation: Any) -> bool:
+    """Whether it is a dict of one type, which GraphQL gives as a list of names and values."""
+    return get_origin(annotation) is dict and get_args(annotation)[1] is not Any
+
+
+def _named_values(name: str, node: Node, _: Library) -> list[JsonObject]:
+    return [{"name": key, "value": value} for key, value in (node.data.get(name) or {}).items()]
+
+
+def _citing_field(model: type[Model]) -> str | None:
+    """The field that holds a ref: `rule` in a step, a violation and the like, or a search hit's `ref`."""
+    if issubclass(model, Record) or "record" in model.model_fields:
+        return None
+    for name in ("rule", "ref"):
+        field = model.model_fields.get(name)
+        if field and name not in link_fields(model) and "ref" in (field.description or "").replace(".", " ").split():
+            return name
+    return None
 
 
 def _definition(made: type) -> StrawberryObjectDefinition:

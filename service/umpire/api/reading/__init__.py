@@ -1,10 +1,12 @@
 """Reading the rulebook. Each list is declared once, for both transports."""
 
 from umpire.api.declarations import Feature
+from umpire.api.graphql.links import SCOPE
 from umpire.api.reading import operations, records, rulesets, searching
-from umpire.api.reading.documents import Bundle
+from umpire.api.reading.documents import Bundle, Ruleset, SearchHit
 from umpire.api.reading.listing import Reading
 from umpire.api.service import Service
+from umpire.rulebook.record import Record
 
 
 def feature(service: Service) -> Feature:
@@ -19,5 +21,11 @@ def feature(service: Service) -> Feature:
         data.endpoints + release.endpoints,
         queries=[field for field in fields if not field.on],
         fields=[field for field in fields if field.on],
+        identities={
+            Ruleset: lambda ruleset: ruleset[SCOPE],
+            Record: lambda record: f"{record[SCOPE]}/{record['id']}",
+            # Another search can give the same record another score.
+            SearchHit: lambda hit: f"{hit[SCOPE]}/{hit['id']}/{hit['score']}",
+        },
         answered_schemas={"bundle": Bundle},
     )

@@ -48,7 +48,7 @@ def declare(reading: Reading, referee: Referee) -> None:
         return connection(offered(ruleset), asked, lambda each: _described(ruleset or home(each), each))
 
     def home(operation: AnyOperation) -> Ruleset:
-        return max(referee.library.rulesets, key=lambda each: (operation.offered_by(each), len(each.lineage)))
+        return max(referee.library.newest.values(), key=lambda each: (operation.offered_by(each), len(each.lineage)))
 
     path, about = "/v1/rulesets/{ruleset}/operations", "The operations that the ruleset offers."
     reading.get(path, listed, "listOperations", about, query=PageQuery, answer=page_of(documents.Operation))

@@ -79,10 +79,10 @@ def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, mod
         return record_node(ruleset, _named(ruleset, RecordArguments.read(sent).id, kind, model))
 
     def example() -> tuple[Json, Json]:
-        return None, next((record.as_json() for each in library.rulesets for record in each.all(model)), None)
+        return None, next((record.as_json() for each in library.newest.values() for record in each.all(model)), None)
 
     about = f"The ruleset's {plural.replace('-', ' ')}, inherited ones too, in the order of their ids."
-    size = max(len(ruleset.all(model)) for ruleset in library.rulesets)
+    size = max(len(ruleset.all(model)) for ruleset in library.newest.values())
     reading.get(path, listed, f"list{pascal(name)}", about, query=filters.added_to(PageQuery), answer=page_of(model))
     reading.field(name, about, connected, connection_of(model), arguments=arguments, on=documents.Ruleset, size=size)
     about = f"One {kind.words}."

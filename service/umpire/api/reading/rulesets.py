@@ -53,7 +53,7 @@ def declare(reading: Reading, referee: Referee) -> None:
         "getRuleset",
         about,
         answer=documents.Ruleset,
-        example=lambda: (None, show(library.rulesets[0])),
+        example=lambda: (None, show(next(iter(library.newest.values())))),
     )
     reading.field(
         "ruleset",
@@ -67,12 +67,11 @@ def declare(reading: Reading, referee: Referee) -> None:
 
 
 def _described(library: Library, ruleset: Ruleset) -> JsonObject:
-    built_on = any(ruleset.pinned in other.manifest.extends for other in library.rulesets if other.shipped)
     return ruleset.manifest.as_json() | {
         "digest": ruleset.digest,
         "lineage": list(ruleset.lineage),
-        "versions": [other.version for other in library.rulesets if other.id == ruleset.id],
-        "playable": not built_on,
+        "versions": library.versions(ruleset.id),
+        "playable": not library.is_base(ruleset),
     }
 
 
