@@ -1,37 +1,60 @@
-"""How soon the server is ready, and its memory once everything has been used."""
+"""How soon the server is ready, beside release 1.0.0, and its memory once everything has been used."""
 
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import median
+from tempfile import TemporaryDirectory
 
 from graphql import get_introspection_query
 
 from bench import work
 from bench.load import answer, request
-from bench.processes import umpire
+from bench.processes import started, umpire
+from tests.support import ROOT
 
-STARTS = 5
-MAX_SECONDS = 2
-MAX_MEGABYTES = 120
+RELEASE = "ff71caf"  # The commit of release 1.0.0, which had one version of each ruleset.
+STARTS = 7
+MAX_RATIO = 1.25
+MAX_MEGABYTES = 150
 
 
 def run() -> bool:
-    seconds = []
-    for _ in range(STARTS):
-        with umpire() as server:
-            seconds.append(server.ready_seconds)
+    with _checked_out(RELEASE) as folder:
+        release = ("env", f"PYTHONPATH={folder}/service", sys.executable, "-m", "umpire", "serve", "--rate-limit", 0)
+        servers = {"Now": umpire, "Release 1.0.0": lambda: started(*release, "--port")}
+        seconds = {name: [] for name in servers}
+        for _ in range(STARTS):
+            for name, start in servers.items():
+                with start() as server:
+                    seconds[name].append(server.ready_seconds)
+    for name, each in seconds.items():
+        print(f"{name}: ready in {median(each):.2f} s, the median of {STARTS} ({min(each):.2f} to {max(each):.2f}).")
+    now, then = map(median, seconds.values())
+    print(f"That is {now / then:.2f} times as long as the release. Target: at most {MAX_RATIO}.")
     with umpire() as server:
         at_first = server.megabytes()
         _use_everything(server.port)
         in_use = server.megabytes()
-    spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
-    print(f"Ready in {median(seconds):.2f} s, the median of {STARTS} starts ({spread}). Target: under {MAX_SECONDS} s.")
     print(f"Resident: {at_first:.0f} MB when ready, {in_use:.0f} MB once everything has been used.")
     print(f"Target: under {MAX_MEGABYTES} MB.")
-    return median(seconds) < MAX_SECONDS and in_use < MAX_MEGABYTES
+    return now / then <= MAX_RATIO and in_use < MAX_MEGABYTES
+
+
+@contextmanager
+def _checked_out(commit: str) -> Iterator[str]:
+    """From this clone's history. Both sides are compiled first, as an installation is."""
+    with TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit, "service", "data", "schema", "openapi"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        subprocess.run([sys.executable, "-m", "compileall", "-q", folder, ROOT / "service"], check=True)
+        yield folder
 
 
 def _use_everything(port: int) -> None:
-    """Every operation, the bundles, search, introspection and a match."""
-    for ruleset in ("mayhem-40k", "coc-40k"):
+    """Every operation, the bundles, search, introspection and a match, with the games in both their versions."""
+    for ruleset in ("mayhem-40k", "coc-40k", "mayhem-40k@1.0.0", "coc-40k@1.0.0"):
         for operation in answer(port, request(f"/v1/rulesets/{ruleset}/operations"))["items"]:
             for example in operation["examples"][:1]:
                 body = {"ruleset": ruleset, "input": example["input"], "dice": {"faces": example["faces"]}}

@@ -14,7 +14,8 @@ import sys
 import pytest
 
 from tests.serving import environment
-from tests.support import ROOT
+from tests.support import ROOT, referee
+from umpire.wire.describing import described_fields
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ADDRESS = re.compile(r"(127\.0\.0\.1|localhost):8000")
@@ -88,3 +89,12 @@ def test_the_python_on_a_page_gives_what_it_shows(page, examples):
 def test_the_links_on_a_page_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_page_of_operations_has_every_field_at_any_depth():
+    page = (ROOT / "docs/operations.md").read_text(encoding="utf-8")
+    for operation in referee().operations.values():
+        section = page.partition(f"### `{operation.name}`")[2].partition("\n##")[0]
+        for path, _, _ in (*described_fields(operation.input), *described_fields(operation.outcome)):
+            outer, _, name = path.removesuffix("?").rpartition(".")
+            assert f"| `{name}` |" in (page if outer else section), (operation.name, path)
