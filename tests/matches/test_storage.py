@@ -14,7 +14,7 @@ from sqlalchemy import event, make_url
 
 from tests.matches.databases import connected, empty_database, sql
 from tests.support import MAYHEM, ROOT, referee
-from umpire.matches.hosting import connection, live
+from umpire.matches.hosting import connection, live, shares
 from umpire.matches.hosting import host as hosting
 from umpire.matches.hosting.host import Host
 from umpire.matches.hosting.storage import database as databases
@@ -143,7 +143,7 @@ async def test_a_deleted_match_leaves_nothing_and_takes_no_other(open_host, data
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_EVENTS", 1), ("MAX_LOG_BYTES", 100)])
 async def test_a_full_match_can_only_be_conceded(open_host, monkeypatch, limit, value):
-    monkeypatch.setattr(hosting, limit, value)
+    monkeypatch.setattr(shares, limit, value)
     host = open_host()
     id, ann, _ = await seated(host)
     await host.act(id, ann, "roll", ROLL)
@@ -176,8 +176,8 @@ def upgrade():
 
 def test_servers_that_start_together_migrate_once(database):
     start = (
-        "import sys; from umpire.matches.hosting.storage.database import Database;"
-        "print(flush=True); input(); Database(sys.argv[1], 1).engine.dispose()"
+        "import sys; from umpire.matches.hosting.storage.store import Store;"
+        "print(flush=True); input(); Store(sys.argv[1], 1).close()"
     )
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT / "service", "bufsize": 0}
     servers = [subprocess.Popen([sys.executable, "-c", start, database], **options) for _ in range(3)]
@@ -196,7 +196,7 @@ async def test_tables_that_a_later_release_made_are_neither_used_nor_changed(ope
     sql(database, "INSERT INTO alembic_version VALUES ('9999')")
     files = {path: path.read_bytes() for path in tmp_path.iterdir()}
     host = open_host()
-    assert await refusal(host.check()) == (503, "DATABASE_UNAVAILABLE")
+    assert await refusal(host.connection.check()) == (503, "DATABASE_UNAVAILABLE")
     assert await refusal(host.create(NEW)) == (503, "DATABASE_UNAVAILABLE")
     assert "newer release (revision 9999" in caplog.text
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
@@ -235,7 +235,7 @@ async def test_a_full_disk_gives_a_503_and_loses_nothing(open_host):
     host = open_host()
     id, ann, _ = await seated(host)
     first = await host.act(id, ann, "roll", ROLL)
-    engine = await host._connection.run(lambda store: store._database.engine)
+    engine = await host.connection.run(lambda store: store._database.engine)
     event.listen(engine, "checkout", lambda opened, *_: opened.execute("PRAGMA max_page_count = 1"))
     large = {"input": {"expression": "1000d6"}}
     assert await refusal(host.act(id, ann, "roll", large)) == (503, "DATABASE_UNAVAILABLE")
@@ -255,7 +255,10 @@ async def test_matches_and_listeners_come_back_with_the_database(open_host, data
         assert await refusal(writer.act(id, ann, "roll", ROLL)) == (503, "DATABASE_UNAVAILABLE")
         sql(server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         rolled = await writer.act(id, ann, "roll", ROLL)
-        assert (await asyncio.wait_for(anext(readings), 20)).events == [rolled]
+        async with asyncio.timeout(20):
+            while not (reading := await anext(readings)):
+                pass
+        assert reading.events == [rolled]
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
@@ -274,7 +277,7 @@ async def test_a_file_that_is_no_database_is_left_as_it_is_and_tried_again(open_
 async def test_the_default_file_is_private_and_is_not_made_until_it_is_needed(open_host, tmp_path, monkeypatch):
     monkeypatch.setattr(connection, "user_data_path", lambda name, appauthor: tmp_path / name)
     host = open_host(None)
-    await host.check()
+    await host.connection.check()
     assert list(tmp_path.iterdir()) == []
     await host.create(NEW)
     assert (tmp_path / "umpire" / "matches.sqlite3").stat().st_mode & 0o077 == 0
@@ -288,7 +291,7 @@ async def test_a_listener_hears_another_server_with_no_gap_and_no_repeat(open_ho
         await writer.act(id, ann, "roll", ROLL)
 
     async def listen():
-        return [event["sequence"] async for reading in hearer.follow(id, bob, 2) for event in reading.events]
+        return [event["sequence"] async for reading in hearer.follow(id, bob, 2) if reading for event in reading.events]
 
     heard = asyncio.create_task(listen())
     for _ in range(4):

@@ -42,7 +42,9 @@ def _schema_files() -> dict[str, Path]:
 def feature(service: Service) -> Feature:
     endpoints = [
         Endpoint("GET", "/health", _health, "health", "Liveness: the process answers.", answer=Health),
-        Endpoint("GET", "/ready", _ready, "ready", "Readiness: the database answers too.", answer=Health),
+        Endpoint(
+            "GET", "/ready", _ready, "ready", "Readiness: the database can be read and written too.", answer=Health
+        ),
         Endpoint(
             "GET",
             "/metrics",
@@ -86,8 +88,8 @@ async def _ready(call: Call) -> dict[str, str]:
         try:
             await asyncio.wait_for(check(), READY_SECONDS)
         except Exception as error:
-            logger.warning("The %s is out of reach: %s.", name, type(error).__name__)
-            raise Unavailable("NOT_READY", f"The {name} is out of reach.") from None
+            logger.warning("The %s cannot be used: %s.", name, type(error).__name__)
+            raise Unavailable("NOT_READY", f"The {name} cannot be used.") from None
     return await _health(call)
 
 

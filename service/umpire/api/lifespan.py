@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from types import FrameType
 
 from umpire.api.declarations import Feature
@@ -13,7 +14,8 @@ from umpire.api.service import Service
 
 @asynccontextmanager
 async def lifespan(service: Service, features: Iterable[Feature]) -> AsyncIterator[None]:
-    _also_on_signals(service.closing.set)
+    # uvicorn tells an application of a shutdown only after its connections have closed, which a stream never does.
+    also_on_stop_signals(partial(asyncio.get_running_loop().call_soon_threadsafe, service.closing.set))
     async with AsyncExitStack() as stack:
         for feature in features:
             if feature.lifespan:
@@ -22,15 +24,14 @@ async def lifespan(service: Service, features: Iterable[Feature]) -> AsyncIterat
         service.closing.set()
 
 
-def _also_on_signals(action: Callable[[], None]) -> None:
-    """uvicorn tells an application of a shutdown only after its connections have closed, which a stream never does."""
+def also_on_stop_signals(action: Callable[[], object]) -> None:
+    """Add an action to uvicorn's handlers of SIGTERM and SIGINT."""
     if threading.current_thread() is not threading.main_thread():
         return
-    loop = asyncio.get_running_loop()
     previous = {stop: signal.getsignal(stop) for stop in (signal.SIGTERM, signal.SIGINT)}
 
     def handler(stop: int, frame: FrameType | None) -> None:
-        loop.call_soon_threadsafe(action)
+        action()
         if callable(theirs := previous[signal.Signals(stop)]):
             theirs(stop, frame)
 

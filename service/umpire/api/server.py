@@ -3,12 +3,15 @@
 import gc
 import linecache
 import logging.config
+import multiprocessing
 import os
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
+from multiprocessing.process import BaseProcess
 from tempfile import TemporaryDirectory
 
 import uvicorn
@@ -17,10 +20,12 @@ from uvicorn.supervisors import Multiprocess
 from umpire.api.app import App, create_app
 from umpire.api.connections import IDLE_SECONDS, Connection
 from umpire.api.http import logs
+from umpire.api.lifespan import also_on_stop_signals
 from umpire.api.settings import Settings
 from umpire.facade import load_referee
 from umpire.wire.errors import UmpireError
 
+FINISH_SECONDS = 18
 SHUTDOWN_SECONDS = 20
 HUNG_SECONDS = 30
 MAX_SOCKET_MESSAGE = 100_000
@@ -53,6 +58,8 @@ def _run_workers(settings: Settings, listener: socket.socket) -> None:
 
 
 def _worker_app(settings: Settings) -> App:
+    if supervisor := multiprocessing.parent_process():
+        threading.Thread(target=_stop_with, args=[supervisor], daemon=True).start()
     # What is built now lives as long as the process, so the collector need never look at it.
     gc.disable()
     app = create_app(settings)
@@ -63,9 +70,27 @@ def _worker_app(settings: Settings) -> App:
     return app
 
 
+def _stop_with(supervisor: BaseProcess) -> None:
+    """A supervisor that is killed cannot stop its workers, and they would keep the port from the next one."""
+    supervisor.join()
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _keep_deadline() -> None:
+    """Python waits for every thread at exit, and one may be stuck in a long job or on a disk that does not answer."""
+    timer = threading.Timer(SHUTDOWN_SECONDS - 1, os._exit, [0])
+    timer.daemon = True
+    timer.start()
+
+
+def _with_deadline(factory: Callable[[], App]) -> App:
+    also_on_stop_signals(_keep_deadline)
+    return factory()
+
+
 def _config(factory: Callable[[], App], workers: int) -> uvicorn.Config:
     return uvicorn.Config(
-        factory,
+        partial(_with_deadline, factory),
         factory=True,
         workers=workers,
         http=Connection,
@@ -78,7 +103,7 @@ def _config(factory: Callable[[], App], workers: int) -> uvicorn.Config:
         ws_per_message_deflate=False,
         timeout_keep_alive=IDLE_SECONDS,
         timeout_worker_healthcheck=HUNG_SECONDS,
-        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        timeout_graceful_shutdown=FINISH_SECONDS,
     )
 
 

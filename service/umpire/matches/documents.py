@@ -108,6 +108,13 @@ class ActionRequest(Model):
     """The last event that the sender has seen. If the log has moved on, the request is refused."""
 
 
+class MatchOddsRequest(Model):
+    """A seat's request for the odds of an action."""
+
+    input: JsonObject = {}
+    """As for the action itself. The match fills in the rest."""
+
+
 class _Deed(Model):
     format: int
     """The version of the event's format."""

@@ -1,5 +1,6 @@
 """GraphQL over a WebSocket (graphql-transport-ws), under the same limits as over HTTP."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 from datetime import timedelta
@@ -82,6 +83,9 @@ class _Guarded:
             async with aclosing(runner.subscribe(call, plan, request)) as results:
                 async for result in results:
                     yield result
+            if call.service.closing.is_set():
+                # A client takes `complete` as final. uvicorn is about to close with 1012, after which it comes back.
+                await asyncio.Future()
         except Rejected as rejection:
             yield PreExecutionError(None, rejection.errors)
         except UmpireError as refusal:

@@ -3,15 +3,16 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from operator import itemgetter
 
 from umpire.api.declarations import Feature
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches.graphql import MatchFields
 from umpire.api.matches.rest import MatchRoutes
 from umpire.api.service import Service
-from umpire.matches.documents import MatchEvent, MatchExport
+from umpire.games.match_state import MatchState
+from umpire.matches.documents import CreatedMatch, JoinedMatch, MatchEvent, MatchExport
 from umpire.matches.hosting.host import Host
-from umpire.matches.state import MatchState
 
 NEW_MATCHES_AN_HOUR = 500
 
@@ -20,16 +21,16 @@ def feature(service: Service) -> Feature:
     host = Host(service.referee, service.settings.database)
     creations = Limiter(NEW_MATCHES_AN_HOUR if service.settings.rate_limit else 0, 3600, "new matches")
     fields = MatchFields(host, creations)
-    service.readiness["database"] = host.check
+    service.readiness["database"] = host.connection.check
 
     async def attend() -> None:
         await service.closing.wait()
-        host.bells.close()
+        host.listeners.close()
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         # The other routes need no database, so they do not wait for it.
-        tasks = [asyncio.create_task(host.check()), asyncio.create_task(attend())]
+        tasks = [asyncio.create_task(host.connection.open()), asyncio.create_task(attend())]
         try:
             yield
         finally:
@@ -45,6 +46,7 @@ def feature(service: Service) -> Feature:
         queries=fields.queries(),
         mutations=fields.mutations(),
         subscriptions=fields.subscriptions(),
+        identities=dict.fromkeys((MatchState, CreatedMatch, JoinedMatch), itemgetter("id")),
         answered_schemas={"match-state": MatchState, "match-event": MatchEvent, "match-export": MatchExport},
         lifespan=lifespan,
     )

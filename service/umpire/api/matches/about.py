@@ -5,14 +5,22 @@ import re
 from umpire.wire.errors import Malformed
 
 CREATE = "Create a match and take its first seat. The answer has an invitation for the second."
-JOIN = "Take the second seat. An invitation works once."
+JOIN = "Take the second seat. An invitation works once, but for a retry with the same idempotency key."
 STATE = "The state of a match as this token may see it, with what its seat may do now."
 RESOLVE = "Play an operation in a match, sending only what is new. What the rules forbid is no event."
 EVENTS = "The log of a match, in order."
 OPERATIONS = "Everything that can be done in this match, with the schema of its input."
 EXPORT = "A whole match as one file. Once the match has ended, `verify` can check it."
 SPECTATORS = "Make a read-only token. This revokes the last one that this seat made."
-DELETE = "Delete a match and its log for good. Either seat can."
+ODDS = "The odds of an action from the state as it is, for any seat at any time. It changes nothing."
+DELETE = (
+    "Delete a match and its log for good. A guided match goes only for the caller, who concedes it if it is "
+    "unfinished, and is erased once both seats have deleted it."
+)
+SEAT_KEY = (
+    "A random secret of 16 to 255 characters, such as a UUID. The same request with the same key gets the same seat. "
+    "A shorter key is ignored."
+)
 IDEMPOTENCY = "Any text of up to 255 characters. The same request with the same key gives the same event."
 
 

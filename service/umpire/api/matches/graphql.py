@@ -3,12 +3,17 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from typing import Annotated
+
+import pydantic
 
 from umpire.api.declarations import Field
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches import about
 from umpire.api.paging import DEFAULT_LIMIT, MAX_LIMIT, Count, Cursor, connection_of
+from umpire.engine.documents import Odds
+from umpire.games.match_state import MatchState
 from umpire.matches.documents import (
     MAX_EVENTS,
     ActionAnswer,
@@ -17,17 +22,19 @@ from umpire.matches.documents import (
     JoinedMatch,
     JoinRequest,
     MatchEvent,
+    MatchOddsRequest,
     NewMatch,
     SequenceNumber,
     SpectatorPass,
 )
 from umpire.matches.hosting.host import Host
-from umpire.matches.state import MatchOperation, MatchState
+from umpire.matches.state import MatchOperation
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import TooLarge
 from umpire.wire.model import Model, Name
 
 PRICE = 5000
+ODDS_PRICE = 15_000
 EXPORT_PRICE = 50_000
 MAX_EXPORT = 4_000_000
 
@@ -39,8 +46,25 @@ class MatchArguments(Model):
     """The match's id."""
 
 
-class JoinArguments(JoinRequest, MatchArguments):
+class SeatKeyArguments(Model):
+    """What makes it safe to ask for a seat again."""
+
+    idempotency_key: Annotated[str | None, pydantic.Field(description=about.SEAT_KEY)] = None
+
+
+class CreateArguments(SeatKeyArguments, NewMatch):
+    """The match to create."""
+
+
+class JoinArguments(SeatKeyArguments, JoinRequest, MatchArguments):
     """Which match to join."""
+
+
+class OddsArguments(MatchOddsRequest, MatchArguments):
+    """Which action of which match."""
+
+    operation: Name
+    """One of the match's operations."""
 
 
 class ActionArguments(ActionRequest, MatchArguments):
@@ -79,12 +103,13 @@ class MatchFields:
             Field("match", about.STATE, self._state, MatchState, MatchArguments, price=PRICE),
             Field("matchEvents", about.EVENTS, self._events, events, EventsArguments, price=PRICE, size=MAX_LIMIT),
             Field("matchOperations", about.OPERATIONS, self._operations, operations, MatchArguments, price=PRICE),
+            Field("matchOdds", about.ODDS, self._odds, Odds, OddsArguments, price=ODDS_PRICE),
             Field("matchExport", about.EXPORT, self._export, JsonObject, MatchArguments, price=EXPORT_PRICE),
         ]
 
     def mutations(self) -> list[Field]:
         return [
-            Field("createMatch", about.CREATE, self._create, CreatedMatch, NewMatch, price=PRICE),
+            Field("createMatch", about.CREATE, self._create, CreatedMatch, CreateArguments, price=PRICE),
             Field("joinMatch", about.JOIN, self._join, JoinedMatch, JoinArguments, price=PRICE),
             Field("resolveInMatch", about.RESOLVE, self._resolve, ActionAnswer, ActionArguments, price=PRICE),
             Field("admitSpectators", about.SPECTATORS, self._admit, SpectatorPass, MatchArguments, price=PRICE),
@@ -109,7 +134,7 @@ class MatchFields:
         reading = await self._host.events(asked.id, call.bearer, after, limit)
         cursors = [str(event["sequence"]) for event in reading.events]
         return {
-            "totalCount": reading.viewer.fold.sequence,
+            "totalCount": reading.viewer.snapshot.sequence,
             "nodes": reading.events,
             "edges": [{"cursor": str(event["sequence"]), "node": event} for event in reading.events],
             "pageInfo": {
@@ -123,6 +148,11 @@ class MatchFields:
     async def _operations(self, call: Call, arguments: JsonObject) -> list[JsonObject]:
         return list((await self._host.operations(_id(arguments), call.bearer)).values())
 
+    async def _odds(self, call: Call, arguments: JsonObject) -> JsonObject:
+        asked = OddsArguments.read(arguments)
+        viewer = await self._host.look(asked.id, call.bearer)
+        return await call.work(lambda: viewer.odds(asked.operation, {"input": asked.input}), heavy=True)
+
     async def _export(self, call: Call, arguments: JsonObject) -> Json:
         text = b""
         async with aclosing(self._host.export(_id(arguments), call.bearer)) as pieces:
@@ -134,10 +164,11 @@ class MatchFields:
 
     async def _create(self, call: Call, arguments: JsonObject) -> JsonObject:
         self._creations.take(call.client)
-        return await self._host.create(arguments)
+        return await self._host.create(_body(NewMatch, arguments), CreateArguments.read(arguments).idempotency_key)
 
     async def _join(self, _: Call, arguments: JsonObject) -> JsonObject:
-        return await self._host.join(JoinArguments.read(arguments).id, _body(JoinRequest, arguments))
+        asked = JoinArguments.read(arguments)
+        return await self._host.join(asked.id, _body(JoinRequest, arguments), asked.idempotency_key)
 
     async def _resolve(self, call: Call, arguments: JsonObject) -> JsonObject:
         asked, body = ActionArguments.read(arguments), _body(ActionRequest, arguments)

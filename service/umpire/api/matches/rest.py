@@ -12,8 +12,10 @@ from umpire.api.http.answers import Answer
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches import about
-from umpire.api.matches.streams import Stream
+from umpire.api.matches.streams import EVENT_STREAM, Stream
 from umpire.api.paging import PageQuery, page, page_of
+from umpire.engine.documents import Odds
+from umpire.games.match_state import MatchState
 from umpire.matches.documents import (
     ActionAnswer,
     ActionRequest,
@@ -22,21 +24,26 @@ from umpire.matches.documents import (
     JoinRequest,
     MatchEvent,
     MatchExport,
+    MatchOddsRequest,
     NewMatch,
     SequenceNumber,
     SpectatorPass,
 )
 from umpire.matches.hosting.host import Host
-from umpire.matches.state import MatchOperation, MatchState
+from umpire.matches.state import MatchOperation
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
 HEARTBEAT = 15
-EVENT_STREAM = "text/event-stream"
 
 _MATCH = "/v1/matches/{id}"
 _ID = {"id": "The match's id."}
-_LIVE = "The log as server-sent events, each with its sequence as its `id`. The stream ends when the match does."
+_OPERATION = _ID | {"operation": "One of the match's operations."}
+_SEAT_KEY = {"Idempotency-Key": about.SEAT_KEY}
+_LIVE = (
+    "The log as server-sent events, each with its sequence as its `id`. The stream ends when the match does, "
+    "and a client that has heard it all then gets 204."
+)
 
 
 class EventsQuery(PageQuery):
@@ -70,6 +77,7 @@ class MatchRoutes:
                 self._create,
                 "createMatch",
                 about.CREATE,
+                headers=_SEAT_KEY,
                 body=NewMatch,
                 answer=CreatedMatch,
                 status=201,
@@ -82,6 +90,7 @@ class MatchRoutes:
                 "joinMatch",
                 about.JOIN,
                 _ID,
+                headers=_SEAT_KEY,
                 body=JoinRequest,
                 answer=JoinedMatch,
                 refusals=(403, 404, 409, 503),
@@ -92,10 +101,20 @@ class MatchRoutes:
                 self._resolve,
                 "resolveInMatch",
                 about.RESOLVE,
-                path_parameters=_ID | {"operation": "One of the match's operations."},
+                path_parameters=_OPERATION,
                 headers={"Idempotency-Key": about.IDEMPOTENCY},
                 body=ActionRequest,
                 answer=ActionAnswer,
+            ),
+            writing(
+                "POST",
+                _MATCH + "/odds/{operation}",
+                self._odds,
+                "matchOdds",
+                about.ODDS,
+                path_parameters=_OPERATION,
+                body=MatchOddsRequest,
+                answer=Odds,
             ),
             reading("GET", _MATCH, self._state, "match", about.STATE, answer=MatchState),
             reading(
@@ -141,16 +160,22 @@ class MatchRoutes:
 
     async def _create(self, call: Call) -> Answer:
         self._creations.take(call.client)
-        created = await self._host.create(call.document)
+        created = await self._host.create(call.document, call.header("idempotency-key"))
         location = f"{call.service.settings.root_path}/v1/matches/{created['id']}"
         return Answer.json(created, status=201, headers={"location": location})
 
     async def _join(self, call: Call) -> JsonObject:
-        return await self._host.join(call.path["id"], call.document)
+        return await self._host.join(call.path["id"], call.document, call.header("idempotency-key"))
 
     async def _resolve(self, call: Call) -> JsonObject:
         key = call.header("idempotency-key")
         return await self._host.act(call.path["id"], call.bearer, call.path["operation"], call.document, key)
+
+    async def _odds(self, call: Call) -> Answer:
+        viewer = await self._host.look(call.path["id"], call.bearer)
+        return await call.work(
+            lambda: Answer.json(viewer.odds(call.path["operation"], call.document)).prepared(call.headers), heavy=True
+        )
 
     async def _state(self, call: Call) -> JsonObject:
         return await self._host.state(call.path["id"], call.bearer)
@@ -161,7 +186,7 @@ class MatchRoutes:
         reading = await self._host.events(call.path["id"], call.bearer, after, query.limit)
         return {
             "items": reading.events,
-            "totalCount": max(0, reading.viewer.fold.sequence - query.after),
+            "totalCount": max(0, reading.viewer.snapshot.sequence - query.after),
             "nextCursor": str(after + len(reading.events)) if reading.more else None,
         }
 
@@ -174,8 +199,12 @@ class MatchRoutes:
         saved_as = {"content-disposition": f'attachment; filename="match-{id}.json"'}
         return await Stream.begun(call, self._host.export(id, call.bearer), "application/json", saved_as)
 
-    async def _live(self, call: Call) -> Response:
-        after = about.sequence_at(call.header("last-event-id") or None, "", call.query.after)
+    async def _live(self, call: Call) -> Response | Answer:
+        heard = call.header("last-event-id") or None
+        after = about.sequence_at(heard, "", call.query.after)
+        snapshot = (await self._host.look(call.path["id"], call.bearer)).snapshot
+        if snapshot.result and after >= snapshot.sequence and (heard or not call.query.state):
+            return Answer(b"", status=204)  # An EventSource reconnects after anything else that succeeds.
         return await Stream.begun(call, self._messages(call, after), EVENT_STREAM, {"x-accel-buffering": "no"})
 
     async def _messages(self, call: Call, after: int) -> AsyncGenerator[bytes]:
@@ -184,7 +213,10 @@ class MatchRoutes:
                 events = reading.events if reading else ()
                 messages = [b"id: %d\ndata: %b\n\n" % (event["sequence"], to_json(event)) for event in events]
                 if reading and call.query.state and not reading.more:
-                    messages.append(b"event: state\ndata: %b\n\n" % to_json(await self._host.shown(reading.viewer)))
+                    snapshot, state = reading.viewer.snapshot, await self._host.shown(reading.viewer)
+                    # With no event to give it an id, a client would come back for the last state for ever.
+                    id = b"id: %d\n" % snapshot.sequence if snapshot.result and not events else b""
+                    messages.append(b"%bevent: state\ndata: %b\n\n" % (id, to_json(state)))
                 yield b"".join(messages) or b":\n\n"
 
     async def _admit(self, call: Call) -> JsonObject:

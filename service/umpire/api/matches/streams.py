@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Mapping
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
@@ -10,6 +10,8 @@ from starlette.types import Receive, Scope, Send
 from umpire.api.http.answers import NO_STORE
 from umpire.api.http.call import Call
 from umpire.wire.errors import UmpireError
+
+EVENT_STREAM = "text/event-stream"
 
 
 class Stream(Response):
@@ -40,12 +42,15 @@ class Stream(Response):
             leaving.cancel()
 
     async def _send(self, send: Send) -> None:
-        # The match may be deleted or its database fail. The client learns which when it asks again.
-        with suppress(UmpireError):
+        try:
             piece = self._first
             while piece:
                 await send({"type": "http.response.body", "body": piece, "more_body": True})
                 piece = await anext(self._rest, b"")
+        except UmpireError:
+            # The match was deleted or its database failed, and the client learns which when it asks again.
+            if self.media_type != EVENT_STREAM:
+                return  # The connection is then broken off, so that half a file does not pass for a whole one.
         await send({"type": "http.response.body"})
 
 

@@ -1,54 +1,72 @@
-"""Waking listeners. A bell carries no event: each listener reads the log at its own pace, and holds up nobody."""
+"""Waking the listeners of a match when it changes. Each then reads the log at its own pace, and holds up nobody."""
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import aclosing, contextmanager, suppress
+from dataclasses import dataclass, field
+from operator import methodcaller
+from time import monotonic
 
 from umpire.matches.hosting.connection import RETRY_AFTER, StoreConnection
 from umpire.matches.hosting.stored import StoreFailure
+from umpire.matches.hosting.tasks import SharedTasks
 from umpire.wire.errors import Unavailable
 
 MAX_LISTENERS = 2000
 MAX_LISTENERS_A_TOKEN = 100
 POLL = 0.2
-"""The seconds between looks at an SQLite file, which other workers write to without a word."""
-POLL_BESIDE_NOTICES = 5
+"""The seconds between looks at a database that does not tell of other processes' writes."""
+POLL_BESIDE_NOTICES = 2
 
 
-class Bells:
+@dataclass
+class Audience:
+    """The listeners of one match."""
+
+    seats: dict[asyncio.Event, str | None] = field(default_factory=dict)
+    """The seat of each listener, by the event that wakes it."""
+    wakings: int = 0
+    polled_revision: int | None = None
+    shared: SharedTasks = field(default_factory=SharedTasks)
+    """What they would otherwise each read or compute."""
+
+
+class Listeners:
     def __init__(self, connection: StoreConnection) -> None:
         self.closed = False
+        self.audiences: dict[str, Audience] = {}
         self._connection = connection
-        self._listeners: dict[str, dict[asyncio.Event, str | None]] = {}
         self._watcher: asyncio.Task[None] | None = None
+        self._hears_notices = False
 
     @contextmanager
     def listening(self, id: str, seat: str | None) -> Iterator[asyncio.Event]:
-        """A bell that rings when the match may have changed. Spectators cannot use up a seat's room."""
-        others = self._listeners.get(id, {})
-        crowded = sum(each == seat for each in others.values()) >= MAX_LISTENERS_A_TOKEN
-        if crowded or sum(map(len, self._listeners.values())) >= MAX_LISTENERS:
+        """An event that is set when the match may have changed. Spectators cannot use up a seat's room."""
+        audience = self.audiences.get(id) or Audience()
+        crowded = sum(each == seat for each in audience.seats.values()) >= MAX_LISTENERS_A_TOKEN
+        if crowded or sum(len(each.seats) for each in self.audiences.values()) >= MAX_LISTENERS:
             raise Unavailable("TOO_MANY_LISTENERS", "Too many are listening. Try again later, or poll the events.")
-        bell = asyncio.Event()
-        self._listeners.setdefault(id, others)[bell] = seat
+        changed = asyncio.Event()
+        self.audiences.setdefault(id, audience).seats[changed] = seat
         if self._watcher is None or self._watcher.done():
             self._watcher = asyncio.create_task(self._watch())
         try:
-            yield bell
+            yield changed
         finally:
-            del others[bell]
-            if not others:
-                del self._listeners[id]
+            del audience.seats[changed]
+            if not audience.seats:
+                del self.audiences[id]
 
-    def ring(self, id: str) -> None:
-        for bell in self._listeners.get(id, ()):
-            bell.set()
+    def wake(self, *ids: str) -> None:
+        for audience in filter(None, map(self.audiences.get, ids)):
+            audience.wakings += 1
+            for changed in audience.seats:
+                changed.set()
 
     def close(self) -> None:
         """End every listener's stream. They resume from their last sequence, here or at another server."""
         self.closed = True
-        for id in self._listeners:
-            self.ring(id)
+        self.wake(*self.audiences)
 
     async def wait_closed(self) -> None:
         if self._watcher:
@@ -58,35 +76,39 @@ class Bells:
     async def _watch(self) -> None:
         """Hear of what other processes write."""
         async with asyncio.TaskGroup() as group:
-            if self._connection.notifies:
+            if self._connection.is_postgresql:
                 group.create_task(self._listen())
-            await self._poll(POLL_BESIDE_NOTICES if self._connection.notifies else POLL)
+            polled = 0.0
+            while True:
+                await asyncio.sleep(POLL)
+                if self.audiences and not (self._hears_notices and monotonic() < polled + POLL_BESIDE_NOTICES):
+                    with suppress(Unavailable):
+                        await self._poll()
+                    polled = monotonic()
 
-    async def _poll(self, interval: float) -> None:
-        seen: dict[str, int] = {}
-        while True:
-            await asyncio.sleep(interval)
-            if ids := list(self._listeners):
-                with suppress(Unavailable):
-                    seen = await self._ring_changed(ids, seen)
-
-    async def _ring_changed(self, ids: list[str], seen: dict[str, int]) -> dict[str, int]:
-        revisions = await self._connection.run(lambda store: store.revisions(ids))
-        for id in ids:
-            if id not in revisions or revisions[id] != seen.get(id):
-                self.ring(id)
-        return revisions
+    async def _poll(self) -> None:
+        asked = self.audiences.copy()
+        revisions = await self._connection.run(methodcaller("revisions", list(asked)))
+        for id, audience in asked.items():
+            if id not in revisions or revisions[id] != audience.polled_revision:
+                audience.polled_revision = revisions.get(id)
+                self.wake(id)
 
     async def _listen(self) -> None:
-        while True:
+        """Behind a connection pooler there are no notices, and this returns."""
+        while not self.closed:
             try:
                 store = await self._connection.run(lambda store: store)
-                async for id in store.notices():
-                    # No id means that the channel has just opened, and anything may have been missed.
-                    for each in [id] if id else self._listeners:
-                        self.ring(each)
+                async with aclosing(store.notices()) as notices:
+                    async for id in notices:
+                        self._hears_notices = True
+                        # No id means that the channel has just opened, and anything may have been missed.
+                        self.wake(*[id] if id else self.audiences)
+                return
             except StoreFailure as failure:
-                self._connection.report(failure)
+                if not self.closed:
+                    self._connection.report(failure)
             except Unavailable:
                 pass
+            self._hears_notices = False
             await asyncio.sleep(RETRY_AFTER)

@@ -1,26 +1,33 @@
 """Reading and writing matches. It knows no rule."""
 
 import json
+import secrets
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
+from collections.abc import AsyncGenerator, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, bindparam
 
-from umpire.matches.hosting.storage.database import Database, Unusable
+from umpire.matches.hosting.storage.database import Database, failure
 from umpire.matches.hosting.storage.tables import events, matches
-from umpire.matches.hosting.stored import StoredMatch, StoreFailure, no_such_match
+from umpire.matches.hosting.stored import StoredMatch, StoreFailure, Write, no_such_match
 from umpire.wire.documents import JsonObject
 
-CHANNEL = "umpire_matches"
+TRIAL_BYTES = 8000
+"""More than a new match or an ordinary event takes."""
 
-_MATCH = sa.select(matches).where(matches.c.id == bindparam("match"))
-_LOCKED_MATCH = _MATCH.with_for_update()
-_UPDATE = sa.update(matches).where(matches.c.id == bindparam("match"))
+_IS_MATCH = matches.c.id == bindparam("match")
+_IS_AS_READ = matches.c.revision == bindparam("read")
+_MATCH = sa.select(matches).where(_IS_MATCH)
+_CREATED_WITH = sa.select(matches).where(matches.c.creation_key == bindparam("key"))
+_UPDATE = sa.update(matches).where(_IS_MATCH, _IS_AS_READ)
+_ERASE = sa.delete(matches).where(_IS_MATCH, _IS_AS_READ)
+# A match's id is hexadecimal, and so sorts before a trial's.
+_ERASE_TRIALS = sa.delete(matches).where(matches.c.id > "t", _IS_MATCH | (matches.c.changed_at < bindparam("before")))
 _ADD_EVENT = sa.insert(events)
 _IN_MATCH = events.c.match_id == bindparam("match")
-_BY_KEY = sa.select(events.c.event, events.c.request_digest).where(
+_MADE_WITH = sa.select(events.c.event, events.c.request_digest).where(
     _IN_MATCH, events.c.idempotency_key == bindparam("key")
 )
 _RANGE = (
@@ -28,138 +35,116 @@ _RANGE = (
     .where(_IN_MATCH, events.c.sequence > bindparam("after"), events.c.sequence <= bindparam("last"))
     .order_by(events.c.sequence)
 )
-_NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, bindparam("match")))
-
-
-class Change:
-    """One match, which no other writer can have until the transaction ends.
-
-    Work that raises must have written nothing, since the transaction goes on. So it writes last.
-    """
-
-    def __init__(self, connection: Connection, id: str, *, notify: bool) -> None:
-        self._connection = connection
-        self._notify = notify
-        self._id = {"match": id}
-        self.match = _stored(connection, _LOCKED_MATCH, id)
-
-    def earlier(self, key: str) -> tuple[JsonObject, str] | None:
-        """The event that was made under an idempotency key, and the digest of its request."""
-        row = self._connection.execute(_BY_KEY, self._id | {"key": key}).first()
-        return (json.loads(row.event), row.request_digest) if row else None
-
-    def append(self, event: JsonObject, key: str | None, request_digest: str | None) -> None:
-        text = json.dumps(event, separators=(",", ":"))
-        self.match.log_bytes += len(text)
-        row = {"match_id": self.match.id, "sequence": event["sequence"], "event": text}
-        self.save()
-        self._connection.execute(_ADD_EVENT, row | {"idempotency_key": key, "request_digest": request_digest})
-
-    def save(self) -> None:
-        self.match.revision += 1
-        self._connection.execute(_UPDATE, self._id | _columns(self.match))
-        self._announce()
-
-    def delete(self) -> None:
-        self._connection.execute(sa.delete(matches).where(matches.c.id == self.match.id))
-        self._announce()
-
-    def _announce(self) -> None:
-        if self._notify:
-            self._connection.execute(_NOTIFY, self._id)
 
 
 class Store:
-    """Every method blocks, but for `notices`, and raises StoreFailure if the database fails."""
+    """Every method blocks, but for `notices` and `disconnect`, and raises StoreFailure if the database fails."""
 
     def __init__(self, address: str, connections: int) -> None:
+        """Connect and migrate."""
         with _failures():
-            self._database = Database(address, connections)
+            self._database = _database(address, connections)
+            try:
+                self._database.prepare()
+            except BaseException:
+                self._database.close()
+                raise
 
     def close(self) -> None:
-        self._database.engine.dispose()
+        self._database.close()
 
-    def create(self, match: StoredMatch) -> None:
-        with _failures(), self._database.writing() as connection:
-            connection.execute(sa.insert(matches), {"id": match.id, "seed": match.seed} | _columns(match))
+    def disconnect(self) -> None:
+        self._database.disconnect()
+
+    def notices(self) -> AsyncGenerator[str]:
+        return self._database.notices()
 
     def match(self, id: str) -> StoredMatch:
-        with _failures(), self._database.reading() as connection:
-            return _stored(connection, _MATCH, id)
+        row = self._first(_MATCH, match=id)
+        if row is None:
+            raise no_such_match()
+        return StoredMatch.read(row)
 
-    def events(self, id: str, after: int, last: int, max_bytes: int | None = None) -> list[JsonObject]:
+    def created_with(self, key: str) -> tuple[StoredMatch, str] | None:
+        """The match that was created under an idempotency key, and the digest of its request."""
+        row = self._first(_CREATED_WITH, key=key)
+        return (StoredMatch.read(row), row["creation_digest"]) if row else None
+
+    def event_made_with(self, id: str, key: str) -> tuple[str, str] | None:
+        """The text of the event that was made under an idempotency key, and the digest of its request."""
+        row = self._first(_MADE_WITH, match=id, key=key)
+        return (row["event"], row["request_digest"]) if row else None
+
+    def events(self, id: str, after: int, last: int, max_bytes: int) -> list[JsonObject]:
         """The events from `after` to `last`, stopping at the first that passes `max_bytes`."""
         found, size = [], 0
         query = {"match": id, "after": after, "last": last}
-        with _failures(), self._database.reading() as connection, connection.scalars(_RANGE, query) as texts:
+        with _failures(), self._database.engine.connect() as connection, connection.scalars(_RANGE, query) as texts:
             for text in texts:
-                found.append(json.loads(text))
+                found.append(text)
                 size += len(text)
-                if max_bytes and size > max_bytes:
+                if size > max_bytes:
                     break
-        if after < last and not found:
+        if not found:
             raise no_such_match()
-        return found
+        return [json.loads(text) for text in found]
 
     def revisions(self, ids: Collection[str]) -> dict[str, int]:
         query = sa.select(matches.c.id, matches.c.revision).where(matches.c.id.in_(ids))
-        with _failures(), self._database.reading() as connection:
+        with _failures(), self._database.engine.connect() as connection:
             return {row.id: row.revision for row in connection.execute(query)}
 
-    def change(self, jobs: Sequence[tuple[str, Callable[[Change], object]]]) -> list[object]:
-        """Do some work on each of some matches in one transaction, and give what each returned or raised."""
-        results: list[object] = []
+    def write(self, writes: Sequence[Write]) -> list[bool]:
+        """Make some writes in one transaction, and say of each whether it was made."""
         with _failures(), self._database.writing() as connection:
-            for id, work in jobs:
-                try:
-                    results.append(work(Change(connection, id, notify=self._database.shared)))
-                except sa.exc.SQLAlchemyError:
-                    raise
-                except Exception as error:
-                    results.append(error)
-        return results
+            return [self._write(connection, each) for each in writes]
 
-    async def notices(self) -> AsyncIterator[str]:
-        """The id of each match that any server changes, from PostgreSQL's LISTEN. First comes an empty one."""
-        import psycopg
+    def try_writing(self) -> None:
+        """Store a match and erase it. Nothing less shows a full disk, a standby or a lost privilege."""
+        id, now = f"trial-{secrets.token_hex(12)}", int(time.time())
+        blank = {"revision": 0, "seed": "", "token_hashes": "", "log_bytes": 0, "changed_at": now}
+        with _failures():
+            with self._database.writing() as connection:
+                connection.execute(
+                    sa.insert(matches), blank | {"id": id, "snapshot": secrets.token_hex(TRIAL_BYTES // 2)}
+                )
+                connection.execute(_ADD_EVENT, {"match_id": id, "sequence": 1, "event": ""})
+            with self._database.writing() as connection:
+                # Also what a process that was killed between these two transactions left.
+                connection.execute(_ERASE_TRIALS, {"match": id, "before": now - 60})
 
-        address = self._database.engine.url.set(drivername="postgresql")
-        options: JsonObject = address.translate_connect_args(username="user", database="dbname") | dict(address.query)
-        try:
-            async with await psycopg.AsyncConnection.connect(autocommit=True, **options) as connection:
-                await connection.execute(f"LISTEN {CHANNEL}")
-                yield ""
-                async for notice in connection.notifies():
-                    yield notice.payload
-        except psycopg.Error as error:
-            raise StoreFailure(_first_line(error)) from None
+    def _write(self, connection: Connection, write: Write) -> bool:
+        if write.revision is None:
+            return connection.execute(self._database.add_match, write.match).rowcount > 0
+        as_read = {"match": write.id, "read": write.revision}
+        if not connection.execute(_UPDATE if write.match else _ERASE, as_read | (write.match or {})).rowcount:
+            return False
+        if write.event:
+            connection.execute(_ADD_EVENT, write.event)
+        self._database.announce(connection, write.id)
+        return True
+
+    def _first(self, query: sa.Executable, **values: str) -> JsonObject | None:
+        with _failures(), self._database.engine.connect() as connection:
+            row = connection.execute(query, values).mappings().first()
+        return dict(row) if row else None
 
 
-def _stored(connection: Connection, query: sa.Executable, id: str) -> StoredMatch:
-    row = connection.execute(query, {"match": id}).first()
-    if row is None:
-        raise no_such_match()
-    return StoredMatch.read(id, row.seed, json.loads(row.token_hashes), row.snapshot, row.revision, row.log_bytes)
+def _database(address: str, connections: int) -> Database:
+    if address.startswith("sqlite"):
+        from umpire.matches.hosting.storage.sqlite import Sqlite
 
-
-def _columns(match: StoredMatch) -> JsonObject:
-    return {
-        "revision": match.revision,
-        "token_hashes": json.dumps(match.keys),
-        "snapshot": match.fold.model_dump_json(),
-        "log_bytes": match.log_bytes,
-        "changed_at": int(time.time()),
-    }
+        return Sqlite(address, connections)
+    try:
+        from umpire.matches.hosting.storage.postgresql import Postgresql
+    except ImportError:
+        raise StoreFailure("PostgreSQL needs the driver: pip install 'wargame-umpire[postgresql]'") from None
+    return Postgresql(address, connections)
 
 
 @contextmanager
 def _failures() -> Iterator[None]:
     try:
         yield
-    except (sa.exc.SQLAlchemyError, OSError, Unusable) as error:
-        raise StoreFailure(_first_line(getattr(error, "orig", None) or error)) from None
-
-
-def _first_line(error: BaseException) -> str:
-    # PostgreSQL's further lines can quote a whole row.
-    return str(error).partition("\n")[0]
+    except (sa.exc.SQLAlchemyError, OSError) as error:
+        raise failure(error) from None

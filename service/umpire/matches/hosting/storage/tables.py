@@ -1,8 +1,8 @@
 """The tables as the latest migration leaves them. JSON is kept as text, so that both databases return it unchanged."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Integer, MetaData, String, Table, Text, UniqueConstraint
+from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, MetaData, String, Table, Text, UniqueConstraint
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -16,6 +16,10 @@ matches = Table(
     Column("snapshot", Text, nullable=False),
     Column("log_bytes", BigInteger, nullable=False),
     Column("changed_at", BigInteger, nullable=False),
+    Column("shares", Text),
+    Column("creation_key", String(64)),
+    Column("creation_digest", String(71)),
+    Index("one_match_a_key", "creation_key", unique=True),
 )
 
 events = Table(
