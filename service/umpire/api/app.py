@@ -70,13 +70,13 @@ class App:
             return await Router(lifespan=self._lifespan)(scope, receive, send)
         peer = scope.get("client")
         client = self.proxies.client(peer[0] if peer else "", scope["headers"])
-        call = Call(self.service, scope, client, next(self.ids))
+        call = Call(self.service, scope, receive, client, next(self.ids))
         if scope["type"] == "websocket":
             sockets = (await self.graphql.loaded(call)).sockets
             return await sockets.serve(call, self._path(scope), self._limiter, receive, send)
         started = perf_counter()
         try:
-            route, answer = await self._answer(call, receive)
+            route, answer = await self._answer(call)
         except ClientDisconnect:
             return None
         finally:
@@ -103,7 +103,7 @@ class App:
         if self.service.settings.access_log:
             self._log.add(call.request_id, call.client, call.scope["method"], route, status, seconds)
 
-    async def _answer(self, call: Call, receive: Receive) -> tuple[str, Answer | Response]:
+    async def _answer(self, call: Call) -> tuple[str, Answer | Response]:
         """The route as it was declared, and its answer."""
         path, method, route = self._path(call.scope), call.scope["method"], ""
         try:
@@ -114,10 +114,12 @@ class App:
                 self._limiter.take(call.client)
             endpoint = self._routes.find(call, path)
             route = endpoint.path
+            if endpoint.body:
+                require_json(call)
+            if endpoint.streamed:
+                return route, await handle(endpoint, call)
             if endpoint.body or endpoint.upload:
-                if endpoint.body:
-                    require_json(call)
-                call.body = await self._bodies.receive(call, receive, endpoint.max_body)
+                call.body = await self._bodies.receive(call, endpoint.max_body)
             return route, await self._cached(endpoint, call, path)
         except UmpireError as refusal:
             return route, Answer.refusing(refusal, call.request_id)

@@ -33,7 +33,7 @@ class Endpoint:
     """A REST route.
 
     The handler answers with JSON, a model, an Answer or a Starlette response, and refuses with an UmpireError. One that
-    is not `async` is moved off the event loop when it is `heavy`, its body is large or its client has been costly.
+    is not `async` is moved off the event loop when it is `heavy`, its body is large or its operation proves long.
     """
 
     method: str
@@ -53,6 +53,10 @@ class Endpoint:
     """The JSON that it takes, of one shape or any of several, which the handler is to read from `call.document`."""
     upload: bool = False
     """True if it takes a file's bytes, of any media type, in `call.body`."""
+    streamed: bool = False
+    """True if its `async` handler reads the body itself, from `call.chunks`."""
+    routed: bool = True
+    """False if it only gives OpenAPI the types of a path that a more general endpoint serves."""
     max_body: int = MAX_BODY
     answer: Shape | None = None
     status: int = 200

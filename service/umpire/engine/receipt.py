@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from umpire.dice.sources import Dice, ImpossibleFace, SeededDice, TableDice, new_seed
+from umpire.dice.sources import Dice, ImpossibleFace, SeededDice, TableDice
+from umpire.engine.allowance import draw_seed
 from umpire.engine.documents import FORMAT, DiceRequest
 from umpire.engine.operation import AnyOperation
 from umpire.engine.stops import Stop, Waiting
@@ -19,7 +20,7 @@ def resolve(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: DiceRe
     """Play a request with the dice that it names."""
     seed, given = (dice.seed, dice.faces) if dice else (None, None)
     if seed is None and given is None:
-        seed = new_seed()
+        seed = draw_seed()
     try:
         receipt = play(operation, ruleset, input, TableDice(given or ()) if seed is None else SeededDice(seed), seed)
     except ImpossibleFace as error:

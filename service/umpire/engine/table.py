@@ -6,6 +6,7 @@ from typing import NoReturn, TypeVar
 from umpire.dice import rolling
 from umpire.dice.expression import Pool
 from umpire.dice.sources import Dice
+from umpire.engine.allowance import check_allowance
 from umpire.engine.documents import MAX_FACES, Pending, Side
 from umpire.engine.stops import Illegal, Waiting
 from umpire.rulebook.record import Record, RulesetFault, Status
@@ -15,6 +16,8 @@ from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Malformed
 
 Option = TypeVar("Option", bound=bool | int | str)
+
+DIE_MICROSECONDS = 10  # With the work that follows from it.
 
 
 class Table:
@@ -37,6 +40,7 @@ class Table:
 
     def note(self, record: Record, kind: str, text: str, /, **values: Json) -> None:
         """Add a step, which takes the faces of the last throw. Name its values in camelCase."""
+        check_allowance()
         faces: list[int] = []
         if self._unexplained:
             faces, values["sides"] = self._unexplained
@@ -59,6 +63,7 @@ class Table:
             raise Malformed.at("/input", "TOO_MANY_DICE", f"This would take more than {MAX_FACES:,} dice.")
         if count <= 0:
             return []
+        check_allowance(count * DIE_MICROSECONDS)
         faces = self._dice.draw(count, sides)
         self.faces += faces
         if len(faces) < count:

@@ -5,6 +5,8 @@ import pytest
 
 from umpire.api.http import workload
 from umpire.api.http.workload import Workload
+from umpire.engine import receipt
+from umpire.engine.allowance import check_allowance, draw_seed
 from umpire.wire.errors import TooMany
 
 
@@ -89,3 +91,37 @@ def test_a_job_in_steps_stops_when_it_is_no_longer_wanted(monkeypatch):
     with pytest.raises(ConnectionError):
         asyncio.run(Workload(lambda _: None).run_in_steps("a", steps, gone))
     assert next(steps) == 1
+
+
+BARRAGE = {
+    "firer": {"ballisticSkill": 4},
+    "weapons": [{"type": "Assault 100", "count": 40, "range": 24, "strength": 4}],
+    "distance": 12,
+    "target": {"toughness": 4, "save": 3},
+}
+
+
+def test_a_small_request_for_many_dice_leaves_the_loop_on_either_transport(api, monkeypatch):
+    finished, digest = [], receipt.digest
+    monkeypatch.setattr(receipt, "digest", lambda part: finished.append(threading.current_thread()) or digest(part))
+    query = (
+        'mutation ($in: ShootingInput!) { resolveShooting(ruleset: "mayhem-40k", input: $in) { outcome { shots } } }'
+    )
+    over_rest = api.post("/v1/resolve/shooting", json={"ruleset": "mayhem-40k", "input": BARRAGE}).json()
+    over_graphql = api.data(query, **{"in": BARRAGE})["resolveShooting"]
+    assert over_rest["outcome"]["shots"] == over_graphql["outcome"]["shots"] == 4000
+    assert [thread.name.partition("_")[0] for thread in finished] == ["work", "work"]
+
+
+def test_a_job_that_is_begun_again_keeps_its_seeds(monkeypatch):
+    monkeypatch.setattr(workload, "PLAYING_SECONDS", 1000)
+    tries = []
+
+    def job():
+        tries.append([draw_seed(), draw_seed()])
+        check_allowance(10**10)
+        return draw_seed()
+
+    last = asyncio.run(Workload(lambda _: None).run("a", job))
+    assert tries[0] == tries[1]
+    assert len({*tries[0], last}) == 3

@@ -24,6 +24,7 @@ from graphql import (
     get_variable_values,
 )
 from pydantic_core import to_json
+from starlette.requests import ClientDisconnect
 
 from umpire.api.declarations import Field
 from umpire.api.graphql.errors import Rejected, as_error, coded
@@ -82,6 +83,8 @@ class Answering:
                 try:
                     arguments = self.arguments(field.definition, field.nodes[0])
                     self.give(key, arguments, await field.source.resolve(self.call, arguments))
+                except ClientDisconnect:
+                    raise
                 except Exception as error:
                     self._roots[key] = error
             if not await work(lambda key=key, field=field: self.add(key, field)):  # type: ignore[misc]

@@ -57,6 +57,8 @@ class Plan:
         self.root_type = operation.operation.value.capitalize()
         self.awaits = any(iscoroutinefunction(each.resolve) for each in fields)
         """True if a resolver waits for something, so that it has to run on the event loop."""
+        self.reads_on_loop = any(iscoroutinefunction(each.resolve) and not each.heavy for each in fields)
+        """True if a resolver reads its arguments on the event loop, as those of matches do."""
         self.heavy = any(each.heavy for each in fields)
         self.lasting = all(each.lasting for each in fields)
         self.size = len(tokens) * TOKEN_BYTES + 3 * tokens[-1].end

@@ -25,7 +25,7 @@ T = TypeVar("T")
 CACHE_BYTES = 12_000_000
 LIGHT_QUERY = 600
 LIGHT_COST = 10_000
-MAX_AWAITING_BODY = 250_000  # The variables of an operation that waits are checked on the event loop.
+MAX_AWAITING_BODY = 250_000
 
 _PARTS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
 
@@ -83,9 +83,9 @@ class Runner:
             return await call.work(
                 lambda: finish(_result(Answering(plan, call, request.variables).run())), heavy=plan.heavy, large=large
             )
-        if len(call.body) > MAX_AWAITING_BODY:
+        if plan.reads_on_loop and len(call.body) > MAX_AWAITING_BODY:
             raise TooLarge("TOO_LARGE", f"The limit for these fields is a body of {MAX_AWAITING_BODY:,} bytes.")
-        answering = Answering(plan, call, request.variables)
+        answering = await call.work(lambda: Answering(plan, call, request.variables))
         await answering.run_waiting(partial(call.work, heavy=plan.heavy, large=large))
         return await call.work(lambda: finish(_result(answering)), large=large)
 

@@ -4,12 +4,11 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 
-from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from umpire.api.http.call import LIGHT_BODY, Call
 from umpire.api.http.refusals import WrongMediaType
-from umpire.wire.errors import TooLarge, TooMany, Unavailable, quoted
+from umpire.wire.errors import TooMany, Unavailable, quoted
 
 MAX_HELD = 80_000_000
 MAX_HELD_EACH = 40_000_000
@@ -37,21 +36,13 @@ class Bodies:
     def __init__(self) -> None:
         self._held: Counter[str] = Counter()
 
-    async def receive(self, call: Call, receive: Receive, limit: int) -> bytes:
-        if call.headers.get(b"content-encoding", b"identity").lower() != b"identity":
-            raise WrongMediaType("WRONG_MEDIA_TYPE", "Send the body as it is, with no Content-Encoding.")
-        stated, body = int(call.headers.get(b"content-length", 0)), bytearray()
-        while max(stated, len(body)) <= limit:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                raise ClientDisconnect
-            body += message.get("body", b"")
-            call.received = not message.get("more_body")
+    async def receive(self, call: Call, limit: int) -> bytes:
+        body = bytearray()
+        async for chunk in call.chunks(limit):
+            body += chunk
             if len(body) > LIGHT_BODY:
                 self._hold(call, len(body))
-            if call.received and len(body) <= limit:
-                return bytes(body)
-        raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
+        return bytes(body)
 
     def release(self, call: Call) -> None:
         self._held -= Counter({call.client: call.held})

@@ -1,18 +1,21 @@
 """One request, as its handler sees it."""
 
+import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
-from starlette.types import Scope
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope
 
+from umpire.api.http.refusals import WrongMediaType
 from umpire.api.service import Service
 from umpire.api.shapes import unwrapped
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, read_json
-from umpire.wire.errors import Malformed, TooLarge, Unreadable, pointer, quoted
+from umpire.wire.errors import Malformed, TooLarge, Unavailable, Unreadable, pointer, quoted
 from umpire.wire.model import Model
 
 T = TypeVar("T")
@@ -41,9 +44,10 @@ class Call:
     pins = 0
     """How many times a ruleset was asked for by its exact version."""
 
-    def __init__(self, service: Service, scope: Scope, client: str, request_id: str) -> None:
+    def __init__(self, service: Service, scope: Scope, receive: Receive, client: str, request_id: str) -> None:
         self.service = service
         self.scope = scope
+        self._receive = receive
         self.client = client
         self.request_id = request_id
         self.headers: dict[bytes, bytes] = dict(scope["headers"])
@@ -65,6 +69,30 @@ class Call:
         scheme, _, token = str(value).strip().partition(" ")
         return token.strip() if scheme.lower() == "bearer" else None
 
+    async def chunks(self, limit: int) -> AsyncIterator[bytes]:
+        """The body as it arrives. Only a `streamed` endpoint has it still to read."""
+        if self.headers.get(b"content-encoding", b"identity").lower() != b"identity":
+            raise WrongMediaType("WRONG_MEDIA_TYPE", "Send the body as it is, with no Content-Encoding.")
+        stated, size = int(self.headers.get(b"content-length", 0)), 0
+        while stated <= limit and not self.received:
+            message = await self._receive()
+            if message["type"] == "http.disconnect":
+                raise ClientDisconnect
+            self.received = not message.get("more_body")
+            size += len(chunk := message.get("body", b""))
+            if size > limit:
+                break
+            yield chunk
+        if stated > limit or size > limit:
+            raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
+
+    async def departure(self) -> None:
+        """Wait until the client has gone. A WebSocket cancels its operations itself."""
+        if self.scope["type"] == "websocket":
+            await asyncio.Future()
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
+
     @cached_property
     def document(self) -> Json:
         """The body as JSON. Its values are counted first, since an empty list takes 30 times its size in memory."""
@@ -77,10 +105,25 @@ class Call:
         return self.service.referee.library.ruleset(name)
 
     def work(self, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> Awaitable[T]:
-        """Compute something without stalling other requests. It may run on another thread."""
+        """Compute something without stalling other requests. It may run on another thread, or be begun twice."""
         return self.service.workload.run(
             self.client, job, heavy=heavy or len(self.body) > HEAVY_BODY, large=large or len(self.body) > LIGHT_BODY
         )
+
+    async def work_in_steps(self, steps: Iterable[T]) -> list[T]:
+        """Collect what a long job yields, in turns with other heavy work, for as long as the answer is wanted."""
+        leaving = asyncio.create_task(self.departure())
+
+        def check() -> None:
+            if leaving.done():
+                raise ClientDisconnect
+            if self.service.closing.is_set():
+                raise Unavailable("NOT_READY", "The server is shutting down.")
+
+        try:
+            return await self.service.workload.run_in_steps(self.client, steps, check)
+        finally:
+            leaving.cancel()
 
     def parameters(self) -> dict[str, str]:
         """The query string as it was sent."""

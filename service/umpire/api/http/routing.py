@@ -23,7 +23,7 @@ class NoParameters(Model):
 class Routes:
     def __init__(self, endpoints: Iterable[Endpoint]) -> None:
         paths: dict[str, dict[str, Endpoint]] = {}
-        for endpoint in endpoints:
+        for endpoint in (each for each in endpoints if each.routed):
             paths.setdefault(endpoint.path, {})[endpoint.method] = endpoint
             if endpoint.method == "GET":
                 paths[endpoint.path]["HEAD"] = endpoint
@@ -71,7 +71,7 @@ async def handle(endpoint: Endpoint, call: Call) -> Answer | Response:
         call.query = call.read_query(endpoint.query or NoParameters)
     if not iscoroutinefunction(endpoint.handler):
         return await call.work(lambda: _answer(endpoint, call, endpoint.handler(call)), heavy=endpoint.heavy)
-    if endpoint.body:
+    if endpoint.body and not endpoint.streamed:
         await call.work(lambda: call.document)
     return _answer(endpoint, call, await endpoint.handler(call))
 

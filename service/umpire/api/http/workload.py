@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 from time import monotonic, thread_time
 from typing import TypeVar
 
+from umpire.engine.allowance import Allowance, Exceeded
 from umpire.wire.errors import TooMany, Unavailable
 
 T = TypeVar("T")
 
 MAX_WAITING = 512
 MAX_WAITING_EACH = 128
+PLAYING_SECONDS = 0.004
 LIGHT_SECONDS = 0.01
 # Work that looked light and was not runs up a debt of this many times its length.
 # Past the grace, its client stays off the loop.
@@ -26,28 +28,31 @@ MAX_LONG_JOBS = 2
 
 
 class Workload:
-    """Light work is done at once. The rest has two lanes, so that a long query never waits behind odds or imports."""
+    """Light work is done at once. Heavy work, large requests and long operations each wait in a lane of their own."""
 
     def __init__(self, count_seconds: Callable[[float], None]) -> None:
         self._heavy = _Lane(count_seconds)
         self._large = _Lane(count_seconds)
+        self._playing = _Lane(count_seconds)
         self._in_debt: dict[str, float] = {}
         self._long_jobs = asyncio.Semaphore(MAX_LONG_JOBS)
 
     async def run(self, client: str, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> T:
         if heavy:
             return await self._heavy.run(client, job)
-        # A few bytes can ask for many dice, so the client's last requests count too.
         if large or (client in self._in_debt and self._in_debt[client] > monotonic() + GRACE_SECONDS):
             return await self._large.run(client, job)
-        started = thread_time()
+        started, allowance = thread_time(), Allowance(PLAYING_SECONDS)
         try:
-            return job()
+            return allowance.run(job)
+        except Exceeded:
+            pass
         finally:
             if (spent := thread_time() - started) > LIGHT_SECONDS:
                 now = monotonic()
                 self._in_debt = {other: until for other, until in self._in_debt.items() if until > now}
                 self._in_debt[client] = self._in_debt.get(client, now) + spent * DEBT
+        return await self._playing.run(client, lambda: allowance.run_again(job))
 
     async def run_in_steps(self, client: str, steps: Iterable[T], check: Callable[[], None] = lambda: None) -> list[T]:
         """Collect what a long job yields, a turn at a time, so that other heavy jobs get in between.
