@@ -34,6 +34,12 @@ def test_the_odds_of_a_d66_are_those_of_its_rolls(expression):
     assert odds("roll", MAYHEM, {"expression": expression}) == walked_odds("roll", MAYHEM, {"expression": expression})
 
 
+def test_a_dropped_d66_is_both_its_faces():
+    step = resolve("roll", MAYHEM, {"expression": "2D66kh1"}, [4, 1, 2, 6])["trail"][0]
+    assert (step["values"]["dropped"], step["values"]["total"]) == ([2, 3], 41)
+    assert step["text"].endswith("read as 41, 26, and dropped the 26.")
+
+
 def test_the_first_version_has_a_die_of_66_sides():
     assert outcome("roll", f"{MAYHEM}@1.0.0", {"expression": "D66"}, [9])["total"] == 9
 

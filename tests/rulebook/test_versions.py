@@ -42,6 +42,14 @@ def test_the_version_that_is_revised_has_to_be_another_that_is_loaded(tmp_path, 
     assert [(fault.code, fault.place.pointer) for fault in read_rulesets([tmp_path]).faults] == [(code, "/revises")]
 
 
+def test_a_new_version_has_to_name_its_bases_again(tmp_path):
+    manifest = {"id": "club", "version": "1.1.0", "name": "Club", "summary": "Ours.", "revises": "1.0.0"}
+    write(tmp_path)
+    write(tmp_path, version="1.1.0", files={"ruleset.json": manifest})
+    [fault] = read_rulesets([tmp_path]).faults
+    assert (fault.code, '["mayhem-40k@1.0.0"]' in fault.suggestion) == ("MISSING_FIELD", True)
+
+
 @pytest.fixture
 def shipped(tmp_path):
     """Ships a base and a game in a second version with the given patch, and gives the record as each version has it."""

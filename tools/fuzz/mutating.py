@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
-from tools.fuzz.trees import NUMBERS, TEXTS, Grafter
+from tools.fuzz.trees import NUMBERS, TEXTS, JsonMutator
 from umpire.matches.log import event_digest
 from umpire.wire.documents import Json, digest
 from umpire.wire.errors import UmpireError
@@ -25,13 +25,13 @@ class Mutator:
     def __init__(self, seeds: Sequence[bytes], raw: Callable[[bytes], bytes]) -> None:
         """`raw` is the fuzzer's own change of bytes, which knows what the code has compared them with."""
         self.seeds, self.raw, self.random = seeds, raw, Random()
-        self.grafter = Grafter(_documents(seeds), self.random, self._garbled)
+        self.json_mutator = JsonMutator(_documents(seeds), self.random, self._garbled)
 
     def json(self, data: bytes, change: Callable[[Json], None] | None = None) -> bytes:
         if self.random.random() >= _RAW:
             with suppress(*_WRONG_SHAPE):
                 document = json.loads(data)
-                (change or self.grafter.change)(document)
+                (change or self.json_mutator.change)(document)
                 return encoded(document)
         return self.raw(data)
 
@@ -76,7 +76,7 @@ def receipt(data: bytes, mutator: Mutator) -> bytes:
 
     def change(document: Json) -> None:
         part = mutator.random.choice((document["input"],) * 4 + (document["dice"], document))
-        mutator.grafter.change(part)
+        mutator.json_mutator.change(part)
         if part is document["input"] and mutator.random.random() < 0.7:
             document["dice"] = {"seed": str(mutator.random.random()), "faces": []}
 
@@ -91,7 +91,7 @@ def export(data: bytes, mutator: Mutator) -> bytes:
         del document["events"][mutator.random.randint(1, len(document["events"])) :]
         event = document["events"][-1]
         request = {name: event[name] for name in ("player", "operation", "input", "faces", "secret")}
-        mutator.grafter.change(mutator.random.choice((event["input"], request, request, event, document)))
+        mutator.json_mutator.change(mutator.random.choice((event["input"], request, request, event, document)))
         event |= {name: value for name, value in request.items() if name in event}
         with suppress(*_WRONG_SHAPE):
             document["digest"] = digest(document["match"])

@@ -22,7 +22,7 @@ def places(tree: Json) -> Iterator[Place]:
         yield from places(tree[key])
 
 
-class Grafter:
+class JsonMutator:
     """Changes trees with extreme values, and with what the same field holds in other documents."""
 
     def __init__(self, documents: Iterable[Json], random: Random, garble: Callable[[str], str]) -> None:

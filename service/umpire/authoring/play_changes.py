@@ -73,7 +73,9 @@ class _Side:
             receipt = play(operation, self.ruleset, example.input, TableDice(example.faces))
         except (UmpireError, ImpossibleFace):
             return {"status": _REFUSED}
-        noticed: JsonObject = _uncited({name: receipt[name] for name in ("status", "outcome", "pending", "violations")})
+        noticed: JsonObject = _without_citations(
+            {name: receipt[name] for name in ("status", "outcome", "pending", "violations")}
+        )
         return noticed
 
     def measures(self, example: Example) -> list[JsonObject]:
@@ -133,18 +135,21 @@ def _ending(answer: JsonObject) -> str:
     return f"{answer['status']} ({offences})" if offences else str(answer["status"])
 
 
-def _uncited(value: Json) -> Json:
+def _without_citations(value: Json) -> Json:
     if isinstance(value, list):
-        return [_uncited(item) for item in value]
+        return [_without_citations(item) for item in value]
     if isinstance(value, dict):
-        return {key: _uncited(item) for key, item in value.items() if key not in ("rule", "message", "purpose")}
+        return {
+            key: _without_citations(item) for key, item in value.items() if key not in ("rule", "message", "purpose")
+        }
     return value
 
 
 def _odds_changes(before: list[JsonObject], after: list[JsonObject], flags: set[str]) -> Iterator[OddsChange]:
     # Where one side has no odds, the request is refused or illegal there, which its status shows.
-    for old, new in zip(before, after, strict=False):
-        if old["chances"] != new["chances"]:
+    earlier = {measure["name"]: measure for measure in before}
+    for new in after:
+        if (old := earlier.get(new["name"])) and old["chances"] != new["chances"]:
             text = _chances_in_words(old, new, is_flag=old["name"] in flags)
             yield OddsChange(measure=old["name"], mean_before=old["mean"], mean_after=new["mean"], text=text)
 

@@ -16,7 +16,7 @@ _STEPS = (-3, -2, -1, -1, 1, 1, 2, 3, 6)
 _SMALL = 12
 
 
-class Chooser:
+class SeededChoices:
     """Choices from the receipts' own seeded dice, so they are the same on every machine and every Python."""
 
     def __init__(self, seed: str) -> None:
@@ -42,7 +42,7 @@ class Variations:
         for each in inputs:
             self._remember("", each)
 
-    def varied(self, input: JsonObject, choose: Chooser) -> JsonObject:
+    def varied(self, input: JsonObject, choose: SeededChoices) -> JsonObject:
         for _ in range(1 + choose.below(3)):
             input = self._changed_object(self._schema, input, choose)
         return input
@@ -57,7 +57,7 @@ class Variations:
             for key, item in value.items() if isinstance(value, dict) else ():
                 self._remember(key, item)
 
-    def _changed(self, name: str, schema: JsonObject, value: Json, choose: Chooser) -> Json:
+    def _changed(self, name: str, schema: JsonObject, value: Json, choose: SeededChoices) -> Json:
         schema = self._resolved(schema)
         if isinstance(value, list) and "items" in schema:
             return self._changed_list(name, schema["items"], value, choose)
@@ -66,14 +66,14 @@ class Variations:
         if isinstance(value, bool):
             return not value
         if isinstance(value, int | float) and "enum" not in schema and not choose.one_in(3):
-            moved = value + choose.pick(_STEPS) * _grain(value)
+            moved = value + choose.pick(_STEPS) * _step_size(value)
             return max(schema.get("minimum", moved), min(moved, schema.get("maximum", moved)))
         if isinstance(value, str) and "enum" not in schema and _DIGITS.search(value) and choose.one_in(2):
             number = choose.pick(list(_DIGITS.finditer(value)))
             return f"{value[: number.start()]}{max(1, int(number[0]) + choose.pick(_STEPS))}{value[number.end() :]}"
         return self._fresh(name, schema, choose)
 
-    def _changed_object(self, schema: JsonObject, value: JsonObject, choose: Chooser) -> JsonObject:
+    def _changed_object(self, schema: JsonObject, value: JsonObject, choose: SeededChoices) -> JsonObject:
         # A conformance suite has no player to ask.
         names = [name for name in schema.get("properties", ()) if name != "ask"]
         if not names:
@@ -86,14 +86,14 @@ class Variations:
             return {key: item for key, item in value.items() if key != name}
         return value | {name: self._changed(name, field, value[name], choose)}
 
-    def _changed_list(self, name: str, schema: JsonObject, items: list[Json], choose: Chooser) -> list[Json]:
+    def _changed_list(self, name: str, schema: JsonObject, items: list[Json], choose: SeededChoices) -> list[Json]:
         if not items or choose.one_in(4):
             return [*items, self._fresh(name, schema, choose)]
         index = choose.below(len(items))
         instead = [] if choose.one_in(4) else [self._changed(name, schema, items[index], choose)]
         return [*items[:index], *instead, *items[index + 1 :]]
 
-    def _fresh(self, name: str, schema: JsonObject, choose: Chooser) -> Json:
+    def _fresh(self, name: str, schema: JsonObject, choose: SeededChoices) -> Json:
         schema = self._resolved(schema)
         kind, seen = schema.get("type"), self._seen.get(name)
         if options := schema.get("enum") or self._ids(schema):
@@ -121,6 +121,6 @@ class Variations:
         return definition | inner
 
 
-def _grain(value: float) -> int:
+def _step_size(value: float) -> int:
     """Points come in fifties, and bids have to."""
     return 50 if value >= 100 and value % 50 == 0 else 1

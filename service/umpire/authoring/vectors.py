@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.authoring.claims import FORMAT
-from umpire.authoring.random_inputs import Chooser, Variations
+from umpire.authoring.random_inputs import SeededChoices, Variations
 from umpire.dice.sources import SeededDice
 from umpire.engine.documents import DiceUsed
 from umpire.engine.examples import LeadingFaces
@@ -22,7 +22,7 @@ from umpire.wire.model import Model
 
 _TRIES = 25
 _SEARCH = 150  # Tries at an illegal request, for an operation whose examples have none.
-_MAX_PARENTS = 200
+_MAX_SOURCES = 200
 _MAX_FACES = 500
 
 
@@ -62,45 +62,45 @@ class Vector(Model):
     """Why it is illegal, in order."""
 
 
-class _Line:
-    """The requests of one operation under one ruleset, bred from its examples."""
+class _Requests:
+    """The requests of one operation under one ruleset, made by varying its examples."""
 
     def __init__(self, operation: AnyOperation, ruleset: Ruleset, examples: list[Example], seed: str) -> None:
         self.operation = operation
         self._ruleset = ruleset
         self._seed = f"{seed}/{ruleset.id}/{operation.name}"
-        self._choose = Chooser(self._seed)
+        self._choose = SeededChoices(self._seed)
         self._serial = count()
         own = [each for each in examples if each.operation == operation.name]
         self._variations = Variations(operation.input.model_json_schema(), ruleset, (each.input for each in own))
-        self._parents: dict[Status, list[JsonObject]] = {Status.RESOLVED: [], Status.ILLEGAL: []}
+        self._sources: dict[Status, list[JsonObject]] = {Status.RESOLVED: [], Status.ILLEGAL: []}
         for each in own:
-            self._adopt(self._play({name: value for name, value in each.input.items() if name != "ask"}, each.faces))
+            self._keep(self._play({name: value for name, value in each.input.items() if name != "ask"}, each.faces))
         for _ in range(_SEARCH):
-            if self._parents[Status.ILLEGAL] or not self._parents[Status.RESOLVED]:
+            if self._sources[Status.ILLEGAL] or not self._sources[Status.RESOLVED]:
                 break
-            child = self._child(Status.RESOLVED)
-            self._adopt(child if child and child["status"] == Status.ILLEGAL else None)
+            varied = self._varied(Status.RESOLVED)
+            self._keep(varied if varied and varied["status"] == Status.ILLEGAL else None)
 
     def can_give(self, status: Status) -> bool:
-        return bool(self._parents[status])
+        return bool(self._sources[status])
 
     def next(self, status: Status) -> JsonObject:
         """A receipt of that status."""
         for _ in range(_TRIES):
             # A legal request that is changed a little finds new ways to be illegal.
-            parent = Status.RESOLVED if self.can_give(Status.RESOLVED) and self._choose.one_in(2) else status
-            if (child := self._child(parent)) and child["status"] == status:
+            source = Status.RESOLVED if self.can_give(Status.RESOLVED) and self._choose.one_in(2) else status
+            if (varied := self._varied(source)) and varied["status"] == status:
                 if self._choose.one_in(4):
-                    self._adopt(child)
-                return child
-        return self._choose.pick(self._parents[status])
+                    self._keep(varied)
+                return varied
+        return self._choose.pick(self._sources[status])
 
-    def _child(self, status: Status) -> JsonObject | None:
-        parent = self._choose.pick(self._parents[status])
+    def _varied(self, status: Status) -> JsonObject | None:
+        source = self._choose.pick(self._sources[status])
         # An example's own faces reach the rare branches, and orders make sense only with their roll.
-        faces = parent["dice"]["faces"] if self._choose.one_in(3) else ()
-        return self._play(self._variations.varied(parent["input"], self._choose), faces)
+        faces = source["dice"]["faces"] if self._choose.one_in(3) else ()
+        return self._play(self._variations.varied(source["input"], self._choose), faces)
 
     def _play(self, input: JsonObject, faces: Sequence[int]) -> JsonObject | None:
         seed = f"{self._seed}/{next(self._serial)}"
@@ -111,9 +111,9 @@ class _Line:
             return None
         return receipt if len(receipt["dice"]["faces"]) <= _MAX_FACES else None
 
-    def _adopt(self, receipt: JsonObject | None) -> None:
-        if receipt and len(parents := self._parents[Status(receipt["status"])]) < _MAX_PARENTS:
-            parents.append(receipt)
+    def _keep(self, receipt: JsonObject | None) -> None:
+        if receipt and len(sources := self._sources[Status(receipt["status"])]) < _MAX_SOURCES:
+            sources.append(receipt)
 
 
 class Suite:
@@ -124,27 +124,29 @@ class Suite:
     ) -> None:
         chosen = list(dict.fromkeys(map(referee.library.ruleset, rulesets))) or _games(referee)
         wanted = {referee.operation(name, chosen[0] if len(chosen) == 1 else None) for name in operations}
-        lines = [
-            _Line(operation, ruleset, [each for record in ruleset.records.values() for each in record.examples], seed)
+        makers = [
+            _Requests(
+                operation, ruleset, [each for record in ruleset.records.values() for each in record.examples], seed
+            )
             for ruleset in chosen
             for operation in referee.offered(ruleset)
             if operation in wanted or not wanted
         ]
-        turns = [(line, status) for status in (Status.RESOLVED, Status.ILLEGAL) for line in lines]
-        turns = [(line, status) for line, status in turns if line.can_give(status)]
-        if missing := sorted(each.name for each in wanted - {line.operation for line, _ in turns}):
+        turns = [(maker, status) for status in (Status.RESOLVED, Status.ILLEGAL) for maker in makers]
+        turns = [(maker, status) for maker, status in turns if maker.can_give(status)]
+        if missing := sorted(each.name for each in wanted - {maker.operation for maker, _ in turns}):
             raise NotFound("NO_VECTORS", f"These rulesets have no example of {', '.join(missing)} to start from.")
         if not turns:
             raise NotFound("NO_VECTORS", "These rulesets have no example to start from.")
         # Each operation comes once legal and once illegal, before any comes again under another ruleset.
-        firsts = {(line.operation, status): (line, status) for line, status in reversed(turns)}.values()
+        firsts = {(maker.operation, status): (maker, status) for maker, status in reversed(turns)}.values()
         self._turns = sorted(turns, key=lambda turn: turn not in firsts)
         self.covering_size = len(firsts)
         """The fewest vectors that have every operation legal and, where it can be, illegal."""
 
     def __iter__(self) -> Iterator[JsonObject]:
-        for number, (line, status) in enumerate(cycle(self._turns), 1):
-            yield _vector(line.next(status), number)
+        for number, (maker, status) in enumerate(cycle(self._turns), 1):
+            yield _vector(maker.next(status), number)
 
 
 def _games(referee: Referee) -> list[Ruleset]:

@@ -82,6 +82,11 @@ class Pool(Expression):
     """True for a D66 that is two D6, and not one die of 66 sides."""
 
     @property
+    def faces_each(self) -> int:
+        """How many dice are really thrown for each one of the pool."""
+        return 2 if self.tens_and_units else 1
+
+    @property
     def scores(self) -> Sequence[int]:
         """What one die can show, in ascending order. Each is as likely as the next."""
         return D66_SCORES if self.tens_and_units else range(1, self.sides + 1)

@@ -41,6 +41,11 @@ class Thrown:
         """Whether each two faces are read as tens and units."""
         return len(self.faces) > len(self.scores)
 
+    def scores_at(self, indexes: Sequence[int]) -> list[int]:
+        """The scores of the dice that some indexes into `faces` stand for."""
+        each = len(self.faces) // len(self.scores)
+        return [self.scores[index // each] for index in indexes[::each]]
+
 
 class Thrower(Protocol):
     """Throws the dice, and hears of each throw once, before the next."""
@@ -75,7 +80,7 @@ def _roll_pool(pool: Pool, thrower: Thrower) -> int:
     kept: list[_Die] = []
     throw, count = 0, pool.count
     while True:
-        faces = tuple(thrower.throw(count * (2 if pool.tens_and_units else 1), sides, throw > 0))
+        faces = tuple(thrower.throw(count * pool.faces_each, sides, throw > 0))
         scores = _scores(pool, faces)
         kept += (_Die(throw, place, score) for place, score in enumerate(scores))
         kept, dropped, again = _modify(kept, modifiers)
@@ -87,8 +92,8 @@ def _roll_pool(pool: Pool, thrower: Thrower) -> int:
             halved=halved,
             faces=faces,
             scores=scores,
-            rerolled=tuple(die.place for die in again if die.throw == throw),
-            dropped=tuple(die.place for die in dropped if die.throw == throw),
+            rerolled=_face_indexes(pool, again, throw),
+            dropped=_face_indexes(pool, dropped, throw),
             rerolled_earlier=tuple(die.score for die in again if die.throw < throw),
             dropped_earlier=tuple(die.score for die in dropped if die.throw < throw),
             kept=tuple(die.score for die in kept),
@@ -105,6 +110,11 @@ def _scores(pool: Pool, faces: tuple[int, ...]) -> tuple[int, ...]:
     if pool.tens_and_units:
         return tuple(10 * tens + units for tens, units in zip(faces[::2], faces[1::2], strict=True))
     return tuple((face + 1) // 2 for face in faces) if pool.sides == 3 else faces
+
+
+def _face_indexes(pool: Pool, dice: list[_Die], throw: int) -> tuple[int, ...]:
+    each = pool.faces_each
+    return tuple(die.place * each + offset for die in dice if die.throw == throw for offset in range(each))
 
 
 def _modify(dice: list[_Die], modifiers: deque[Reroll | Drop]) -> tuple[list[_Die], list[_Die], list[_Die]]:
@@ -130,8 +140,8 @@ def describe(event: Thrown) -> str:
     converted = event.halved or event.paired
     if converted:
         text += f", {'halved to' if event.halved else 'read as'} {listed(event.scores)}"
-    again = [*event.rerolled_earlier, *(event.scores[index] for index in event.rerolled)]
-    if dropped := [*event.dropped_earlier, *(event.scores[index] for index in event.dropped)]:
+    again = [*event.rerolled_earlier, *event.scores_at(event.rerolled)]
+    if dropped := [*event.dropped_earlier, *event.scores_at(event.dropped)]:
         text += f"{',' if converted else ''} and dropped {_named(dropped, [*event.kept, *again])}"
     if again:
         return f"{text}; {_named(again, event.kept)} {'is' if len(again) == 1 else 'are'} rolled again"

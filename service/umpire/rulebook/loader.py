@@ -1,5 +1,6 @@
 """Finding the rulesets in some folders, stacking each on its bases, and collecting every fault on the way."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
@@ -53,6 +54,7 @@ def read_rulesets(folders: Iterable[Path], *, drafts: bool = False) -> Loaded:
         for manifest, stack in _stacked(layers, faults).items()
         if not all(layer.is_shipped for layer in stack)
     }
+    faults += _without_bases(given, layers)
     faults += [fault for stack in stacks.values() for fault in stack.faults]
     faults += [fault for layer in (*given, *layers.values()) for fault in layer.faults]
     if not errors(faults):
@@ -114,6 +116,15 @@ def _with_earlier_versions(own: Layer, inherited: list[Layer], layers: Mapping[s
         by_first_version.setdefault(versions(layer)[0], []).append(layer)
     below = (layer for group in by_first_version.values() for layer in group)
     return list(dict.fromkeys((*below, *versions(own))))
+
+
+def _without_bases(given: list[Layer], layers: Mapping[str, Layer]) -> Iterator[Fault]:
+    """A version names its bases itself, and one that forgot to would lose all their records."""
+    for layer in given:
+        earlier = layers[layer.revised].manifest if layer.revised in layers and layer.revised else None
+        if earlier and earlier.extends and layer.manifest and "extends" not in layer.manifest.model_fields_set:
+            advice = f'Add "extends": {json.dumps(earlier.extends)}, or newer versions of those.'
+            yield Fault(layer.place.below("/extends"), "MISSING_FIELD", '"extends" is not inherited.', advice)
 
 
 def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, dict[str, str]]) -> Iterator[Fault]:

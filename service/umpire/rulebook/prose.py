@@ -2,7 +2,9 @@
 
 from umpire.wire.documents import Json
 
-PROSE = frozenset({"summary", "question", "reason", "unplayed", "provenance", "concerns", "examples", "moreExamples"})
+PROSE = frozenset(
+    {"summary", "question", "reason", "unplayed", "provenance", "concerns", "examples", "moreExamples", "readings"}
+)
 # The keys of these are names of an author's choosing, and may be any word.
 NAMED_VALUES = ("numbers", "switches", "rolls")
 
