@@ -30,6 +30,8 @@ def test_an_unchanged_answer_is_a_304_in_either_encoding(api):
         ("/v1/rulesets/mayhem-40k@1.0.0/bundle", True),
         ("/v1/records/mayhem-40k/ambush?ruleset=mayhem-40k@1.0.0", True),
         ('/graphql?query={ruleset(id:"coc@1.0.0"){id}}', True),
+        ('/graphql?query={ruleset(id:"coc@1.0.0"){operations{totalCount}}}', False),
+        ('/graphql?query={search(text:"pinned",ruleset:"coc@1.0.0"){totalCount}}', False),
         ("/v1/rulesets/mayhem-40k/bundle", False),
         ("/v1/rulesets/mayhem-40k@1.0.0/operations", False),
         ("/v1/rulesets/mayhem-40k@1.0.0/operations/roll", False),

@@ -1,4 +1,7 @@
+from itertools import count
+
 import pytest
+from graphql import get_introspection_query
 
 from umpire.api.graphql import answering
 
@@ -24,14 +27,14 @@ def many(field, times):
     "query",
     [
         STRATAGEMS.format("", cycle(3)),
-        "query ($n: Int) " + STRATAGEMS.format("(first: $n)", cycle(2)),
+        "query ($n: Int = 1000) " + STRATAGEMS.format("(first: $n)", cycle(2)),
         doubling(15),
         "{ " + many('oddsRoll(ruleset: "coc", input: {expression: "d6"}) { operation }', 61) + " }",
         "mutation { " + many('resolveRoll(ruleset: "coc") { status }', 151) + " }",
         "{ " + many("__schema { types { fields { name description type { name } } } }", 100) + " }",
         "{ " + many("operations { nodes { inputSchema } }", 30) + " }",
     ],
-    ids=["a cycle", "an unknown page size", "fragments", "odds", "mutations", "introspection", "schemas"],
+    ids=["a cycle", "a default page size", "fragments", "odds", "mutations", "introspection", "schemas"],
 )
 def test_a_costly_query_is_refused_before_it_runs(api, query):
     answer = api.graphql(query)
@@ -41,6 +44,30 @@ def test_a_costly_query_is_refused_before_it_runs(api, query):
 
 def test_a_smaller_page_costs_less(api):
     assert api.data(STRATAGEMS.format("(first: 1)", cycle(2)))
+
+
+def test_a_page_is_priced_by_the_value_that_is_sent_each_time(api):
+    query = "query ($n: Int) " + STRATAGEMS.format("(first: $n)", cycle(2))
+    assert api.error(query, n=1000)["code"] == "QUERY_TOO_COSTLY"
+    assert len(api.data(query, n=1)["ruleset"]["stratagems"]["nodes"]) == 1
+    assert api.error(query)["code"] == api.error(query, n=None)["code"] == "QUERY_TOO_COSTLY"
+    assert api.error(query, n="1")["status"] < 500
+
+
+def test_many_small_odds_fit_one_query(api):
+    odds = 'oddsRoll(ruleset: "mayhem-40k", input: {expression: "d6"}) { measures { mean chances { fraction } } }'
+    assert [each["measures"][0]["mean"] for each in api.data("{" + many(odds, 40) + "}").values()] == [3.5] * 40
+
+
+def test_heavy_fields_stop_when_the_query_has_had_its_time(api, monkeypatch):
+    monkeypatch.setattr(answering, "thread_time", count(step=3).__next__)
+    odds = 'oddsRoll(ruleset: "mayhem-40k", input: {expression: "d8"}) { operation }'
+    error = api.graphql("{" + many(odds, 4) + "}")["errors"][0]
+    assert (error["path"], error["extensions"]["code"]) == (["a2"], "QUERY_TOO_COSTLY")
+
+
+def test_introspection_is_within_the_limit(api):
+    assert api.data(get_introspection_query(input_value_deprecation=True))["__schema"]["types"]
 
 
 def test_every_rule_with_its_rulings_and_examples_is_within_the_limit(api):
@@ -80,7 +107,16 @@ def test_a_pathological_query_is_refused_cleanly(api, query):
     assert len(response.content) < 10_000
 
 
-def test_an_answer_that_outgrows_its_estimate_is_stopped(api, monkeypatch):
+@pytest.mark.parametrize(
+    "query",
+    [
+        STRATAGEMS.format("", "id name summary"),
+        '{ ruleset(id: "mayhem-40k") { rule(id: "none") { id } stratagems { nodes { id name summary } } } }',
+        '{ __type(name: "Query") { fields { name description } } }',
+    ],
+    ids=["projected", "with an error", "introspection"],
+)
+def test_an_answer_that_outgrows_its_estimate_is_stopped(api, monkeypatch, query):
     monkeypatch.setattr(answering, "MAX_SPENT", 50)
-    answer = api.graphql(STRATAGEMS.format("", "id name summary"))
+    answer = api.graphql(query)
     assert (answer["data"], [error["extensions"]["code"] for error in answer["errors"]]) == (None, ["QUERY_TOO_COSTLY"])
