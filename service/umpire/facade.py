@@ -6,14 +6,15 @@ from pathlib import Path
 
 from pydantic.alias_generators import to_camel
 
+from umpire import games
 from umpire.analysis.comparison import compare
 from umpire.analysis.conversions import Conversions, conversions
 from umpire.analysis.documents import Comparison
 from umpire.analysis.worth import StratagemWorths, stratagem_worth
 from umpire.authoring.claims import ClaimVerdict, check_claim
 from umpire.authoring.diff import RulesetDiff, diff
-from umpire.authoring.lint import checked_referee
 from umpire.engine.documents import Odds, Resolution, Verdict
+from umpire.engine.loading import load
 from umpire.engine.referee import Referee
 from umpire.games.wh40k.army import Army
 from umpire.matches.verifying import verify
@@ -24,7 +25,7 @@ from umpire.wire.documents import Json, plain, read_json
 
 def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
     """Every operation, with the shipped rulesets and those in the `data` folders, which have to pass lint."""
-    return checked_referee(map(Path, data))
+    return load(games.operations(), map(Path, data))
 
 
 class Umpire:

@@ -84,6 +84,20 @@ class Setting:
     stratagems: tuple[str, ...] = ()
     opponent_stratagems: tuple[str, ...] = ()
 
+    def described(self, operation: str) -> str:
+        if operation == CLOSE_COMBAT:
+            through = " through cover" if self.cover or self.cover_save else ""
+            return f"One round is fought, {f'after a charge{through}' if self.charged else 'with no charge'}."
+        firer = "stands still" if self.movement is Rate.STATIONARY else f"has moved ({self.movement.words})"
+        stances = {
+            f"is in {self.cover and self.cover.words} cover": self.cover,
+            f"has a {self.cover_save}+ cover save": self.cover_save,
+            "is behind the stratagem's markers": self.behind,
+            "has gone to ground": self.gone_to_ground,
+        }
+        target = " and ".join(words for words, holds in stances.items() if holds) or "is in the open"
+        return f'The firer {firer}{" at night" * self.night}, {self.distance:g}" from a target that {target}.'
+
 
 class Budget:
     """A limit on the work of many odds. Each adds its share, so that costly ones cannot starve those that follow."""

@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from umpire.analysis.attacks import (
+    CLOSE_COMBAT,
     SHOOTING,
     Attacks,
     Budget,
@@ -20,7 +21,6 @@ from umpire.analysis.attacks import (
 )
 from umpire.analysis.documents import AttackSituation, CompareRequest, ComparisonCell, Variant
 from umpire.analysis.zones import in_needed_zones
-from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.games.wh40k.army import Army, ArmyUnit
 from umpire.rulebook.ruleset import Ruleset
@@ -30,11 +30,13 @@ from umpire.wire.errors import Malformed
 MAX_CELLS = 30_000
 MAX_INPUT_BYTES = 50_000_000
 
-_SHOOTING_MEASURES = ("casualties", "destroyed", "unsavedWounds", "glancingHits", "penetratingHits", "shots", "shock")
-_COMBAT_MEASURES = (
-    *("defenderCasualties", "defenderDestroyed", "defenderWoundsLost", "defenderShock"),
-    *("attackerCasualties", "attackerWins"),
-)
+_MEASURES = {
+    SHOOTING: ("casualties", "destroyed", "unsavedWounds", "glancingHits", "penetratingHits", "shots", "shock"),
+    CLOSE_COMBAT: (
+        *("defenderCasualties", "defenderDestroyed", "defenderWoundsLost", "defenderShock"),
+        *("attackerCasualties", "attackerWins"),
+    ),
+}
 _EMPTY_CELL = dict.fromkeys(field.alias or name for name, field in ComparisonCell.model_fields.items())
 
 
@@ -58,15 +60,15 @@ class Matrix:
         """Each variant comes with its ruleset, which need not be one of the referee's."""
         self.operation = referee.operation(request.operation, ruleset)
         self.ruleset = ruleset
-        self._armies = request.attacker, request.defender or standard_targets()
-        _check_cells(len(self._armies[0].units), len(self._armies[1].units), len(variants))
-        self._attackers, self._targets = (ready_units(army, ruleset) for army in self._armies)
+        self.armies = request.attacker, request.defender or standard_targets()
+        _check_cells(len(self.armies[0].units), len(self.armies[1].units), len(variants))
+        self._attackers, self._targets = (ready_units(army, ruleset) for army in self.armies)
         budget = Budget()
-        self._variants = {
-            variant.name: _attacks(referee.operation(request.operation, rules), rules, request, variant, at, budget)
-            for index, (variant, rules) in enumerate(variants)
-            for at in [f"/variants/{index}"]
-        }
+        self._variants: dict[str, Attacks] = {}
+        for index, (variant, rules) in enumerate(variants):
+            setting = _setting(request, variant, rules, f"/variants/{index}")
+            operation = referee.operation(request.operation, rules)
+            self._variants[variant.name] = Attacks(operation, rules, setting, _MEASURES[operation.name], budget)
         self._check_size()
 
     @classmethod
@@ -104,11 +106,15 @@ class Matrix:
         return {
             "operation": self.operation.name,
             "ruleset": stamp(self.ruleset),
-            "attackers": _headings(self._armies[0]),
-            "targets": _headings(self._armies[1]),
+            "attackers": _headings(self.armies[0]),
+            "targets": _headings(self.armies[1]),
             "variants": variants,
             "cells": list(cells),
         }
+
+    def describe(self) -> str:
+        """How the units stand in the first variant."""
+        return next(iter(self._variants.values())).setting.described(self.operation.name)
 
     def _check_size(self) -> None:
         """Every cell repeats its two units, so a few huge units could make a huge answer."""
@@ -138,9 +144,7 @@ def _too_large(how: str) -> Malformed:
     return Malformed.at("", "COMPARISON_TOO_LARGE", f"{how} Compare fewer units or variants at a time.")
 
 
-def _attacks(
-    operation: AnyOperation, ruleset: Ruleset, request: CompareRequest, variant: Variant, at: str, budget: Budget
-) -> Attacks:
+def _setting(request: CompareRequest, variant: Variant, ruleset: Ruleset, at: str) -> Setting:
     # Only now is the ruleset known in which to look up the stratagems.
     variant = Variant.read(variant.as_json(), at=at, context=ruleset)
     setting = Setting(stratagems=variant.stratagems, opponent_stratagems=variant.opponent_stratagems)
@@ -152,8 +156,7 @@ def _attacks(
             detail = f"{ruleset.id} has no kinds of cover. Give the cover save instead."
             raise Malformed.at(f"{at if variant.cover else ''}/cover", "UNKNOWN_VALUE", detail)
         setting = replace(setting, cover=None)
-    wanted = _SHOOTING_MEASURES if operation.name == SHOOTING else _COMBAT_MEASURES
-    return Attacks(operation, ruleset, in_needed_zones(setting, ruleset), wanted, budget)
+    return in_needed_zones(setting, ruleset)
 
 
 def _headings(army: Army) -> list[JsonObject]:

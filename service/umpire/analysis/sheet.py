@@ -2,13 +2,16 @@
 
 import csv
 import io
+import re
 
 from umpire.wire.documents import Json, JsonObject
 
+_SIDES = ("attackers", "targets")
 _FIGURES = (
     *("casualties", "pointsDestroyed", "pointsPer100", "destroyChance", "wounds", "shots", "shock"),
     *("attackerCasualties", "pointsLost", "winChance", "notApplied", "reason"),
 )
+_TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
@@ -25,13 +28,11 @@ def as_csv(comparison: JsonObject) -> str:
     return sheet.getvalue()
 
 
-_SIDES = ("attackers", "targets")
-
-
 def _entry(value: Json) -> Json:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front, as OWASP advises."""
     if isinstance(value, list):
         value = ", ".join(value)
-    if isinstance(value, str) and (value[:1].isspace() or value.startswith(_FORMULA_SIGNS)):
-        return "'" + value
-    return value
+    if not isinstance(value, str):
+        return value
+    words = _TERMINAL_CONTROLS.sub("\N{REPLACEMENT CHARACTER}", value)
+    return "'" + words if words[:1].isspace() or words.startswith(_FORMULA_SIGNS) else words

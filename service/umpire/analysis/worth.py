@@ -135,11 +135,12 @@ class Valuation:
         self._ruleset = ruleset = referee.library.ruleset(request.ruleset)
         self._own, self._theirs = ready_units(request.army, ruleset), ready_units(request.opponent, ruleset)
         self._own_names, self._their_names = request.army.unit_names(), request.opponent.unit_names()
+        self.stratagems = sorted(ruleset.all(Stratagem), key=lambda each: each.id)
         self._budget = Budget()
         self._attacks: dict[tuple[str, Setting], Attacks] = {}
 
     def __iter__(self) -> Iterator[JsonObject | None]:
-        for stratagem in sorted(self._ruleset.all(Stratagem), key=lambda each: each.id):
+        for stratagem in self.stratagems:
             fields = yield from self._worth(stratagem)
             yield StratagemWorth(stratagem=stratagem.id, name=stratagem.name, **fields).as_json()
 

@@ -3,7 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from time import monotonic
+from typing import TypeVar
 
 from rich import box
 from rich.console import Console
@@ -12,6 +14,10 @@ from rich.text import Text
 
 from umpire.wire.documents import Json
 from umpire.wire.errors import UmpireError
+
+T = TypeVar("T")
+
+QUIET_SECONDS = 0.5
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -39,6 +45,17 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: 
 def say_json(document: Json) -> None:
     """In ASCII, so that it survives any shell's redirection."""
     sys.stdout.write(json.dumps(document, indent=2) + "\n")
+
+
+def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    """Once the work has taken a while, a terminal shows a progress bar on standard error."""
+    console, rest, started = Console(stderr=True), iter(items), monotonic()
+    for done, item in enumerate(rest, 1):
+        yield item
+        if console.is_terminal and monotonic() - started > QUIET_SECONDS:
+            from rich.progress import track  # Slow to import, and seldom needed.
+
+            yield from track(rest, label, total, completed=done, console=console, transient=True)
 
 
 def complain(error: UmpireError) -> None:

@@ -6,19 +6,31 @@ from typing import Annotated
 
 import typer
 
+from umpire.analysis.changed_attacks import ChangedAttacks, most_changed
 from umpire.authoring.changes import Change
 from umpire.authoring.diff import compare
 from umpire.authoring.lint import draft_referee
-from umpire.cli.console import say, say_json
-from umpire.cli.options import AsJson, Data
+from umpire.cli.console import say, say_json, say_table, with_progress
+from umpire.cli.options import AsJson, Data, read_roster
 from umpire.engine.referee import Referee
 from umpire.facade import load_referee
 from umpire.rulebook.files import MANIFEST, Layer, find_rulesets, read_layer
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
-from umpire.wire.errors import Unreadable
+from umpire.wire.errors import Malformed, Unreadable
 
 _HELP = "A ruleset's id, with @version to pin it, or its folder."
+_ROSTERS = "Two rosters whose attacks on each other are compared, or one against the standard targets."
+_MOST_SHOWN = 10
+_FIGURES = {
+    "pointsDestroyed": "points destroyed",
+    "pointsLost": "points lost",
+    "wounds": "wounds",
+    "shock": "shock",
+    "winChance": "chance to win",
+    "casualties": "casualties",
+    "destroyChance": "chance to destroy",
+}
 _MARKS = {"ADDED": ("+", "green"), "REMOVED": ("-", "red"), "CHANGED": ("~", "yellow")}
 
 Check = Annotated[bool, typer.Option("--check", help="Exit 1 if play changes.")]
@@ -27,20 +39,28 @@ Check = Annotated[bool, typer.Option("--check", help="Exit 1 if play changes.")]
 def diff(
     before: Annotated[str, typer.Argument(metavar="A", help=_HELP)],
     after: Annotated[str, typer.Argument(metavar="B", help=_HELP)],
+    rosters: Annotated[list[Path] | None, typer.Argument(metavar="[ROSTER [ROSTER]]", help=_ROSTERS)] = None,
     data: Data = None,
     as_json: AsJson = False,
     check: Check = False,
 ) -> None:
     """List the records that differ between two rulesets, and then what changes in play."""
+    if rosters and len(rosters) > 2:
+        raise Malformed.at("", "TOO_LONG", f"Give one roster or two, not {len(rosters)}.")
     loaded = load_referee(data or ())
     old, new = (_side(name, other, loaded, data or []) for name, other in ((before, after), (after, before)))
     found = compare(loaded, old, new)
+    if rosters:
+        attacks = ChangedAttacks(loaded, old, new, [read_roster(file, new) for file in rosters])
+        found["matchUps"] = most_changed(with_progress(attacks, len(attacks), "Comparing"))
     if as_json:
         say_json(found)
     else:
         _show_records(found)
         _show_play(found)
-    raise typer.Exit(1 if check and found["changesPlay"] else 0)
+        if rosters:
+            _show_match_ups(found["matchUps"], len(attacks))
+    raise typer.Exit(1 if check and (found["changesPlay"] or found.get("matchUps")) else 0)
 
 
 def _is_folder(name: str) -> bool:
@@ -90,3 +110,24 @@ def _show_play(found: JsonObject) -> None:
             say(f"      {each['text']}")
     if found["untried"]:
         say(f"These have no example, so they may change more: {', '.join(found['untried'])}", "yellow")
+
+
+def _show_match_ups(changed: list[JsonObject], total: int) -> None:
+    say(f"Match-ups: {len(changed) or 'none'} of {total} change", "bold")
+    if changed:
+        rows = (
+            (each["attacker"], each["target"], each["operation"], _difference(each)) for each in changed[:_MOST_SHOWN]
+        )
+        say_table(("Attacker", "Target", "Attack", "Change"), rows)
+    if len(changed) > _MOST_SHOWN:
+        say(f"These {_MOST_SHOWN} change most. --json has them all.", "dim")
+
+
+def _difference(attack: JsonObject) -> str:
+    """The points that differ or, if none do, the first other figure."""
+    found: list[str] = []
+    for name, words in _FIGURES.items():
+        pair = attack["before"][name], attack["after"][name]
+        if pair[0] != pair[1] and (name.startswith("points") or not found):
+            found.append(f"{words} " + " to ".join("none" if each is None else f"{each:.2f}" for each in pair))
+    return ", ".join(found)

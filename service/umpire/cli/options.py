@@ -6,7 +6,11 @@ from typing import Annotated
 
 import typer
 
-from umpire.wire.errors import TooLarge, Unreadable
+from umpire.cli.console import say
+from umpire.games.wh40k.army import Army
+from umpire.rosters.importing import MAX_UPLOAD, import_roster
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import TooLarge, UmpireError, Unreadable
 
 Data = Annotated[
     list[Path] | None,
@@ -28,3 +32,20 @@ def read_file(path: Path, limit: int) -> bytes:
     if len(data) > limit:
         raise TooLarge("TOO_LARGE", f"{path} is larger than the limit of {limit:,} bytes.")
     return data
+
+
+def read_roster(path: Path, ruleset: Ruleset) -> Army:
+    """For a command that takes several: a refusal says which file it is about."""
+    data = read_file(path, MAX_UPLOAD)
+    try:
+        army = import_roster(data, ruleset)
+    except UmpireError as error:
+        raise UmpireError(error.code, f"{path}: {error.detail}") from None
+    if army.warnings:
+        count = len(army.warnings)
+        say(
+            f"umpire: {path} has {count} warning{'s' * (count > 1)}, which `umpire roster` lists.",
+            "yellow",
+            stderr=True,
+        )
+    return army

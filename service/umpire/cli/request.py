@@ -54,7 +54,7 @@ def dice_request(faces: str | None, seed: str | None) -> JsonObject:
 def _only_game(referee: Referee, name: str) -> str:
     """The ruleset to play when none is named: the one that offers the operation and that no other builds on."""
     operation = referee.operation(name)
-    offering = [ruleset for ruleset in referee.library.rulesets if operation.offered_by(ruleset)]
+    offering = [ruleset for ruleset in referee.library.newest.values() if operation.offered_by(ruleset)]
     bases = {id for ruleset in offering for id in ruleset.lineage if id != ruleset.id}
     games = sorted({ruleset.id for ruleset in offering} - bases)
     if len(games) != 1:
