@@ -31,6 +31,8 @@ def test_a_save_that_wargear_states_plainly_is_taken_with_a_warning(text, needed
         "It has a 4+ invulnerable save against shots.",
         "In combat, it has a 4+ invulnerable save.",
         "A 4+ invulnerable save, but only once.",
+        "Roll a D6. 1-3: It is swift. 4-6: It has a 4+ invulnerable save.",
+        "It has a 5+ invulnerable save except from ordnance.",
     ],
 )
 def test_a_save_on_conditions_is_left_out_with_a_warning(text):

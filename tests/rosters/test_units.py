@@ -1,6 +1,7 @@
 import pytest
 
-from tests.rosters.writing import army, force, hull, model, pick, profile, squad, warrior
+from tests.rosters.writing import army, force, hull, model, pick, profile, squad, warrior, weapon
+from umpire.wire.errors import Malformed
 
 
 def outline(imported):
@@ -177,3 +178,58 @@ def test_an_upgrade_that_is_named_after_the_units_profile_is_its_models(marked, 
     imported = army(pick("Squad", *parts, pick("Banner", number=2), marked=marked, slot="Troops"))
     assert [(line.name, line.count) for line in imported.units[0].stat_lines] == [(kind, 9), ("Sergeant", 1)]
     assert [(each.field, each.text) for each in imported.warnings] == [("models", listed), ("models", "Sergeant")]
+
+
+def test_a_players_own_names_are_kept_and_the_ids_stay():
+    sergeant = model("Sergeant", unit_type="Infantry (ch)") | {"customName": "Old Flint"}
+    wardens = squad(model("Warden", number=4), sergeant, name="Wardens") | {"customName": "The Thirsty"}
+    imported = army(forces=[force(wardens) | {"customName": "Third Patrol"}])
+    [unit] = imported.units
+    assert (unit.id, unit.name, unit.entry_name) == ("wardens", "The Thirsty", "Wardens")
+    assert (lines(unit)[1], imported.detachments[0].custom_name) == (("Old Flint", 1, True), "Third Patrol")
+
+
+@pytest.mark.parametrize(
+    "uncounted",
+    [
+        squad(warrior("Warden"), name="Wardens", points=60),
+        pick("Brute Mob", warrior("Brute", stats="3|3|5|5|3|2|3|7|4+"), marked="model", slot="Troops"),
+        squad(model("Warden") | {"number": ""}, points=60),
+    ],
+)
+def test_a_squad_with_no_count_is_one_model_with_a_warning(uncounted):
+    imported = army(uncounted)
+    assert (imported.units[0].models, [each.field for each in imported.warnings]) == (1, ["models"])
+
+
+def test_an_upgrade_called_a_model_with_a_gun_is_models():
+    [unit] = army(
+        squad(model("Leader"), pick("Veteran w/ Gun", weapon("Gun", number=9), number=9), name="Veterans")
+    ).units
+    assert (unit.models, unit.ready.target.models, unit.ready.weapons[0].count) == (10, 10, 9)
+
+
+def test_a_blank_is_borrowed_from_other_models_and_a_dash_is_not():
+    blank = pick("Warden", warrior("Warden", stats="3|-|3||1|3|1|7|5+"), number=4, marked="model")
+    imported = army(squad(blank, model("Sergeant", unit_type="Infantry (ch)")))
+    [unit] = imported.units
+    assert (unit.stat_lines[0].toughness, unit.stat_lines[0].ballistic_skill, unit.ready.target.models) == (3, None, 5)
+    assert warned(imported) == [("MISSING", "squad", "toughness", ""), ("ASSUMED", "squad", "toughness", "3")]
+
+
+def test_a_characters_stat_line_that_is_listed_twice_is_one_model():
+    assert army(model("Captain", warrior("Captain"), slot="HQ")).units[0].models == 1
+
+
+def test_attacks_that_are_rolled_count_as_their_average():
+    imported = army(pick("Spawn", warrior("Spawn", stats="3|0|5|5|3|3|D6+1|10|-"), marked="model", slot="Elites"))
+    assert (imported.units[0].stat_lines[0].attacks, warned(imported)) == (4, [("ASSUMED", "spawn", "attacks", "D6+1")])
+
+
+@pytest.mark.parametrize(
+    ("headings", "language"), [("HA HP F R H I A L S", "Spanish"), ("KG BF S W LP I A MW RW", "German")]
+)
+def test_a_roster_in_another_language_is_refused_for_that(headings, language):
+    with pytest.raises(Malformed, match=language) as refusal:
+        army(squad(profile("Soldado", "Unidad", headings.split(), "4|4|4|4|1|4|1|8|3+")))
+    assert refusal.value.code == "UNSUPPORTED_LANGUAGE"

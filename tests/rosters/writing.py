@@ -29,6 +29,10 @@ def gun(name, values='24"|3|-|Rapid Fire'):
     return profile(name, "Weapon", ("Range", "Strength", "AP", "Type"), values)
 
 
+def text(name, words, kind="Abilities"):
+    return profile(name, kind, ["Description"], words)
+
+
 def pick(name, *parts, number=1, points=0, marked="upgrade", slot=None, rules=(), categories=()):
     """A selection. Its parts are its profiles and the selections inside it."""
     return {

@@ -8,18 +8,13 @@ import zlib
 from pathlib import PurePosixPath
 
 from umpire.rosters.limits import MAX_UNPACKED, MAX_UPLOAD, MAX_ZIP_ENTRIES
+from umpire.wire.documents import decode
 from umpire.wire.errors import TooLarge, Unreadable, quoted
 
 SEND_INSTEAD = "Send the roster as BattleScribe or New Recruit saves it: a .ros, .rosz or .json file."
 
 _ZIP = b"PK\x03\x04", b"PK\x05\x06"
 _HEAD = 4096
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _OTHER_FILES = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -51,24 +46,15 @@ def roster_text(data: bytes) -> str:
     for signature, what in _OTHER_FILES.items():
         if data.startswith(signature):
             raise not_a_roster("NOT_A_ROSTER", what)
-    text = _decoded(data).strip("\ufeff\0\x1a \t\r\n")
+    try:
+        text = decode(data.removeprefix(codecs.BOM_UTF8)).strip("\ufeff\0\x1a \t\r\n")
+    except Unreadable:
+        if len(data) % 2:  # It ends in half a character.
+            raise cut_short("text") from None
+        raise
     if not text:
         raise Unreadable("EMPTY_FILE", f"The file is empty. {SEND_INSTEAD}")
     return text
-
-
-def _decoded(data: bytes) -> str:
-    """The bytes decide, since an editor that saves in another encoding leaves the XML declaration as it was."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    if not encoding and data[:4].count(0) == 2:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        # Half a character at the end is left out, and the parser then says that the file is truncated.
-        return codecs.getincrementaldecoder(encoding or "utf-8")().decode(data)
-    except UnicodeDecodeError as error:
-        if encoding:
-            raise Unreadable("INVALID_ENCODING", f"The text is not valid {encoding}, at byte {error.start}.") from None
-        return data.removeprefix(codecs.BOM_UTF8).decode("windows-1252", errors="replace")
 
 
 def _unzipped(data: bytes) -> bytes:

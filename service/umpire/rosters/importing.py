@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pydantic import ValidationError
 
 from umpire.games.armies.completing import completed
+from umpire.games.subject import special_rule_named
 from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rosters.documents import read_document
@@ -15,7 +16,8 @@ from umpire.rosters.files import roster_text
 from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD, too_many
 from umpire.rosters.nesting import Entry, has_models, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.size_checks import check_army_size, check_roster_size
-from umpire.rosters.stat_lines import is_our_edition
+from umpire.rosters.special_rules import distinct, printed_rules
+from umpire.rosters.stat_lines import foreign_language, is_our_edition
 from umpire.rosters.tree import Force, Roster, Selection, read_roster
 from umpire.rosters.units import read_unit
 from umpire.rosters.warnings import Warnings
@@ -64,7 +66,10 @@ def _check_game(roster: Roster) -> None:
     if is_our_edition(profiles):
         return
     game = quoted(roster.game) if roster.game else "a game that it does not name"
-    wanted = "Send one for Warhammer 40,000 5th to 7th edition, or Horus Heresy 1.0 or 2.0."
+    wanted = "Send one for Warhammer 40,000 5th to 7th edition, or Horus Heresy 1.0 or 2.0, in English."
+    if language := foreign_language(profiles):
+        detail = f"This roster's stat lines are in {language}, and the only language that Umpire reads is English."
+        raise Malformed("UNSUPPORTED_LANGUAGE", f"{detail} Build the list with an English catalogue.")
     if any(len(profile.values) > 2 for profile in profiles):
         raise Malformed("UNSUPPORTED_GAME", f"This roster is for {game}, whose profiles Umpire cannot play. {wanted}")
     raise Malformed("EMPTY_ROSTER", f"This roster, for {game}, has no unit with a stat line. {wanted}")
@@ -102,9 +107,17 @@ class _ArmyBuilder:
         if not selections:
             return
         name = force.name or "Detachment"
-        self._detachments.append(
-            Detachment(id=self._detachment_ids.new(name), name=name, faction=force.catalogue or None)
+        settings = (part for selection in force.selections if not is_unit(selection) for part in selection.walk())
+        rules = distinct(printed_rules((*force.rules, *(rule for part in settings for rule in part.rules))))
+        self._note_unused(name, rules)
+        detachment = Detachment(
+            id=self._detachment_ids.new(name),
+            name=name,
+            faction=force.catalogue or None,
+            custom_name=force.custom_name or None,
+            special_rules=rules,
         )
+        self._detachments.append(detachment)
         loose: list[str] = []
         for selection in selections:
             if is_formation(selection):
@@ -115,16 +128,29 @@ class _ArmyBuilder:
             self._formations.append(Formation(name=name, unit_ids=tuple(loose)))
 
     def _add_formation(self, formation: Selection) -> None:
-        members = filter(has_models, formation.children)
-        ids = [found for member in members for found in self._add(unnest(member, role_of(member)))]
+        """Its units all get those of its rules that are known. The others are often about one unit, or the whole."""
         rest = replace(formation, children=tuple(child for child in formation.children if not has_models(child)))
+        name = formation.custom_name or formation.name or "Formation"
+        rules = distinct(printed_rules(rule for part in rest.walk() for rule in part.rules))
+        known = tuple(rule for rule in rules if rule in formation.rules and special_rule_named(self._ruleset, rule))
+        self._note_unused(name, [rule for rule in rules if rule not in known])
+        members = (replace(child, rules=child.rules + known) for child in formation.children if has_models(child))
+        ids = [found for member in members for found in self._add(unnest(member, role_of(member)))]
         cost = max(round(sum(part.points for part in rest.walk())), 0)
-        self._formations.append(Formation(name=formation.name or "Formation", cost=cost, unit_ids=tuple(ids)))
+        self._formations.append(Formation(name=name, cost=cost, unit_ids=tuple(ids), special_rules=rules))
+
+    def _note_unused(self, owner: str, rules: Sequence[str]) -> None:
+        if listed := ", ".join(rules):
+            warnings = Warnings()
+            text = f"The roster does not say which units of {quoted(owner)} have these rules, so none does: {listed}."
+            warnings.missing("specialRules", listed, text)
+            self._warnings += warnings.given.values()
 
     def _add(self, entry: Entry, parent_id: str | None = None) -> Iterator[str]:
         if len(self._units) >= MAX_UNITS:
             raise too_many(MAX_UNITS, "units")
-        warnings = Warnings(self._unit_ids.new(entry.selection.name), entry.selection.name or "Unit")
+        selection = entry.selection
+        warnings = Warnings(self._unit_ids.new(selection.name), selection.custom_name or selection.name or "Unit")
         unit = read_unit(entry, self._ruleset, warnings)
         self._units.append(unit.model_copy(update={"parent_id": parent_id, "detachment_id": self._detachments[-1].id}))
         self._warnings += warnings.given.values()

@@ -9,7 +9,7 @@ MAX_NESTING = 64
 MAX_ELEMENTS = 120_000
 MAX_SELECTIONS = 12_000
 MAX_LABELS = 30_000
-"""Rules and categories."""
+"""Rules, whether written as such or as profiles, and categories."""
 MAX_PROFILES = 9000
 """Stat lines and weapons. One counts again for each further mode, and for each `PROFILE_LENGTH` characters."""
 PROFILE_LENGTH = 60

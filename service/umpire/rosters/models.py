@@ -4,19 +4,25 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from pydantic.alias_generators import to_snake
 from rapidfuzz import fuzz, process, utils
 
 from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType
-from umpire.rosters.stat_lines import category_types, read_stat_line, stat_profiles
+from umpire.rosters.nesting import has_models
+from umpire.rosters.stat_lines import fields, named_types, read_stat_line, stat_profiles, unstated
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
 
 MOUNTS = frozenset({UnitType.JUMP, UnitType.JET_PACK, UnitType.BIKE, UnitType.JETBIKE, UnitType.CAVALRY})
 
-_HULLS = frozenset({UnitType.FLYER, UnitType.SUPER_HEAVY, UnitType.SKIMMER, UnitType.TANK, UnitType.FAST})
+_HULLS = frozenset(
+    {UnitType.FLYER, UnitType.SUPER_HEAVY, UnitType.SKIMMER, UnitType.TANK, UnitType.FAST, UnitType.IMMOBILE}
+)
+_SEVERAL_MODELS = re.compile(r"\b(squad(ron)?|mob|brood|pack|team|swarm|battery|platoon|unit)\b", re.IGNORECASE)
+_ARMED_MODEL = re.compile(r"(.+?) (?:w/|with )", re.IGNORECASE)
 _TITLES = re.compile(
     r"\b(sergeant|sgt|leader|champion|exarch|nob|boss|superior|justicar|sybarite|hekatrix|alpha|shas'?ui)\b",
     re.IGNORECASE,
@@ -30,6 +36,13 @@ class Group:
     line: StatLine
     count: int
     gear: list[Selection] = field(default_factory=list)
+    profile: Profile | None = None
+    listed_with: Selection | None = None
+    """The selection that has their stat line among others. They share its rules, but not its weapons."""
+
+    @classmethod
+    def of(cls, profile: Profile, count: int, warnings: Warnings) -> "Group":
+        return cls(read_stat_line(profile, warnings), count, profile=profile)
 
     @property
     def name(self) -> str:
@@ -47,14 +60,24 @@ class UnitModels:
     def size(self) -> int:
         return sum(group.count for group in self.groups)
 
+    def bearers(self, wargear: Selection) -> list[Group]:
+        """The models that have one of the shared selections. Empty if the roster does not show which they are."""
+        is_theirs = wargear.marked in ("unit", "model") or has_models(wargear)
+        if is_theirs or wargear.may_be_everyones or wargear.number >= self.size:
+            return self.groups
+        return [group for group in self.groups if group.count == wargear.number > 1][:1]
+
 
 def find_models(unit: Selection, warnings: Warnings) -> UnitModels:
     found = UnitModels()
     _gather(unit, None, [], found, warnings, is_top=True)
-    common = dict.fromkeys(kind for selection in found.shared for kind in category_types(selection))
+    _find_armed_models(unit, found, warnings)
+    common = dict.fromkeys(kind for selection in found.shared for kind in named_types(selection))
     for group in found.groups:
         _add_types(group, [kind for kind in common if kind is not UnitType.CHARACTER or found.size == 1])
     _find_leader(found.groups, warnings)
+    _fill_blanks(found.groups, warnings)
+    _note_uncounted(unit, found, warnings)
     return found
 
 
@@ -78,13 +101,15 @@ def _gather(
         taken = {group.line.name for group in found.groups[first:]}
         for profile in (profile for profile in profiles if profile.name not in taken):
             warnings.assumed("models", profile.name, f"No model is listed for {quoted(profile.name)}. One is counted.")
-            found.groups.append(Group(read_stat_line(profile, warnings), 1))
+            found.groups.append(Group.of(profile, 1, warnings))
         return
     if owner and len(profiles) == 1 and _replaces(profiles[0], selection, owner):
-        owner.line = read_stat_line(profiles[0], warnings)
+        owner.line, owner.profile = read_stat_line(profiles[0], warnings), profiles[0]
     elif groups := _groups(selection, profiles, offered, warnings):
         found.groups += groups
-        owner = groups[0]
+        owner = next((group for group in groups if squeezed(group.line.name) == squeezed(selection.name)), groups[0])
+        for group in (group for group in groups if group is not owner):
+            group.listed_with = selection
     (owner.gear if owner else found.shared).append(selection)
     for child in selection.children:
         _gather(child, owner, offered, found, warnings)
@@ -119,11 +144,16 @@ def _replaces(profile: Profile, selection: Selection, owner: Group) -> bool:
 
 
 def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile], warnings: Warnings) -> list[Group]:
+    # A character's stat line may be listed twice. Two alike under another name are two crew.
+    own = [profile for profile in profiles if profile.name == selection.name]
+    profiles = [
+        profile for profile in profiles if profile.name != selection.name or profile is own[0] or profile != own[0]
+    ]
     if len(profiles) > 1:
         text = ", ".join(profile.name for profile in profiles)
         warnings.assumed("models", text, f"{quoted(selection.name)} has several stat lines. Each counts as a model.")
     if profiles:
-        return [Group(read_stat_line(profile, warnings), selection.number) for profile in profiles]
+        return [Group.of(profile, selection.number, warnings) for profile in profiles]
     if any(part.marked == "model" for child in selection.children for part in child.walk()):
         return []
     if selection.marked != "model":
@@ -133,7 +163,7 @@ def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile
         nearest = process.extractOne(
             selection.name, names, scorer=fuzz.token_sort_ratio, processor=utils.default_process
         )
-        return [Group(read_stat_line(offered[nearest[2] if nearest else 0], warnings), selection.number)]
+        return [Group.of(offered[nearest[2] if nearest else 0], selection.number, warnings)]
     return [Group(StatLine(name=selection.name or "Model"), max(selection.number, 1))]
 
 
@@ -144,13 +174,26 @@ def _unmarked(selection: Selection, offered: list[Profile], warnings: Warnings) 
     if profile is None or any(map(stat_profiles, selection.walk())):
         return []
     warnings.assumed("models", name, f"{quoted(name)} is not marked as models. By its name, it is {selection.number}.")
-    return [Group(read_stat_line(profile, warnings), selection.number)]
+    return [Group.of(profile, selection.number, warnings)]
+
+
+def _find_armed_models(unit: Selection, found: UnitModels, warnings: Warnings) -> None:
+    """In a Veteran Squad, an "upgrade" called "Veteran w/ Rifle" is models."""
+    kinds = set(map(_kind, unit.name.split()))
+    for selection in [each for each in unit.children[:MAX_NAMES] if any(each is other for other in found.shared)]:
+        armed, name = _ARMED_MODEL.match(selection.name), selection.name
+        if armed and _kind(armed[1]) in kinds and found.groups and not has_models(selection):
+            gear = list(selection.walk())
+            found.shared = [each for each in found.shared if not any(each is part for part in gear)]
+            found.groups.append(Group(StatLine(name=name), selection.number, gear))
+            text = f"{quoted(name)} is not marked as models. By its name, it is {selection.number}."
+            warnings.assumed("models", name, text)
 
 
 def _add_types(group: Group, common: list[UnitType]) -> None:
     """Categories give the type where a profile has none, and a mount bought as wargear."""
     printed = set(group.line.unit_types)
-    own = [kind for selection in group.gear for kind in category_types(selection)]
+    own = [kind for part in (*group.gear, group.listed_with) if part for kind in named_types(part)]
     if printed <= {UnitType.VEHICLE, UnitType.WALKER}:
         # With a gun and its crew in one unit, the unit's categories need not describe this model.
         on_foot = group.line.toughness is not None
@@ -162,6 +205,10 @@ def _add_types(group: Group, common: list[UnitType]) -> None:
     types = tuple(dict.fromkeys((*group.line.unit_types, *(kind for kind in own + common if kind in wanted))))
     is_character = UnitType.CHARACTER in types or UnitType.PRIMARCH in types
     group.line = group.line.model_copy(update={"unit_types": types, "leader": is_character})
+    # 5th edition prints a rider's Toughness as 4(5), with that on the bike in brackets.
+    mounted = group.profile and re.fullmatch(r"\d ?\((\d)\)", fields(group.profile).get("toughness", ""))
+    if mounted and {UnitType.BIKE, UnitType.JETBIKE} & set(types):
+        group.line = group.line.model_copy(update={"toughness": int(mounted[1])})
 
 
 def _find_leader(groups: list[Group], warnings: Warnings) -> None:
@@ -173,3 +220,32 @@ def _find_leader(groups: list[Group], warnings: Warnings) -> None:
         warnings.assumed(
             "leader", group.name, f"No model is marked as a character. By its name, {quoted(group.name)} leads."
         )
+
+
+def _fill_blanks(groups: list[Group], warnings: Warnings) -> None:
+    """Models with a blank in their stat line take that value from the commonest models that have it."""
+    commonest = sorted(groups, key=lambda group: (group.line.leader, -group.count))[:MAX_NAMES]
+    lenders = [group.line for group in commonest if not group.line.front]
+    for group in groups:
+        # A gun's blanks are meant: it neither fights nor tests.
+        for name in (
+            unstated(group.profile) if group.profile and UnitType.ARTILLERY not in group.line.unit_types else ()
+        ):
+            attribute = to_snake(name)
+            lender = next((line for line in lenders if getattr(line, attribute)), None)
+            if lender and getattr(group.line, attribute) is None:
+                value = getattr(lender, attribute)
+                group.line = group.line.model_copy(update={attribute: value})
+                text = f"{group.line.name} borrows its {attribute.replace('_', ' ')} of {value} from {lender.name}."
+                warnings.assumed(name, str(value), text)
+
+
+def _note_uncounted(unit: Selection, found: UnitModels, warnings: Warnings) -> None:
+    """Some catalogues give a squad one stat line and one price, and leave its size to the codex."""
+    for group in (group for group in found.groups if group.gear):
+        own, line = group.gear[0], group.line
+        stands_for_all = own is unit and found.size == 1 and not (line.front or line.leader)
+        is_a_squad = _SEVERAL_MODELS.search(unit.name) or (line.wounds == 1 and own.marked != "model")
+        if (stands_for_all and is_a_squad) or not own.has_number:
+            text = f"The roster does not say how many models {quoted(own.name)} has. One is counted."
+            warnings.assumed("models", own.name, text)

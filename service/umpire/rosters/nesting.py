@@ -9,7 +9,7 @@ from itertools import filterfalse
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.spelling import meant, squeezed
 from umpire.games.wh40k.unit_types import UnitType, read_unit_types
-from umpire.rosters.stat_lines import category_types, fields, is_vehicle, stat_profiles
+from umpire.rosters.stat_lines import fields, is_vehicle, named_types, stat_profiles
 from umpire.rosters.tree import Selection
 
 _ROLES = {squeezed(role): role for role in Role if role is not Role.OTHER} | {
@@ -34,6 +34,10 @@ class Entry:
 @lru_cache(maxsize=256)
 def role_named(name: str | None) -> Role | None:
     return _ROLES.get(meant(squeezed((name or "").partition("(")[0]), _ROLES) or "")
+
+
+def names_a_slot(name: str) -> bool:
+    return squeezed(name) in _ROLES
 
 
 def role_of(selection: Selection) -> Role:
@@ -96,7 +100,7 @@ class _Holder:
         unprofiled = any(child.marked == "model" and not has_models(child) for child in unit.children)
         return cls(
             is_carried=(unprofiled or not all(map(_is_transport, models))) and not _is_hull(unit),
-            is_crew=UnitType.ARTILLERY in category_types(unit) or not any(map(_is_on_foot, models)),
+            is_crew=UnitType.ARTILLERY in named_types(unit) or not any(map(_is_on_foot, models)),
             is_leader=role in (Role.HQ, Role.LORD_OF_WAR) and sum(part.number for part in passengers) == 1,
         )
 
@@ -158,10 +162,10 @@ def _holds_a_transport(selection: Selection) -> bool:
 def _is_untyped_hull(selection: Selection) -> bool:
     """5th edition catalogues print no types. A vehicle inside a squad is its transport, unless it is a gun."""
     printed = any(fields(profile).get("unitTypes") for profile in stat_profiles(selection))
-    return _is_hull(selection) and not printed and UnitType.ARTILLERY not in category_types(selection)
+    return _is_hull(selection) and not printed and UnitType.ARTILLERY not in named_types(selection)
 
 
 def _types(selection: Selection) -> Iterator[UnitType]:
-    yield from category_types(selection)
+    yield from named_types(selection)
     for profile in stat_profiles(selection):
         yield from read_unit_types(fields(profile).get("unitTypes", "")).types

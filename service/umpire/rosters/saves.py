@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from umpire.games.wh40k.army_profiles import MAX_NAMES
+from umpire.rosters.descriptions import has_condition, is_one_option
 from umpire.rosters.models import Group, UnitModels
-from umpire.rosters.nesting import has_models
 from umpire.rosters.stat_lines import is_stat_line
 from umpire.rosters.tree import Selection, mentions_invulnerable
 from umpire.rosters.warnings import Warnings
@@ -17,11 +17,7 @@ _NO_SAVE = 7
 _SAVE = re.compile(
     r"([2-6]) ?\+{1,2} ?invul|\+([2-6]) invul|invul\w{0,9} sav\w{0,4} (?:of |\()([2-6])\+", re.IGNORECASE
 )
-_CONDITION = re.compile(
-    r"\b(if|when\w*|whil\w+|until|unless|against|within|during|may|can|cannot|no|instead|"
-    r"combat|assault|shooting|phase|turn|target|enemy|friendly|warlord)\b",
-    re.IGNORECASE,
-)
+_EXCEPTION = re.compile(r"only|except", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,12 +37,13 @@ def give_invulnerable_saves(unit: UnitModels, warnings: Warnings) -> None:
         (stated, [group]) for group in unit.groups for selection in group.gear for stated in _stated_saves(selection)
     ]
     shared = islice((stated for selection in unit.shared for stated in _stated_saves(selection)), MAX_NAMES)
-    for stated, groups in (*own, *((stated, unit.groups) for stated in shared)):
-        _grant(stated, groups, warnings)
+    for stated, groups in own:
+        _grant(stated, groups, UnitModels(groups).bearers(stated.selection), warnings)
+    for stated in shared:
+        _grant(stated, unit.groups, unit.bearers(stated.selection), warnings)
 
 
-def _grant(stated: _StatedSave, groups: list[Group], warnings: Warnings) -> None:
-    bearers = _bearers(stated.selection, groups)
+def _grant(stated: _StatedSave, groups: list[Group], bearers: list[Group], warnings: Warnings) -> None:
     wanting = [group for group in bearers or groups if (group.line.invulnerable_save or _NO_SAVE) > stated.needed]
     if not wanting:
         return
@@ -70,19 +67,11 @@ def _stated_saves(selection: Selection) -> Iterator[_StatedSave]:
     ]
     for name, text in (*described, *selection.save_rules):
         if save := next(filter(None, map(_SAVE.search, text.split("."))), None):
-            yield _StatedSave(
-                selection, name, save.string.strip(), int(next(filter(None, save.groups()))), _is_plain(save)
-            )
+            is_plain = _is_plain(save) and not is_one_option(text[: text.index(save.string) + save.start()])
+            yield _StatedSave(selection, name, save.string.strip(), int(next(filter(None, save.groups()))), is_plain)
 
 
 def _is_plain(save: re.Match[str]) -> bool:
     """What follows a comma, as in "6+, or 5+ in close combat", seldom takes from the save before it."""
     clause, _, rest = save.string[save.end() :].partition(",")
-    return not _CONDITION.search(save.string[: save.end()] + clause) and "only" not in (clause + rest).lower()
-
-
-def _bearers(selection: Selection, groups: list[Group]) -> list[Group]:
-    is_theirs = selection.marked in ("unit", "model") or has_models(selection)
-    if is_theirs or selection.may_be_everyones or selection.number >= sum(group.count for group in groups):
-        return groups
-    return [group for group in groups if group.count == selection.number > 1][:1]
+    return not has_condition(save.string[: save.end()] + clause) and not _EXCEPTION.search(clause + rest)

@@ -16,7 +16,10 @@ def check_roster_size(roster: JsonObject) -> None:
         inner = items(element, "selections")
         selections += len(inner)
         profiles += sum(map(_profile_count, items(element, "profiles")))
-        labels += len(items(element, "rules")) + len(items(element, "categories"))
+        texts = sum(
+            len(items(each, "characteristics")) < _FEWEST_CHARACTERISTICS for each in items(element, "profiles")
+        )
+        labels += len(items(element, "rules")) + len(items(element, "categories")) + texts
         if labels > MAX_LABELS:
             raise too_many(MAX_LABELS, "rules and categories")
         if selections > MAX_SELECTIONS:

@@ -1,11 +1,14 @@
 """Telling a stat line from other profiles, and reading it. The characteristics decide, never the profile's kind."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.characteristics import Saves, read_characteristic, read_saves
+from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import UnitType, category_type, read_unit_types
+from umpire.rosters.descriptions import described
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
@@ -32,6 +35,16 @@ _SPELLINGS = {
 _FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in (name.lower(), *spellings)}
 _WARRIOR = ("weaponSkill", "ballisticSkill", "strength", "toughness", "wounds", "initiative", "attacks", "leadership")
 _FACINGS = ("front", "side", "rear")
+_ALSO_RULES = frozenset({UnitType.CHARACTER, UnitType.PSYKER, UnitType.DAEMON})
+_MOUNT = re.compile(r"(?:jet ?)?bike$|^wings$|(?:jump|jet) ?pack$", re.IGNORECASE)
+# What other languages call Weapon Skill and Ballistic Skill.
+_LANGUAGES = {
+    "Spanish": {"ha", "hp"},
+    "French": {"cc", "ct"},
+    "German": {"kg", "bf"},
+    "Italian": {"ac", "ab"},
+    "Polish": {"ww", "us"},
+}
 
 
 def fields(profile: Profile) -> dict[str, str]:
@@ -78,8 +91,32 @@ def is_our_edition(profiles: Iterable[Profile]) -> bool:
     )
 
 
+def foreign_language(profiles: Iterable[Profile]) -> str | None:
+    """The language of these stat lines, if their headings are those of a translation."""
+    headings = {frozenset(profile.values) for profile in profiles}
+    return next((name for name, skills in _LANGUAGES.items() if any(skills <= keys for keys in headings)), None)
+
+
+def unstated(profile: Profile) -> list[str]:
+    """The characteristics of a creature that are blank or unreadable. A dash states that there is none."""
+    texts = {} if is_vehicle(profile) else fields(profile)
+    return [name for name in (*_WARRIOR, "save") if name in texts and not _is_stated(name, texts[name])]
+
+
+def _is_stated(name: str, text: str) -> bool:
+    try:
+        (read_saves if name == "save" else read_characteristic)(text)
+    except ProfileError:
+        return False
+    return bool(text)
+
+
 def read_stat_line(profile: Profile, warnings: Warnings) -> StatLine:
     texts, name = fields(profile), profile.name or "Model"
+    if rolled := re.fullmatch(r"([1-3]?)D([36])(?: ?\+ ?(\d))?", texts.get("attacks", ""), re.IGNORECASE):
+        texts["attacks"] = str(int(rolled[1] or 1) * (int(rolled[2]) + 1) // 2 + int(rolled[3] or 0))
+        text = f"{name} has {rolled[0]} Attacks. Their average, rounded down, is used: {texts['attacks']}."
+        warnings.assumed("attacks", rolled[0], text)
     numbers = {
         field: warnings.read(read_characteristic, texts[field], field, name)
         for field in (*_WARRIOR, *_FACINGS, "hullPoints", "armour")
@@ -116,5 +153,15 @@ def _types(text: str, owner: str, warnings: Warnings) -> list[UnitType]:
     return list(found.types) if found else []
 
 
-def category_types(selection: Selection) -> list[UnitType]:
-    return [kind for name in selection.categories for kind in category_type(name)]
+def named_types(selection: Selection) -> list[UnitType]:
+    """The types that its categories name. 5th edition catalogues also write them as rules and as wargear."""
+    wargear = [profile.name for profile in described(selection) if "weapon" not in profile.kind.lower()]
+    types = [kind for name in (*selection.categories, *selection.rules, *wargear) for kind in category_type(name)]
+    mounts = (found[0] for name in wargear + [selection.name] * selection.is_bare if (found := _MOUNT.search(name)))
+    return types + [kind for mount in mounts for kind in category_type(mount) or (UnitType.JUMP,)]
+
+
+def is_only_a_type(name: str) -> bool:
+    """Whether a rule's name is that of a unit type, and not of a special rule too."""
+    types = category_type(name)
+    return bool(types) and _ALSO_RULES.isdisjoint(types)

@@ -24,6 +24,10 @@ class Profile:
     values: dict[str, str]
     """Each characteristic's text, under its squeezed name. A name's second use ends in 2."""
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.values.values())
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -42,11 +46,19 @@ class Selection:
     """The field and text of a number or cost that is no number."""
     save_rules: tuple[tuple[str, str], ...] = ()
     """The name and text of each rule that speaks of an invulnerable save. No other rule's text is kept."""
+    custom_name: str = ""
+    """The name that the player gave it."""
+    has_number: bool = True
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is an upgrade of which only the name is known."""
+        return self.marked == "upgrade" and not (self.profiles or self.rules or self.children)
 
     @property
     def may_be_everyones(self) -> bool:
         """Standard wargear is free, and an upgrade for a whole squad is named in the plural."""
-        return self.number == 1 and (not self.points or is_plural(self.name))
+        return self.number == 1 and (not self.points or self.marked == "unit" or is_plural(self.name))
 
     def walk(self) -> Iterator["Selection"]:
         waiting = [self]
@@ -60,6 +72,8 @@ class Selection:
 class Force:
     name: str
     catalogue: str
+    custom_name: str
+    rules: tuple[str, ...]
     selections: tuple[Selection, ...]
 
 
@@ -102,7 +116,8 @@ def _forces(parent: JsonObject) -> Iterator[Force]:
         ]
         selections += map(_selection, items(force, "selections"))
         name = _name(force.get("name") or force.get("forceTypeName"))
-        yield Force(name, _name(force.get("catalogueName")), tuple(selections))
+        rules = tuple(filter(None, (_name(rule.get("name")) for rule in _shown(force, "rules"))))
+        yield Force(name, _name(force.get("catalogueName")), _name(force.get("customName")), rules, tuple(selections))
         yield from _forces(force)
 
 
@@ -131,6 +146,8 @@ def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
         children=tuple(map(_selection, items(selection, "selections"))),
         unread=(("number", count),) * (number is None) + (("points", cost),) * (points is None),
         save_rules=tuple((name, _text(text)) for name, text in texts if mentions_invulnerable(text)),
+        custom_name=_name(selection.get("customName")),
+        has_number=bool(_text(selection.get("number"))),
     )
 
 

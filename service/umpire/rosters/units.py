@@ -2,24 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 
 from umpire.games.armies.completing import known_movement, vehicle_of
 from umpire.games.wh40k.army import ArmyUnit, Role
-from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
-from umpire.games.wh40k.profiles import rule_key
+from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
 from umpire.rosters.models import UnitModels, find_models
 from umpire.rosters.nesting import Entry
 from umpire.rosters.saves import give_invulnerable_saves
-from umpire.rosters.stat_lines import category_types, fields
+from umpire.rosters.special_rules import UnitRules, find_rules
+from umpire.rosters.stat_lines import fields, named_types
 from umpire.rosters.tree import Selection
 from umpire.rosters.warnings import Warnings
-from umpire.rosters.weapon_counts import UnitWeapons, count_weapons, is_a_weapon
+from umpire.rosters.weapon_counts import UnitWeapons, count_weapons
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 
+_NUMBERS = ("none", "one", "two", "three", "four", "five", "six")
 _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
 
 
@@ -29,19 +29,20 @@ def read_unit(entry: Entry, ruleset: Ruleset, warnings: Warnings) -> ArmyUnit:
     _note_gaps(entry, parts, warnings)
     models = find_models(selection, warnings)
     give_invulnerable_saves(models, warnings)
-    arms = count_weapons(models, warnings)
-    rules = _unit_rules(models)
+    arms = count_weapons(models, ruleset, warnings)
+    rules = find_rules(models, ruleset, warnings)
     lines = _stat_lines(models, arms, rules, warnings)
-    types = _unit_types(lines) or tuple(dict.fromkeys(category_types(selection)))
+    types = _unit_types(lines) or tuple(dict.fromkeys(named_types(selection)))
     vehicle = vehicle_of(lines, types, entry.role)
     on_foot = not vehicle and entry.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
     moves: tuple[str, ...] = ()
     if on_foot or UnitType.WALKER in types:
-        names = [*_movement_types(lines, warnings), *rules.values()]
+        names = [*_movement_types(lines, warnings), *rules.common]
         moves = known_movement(ruleset, names) or known_movement(ruleset, ["standard"] * on_foot)
     return ArmyUnit(
         id=warnings.unit_id,
         name=warnings.unit,
+        entry_name=selection.name if selection.custom_name and selection.name else None,
         role=entry.role,
         points=round(sum(part.points for part in parts), 2),
         models=models.size,
@@ -49,7 +50,9 @@ def read_unit(entry: Entry, ruleset: Ruleset, warnings: Warnings) -> ArmyUnit:
         movement_types=moves,
         vehicle=vehicle,
         capacity=_capacity(parts),
-        special_rules=tuple(rules.values())[:MAX_NAMES],
+        fire_points=_fire_points(parts),
+        special_rules=rules.common,
+        other_wargear=rules.other_wargear,
         stat_lines=lines,
         weapons=arms.ranged,
         melee_weapons=arms.melee,
@@ -71,35 +74,15 @@ def _note_gaps(entry: Entry, parts: list[Selection], warnings: Warnings) -> None
             warnings.missing("role", slot, "The roster does not say what its battlefield role is.")
 
 
-def _rules(selections: Iterable[Selection]) -> dict[str, str]:
-    """Special rules under their keys. A weapon's are left to it, but grenades do something for their bearers."""
-    names = (rule for part in selections for rule in part.rules if not is_a_weapon(part) or "grenades" in rule.lower())
-    found: dict[str, str] = {}
-    for name in names:
-        found.setdefault(rule_key(name), name)
-    return found
-
-
-def _unit_rules(models: UnitModels) -> dict[str, str]:
-    """Those on the unit, and those that most of its models have: a sergeant's entry often leaves them out."""
-    holders: Counter[str] = Counter()
-    names: dict[str, str] = {}
-    for group in models.groups:
-        rules = _rules(group.gear)
-        holders.update(dict.fromkeys(rules, group.count))
-        names = rules | names
-    size = models.size
-    return _rules(models.shared) | {key: names[key] for key, count in holders.items() if 2 * count > size}
-
-
-def _stat_lines(
-    models: UnitModels, arms: UnitWeapons, unit_rules: dict[str, str], warnings: Warnings
-) -> tuple[StatLine, ...]:
+def _stat_lines(models: UnitModels, arms: UnitWeapons, rules: UnitRules, warnings: Warnings) -> tuple[StatLine, ...]:
     counts: Counter[StatLine] = Counter()
     for group in models.groups:
-        rules = tuple(name for key, name in _rules(group.gear).items() if key not in unit_rules)[:MAX_NAMES]
-        weapons = tuple(sorted(arms.carried.get(group, ())))
-        counts[group.line.model_copy(update={"weapons": weapons, "special_rules": rules})] += group.count
+        changes = {
+            "name": (group.gear and group.gear[0].custom_name) or group.line.name,
+            "weapons": tuple(sorted(arms.carried.get(group, ()))),
+            "special_rules": rules.of_group[group],
+        }
+        counts[group.line.model_copy(update=changes)] += group.count
         if not group.line.has_profile:
             text = f"The roster has no stat line for {quoted(group.name)}. It borrows the unit's commonest, if any."
             warnings.missing("statLines", group.name, text)
@@ -133,3 +116,9 @@ def _capacity(parts: list[Selection]) -> int | None:
         if texts.keys() > {"unitTypes"} and (capacity := read_unit_types(texts["unitTypes"]).capacity):
             return capacity
     return None
+
+
+def _fire_points(parts: list[Selection]) -> int | None:
+    texts = (profile.values.get("firepoints", "").lower() for part in parts for profile in part.profiles)
+    word = next((found[0] for text in texts if (found := re.match(r"\d\d?\b|[a-z]+", text, re.ASCII))), "")
+    return int(word) if word.isdigit() else _NUMBERS.index(word) if word in _NUMBERS else None

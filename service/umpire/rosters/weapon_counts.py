@@ -16,15 +16,20 @@ from umpire.games.wh40k.army_profiles import (
 )
 from umpire.games.wh40k.profiles import rule_key
 from umpire.games.wh40k.spelling import squeezed
+from umpire.rosters.descriptions import described
 from umpire.rosters.models import Group, UnitModels
 from umpire.rosters.stat_lines import stat_profiles
+from umpire.rosters.text_weapons import is_text_weapon, read_text_weapon, weapon_by_name
 from umpire.rosters.tree import Profile, Selection, is_plural
 from umpire.rosters.warnings import Warnings
-from umpire.rosters.weapons import MAX_MODES, Weapon, is_weapon, names_a_weapon, read_weapon, weapon_by_name
+from umpire.rosters.weapons import MAX_MODES, Weapon, is_a_weapon, is_weapon, names_a_weapon, read_weapon
+from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted, shortened
 
 _SEVERAL = re.compile(r"(?:(?P<digits>[2-9]) ?x|two|(?:a )?pair of) ", re.IGNORECASE)
-_MODE = re.compile(r"(.+?)(?: \(| - |: ).+")
+_MODE = re.compile(r"(.+?)(?: \(| - |: ).+|(?:frag|krak|flakk) ((?:missile|rocket|shell|round).*)", re.IGNORECASE)
+_MOUNTING = re.compile(r"\b(hull|sponsons?|turret|pintle|co-?axial|left|right|front|rear)\b", re.IGNORECASE)
+_IN_ITS_NAME = ("Twin-linked", "Master-crafted")
 
 
 @dataclass(eq=False)
@@ -54,14 +59,14 @@ class UnitWeapons:
     """The names of the weapons that each model of a group has."""
 
 
-def count_weapons(unit: UnitModels, warnings: Warnings) -> UnitWeapons:
+def count_weapons(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitWeapons:
     all_held = [
         _for_each_model(held, group, warnings)
         for group in unit.groups
-        for held in _held(group.gear, [group], group.line.strength, warnings)
+        for held in _held(group.gear, [group], group.line.strength, ruleset, warnings)
     ]
     strength = max(unit.groups, key=lambda group: group.count).line.strength if unit.groups else None
-    shared = _held(unit.shared, [], strength, warnings)
+    shared = _held(unit.shared, [], strength, ruleset, warnings)
     size = unit.size
     uncounted = [held for held in shared[:MAX_NAMES] if size > 1 and held.selection.may_be_everyones]
     for held in (held for held in shared if held not in uncounted):
@@ -82,66 +87,67 @@ def count_weapons(unit: UnitModels, warnings: Warnings) -> UnitWeapons:
 
 
 def _held(
-    selections: list[Selection], bearers: list[Group], strength: int | None, warnings: Warnings
+    selections: list[Selection], bearers: list[Group], strength: int | None, ruleset: Ruleset, warnings: Warnings
 ) -> list[CarriedWeapon]:
     """The selections' weapons. Some catalogues list "Launcher (Frag)" and "Launcher (Krak)" as if they were two."""
     all_held: list[CarriedWeapon] = []
     firsts: dict[tuple[str, int], CarriedWeapon] = {}
-    for held in (each for selection in selections for each in _weapons_of(selection, bearers, strength, warnings)):
-        name = held.selection.name if is_a_weapon(held.selection) else held.modes[0].name
-        stem = _MODE.fullmatch(name) if held.is_main_gun and not held.selection.points else None
-        first = firsts.setdefault((stem[1], held.number), held) if stem else held
+    for held in (each for part in selections for each in _weapons_of(part, bearers, strength, ruleset, warnings)):
+        is_selected = is_a_weapon(held.selection)
+        name = held.selection.name if is_selected else held.modes[0].name
+        # What is paid for, or has a mounting of its own, is another weapon.
+        is_another = (is_selected and held.selection.points) or _MOUNTING.search(name)
+        mode = _MODE.fullmatch(name) if held.is_main_gun and not is_another else None
+        stem = mode and (mode[1] or mode[2])
+        first = firsts.setdefault((stem, held.number), held) if stem else held
         if not stem or len(first.modes) >= MAX_MODES or _signatures(first) & _signatures(held):
             all_held.append(held)
         else:
             first.modes += held.modes
-            warnings.assumed("weaponModes", name, f"{quoted(name)} is taken as another way to fire {quoted(stem[1])}.")
+            warnings.assumed("weaponModes", name, f"{quoted(name)} is taken as another way to fire {quoted(stem)}.")
     return all_held
 
 
-def _signatures(held: CarriedWeapon) -> set[tuple[int | None, int | None]]:
-    return {(mode.strength, mode.ap) for mode in held.modes}
+def _signatures(held: CarriedWeapon) -> set[Weapon]:
+    return {mode.model_copy(update={"name": "Any"}) for mode in held.modes}
 
 
 def _note_unprofiled(unit: UnitModels, all_held: list[CarriedWeapon], warnings: Warnings) -> None:
     known = {squeezed(name) for each in all_held for name in (each.selection.name, each.modes[0].name)}
     for part in (*unit.shared, *(part for group in unit.groups for part in group.gear[1:])):
-        is_bare = not (part.profiles or part.rules or part.children) and part.marked == "upgrade"
-        if is_bare and names_a_weapon(part.name) and squeezed(part.name) not in known:
+        if part.is_bare and names_a_weapon(part.name) and squeezed(part.name) not in known:
             warnings.missing("weapons", part.name, f"{quoted(part.name)} has no profile, so it is left out.")
 
 
 def _weapons_of(
-    selection: Selection, bearers: list[Group], strength: int | None, warnings: Warnings
+    selection: Selection, bearers: list[Group], strength: int | None, ruleset: Ruleset, warnings: Warnings
 ) -> Iterator[CarriedWeapon]:
     profiles = list(filter(is_weapon, selection.profiles))
     number, each = max(selection.number, 1), 1
+    weapons: list[list[Weapon]]
     if is_a_weapon(selection):
         # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
-        rules = _rules_beside(selection, profiles[0]) if len(profiles) == 1 else []
+        rules = _rules_beside(selection, profiles[0]) if len(profiles) == 1 else _rules_in(selection.name)
         weapons = [[mode for profile in profiles for mode in read_weapon(profile, rules, strength, warnings)]]
-        if (several := _SEVERAL.match(selection.name)) and not any(_SEVERAL.match(one.name) for one in profiles):
-            each = int(several["digits"] or 2)
-    elif selection.marked == "upgrade" and not selection.children and not stat_profiles(selection):
-        weapons = [weapon_by_name(selection.name, warnings)]
     else:
-        weapons = [read_weapon(profile, (), strength, warnings) for profile in profiles]
+        weapons = [read_weapon(profile, _rules_in(profile.name), strength, warnings) for profile in profiles]
+        weapons += ([read_text_weapon(one, ruleset, warnings)] for one in described(selection) if is_text_weapon(one))
+        if not weapons and selection.marked == "upgrade" and not selection.children and not stat_profiles(selection):
+            weapons = [[*weapon_by_name(selection.name, ruleset, warnings)]]
+    several = _SEVERAL.match(selection.name) if len(weapons) == 1 and not stat_profiles(selection) else None
+    if several and not any(_SEVERAL.match(one.name) for one in profiles):
+        each = int(several["digits"] or 2)
     return (CarriedWeapon(modes, selection, bearers, number, each) for modes in weapons if modes)
+
+
+def _rules_in(name: str) -> list[str]:
+    return [rule for rule in _IN_ITS_NAME if squeezed(name).startswith(squeezed(rule))]
 
 
 def _rules_beside(selection: Selection, profile: Profile) -> list[str]:
     """A weapon's rules that are not in its profile. One with a comma would read as two in its type."""
     rules = [rule for rule in selection.rules if "," not in rule and rule_key(rule) != rule_key(profile.name)]
-    return rules + ["Twin-linked"] * ("twinlinked" in squeezed(selection.name))
-
-
-def is_a_weapon(selection: Selection) -> bool:
-    """Whether it is a weapon, whose rules are then its own and not the unit's."""
-    return (
-        selection.marked not in ("model", "unit")
-        and not stat_profiles(selection)
-        and any(map(is_weapon, selection.profiles))
-    )
+    return rules + [rule for rule in _IN_ITS_NAME if squeezed(rule) in squeezed(selection.name)]
 
 
 def _for_each_model(held: CarriedWeapon, group: Group, warnings: Warnings) -> CarriedWeapon:
@@ -185,7 +191,7 @@ def _hand_out(
 
 
 def _note_count(held: CarriedWeapon, warnings: Warnings) -> None:
-    name = held.selection.name
+    name = held.modes[0].name if held.selection.marked in ("unit", "model") else held.selection.name
     warnings.assumed("count", name, f"{quoted(name)} is listed once for several models. Counted: {held.number}.")
 
 

@@ -21,7 +21,8 @@ from umpire.games.wh40k.characteristics import (
 )
 from umpire.games.wh40k.profiles import WeaponType, read_weapon_modes, rule_key
 from umpire.games.wh40k.spelling import MAX_TEXT
-from umpire.rosters.tree import Profile
+from umpire.rosters.stat_lines import stat_profiles
+from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted, shortened
 
@@ -32,11 +33,6 @@ MAX_MODES = 6
 
 _STRENGTH = ("strength", "str", "s")
 _TOP_STRENGTH = 10
-_NAMED_WEAPONS = {
-    "Power Fist": re.compile(r"(power ?(fist|klaw)|chain ?fist|thunder hammer)s?$", re.IGNORECASE),
-    "Power Weapon": re.compile(r"((power|force) (weapon|sword)|lightning claw)s?$", re.IGNORECASE),
-}
-_PLAIN_BLADE = re.compile(r"(close combat weapon|chainsword)s?", re.IGNORECASE)
 _WEAPON_WORDS = re.compile(
     r"(gun|cannon|(missile|grenade|rocket) launcher|pistol|flamer|bolter|rifle|melta|carbine|blaster|laser|mortar|"
     r"missile|axe|sword|maul)s?$",
@@ -47,6 +43,15 @@ _TEMPLATE_LENGTHS = {RangeKind.TEMPLATE: 8, RangeKind.HELLSTORM: 16}
 
 def is_weapon(profile: Profile) -> bool:
     return "range" in profile.values and "ap" in profile.values and any(key in profile.values for key in _STRENGTH)
+
+
+def is_a_weapon(selection: Selection) -> bool:
+    """Whether it is a weapon, whose rules are then its own and not the unit's."""
+    return (
+        selection.marked not in ("model", "unit")
+        and not stat_profiles(selection)
+        and any(map(is_weapon, selection.profiles))
+    )
 
 
 @dataclass(frozen=True)
@@ -105,17 +110,6 @@ def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | Non
             )
         weapons.append(_ranged(mode, printed, rules, user_strength))
     return weapons
-
-
-def weapon_by_name(name: str, warnings: Warnings) -> list[Weapon]:
-    """5th edition gives close combat weapons no profile, only a rule."""
-    for rule, names in _NAMED_WEAPONS.items():
-        if names.search(name):
-            warnings.assumed(
-                "meleeWeapons", name, f"{quoted(name)} has no profile. By its name, it is a {rule.lower()}."
-            )
-            return [ArmyMeleeWeapon(name=name, special_rules=(rule,))]
-    return [ArmyMeleeWeapon(name=name)] if _PLAIN_BLADE.fullmatch(name) else []
 
 
 def names_a_weapon(name: str) -> bool:

@@ -73,7 +73,9 @@ class ArmyUnit(Model):
     id: Name
     """Unique in the army."""
     name: Name
-    """The unit's name."""
+    """The unit's name: the player's own, if the roster has one."""
+    entry_name: Name | None = None
+    """What its codex calls it, if the player has renamed it."""
     role: Role
     """Its battlefield role."""
     points: Cost = 0
@@ -94,8 +96,12 @@ class ArmyUnit(Model):
     """The highest Leadership of its models."""
     capacity: Annotated[int, Field(ge=0, le=MAX_MODELS)] | None = None
     """How many models it can carry, where the roster says."""
+    fire_points: Annotated[int, Field(ge=0, le=MAX_MODELS)] | None = None
+    """How many passengers can fire from it, where the roster gives a number."""
     special_rules: Names = ()
     """Its special rules, as printed."""
+    other_wargear: Names = ()
+    """Its wargear, powers and traits that are neither a weapon nor a known rule. The players apply these."""
     stat_lines: Annotated[tuple[StatLine, ...], Field(max_length=MAX_MODELS)] = ()
     """Its models, leaders among them."""
     weapons: Annotated[tuple[ArmyWeapon, ...], Field(max_length=MAX_WEAPONS)] = ()
@@ -121,6 +127,10 @@ class Detachment(Model):
     """Its kind, such as Combined Arms Detachment."""
     faction: Name | None = None
     """The catalogue that its units come from."""
+    custom_name: Name | None = None
+    """The name that the player gave it."""
+    special_rules: Names = ()
+    """The rules listed for the whole force. No unit is given them, as a roster does not say which have them."""
 
 
 class Formation(Model):
@@ -132,6 +142,8 @@ class Formation(Model):
     """What it costs on top of its units."""
     unit_ids: Annotated[UnitIds, Field(min_length=1)]
     """Its units."""
+    special_rules: Names = ()
+    """The datasheet's own rules. The importer gives its units those that the ruleset knows."""
 
 
 class WarningCode(Code):

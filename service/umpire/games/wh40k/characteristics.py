@@ -194,7 +194,7 @@ def read_saves(text: str) -> Saves:
 @lru_cache(maxsize=256)
 def read_characteristic(text: str) -> int | None:
     """A number of a stat line, or None for a dash. Of `4(5)` it gives the 4: the 5 holds only with some wargear."""
-    value = _bare(text).rstrip('"+')
+    value = _bare(text).rstrip('"+.')
     if value in NOTHING:
         return None
     if value.isdecimal():

@@ -1,0 +1,174 @@
+"""Finding a unit's special rules. Catalogues write them as rules, as abilities, and as wargear."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+
+from umpire.games.subject import special_rule_named
+from umpire.games.wh40k.army_profiles import MAX_NAMES
+from umpire.games.wh40k.profiles import rule_key, rule_parameter
+from umpire.games.wh40k.spelling import squeezed
+from umpire.rosters.descriptions import described, has_condition, is_one_option, rules_named_in
+from umpire.rosters.models import Group, UnitModels
+from umpire.rosters.nesting import names_a_slot
+from umpire.rosters.stat_lines import is_only_a_type
+from umpire.rosters.text_weapons import is_text_weapon
+from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.warnings import Warnings
+from umpire.rosters.weapons import is_a_weapon
+from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import quoted
+
+_LABEL = re.compile(
+    r"compulsory\b.*|use .*\brules\b.*|(the |death of the )?warlord( traits( and .*)?)?|grenades|"
+    r".*\((details|notes?|reference)\)|.*\bunit[ -]types?|.* sub-?types?",
+    re.IGNORECASE,
+)
+_ABILITY = re.compile(r"abilit|rule", re.IGNORECASE)
+_CHOSEN = re.compile(r"power|trait|reaction|order", re.IGNORECASE)
+_VERB = re.compile(r"\b(?:has|have|gains?|confers?|grants?|gives?|counts? as)\b", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(?:not|never|immune|ignor\w+|lose\w*|but|except|which|who|weapons?|attacks?)\b", re.IGNORECASE)
+_ITS_UNIT = re.compile(r"\b(unit|squad|mob|brood)\b", re.IGNORECASE)
+_ARMOUR_ONLY = re.compile(r"[^.]*\barmou?r (save|sv)\.?", re.IGNORECASE)
+_ROLL = re.compile(r"\b[2-6]\+")
+
+
+@dataclass
+class _Found:
+    """What some selections give."""
+
+    own: list[str] = field(default_factory=list)
+    """The rules of the models that have them."""
+    shared: list[str] = field(default_factory=list)
+    """The rules that they give their whole unit, as a medic's kit does."""
+    wargear: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class UnitRules:
+    common: tuple[str, ...]
+    of_group: dict[Group, tuple[str, ...]]
+    """The rules that some models have beyond the unit's."""
+    other_wargear: tuple[str, ...]
+
+
+def find_rules(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitRules:
+    """The unit has those listed on it, and those that most of its models have: a sergeant's entry often lacks them."""
+    reader = _Reader(ruleset, warnings)
+    gear = {group: [*group.gear, *filter(None, [group.listed_with])] for group in unit.groups}
+    everyones = []
+    for selection in unit.shared:
+        bearers = unit.bearers(selection) if selection.number > 1 else unit.groups
+        if len(bearers) == len(unit.groups) or not bearers:
+            everyones.append(selection)
+        else:
+            gear[bearers[0]].append(selection)
+    on_unit, on_models = reader.read(everyones), {group: reader.read(theirs) for group, theirs in gear.items()}
+    found = [on_unit, *on_models.values()]
+    holders: Counter[tuple[str, str]] = Counter()
+    for group, theirs in on_models.items():
+        holders.update(dict.fromkeys(map(_identity, theirs.own), group.count))
+    size = unit.size
+    usual = (name for theirs in on_models.values() for name in theirs.own if 2 * holders[_identity(name)] > size)
+    common = distinct((*on_unit.own, *usual, *(name for each in found for name in each.shared)))
+    return UnitRules(
+        common,
+        {group: distinct(theirs.own, without=common) for group, theirs in on_models.items()},
+        distinct(name for each in found for name in each.wargear),
+    )
+
+
+def printed_rules(names: Iterable[str]) -> list[str]:
+    """Those of a catalogue's rules that are special rules, and not a unit type, a slot, a heading or a setting."""
+    rules = [name for name in names if not (_LABEL.fullmatch(name) or is_only_a_type(name) or names_a_slot(name))]
+    # Beside "Hatred (Orks)", a bare "Hatred" is only the link to the rule's text.
+    qualified = {rule_key(name) for name in rules if rule_parameter(name)}
+    return [name for name in rules if rule_parameter(name) or rule_key(name) not in qualified]
+
+
+def distinct(names: Iterable[str], without: Iterable[str] = ()) -> tuple[str, ...]:
+    """Each rule once, in its first spelling."""
+    found: dict[tuple[str, str], str] = dict.fromkeys(map(_identity, without), "")
+    for name in names:
+        found.setdefault(_identity(name), name)
+    return tuple(filter(None, found.values()))[:MAX_NAMES]
+
+
+def _identity(name: str) -> tuple[str, str]:
+    return rule_key(name), squeezed(rule_parameter(name) or "")
+
+
+@dataclass(frozen=True)
+class _Reader:
+    ruleset: Ruleset
+    warnings: Warnings
+
+    def read(self, selections: Iterable[Selection]) -> _Found:
+        found = _Found()
+        for selection in selections:
+            if is_a_weapon(selection):
+                # A weapon's rules are left to it, but grenades do something for their bearers.
+                found.own += (name for name in printed_rules(selection.rules) if "grenades" in name.lower())
+                continue
+            names = list(selection.rules)
+            levels = (profile.values.get("masterylevel", "") for profile in selection.profiles)
+            names += (f"Psyker (Mastery Level {level[:2]})" for level in levels if level.isdecimal())
+            for profile in described(selection):
+                if _ABILITY.search(profile.kind):
+                    names.append(self._with_its_roll(profile))
+                elif not is_text_weapon(profile):
+                    self._wargear(profile, found)
+            if selection.is_bare and self._knows(selection.name):
+                names.append(selection.name)
+            found.own += map(self._without_the_units_name, printed_rules(filter(None, names)))
+        return found
+
+    def _knows(self, name: str) -> bool:
+        return special_rule_named(self.ruleset, name) is not None
+
+    def _with_its_roll(self, ability: Profile) -> str:
+        """An ability's text may give the roll that its name leaves out, which differs between editions."""
+        rule, rolls = special_rule_named(self.ruleset, ability.name), set(_ROLL.findall(ability.text))
+        if rule and "needed" in rule.numbers and len(rolls) == 1 and not rule_parameter(ability.name):
+            return f"{ability.name} ({rolls.pop()})"
+        return ability.name
+
+    def _without_the_units_name(self, name: str) -> str:
+        """A catalogue may name its own wording of a common rule after the unit, as in "Monolith Deep Strike"."""
+        first, _, rest = name.partition(" ")
+        if first not in (self.warnings.unit or "").split() or self._knows(name) or not self._knows(rest):
+            return name
+        self.warnings.assumed("specialRules", name, f"{quoted(name)} is taken to be {rest}. Check its own wording.")
+        return rest
+
+    def _wargear(self, item: Profile, found: _Found) -> None:
+        if not item.name or is_only_a_type(item.name) or _LABEL.fullmatch(item.name):
+            return
+        # A power or a trait may share its name with a rule, and do something else.
+        if self._knows(item.name) and not _CHOSEN.search(item.kind):
+            found.own.append(item.name)
+            return
+        for name, sentence in self._granted(item) if "psychic" not in item.kind.lower() else ():
+            (found.shared if _ITS_UNIT.search(sentence) else found.own).append(name)
+            self.warnings.assumed("specialRules", sentence, f"{quoted(item.name)} gives {name}, going by its text.")
+        if not _ARMOUR_ONLY.fullmatch(item.text):
+            found.wargear.append(item.name)
+
+    def _granted(self, item: Profile) -> Iterator[tuple[str, str]]:
+        """The rules that its first sentences give outright, each with its sentence."""
+        if is_one_option(item.text):
+            return
+        for sentence in item.text.split(".")[:3]:
+            verb = _VERB.search(sentence)
+            before, after = (sentence[: verb.start()], sentence[verb.end() :]) if verb else ("", sentence)
+            clause = _DENIAL.split(after, maxsplit=1)[0].strip()
+            named = list(rules_named_in(clause, self.ruleset)) if not _DENIAL.search(before) else []
+            # The "No" of Feel No Pain is no condition.
+            if not named or has_condition(reduce(lambda rest, found: rest.replace(found[1], ""), named, sentence)):
+                continue
+            for rule, words in named:
+                if (words[0].isupper() or "grenade" in words) and (verb or clause.startswith(words)):
+                    roll = _ROLL.search(words)
+                    yield rule.name + (f" ({roll[0]})" if roll else ""), sentence.strip()
