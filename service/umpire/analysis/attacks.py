@@ -10,7 +10,7 @@ from umpire.engine import odds
 from umpire.engine.operation import AnyOperation
 from umpire.games.inputs import Zone
 from umpire.games.wh40k.army import Army, ArmyUnit, ReadyInputs
-from umpire.games.wh40k.harm.targets import Cover
+from umpire.games.wh40k.harm.targets import Cover, Facing
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.ruleset import Ruleset
@@ -21,14 +21,6 @@ from umpire.wire.model import Code, Model
 SHOOTING = "shooting"
 CLOSE_COMBAT = "close-combat"
 USUAL_DISTANCE = 12
-
-
-class Facing(Code):
-    """The side of a vehicle that is shot at."""
-
-    FRONT = auto()
-    SIDE = auto()
-    REAR = auto()
 
 
 class NoOddsReason(Code):

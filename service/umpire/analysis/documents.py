@@ -4,11 +4,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from umpire.analysis.attacks import CLOSE_COMBAT, SHOOTING, Facing, NoOddsReason
+from umpire.analysis.attacks import CLOSE_COMBAT, SHOOTING, NoOddsReason
 from umpire.engine.documents import RulesetStamp
 from umpire.games.inputs import Save, WithStratagems
 from umpire.games.wh40k.army import Army
-from umpire.games.wh40k.harm.targets import Cover
+from umpire.games.wh40k.harm.targets import Cover, Facing
 from umpire.rulebook.movement import Rate
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import did_you_mean, quoted

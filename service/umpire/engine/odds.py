@@ -1,7 +1,7 @@
 """Exact odds, from replaying an operation over every way that its dice can fall."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from umpire.dice import counting
 from umpire.dice.distribution import Distribution
-from umpire.dice.notation import parse
 from umpire.dice.sources import TableDice
 from umpire.engine.operation import AnyOperation, Counted
 from umpire.engine.receipt import blaming_house_rules, heading
@@ -30,15 +29,70 @@ REPLAY_COST = 100
 MAX_DIGITS = 4_000_000
 
 
+@dataclass(frozen=True)
+class Counts:
+    """The odds of a request, before they are written out."""
+
+    measures: dict[str, Distribution]
+    """By JSON name. Empty if the rules forbid the request."""
+    violations: list[JsonObject]
+    not_applied: tuple[str, ...]
+    cited: tuple[Record, ...]
+    """The records that were applied, in order."""
+    cost: int
+
+
 def odds(operation: AnyOperation, ruleset: Ruleset, input: Json) -> JsonObject:
     request = operation.input.read(input, at="/input", context=ruleset)
-    table = _CountingTable(ruleset)
+    counts = count(operation, ruleset, request)
+    if sum(2 * len(each.weights) * log10(each.total) for each in counts.measures.values()) > MAX_DIGITS:
+        raise _too_costly(f"run to more than the limit of {MAX_DIGITS:,} digits")
+    return {
+        **heading(operation, ruleset, request),
+        "measures": [_measure(name, distribution) for name, distribution in counts.measures.items()],
+        "violations": counts.violations,
+        "notApplied": list(counts.not_applied),
+    }
+
+
+def count(
+    operation: AnyOperation,
+    ruleset: Ruleset,
+    request: Model,
+    *,
+    wanted: Collection[str] | None = None,
+    limit: int = MAX_COST,
+) -> Counts:
+    """Count an input that has been read. `wanted` names the measures that are needed, if not all are."""
+    names = {name: alias for name, alias in operation.measures.items() if wanted is None or alias in wanted}
+    table = _CountingTable(ruleset, None if wanted is None else names, limit)
     try:
         with blaming_house_rules(operation, ruleset):
-            measures = _measures(operation, _paths(operation, request, table))
+            paths = list(_paths(operation, request, table))
     except Illegal:
-        measures = []
-    return {**heading(operation, ruleset, request), "measures": measures, "violations": table.violations}
+        paths = []
+    measures = {
+        alias: _mixed([(chance, counted.get(name)) for chance, counted in paths])
+        for name, alias in names.items()
+        if any(counted.get(name) is not None or name not in operation.occasional for _, counted in paths)
+    }
+    not_applied = dict.fromkeys(name for _, counted in paths for name in counted.get("not_applied") or ())
+    return Counts(measures, table.violations, tuple(not_applied), tuple(table.cited.values()), table.spent)
+
+
+def is_counting(table: Table) -> bool:
+    return isinstance(table, _CountingTable)
+
+
+def is_wanted(table: Table, *measures: str) -> bool:
+    """Whether a count has to give any of these measures, which go by their Python names."""
+    return not isinstance(table, _CountingTable) or table.wanted is None or any(m in table.wanted for m in measures)
+
+
+def happens(table: Table, chance: Fraction) -> bool:
+    """In a count, follow both cases of something that has this chance. That costs less than each total of its roll."""
+    assert isinstance(table, _CountingTable)
+    return table.fork(lambda: [(True, chance.numerator), (False, chance.denominator - chance.numerator)])
 
 
 def _paths(operation: AnyOperation, request: Model, table: "_CountingTable") -> Iterator[tuple[Fraction, Counted]]:
@@ -50,22 +104,16 @@ def _paths(operation: AnyOperation, request: Model, table: "_CountingTable") -> 
             return
 
 
-def _measures(operation: AnyOperation, paths: Iterator[tuple[Fraction, Counted]]) -> list[JsonObject]:
-    certain: dict[str, defaultdict[float, Fraction]] = {name: defaultdict(Fraction) for name in operation.measures}
-    spread: dict[str, list[tuple[Fraction, Distribution]]] = {name: [] for name in operation.measures}
-    for chance, counted in paths:
-        for name in operation.measures:
-            if isinstance(value := counted[name], Distribution):
-                spread[name].append((chance, value))
-            else:
-                certain[name][value or 0] += chance
-    measures = {}
-    for name, alias in operation.measures.items():
-        parts = spread[name] + [(chance, Distribution.certain(value)) for value, chance in certain[name].items()]
-        measures[alias] = parts[0][1] if len(parts) == 1 else Distribution.mixture(parts)
-    if sum(2 * len(each.weights) * log10(each.total) for each in measures.values()) > MAX_DIGITS:
-        raise _too_costly(f"run to more than the limit of {MAX_DIGITS:,} digits")
-    return [_measure(name, distribution) for name, distribution in measures.items()]
+def _mixed(paths: list[tuple[Fraction, Distribution | float | None]]) -> Distribution:
+    certain: defaultdict[float, Fraction] = defaultdict(Fraction)
+    parts = []
+    for chance, value in paths:
+        if isinstance(value, Distribution):
+            parts.append((chance, value))
+        else:
+            certain[value or 0] += chance
+    parts += [(chance, Distribution.certain(value)) for value, chance in certain.items()]
+    return parts[0][1] if len(parts) == 1 else Distribution.mixture(parts)
 
 
 def _measure(name: str, distribution: Distribution) -> JsonObject:
@@ -92,12 +140,15 @@ class _Fork:
 class _CountingTable(Table):
     """A table whose dice fall every way in turn, and which keeps no trail."""
 
-    def __init__(self, ruleset: Ruleset) -> None:
+    def __init__(self, ruleset: Ruleset, wanted: Collection[str] | None, limit: int) -> None:
         super().__init__(ruleset, TableDice(()))
+        self.wanted = wanted
+        self.cited: dict[str, Record] = {}
+        self._limit = limit
         self._forks: list[_Fork] = []
         self._depth = 0
         self._width = 1
-        self._spent = 0
+        self.spent = 0
 
     def chance(self) -> Fraction:
         return Fraction(prod(fork.ways[fork.taken][1] for fork in self._forks), prod(f.total for f in self._forks))
@@ -111,11 +162,12 @@ class _CountingTable(Table):
         return bool(self._forks)
 
     def spend(self, cost: int) -> None:
-        self._spent += cost
-        self._check(max(self._spent, cost * self._width))
+        self.spent += cost
+        self._check(max(self.spent, cost * self._width))
 
     def note(self, record: Record, kind: str, text: str, /, **values: Json) -> None:
-        pass
+        if kind != "NOT_APPLIED":
+            self.cited[record.id] = record
 
     def throw(
         self, record: Record, count: int, purpose: str, *, sides: int = 6, needed: int | None = None
@@ -125,24 +177,24 @@ class _CountingTable(Table):
             throws = combinations_with_replacement(range(1, sides + 1), count)
             return [(faces, factorial(count) // prod(map(factorial, Counter(faces).values()))) for faces in throws]
 
-        return list(self._fork(ways)) if count > 0 else []
+        return list(self.fork(ways)) if count > 0 else []
 
     def successes(self, record: Record, count: int, needed: int, purpose: str) -> int:
         chance = Fraction(min(max(7 - needed, 0), 6), 6)
-        return int(self._fork(lambda: list(Distribution.binomial(max(count, 0), chance).weights.items())))
+        return int(self.fork(lambda: list(Distribution.binomial(max(count, 0), chance).weights.items())))
 
     def roll(self, record: Record, expression: str, purpose: str, *, at_most: int | None = None) -> int:
         def ways() -> list[tuple[float, int]]:
-            parsed = parse(expression)
+            parsed = self.ruleset.dice(expression)
             self.spend(counting.cost(parsed))
             return list(counting.distribution(parsed).weights.items())
 
-        return int(self._fork(ways))
+        return int(self.fork(ways))
 
     def dice_off(self, record: Record, ties: Record, players: Sequence[str], purpose: str) -> str:
-        return self._fork(lambda: [(player, 1) for player in players])
+        return self.fork(lambda: [(player, 1) for player in players])
 
-    def _fork(self, ways: Callable[[], list[tuple[T, int]]]) -> T:
+    def fork(self, ways: Callable[[], list[tuple[T, int]]]) -> T:
         if self._depth == len(self._forks):
             found = [way for way in ways() if way[1]]
             self._forks.append(_Fork(found, sum(weight for _, weight in found)))
@@ -155,8 +207,8 @@ class _CountingTable(Table):
         return taken
 
     def _check(self, cost: int) -> None:
-        if cost > MAX_COST:
-            raise _too_costly(f"cost more than the limit of {MAX_COST:,} units of work")
+        if cost > self._limit:
+            raise _too_costly(f"cost more than the limit of {self._limit:,} units of work")
 
 
 def _too_costly(how: str) -> Malformed:

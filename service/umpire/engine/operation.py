@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
-from umpire.dice.distribution import Distribution
 from umpire.engine.table import Table
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.ruleset import Ruleset
@@ -16,8 +15,8 @@ from umpire.wire.model import Model
 Input = TypeVar("Input", bound=Model)
 Outcome = TypeVar("Outcome", bound=Model)
 
-# Every measure of an outcome, by its Python name: a distribution, or a value that is certain.
-Counted = Mapping[str, Distribution | float | None]
+# Every measure of an outcome, by its Python name: a distribution, or a value that is certain. Also its `not_applied`.
+Counted = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +43,11 @@ class Operation(Generic[Input, Outcome]):
         """The outcome's numeric and yes-or-no fields: the JSON name of each, by its Python name."""
         fields = self.outcome.model_fields.items()
         return {name: field.alias or name for name, field in fields if _is_number(field.annotation)}
+
+    @cached_property
+    def occasional(self) -> frozenset[str]:
+        """The measures that an outcome leaves out while they are null. Odds leave them out if they always are."""
+        return frozenset(name for name in self.measures if self.outcome.model_fields[name].exclude_if)
 
 
 AnyOperation = Operation[Any, Any]

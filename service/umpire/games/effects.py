@@ -1,42 +1,31 @@
 """Applying stratagems and special rules. A procedure asks for an effect; the data says who has one."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self
 
 from umpire.engine.documents import Side
 from umpire.engine.table import Table
+from umpire.games.effect_words import bearing, printed, requirement
+from umpire.games.held_rules import Held, HeldRules, Index, Offer, index, key
 from umpire.games.inputs import WithStratagems
-from umpire.games.subject import Subject, acts_on, meets, requirement, special_rule_named
-from umpire.rulebook.effects import Effect, EffectType, Whose
+from umpire.games.rule_reading import GENERAL_RULE, read_rule, unknown_rules
+from umpire.games.subject import Subject, acts_on, verdict
+from umpire.games.wh40k.spelling import squeezed
+from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, Whose
+from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.stratagems import Stratagem
-from umpire.rulebook.vocabulary import Permission, Restriction, Target, Throw, Value
+from umpire.rulebook.vocabulary import NUMBERS, Fact, Permission, Restriction, Target, Throw, Value
 from umpire.wire.documents import Json
+from umpire.wire.errors import quoted
 
+__all__ = ["Effects", "Offer"]
 
-@dataclass(frozen=True)
-class Offer:
-    """An effect whose conditions a unit meets."""
-
-    record: Stratagem | Rule
-    effect: Effect
-    owner: Side
-    granted_by: "Offer | None" = None
-
-    @property
-    def source(self) -> Stratagem | Rule:
-        """The stratagem or the special rule that the request named."""
-        return (self.granted_by or self).record
-
-    def modified(self, number: int) -> int:
-        effect = self.effect
-        changed = -(-(number if effect.set is None else effect.set) * effect.multiply // effect.divide) + effect.add
-        if effect.limit is None:
-            return changed
-        if changed > number:
-            return max(number, min(changed, effect.limit))
-        return min(number, max(changed, effect.limit))
+_ROLLS = frozenset(value for value in Value if value.endswith("_ROLL"))
+_CHARACTERISTICS = frozenset(
+    {Value.BALLISTIC_SKILL, Value.WEAPON_SKILL, Value.STRENGTH, Value.MELEE_STRENGTH}
+    | {Value.TOUGHNESS, Value.INITIATIVE, Value.LEADERSHIP}
+)
 
 
 class Effects:
@@ -47,17 +36,23 @@ class Effects:
 
     def __init__(self, table: Table, request: WithStratagems | None = None, special_rules: Iterable[str] = ()) -> None:
         self.table = table
+        self.in_full = GENERAL_RULE in table.ruleset
         self._using = {
             Side.ACTING: request.stratagems if request else (),
             Side.OPPONENT: request.opponent_stratagems if request else (),
         }
-        self._stratagems = [
-            (table.ruleset.get(id, Stratagem), side) for side, ids in self._using.items() for id in dict.fromkeys(ids)
-        ]
-        self._named_rules = self._rules(special_rules)
+        self._stratagems = tuple((id, side) for side, ids in self._using.items() for id in dict.fromkeys(ids))
+        self._names = dict.fromkeys(special_rules)
+        self._seen: dict[int, tuple[Subject, HeldRules, Index]] = {}
         self._applied: dict[str, Effect | None] = {}
-        self._reasons: dict[str, str] = {}
+        self._said: set[str] = set()
+        self._reasons: dict[str, str | Condition] = {}
         self._grounds: dict[str, tuple[str, ...]] = {}
+        self._skipped: dict[str, tuple[Stratagem | Conferring, str]] = {}
+        self._assumed: dict[tuple[str, Fact], bool] = {}
+        self._rolled: dict[tuple[str, Side], int] = {}
+        self.take_test: Callable[[Offer, Subject], bool] = self._no_test
+        """Takes the Leadership test of an effect that has one, and says whether the effect then applies."""
 
     def __enter__(self) -> Self:
         return self
@@ -65,64 +60,108 @@ class Effects:
     def __exit__(self, stop: type[BaseException] | None, *_: object) -> None:
         if stop:
             return
-        named: list[Stratagem | Rule] = [*(stratagem for stratagem, _side in self._stratagems), *self._named_rules]
+        table, ruleset = self.table, self.table.ruleset
+        named: list[Stratagem | Conferring] = [ruleset.get(id, Stratagem) for id, _side in self._stratagems]
+        named += filter(None, (read_rule(ruleset, name).record for name in self._names))
+        skipped = {record.id for record, _why in self._skipped.values()}
         for id, record in {record.id: record for record in named}.items():
-            if id not in self._applied:
-                reason = self._reasons.get(id, "has no bearing here")
-                self.table.note(record, "NOT_APPLIED", f"{record.name} {reason}.")
-                self._read_out(self._grounds.get(id, ()))
+            reason = self._reasons.get(id)
+            # A real unit has many rules, and the trail is about this roll.
+            silent = self.in_full and not isinstance(record, Stratagem) and (not reason or id in skipped)
+            if id not in self._applied and not silent:
+                reason = f"applies only if {requirement(ruleset, reason)}" if isinstance(reason, Condition) else reason
+                table.note(record, "NOT_APPLIED", f"{record.name} {reason or bearing(ruleset, record)}.")
+                self._read_out(self._grounds.get(id, ()), id)
+        for name, (record, why) in self._skipped.items():
+            table.note(record, "NOT_APPLIED", f"{name} is not played, as {why}.")
+        if self.in_full and (unknown := unknown_rules(ruleset, self._names)):
+            text = f"Umpire does not know {', '.join(map(quoted, unknown))}. The answer leaves that out."
+            table.note(ruleset.rule(GENERAL_RULE), "NOT_APPLIED", text)
+
+    def not_applied(self) -> tuple[str, ...]:
+        """The rules, as they were sent, that are unknown, or that might have changed the answer but were not played."""
+        missed = {*unknown_rules(self.table.ruleset, self._names), *self._skipped}
+        return tuple(name for name in self._names | self._skipped if name in missed)
 
     # Asking, which leaves no step
 
     def offers(self, wanted: Target | EffectType, subject: Subject) -> list[Offer]:
         """The effects on this target, or of this type, that the unit would get: its special rules' first."""
-        found = [
-            Offer(rule, effect, subject.side, grant)
-            for rule, grant in self._held(subject)
-            for effect in rule.effects
-            if self._fits(rule, effect, wanted, subject.side, subject)
-        ]
-        return found + self._stratagem_offers(wanted, subject)
+        found = (self._seen.get(id(subject)) or self._see(subject))[2].get(id(wanted))
+        return self._fitting(found, subject) if found else []
+
+    def triggers(self, throw: Throw, subject: Subject) -> list[Offer]:
+        return self._fitting(self._see(subject)[2].get(key(throw, trigger=True), ()), subject)
+
+    def may_have(self, wanted: Target, subject: Subject) -> bool:
+        """Whether there is any such effect, whatever its conditions."""
+        return key(wanted) in self._see(subject)[2]
+
+    def held(self, id: str, subject: Subject) -> Held | None:
+        """A special rule that the unit has now, with its best number."""
+        return next(self.all_held(id, subject), None)
+
+    def all_held(self, id: str, subject: Subject) -> Iterator[Held]:
+        ways = self._see(subject)[1].by_id.get(id, ())
+        return (held for held in ways if self._has(held, subject, subject.enemy) and self._within_limit(held, subject))
 
     def has_rule(self, id: str, subject: Subject) -> bool:
-        return any(rule.id == id for rule, _ in self._held(subject))
+        return self.held(id, subject) is not None
 
-    def explain(self, record: Stratagem | Rule, reason: str, rulings: tuple[str, ...] = ()) -> None:
+    def movement_types(self, subject: Subject) -> list[MovementType]:
+        """The movement types that were sent, printed among the unit's rules, or granted."""
+        records = (ways[0].record for ways in self._see(subject)[1].by_id.values())
+        return [record for record in records if isinstance(record, MovementType) and self.held(record.id, subject)]
+
+    def explain(self, record: Stratagem | Conferring, reason: str | Condition, rulings: tuple[str, ...] = ()) -> None:
         """Say why a record does nothing here, as the words that follow its name, and which rulings make it so."""
         self._reasons[record.id] = reason
         self._grounds[record.id] = rulings
+
+    def skip(self, what: Offer | Held, why: str) -> None:
+        """List a rule in `notApplied`. `why` follows "is not played, as"."""
+        held = what.held if isinstance(what, Offer) else what
+        self._skipped.setdefault(held.name if held else what.record.name, (what.record, why))
 
     # Applying, which leaves a step
 
     def apply(self, offer: Offer, text: str, /, kind: str = "EFFECT", **values: Json) -> None:
         """Cite an effect, after what granted it and before its rulings. `text` follows the record's name."""
-        self._cite_grant(offer.granted_by, offer.record)
-        self._applied[offer.record.id] = offer.effect
-        self.table.note(offer.record, kind, f"{offer.record.name}: {text}.", **values)
-        self._read_out(offer.effect.rulings)
-
-    def _read_out(self, rulings: Iterable[str]) -> None:
-        for id in rulings:
-            if id not in self._applied:
-                self._applied[id] = None
-                ruling = self.table.ruleset.ruling(id)
-                self.table.cite(ruling, ruling.summary)
+        record, held = offer.record, offer.held
+        self._cite_grant(offer.granted_by, record)
+        self._applied[record.id] = offer.effect
+        text = f"{_title(held) if held and self.in_full else record.name}: {text}."
+        if not (self.in_full and held and text in self._said):
+            self._said.add(text)
+            self.table.note(record, kind, text, **values)
+        self._read_out(offer.effect.rulings, record.id)
 
     def modify(self, offer: Offer, number: int, label: str) -> int:
         """Apply one MODIFY effect to a number that the trail calls `label`."""
-        changed = offer.modified(number)
-        if offer.effect.value in _ROLLS:
+        value = offer.effect.value
+        changed = offer.modified(number, self._roll(offer))
+        if self.in_full and value in _CHARACTERISTICS:
+            changed = max(min(changed, max(self.table.ruleset.rule(GENERAL_RULE).number("highest"), number)), 0)
+        if offer.effect.only_if_any and number > 6:
+            self.explain(offer.source, "only improves a save that the unit has")
+            return number
+        if value in _ROLLS:
             text = f"{changed - number:+} to {label}"
         else:
-            before, after = (_printed(offer.effect.value, each) for each in (number, changed))
+            before, after = printed(value, number), printed(value, changed)
             text = f"{label} stays at {before}" if changed == number else f"{label} goes from {before} to {after}"
-        self.apply(offer, text, "MODIFIER", value=offer.effect.value, before=number, after=changed)
+        if changed == number and self.in_full and offer.held:
+            self.explain(offer.source, f"changes nothing: {text}")
+        else:
+            self.apply(offer, text, "MODIFIER", value=value, before=number, after=changed)
         return changed
 
     def modified(self, value: Value, number: int, subject: Subject, label: str) -> int:
         """A number after every effect on it. For a `_ROLL`, start from 0 to get the bonus to the die."""
-        for offer in self.offers(value, subject):
-            number = self.modify(offer, number, label)
+        offers = self.offers(value, subject)
+        for offer in sorted(offers, key=_turn) if self.in_full and len(offers) > 1 else offers:
+            if not offer.effect.test or self.take_test(offer, subject):
+                number = self.modify(offer, number, label)
         return number
 
     def first(self, wanted: Throw | Permission | Restriction, subject: Subject, text: str) -> Offer | None:
@@ -136,64 +175,169 @@ class Effects:
 
     def special_rule(self, id: str, subject: Subject) -> Rule | None:
         """A special rule that the procedure plays by its numbers, and is about to cite."""
-        for rule, grant in self._held(subject):
-            if rule.id == id:
-                self._cite_grant(grant, rule)
-                self._applied[id] = None
-                return rule
-        return None
+        if id not in self._see(subject)[1].by_id or not (held := self.held(id, subject)):
+            return None
+        self.use(held)
+        return held.record if isinstance(held.record, Rule) else None
 
-    def _cite_grant(self, grant: Offer | None, rule: Stratagem | Rule) -> None:
+    def use(self, held: Held) -> None:
+        """Cite what granted a rule that the procedure is about to cite."""
+        self._cite_grant(held.grant, held.record)
+        self._applied[held.record.id] = None
+
+    def _no_test(self, offer: Offer, subject: Subject) -> bool:
+        self.skip(offer, "its Leadership test is taken only in close combat")
+        return False
+
+    def _roll(self, offer: Offer) -> int:
+        """What an effect adds by a roll, which is made once for a side."""
+        if not offer.effect.roll:
+            return 0
+        roll = offer.record.id, offer.owner
+        if roll not in self._rolled:
+            self._rolled[roll] = self.table.roll(offer.record, offer.effect.roll, offer.record.name)
+        return self._rolled[roll]
+
+    def _read_out(self, rulings: Iterable[str], cited_by: str) -> None:
+        for id in rulings:
+            if id not in self._applied:
+                self._applied[id] = None
+                ruling = self.table.ruleset.ruling(id)
+                self.table.cite(ruling, ruling.readings.get(cited_by, ruling.summary))
+
+    def _cite_grant(self, grant: Offer | None, rule: Stratagem | Conferring) -> None:
         if grant and self._applied.get(grant.record.id) is not grant.effect:
             self.apply(grant, f"this grants {rule.name}", granted=rule.id)
 
-    def _held(self, subject: Subject) -> Iterator[tuple[Rule, Offer | None]]:
-        """A unit's special rules, each once, with what granted it if it is not the unit's own."""
-        held: dict[str, Offer | None] = {rule.id: None for rule in self._rules(subject.special_rules)}
-        grants = [
-            Offer(rule, effect, subject.side)
-            for rule in map(self.table.ruleset.rule, held)
-            for effect in rule.effects
-            if self._fits(rule, effect, EffectType.GRANT, subject.side, subject)
-        ]
-        for grant in grants + self._stratagem_offers(EffectType.GRANT, subject):
-            self._reasons[grant.record.id] = "grants a rule that changes nothing here"
-            held.setdefault(grant.effect.rule or "", grant)
-        return ((self.table.ruleset.rule(id), grant) for id, grant in held.items())
+    # Whether an effect holds
 
-    def _rules(self, names: Iterable[str]) -> list[Rule]:
-        return [rule for name in names if (rule := special_rule_named(self.table.ruleset, name))]
+    def _see(self, subject: Subject) -> tuple[Subject, HeldRules, Index]:
+        if id(subject) not in self._seen:
+            ruleset, using = self.table.ruleset, self._stratagems
+            own = subject.rules(ruleset, using)
+            enemy = subject.enemy.rules(ruleset, using) if subject.enemy and self.in_full else None
+            self._seen[id(subject)] = subject, own, index(ruleset, own, enemy, using)
+        return self._seen[id(subject)]
 
-    def _stratagem_offers(self, wanted: Target | EffectType, subject: Subject) -> list[Offer]:
-        found: dict[int, Offer] = {}  # One that both sides list still acts once.
-        for stratagem, owner in self._stratagems:
-            for effect in stratagem.effects:
-                spent = stratagem.choose_one and self._applied.get(stratagem.id, effect) is not effect
-                if not spent and self._fits(stratagem, effect, wanted, owner, subject):
-                    found.setdefault(id(effect), Offer(stratagem, effect, owner))
+    def _fitting(self, offers: Iterable[Offer], subject: Subject) -> list[Offer]:
+        """An effect counts once, however many times a unit has its rule and even if both sides list it."""
+        found: dict[tuple[str, int, bool], Offer] = {}
+        for offer in offers:
+            theirs = bool(offer.held and subject.enemy and offer.owner is not subject.side)
+            if (each := (offer.record.id, offer.place, theirs)) not in found and self._fits(offer, subject, theirs):
+                found[each] = offer
         return list(found.values())
 
-    def _fits(
-        self, record: Stratagem | Rule, effect: Effect, wanted: Target | EffectType, owner: Side, subject: Subject
-    ) -> bool:
-        if wanted is not effect.target and wanted is not effect.type:
+    def _fits(self, offer: Offer, subject: Subject, theirs: bool) -> bool:
+        held = offer.held
+        if held is None:
+            return self._stratagem_fits(offer, subject, subject.enemy)
+        holder, other = (subject.enemy, subject) if theirs and subject.enemy else (subject, subject.enemy)
+        return (
+            self._has(held, holder, other)
+            and self._conditions_hold(offer, subject, subject.enemy, holder)
+            and not (self.in_full and self._is_cancelled(held, holder, other))
+            and self._within_limit(held, holder)
+        )
+
+    def _stratagem_fits(self, offer: Offer, subject: Subject, enemy: Subject | None) -> bool:
+        record, effect = offer.record, offer.effect
+        if isinstance(record, Stratagem) and record.choose_one and self._applied.get(record.id, effect) is not effect:
             return False
-        if not acts_on(effect, subject, owner):
+        if not acts_on(effect, subject, offer.owner):
             whose = "its owner's side" if effect.units is Whose.OWNER else "its owner's opponent"
             self._reasons.setdefault(record.id, f"acts only on {whose}")
             return False
-        ruleset = self.table.ruleset
-        for condition in (*(record.conditions if isinstance(record, Stratagem) else ()), *effect.conditions):
-            if not meets(ruleset, subject, condition, owner, self._using[owner.other]):
-                self.explain(record, f"applies only if {requirement(ruleset, condition)}", condition.rulings)
+        return self._conditions_hold(offer, subject, enemy, subject)
+
+    def _has(self, held: Held, holder: Subject, enemy: Subject | None) -> bool:
+        """Whether all that would grant a rule holds now."""
+        grant = held.grant
+        if grant is None:
+            return True
+        if grant.held is None:
+            return self._stratagem_fits(grant, holder, enemy)
+        return self._has(grant.held, holder, enemy) and self._conditions_hold(grant, holder, enemy, holder)
+
+    def _conditions_hold(self, offer: Offer, subject: Subject, enemy: Subject | None, holder: Subject) -> bool:
+        record, conditions = offer.record, offer.effect.conditions
+        if isinstance(record, Stratagem):
+            conditions = (*record.conditions, *conditions)
+        ruleset, opposing, unstated = self.table.ruleset, self._using[offer.owner.other], None
+        for condition in conditions:
+            asked = holder if condition.fact is Fact.CHOSEN else enemy if condition.of_enemy else subject
+            holds = verdict(ruleset, asked, condition, offer.owner, opposing, record.id) if asked else None
+            if holds is None and self.in_full and offer.held and (condition.fact in NUMBERS or _is_troops(condition)):
+                unstated = condition
+            elif not (self._assume(offer, condition) if holds is None else holds):
+                self.explain(record, condition, condition.rulings)
+                return False
+        if unstated:
+            self.skip(offer, f"the request does not say whether {requirement(ruleset, unstated)}")
+        return not unstated
+
+    def _assume(self, offer: Offer, condition: Condition) -> bool:
+        """Whether a condition is taken to hold when its fact is unstated. No fact is taken both ways."""
+        if not self.in_full:
+            return True
+        if offer.held:
+            return not condition.holds
+        key = offer.record.id, condition.fact
+        return condition.fact in NUMBERS or self._assumed.setdefault(key, condition.holds) == condition.holds
+
+    def _is_cancelled(self, held: Held, holder: Subject, enemy: Subject | None) -> bool:
+        if enemy and holder.enemy is not enemy:
+            holder = holder.against(enemy)
+        for offer in self._see(holder)[2].get(key(EffectType.CANCEL), ()):
+            cancelled = next((each for each in _chain(held) if each.record.id == offer.effect.rule), None)
+            if cancelled and offer.held not in [*_chain(held)] and self._can_cancel(offer, holder):
+                self._applied.setdefault(cancelled.record.id, None)
+                self.apply(offer, f"{cancelled.record.name} does not count here", cancelled=cancelled.record.id)
+                return True
+        return False
+
+    def _can_cancel(self, offer: Offer, subject: Subject) -> bool:
+        """What cancels cannot itself be cancelled."""
+        if offer.held is None:
+            return self._stratagem_fits(offer, subject, subject.enemy)
+        theirs = subject.enemy if offer.owner is not subject.side else None
+        holder, other = (theirs, subject) if theirs else (subject, subject.enemy)
+        return (
+            self._has(offer.held, holder, other)
+            and self._conditions_hold(offer, subject, subject.enemy, holder)
+            and self._within_limit(offer.held, holder)
+        )
+
+    def _within_limit(self, held: Held, holder: Subject) -> bool:
+        for each in _chain(held):
+            if each.limit and {squeezed(each.limit), squeezed(each.name)}.isdisjoint(map(squeezed, holder.limits_met)):
+                self.skip(each, f"the request does not say that {quoted(each.limit)} holds")
                 return False
         return True
 
 
-_ROLLS = frozenset(value for value in Value if value.endswith("_ROLL"))
+def _chain(held: Held | None) -> Iterator[Held]:
+    """A rule, then what granted it, and so on."""
+    while held:
+        yield held
+        held = held.grant.held if held.grant else None
 
 
-def _printed(value: Value | None, number: int) -> str:
-    if value in (Value.COVER_SAVE, Value.AP) and number > 6:
-        return "none"
-    return f"{number}+" if value is Value.COVER_SAVE else str(number)
+def _is_troops(condition: Condition) -> bool:
+    return condition.fact is Fact.TROOPS
+
+
+def _title(held: Held) -> str:
+    """A rule's name, with the number that it has."""
+    record = held.record
+    if held.number is None or not isinstance(record, Rule) or not record.parameter:
+        return record.name
+    return f"{record.name} ({held.number}{'+' * (record.parameter.kind == 'ROLL')})"
+
+
+def _turn(offer: Offer) -> int:
+    """A number is multiplied, then added to, then set. What only offers a better one comes before all that."""
+    effect = offer.effect
+    if effect.set is not None:
+        return 0 if offer.only_lowers else 4
+    return 1 if effect.multiply != effect.divide else 3 if effect.only_if_any else 2

@@ -3,22 +3,60 @@
 from enum import auto
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, ValidationInfo
+from pydantic.fields import FieldInfo
 
 from umpire.engine.naming import MovementTypeId, StratagemId
+from umpire.games.rule_reading import GENERAL_RULE, read_rule
 from umpire.rulebook.movement import Drive, Speed
-from umpire.wire.model import Code, Model, Name
+from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.vocabulary import UnitState
+from umpire.wire.errors import quoted
+from umpire.wire.model import Code, Model, Name, invalid
 
 MAX_SHOCK = 100
 
+
+def needs(record: str) -> FieldInfo:
+    """Tells a form that a field does nothing in a ruleset without this record."""
+    field: FieldInfo = Field(json_schema_extra={"x-needs": record})
+    return field
+
+
+OMIT_UNSET = Field(exclude_if=lambda value: value is None or value == ())
+"""For a field that a released model gains. Armies are hashed with their defaults, so it is left out while unset."""
+
+
+def check_parameter(name: str, info: ValidationInfo) -> str:
+    """For a validator: refuse a special rule whose number makes no sense."""
+    if isinstance(info.context, Ruleset) and (fault := read_rule(info.context, name).fault):
+        raise invalid("BAD_PARAMETER", fault)
+    return name
+
+
+def _rule_id(name: str, info: ValidationInfo) -> str:
+    ruleset = info.context
+    if not isinstance(ruleset, Ruleset):
+        return name
+    if not (record := read_rule(ruleset, name).record):
+        raise invalid("UNKNOWN_RECORD", f"{ruleset.pinned} has no special rule {quoted(name)}.")
+    return record.id
+
+
 Characteristic = Annotated[int, Field(ge=0, le=10)]
 Save = Annotated[int, Field(ge=2, le=6)]
-Shock = Annotated[int, Field(ge=0, le=MAX_SHOCK)]
+Shock = Annotated[int, Field(ge=0, le=MAX_SHOCK), needs("shock-leadership")]
 Turn = Annotated[int, Field(ge=1, le=1000)]
 ModelCount = Annotated[int, Field(ge=1, le=1000)]
 Stratagems = Annotated[tuple[StratagemId, ...], Field(max_length=100)]
 MovementTypes = Annotated[tuple[MovementTypeId, ...], Field(max_length=30)]
-SpecialRules = Annotated[tuple[Name, ...], Field(max_length=100)]
+SpecialRules = Annotated[tuple[Annotated[Name, AfterValidator(check_parameter)], ...], Field(max_length=100)]
+Choices = Annotated[
+    tuple[Annotated[Name, AfterValidator(_rule_id)], ...], Field(max_length=20), needs(GENERAL_RULE), OMIT_UNSET
+]
+LimitsMet = Annotated[tuple[Name, ...], Field(max_length=20), needs(GENERAL_RULE), OMIT_UNSET]
+OwnRules = Annotated[SpecialRules, needs(GENERAL_RULE), OMIT_UNSET]
+States = Annotated[tuple[UnitState, ...], Field(max_length=len(UnitState)), needs(GENERAL_RULE), OMIT_UNSET]
 
 
 class Zone(Code):
@@ -36,6 +74,25 @@ class Vehicle(Model):
     """What it moves on."""
     speed: Speed
     """Its class of speed."""
+
+
+class WithRules(Model):
+    """A unit's special rules, and what they may turn on."""
+
+    movement_types: MovementTypes = ()
+    """Its movement types, with the rules that those confer. With none it is infantry."""
+    special_rules: SpecialRules = ()
+    """Its special rules, as a codex prints them. A type such as Skimmer, Walker or Super-heavy goes here too."""
+    chosen: Choices = ()
+    """The rules whose option it takes, such as Jink, Smash, Krak Grenades, or Force once that has been cast."""
+    limits_met: LimitsMet = ()
+    """The foes or terrain that its rules are limited to and that hold here, such as Orks for `Hatred (Orks)`."""
+    states: States = ()
+    """What has happened to it and still holds."""
+    zone: Annotated[Zone, needs("stratagem-list")] = Zone.NEITHER
+    """The deployment zone that it stands in."""
+    troops: Annotated[bool | None, needs("stratagem-list"), OMIT_UNSET] = None
+    """Whether it is a Troops choice. Null is not checked."""
 
 
 class WithStratagems(Model):

@@ -1,4 +1,4 @@
-"""The profile of an attack that a stratagem makes."""
+"""The profile of an attack that a stratagem or a special rule makes."""
 
 from typing import Annotated, Self
 
@@ -13,10 +13,10 @@ Face = Annotated[int, Field(ge=1, le=6)]
 
 
 class Attack(Model):
-    """An attack that a stratagem makes. It hits by one of `hits`, `ballisticSkill`, `hitsOn` and `blast`.
+    """An attack with a profile of its own. It hits by one of `hits`, `ballisticSkill`, `hitsOn`, `blast` and `blow`.
 
-    If its effect acts on the owner's units, one of those makes the attack and has to meet the conditions. Otherwise the
-    conditions are for each target.
+    If a stratagem's effect acts on the owner's units, one of those makes the attack and has to meet the conditions.
+    Otherwise the conditions are for each target. A special rule's attack is made in close combat, by each model.
     """
 
     hits: DiceText | None = None
@@ -27,10 +27,18 @@ class Attack(Model):
     """It scores one hit on a unit with this roll or more."""
     blast: bool = False
     """It hits each model that it covers once it has landed."""
+    blow: bool = False
+    """For a special rule: it is one blow, which takes the place of the model's own, as a grenade does."""
+    initiative: OneToTen | None = None
+    """For a special rule's further attack, the Initiative at which it is made."""
+    markers: DiceText | None = None
+    """For a special rule's `hitsOn`, how many blast markers there are. Each rolls once, for all that it covers."""
+    removes_on: Face | None = None
+    """With `markers`, the roll that removes those models or explodes a vehicle. A lesser hit penetrates a vehicle."""
     every_unit: bool = False
     """True if one use attacks every unit that meets the conditions. A blast strikes all that it covers in any case."""
     strength: OneToTen | None = None
-    """Its Strength. Null if one of its special rules says how it wounds."""
+    """Its Strength. Null if one of its special rules says how it wounds, or if it is the model's own."""
     ap: Face | None = None
     """Its AP. Null means none."""
     special_rules: Annotated[tuple[Id, ...], LinkTo(Kind.RULE)] = ()
@@ -40,6 +48,7 @@ class Attack(Model):
 
     @model_validator(mode="after")
     def _hits_in_one_way(self) -> Self:
-        if sum(map(bool, (self.hits, self.ballistic_skill, self.hits_on, self.blast))) != 1:
-            raise invalid("ONE_OF", 'An attack needs exactly one of "hits", "ballisticSkill", "hitsOn" and "blast".')
+        if sum(map(bool, (self.hits, self.ballistic_skill, self.hits_on, self.blast, self.blow))) != 1:
+            ways = '"hits", "ballisticSkill", "hitsOn", "blast" and "blow"'
+            raise invalid("ONE_OF", f"An attack needs exactly one of {ways}.")
         return self

@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.dice.notation import DiceText
+from umpire.rulebook.effects import Conferring
 from umpire.rulebook.record import Id, Kind, LinkTo, Number, Record
-from umpire.rulebook.vocabulary import Fact
 from umpire.wire.model import Code, Model
 
 Few = Annotated[int, Field(ge=0, le=10)]
@@ -50,15 +50,13 @@ class Speed(Code):
     FAST = auto()
 
 
-class MovementType(Record):
+class MovementType(Conferring):
     """How one kind of infantry or creature moves."""
 
     acts_as: Annotated[tuple[Id, ...], LinkTo(Kind.MOVEMENT_TYPE)] = ()
     """The other movement types that it also has."""
     special_rules: Annotated[tuple[Id, ...], LinkTo(Kind.RULE)] = ()
     """The special rules that come with it."""
-    facts: tuple[Fact, ...] = ()
-    """What it makes a unit, for the conditions of stratagems."""
     inches: Number | None = None
     """The length of its move, in a game where that is fixed."""
     bonus_per_die: Number = 0

@@ -1,22 +1,68 @@
 """Rules, rulings and tables."""
 
+from enum import auto
 from typing import Annotated
 
 from pydantic import Field
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.effects import Effect
+from umpire.rulebook.effects import Conferring, ResultCode
+from umpire.rulebook.own_roll import OwnRoll
 from umpire.rulebook.record import Adjustable, Id, Key, LinkTo, Number, Prose, Record, RulesetFault
-from umpire.wire.model import Model, Name
+from umpire.wire.model import Code, Model, Name
 
 
-class Rule(Adjustable):
+class RuleMoment(Code):
+    """When the players have a special rule to think of."""
+
+    ARMY_SELECTION = auto()
+    DEPLOYMENT = auto()
+    RESERVES = auto()
+    START_OF_TURN = auto()
+    MOVEMENT = auto()
+    TRANSPORT = auto()
+    PSYCHIC = auto()
+    SHOOTING = auto()
+    SHOT_AT = auto()
+    CHARGE = auto()
+    CLOSE_COMBAT = auto()
+    MORALE = auto()
+    END_OF_TURN = auto()
+    SCORING = auto()
+
+
+class ParameterKind(Code):
+    """What stands in a special rule's brackets: a roll such as 4+, a number, or a remark that changes no roll."""
+
+    ROLL = auto()
+    NUMBER = auto()
+    REMARK = auto()
+
+
+class RuleParameter(Model):
+    """What a special rule may be sent with in brackets. Words there limit it to a foe or a terrain."""
+
+    kind: ParameterKind
+    """What it is."""
+    min: Number = 1
+    """The lowest number that makes sense."""
+    max: Number = 6
+    """The highest."""
+
+
+class Rule(Adjustable, Conferring):
     """A procedure, a special rule or a piece of advice."""
 
     special: bool = False
     """True for a special rule, which a unit or a weapon has by name."""
-    effects: tuple[Effect, ...] = ()
-    """What a special rule does for whoever has it."""
+    weapon: bool = False
+    """True for a weapon's rule. Listed on a unit, it helps only that unit's blows."""
+    parameter: RuleParameter | None = None
+    """The number that it may be sent with."""
+    reminder: RuleMoment | None = None
+    """The moment for what only the players can do about it, at the table."""
+    own_roll: OwnRoll | None = None
+    """The roll that it calls for, which `rule-roll` plays."""
 
 
 class Ruling(Adjustable):
@@ -28,6 +74,8 @@ class Ruling(Adjustable):
     """Why it was decided so."""
     concerns: Annotated[tuple[Id, ...], LinkTo()] = ()
     """The records that it bears on."""
+    readings: dict[Id, Prose] = {}
+    """What a trail reads out in place of the summary, by the id of the record that cites it."""
 
 
 class Row(Model):
@@ -37,7 +85,7 @@ class Row(Model):
     """The lowest value that gives this row. Null means no lower end."""
     max: Number | None = None
     """The highest value that gives this row. Null means no upper end."""
-    result: Annotated[str, Field(pattern=r"^[A-Z0-9]+(_[A-Z0-9]+)*$", max_length=80)]
+    result: ResultCode
     """A stable code for what the row gives."""
     numbers: dict[Key, Number] = {}
     """The row's cells, by column."""

@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from umpire.rulebook.effects import Conferring
 from umpire.rulebook.movement import Rate
-from umpire.rulebook.record import Record
 from umpire.wire.model import Code, Model, invalid
 
 Small = Annotated[int, Field(ge=1, le=4)]
@@ -47,7 +47,7 @@ class ShortRange(Model):
     """Otherwise, the distance is the weapon's range divided by this."""
 
 
-class WeaponCategory(Record):
+class WeaponCategory(Conferring):
     """A row of the table of weapons against movement."""
 
     rates: tuple[RateOfFire, ...]

@@ -35,8 +35,6 @@ class StruckUnit(TargetUnit):
     """Whose it is."""
     models_covered: Annotated[int, Field(ge=0, le=100)] = 1
     """For a blast, how many of its models are under it once it has landed."""
-    troops: bool | None = None
-    """Whether it is a Troops choice. Null is not checked."""
     from_reserve: bool | None = None
     """Whether it is arriving from reserve. Null is not checked."""
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import auto
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from umpire.engine.table import Table
+from umpire.games.inputs import check_parameter
 from umpire.games.subject import special_rule_named
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.profiles import ProfileError, WeaponType, read_weapon_type
@@ -22,11 +23,13 @@ from umpire.wire.model import Code, invalid
 NO_SHOTS = "0"
 
 
-def _readable(text: str) -> str:
+def _readable(text: str, info: ValidationInfo) -> str:
     try:
-        read_weapon_type(text)
+        type = read_weapon_type(text)
     except ProfileError as error:
         raise invalid("UNREADABLE_PROFILE", str(error)) from None
+    for name in type.special_rules:
+        check_parameter(name, info)
     return text
 
 

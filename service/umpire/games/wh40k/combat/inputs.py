@@ -5,9 +5,22 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.inputs import Characteristic, ModelCount, SpecialRules, WithStratagems
+from umpire.games.inputs import (
+    OMIT_UNSET,
+    Characteristic,
+    Choices,
+    ModelCount,
+    OwnRules,
+    SpecialRules,
+    Turn,
+    WithStratagems,
+    needs,
+)
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.harm.targets import Ap, Armour, Fighting, Resilience, Standing, Toughness, Wounds
 from umpire.wire.model import Code, Model, Name, invalid
+
+Place = Annotated[int, Field(ge=0, le=30)]
 
 
 class Pace(Code):
@@ -30,6 +43,8 @@ class MeleeWeapon(Model):
     """Its AP. Null means none."""
     special_rules: SpecialRules = ()
     """Its special rules, such as Power Weapon, Power Fist, Unwieldy or Rending."""
+    count: Annotated[Annotated[int, Field(ge=1, le=10)] | None, needs(GENERAL_RULE), OMIT_UNSET] = None
+    """How many such weapons each model has, if more than one. In 7th edition any Specialist Weapon is such."""
 
 
 class Fighters(Resilience):
@@ -57,8 +72,18 @@ class Fighters(Resilience):
     """Their weapon, if it is more than a plain one."""
     independent_character: bool = False
     """True for an independent character."""
-    leader: Standing | None = None
+    leader: Annotated[Standing | None, needs("losses-and-force-morale")] = None
     """JUNIOR_LEADER or SENIOR_LEADER, if a wound on this model calls for a force morale roll."""
+    special_rules: OwnRules = ()
+    """The special rules that they have beyond the unit's."""
+    chosen: Choices = ()
+    """The rules whose option they take beyond the unit's, such as Melta Bombs."""
+    strikes: Annotated[tuple[Place, ...], Field(max_length=10), needs(GENERAL_RULE), OMIT_UNSET] = ()
+    """The enemy units that they are engaged with, the one to strike first. Allies count from 1. Empty means all."""
+    picked: Annotated[Place | None, needs(GENERAL_RULE), OMIT_UNSET] = None
+    """For Precision Strikes, the enemy's group that they pick, from 0."""
+    models_covered: Annotated[Annotated[int, Field(ge=0, le=100)] | None, needs(GENERAL_RULE), OMIT_UNSET] = None
+    """For Stomp, the models under each blast marker. Null means 1."""
 
     @model_validator(mode="after")
     def _leader_has_a_rank(self) -> Self:
@@ -72,11 +97,13 @@ class Hull(Model):
 
     armour: Armour
     """The armour that is struck: a walker's front, or any other vehicle's rear."""
+    rear_armour: Annotated[Armour | None, OMIT_UNSET] = None
+    """A walker's rear armour, which 7th edition strikes once it is immobilised."""
     walker: bool = False
     """True for a walker, which fights with the profile of its one group."""
     moved: Pace = Pace.STATIONARY
     """How fast it moved in its last turn."""
-    hull_points: Wounds | None = None
+    hull_points: Annotated[Wounds | None, needs("hull-points")] = None
     """The hull points that it has left."""
     open_topped: bool = False
     """True if it is open-topped."""
@@ -87,7 +114,7 @@ class Hull(Model):
 
 
 class Combatant(Fighting):
-    """One side of a close combat."""
+    """One unit in a close combat."""
 
     name: Name | None = None
     """What the trail calls it."""
@@ -110,16 +137,25 @@ class Combatant(Fighting):
         return self
 
 
+Allies = Annotated[tuple[Combatant, ...], Field(max_length=5), needs(GENERAL_RULE)]
+
+
 class CloseCombatInput(WithStratagems):
-    """One round of close combat between two units."""
+    """One round of close combat between two units, or more."""
 
     attacker: Combatant
     """The acting player's unit."""
     defender: Combatant
     """The opponent's unit."""
+    attacker_allies: Allies = ()
+    """The acting player's other units in the combat. In 5th edition an independent character is one of these."""
+    defender_allies: Allies = ()
+    """The opponent's other units in the combat."""
     charged: bool = False
-    """True if the attacker has just charged."""
+    """True if the attacker has just charged, and with it each ally that is not LOCKED."""
     through_cover: bool = False
     """True if that charge went through cover."""
-    round: Annotated[int, Field(ge=1, le=100)] = 1
+    round: Annotated[int, Field(ge=1, le=100), needs("combat-result-table")] = 1
     """Which round of this combat it is, where a draw is fought again at once."""
+    turn: Turn | None = None
+    """The turn, for a rule that goes by it, such as Power from Pain."""

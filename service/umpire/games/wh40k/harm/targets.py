@@ -5,7 +5,18 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.inputs import ModelCount, MovementTypes, Save, Shock, SpecialRules, Stratagems, Zone
+from umpire.games.inputs import (
+    OMIT_UNSET,
+    Characteristic,
+    ModelCount,
+    OwnRules,
+    Save,
+    Shock,
+    Stratagems,
+    WithRules,
+    needs,
+)
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
@@ -23,6 +34,14 @@ class Cover(Code):
     LIGHT = auto()
     HARD = auto()
     BUNKER = auto()
+
+
+class Facing(Code):
+    """A side of a vehicle."""
+
+    FRONT = auto()
+    SIDE = auto()
+    REAR = auto()
 
 
 class Standing(Code):
@@ -65,6 +84,8 @@ class ModelGroup(Resilience):
     """How many there are."""
     toughness: Toughness
     """Their Toughness."""
+    special_rules: OwnRules = ()
+    """The special rules that they have beyond the unit's, such as a character's Eternal Warrior."""
 
 
 class TargetLeader(Resilience):
@@ -72,28 +93,24 @@ class TargetLeader(Resilience):
 
     toughness: Toughness
     """His Toughness."""
-    senior: bool = False
+    senior: Annotated[bool, needs("losses-and-force-morale")] = False
     """True for a senior leader."""
-    look_out_sir: bool = False
+    look_out_sir: Annotated[bool, needs("look-out-sir")] = False
     """True to roll Look Out, Sir if he is hit."""
     independent_character: bool = False
     """True if he is an independent character, for whom Look Out, Sir is easier."""
+    special_rules: OwnRules = ()
+    """The special rules that he has beyond the unit's."""
 
 
-class Fighting(Model):
+class Fighting(WithRules):
     """What the tests that follow an attack need to know of a unit."""
 
     leadership: Leadership | None = None
     """Its Leadership, which is passed on to any test that falls due."""
     shock: Shock = 0
     """The shock that it has already."""
-    zone: Zone = Zone.NEITHER
-    """The deployment zone that it stands in."""
-    movement_types: MovementTypes = ()
-    """Its movement types. With none it is infantry."""
-    special_rules: SpecialRules = ()
-    """Its special rules, as a codex prints them."""
-    standing: Standing | None = None
+    standing: Annotated[Standing | None, needs("losses-and-force-morale")] = None
     """What it is to its force's morale, for the roll that falls due if it is wiped out."""
 
 
@@ -112,7 +129,15 @@ class TargetUnit(Resilience, Fighting):
     """A leader whom the volley may hit."""
     armour: Armour | None = None
     """The armour value of the facing that is hit, which makes the target a vehicle."""
-    hull_points: Wounds | None = None
+    facing: Annotated[Facing | None, OMIT_UNSET] = None
+    """Which facing `armour` is. Null means the front."""
+    side_armour: Annotated[Armour | None, OMIT_UNSET] = None
+    """Its side armour, which a barrage strikes. Null means that `armour` is struck all the same."""
+    initiative: Annotated[Characteristic | None, OMIT_UNSET] = None
+    """The Initiative that most of its models have, for rules such as Blind and Monofilament."""
+    guns: Annotated[ModelCount | None, needs(GENERAL_RULE), OMIT_UNSET] = None
+    """For Artillery in 5th edition, how many guns it has besides its models. Null sets no limit on those lost."""
+    hull_points: Annotated[Wounds | None, needs("hull-points")] = None
     """The hull points that a vehicle or a building has left."""
     open_topped: bool = False
     """True for an open-topped vehicle."""
@@ -124,23 +149,23 @@ class TargetUnit(Resilience, Fighting):
     """A super-heavy vehicle's structure points, for which neither game has rules."""
     cover_save: Save | None = None
     """The cover save that the terrain gives it."""
-    cover: Cover | None = None
+    cover: Annotated[Cover | None, needs("hard-cover")] = None
     """The kind of cover that it is in, which gives a save in Chain of Command."""
     behind: Stratagems = ()
     """The stratagems whose markers it is shot at through, which may give it a cover save."""
-    inside_terrain: bool = False
+    inside_terrain: Annotated[bool, needs("stratagem-list")] = False
     """True if it is inside the terrain, rather than behind it."""
-    marker_distance: Inches | None = None
+    marker_distance: Annotated[Inches | None, needs("stratagem-list")] = None
     """Its distance from the marker of a stratagem that protects it. Null means near enough."""
     gone_to_ground: bool = False
     """True if it has gone to ground."""
-    tactical: bool = False
+    tactical: Annotated[bool, needs("tactical-cover")] = False
     """True if it made a tactical move."""
-    pinned: bool = False
+    pinned: Annotated[bool, needs("pinned")] = False
     """True if shock has pinned it."""
     earlier_casualties: Losses = 0
     """The models that it has lost earlier in this phase, which count towards a morale test."""
-    supporting_models: Losses = 0
+    supporting_models: Annotated[Losses, needs("mutual-support")] = 0
     """The models in its squad's other teams that are near enough for mutual support."""
 
     @model_validator(mode="after")
@@ -156,7 +181,7 @@ class TargetUnit(Resilience, Fighting):
     def _own_profile(self) -> str | None:
         fields = TargetUnit.model_fields
         given = (name for name in ModelGroup.model_fields if getattr(self, name) != fields[name].default)
-        return next((fields[name].alias for name in given if name != "name"), None)
+        return next((fields[name].alias for name in given if name not in ("name", "special_rules")), None)
 
 
 class GroupLosses(Model):

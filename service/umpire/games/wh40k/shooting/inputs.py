@@ -6,17 +6,21 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.inputs import (
+    OMIT_UNSET,
     Characteristic,
     ModelCount,
-    MovementTypes,
+    OwnRules,
+    Save,
     Shock,
-    SpecialRules,
     Turn,
     Vehicle,
+    WithRules,
     WithStratagems,
-    Zone,
+    needs,
 )
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.harm.targets import Ap, TargetUnit
+from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.games.wh40k.weapon_fire import TypeText
 from umpire.rulebook.movement import Rate
 from umpire.wire.model import Code, Inches, Model, Name
@@ -29,7 +33,7 @@ class Overwatch(Code):
     ON_WATCH = auto()
 
 
-class Firer(Model):
+class Firer(WithRules):
     """The unit that is firing."""
 
     ballistic_skill: Characteristic
@@ -38,9 +42,9 @@ class Firer(Model):
     """How it moved. For a vehicle MOVE_AND_FIRE is combat speed, NORMAL cruising and AT_THE_DOUBLE flat out."""
     shock: Shock = 0
     """The shock that it has."""
-    teams: Annotated[int, Field(ge=1, le=100)] = 1
+    teams: Annotated[int, Field(ge=1, le=100), needs("shock-and-fire")] = 1
     """How many teams it has, each of which loses shots to shock."""
-    pinned: bool = False
+    pinned: Annotated[bool, needs("pinned")] = False
     """True if shock has pinned it."""
     broken: bool = False
     """True if it is broken, and so may not fire."""
@@ -48,12 +52,14 @@ class Firer(Model):
     """How it moves, if it is a vehicle."""
     flyer: bool = False
     """True for a flyer, for which neither game has rules."""
-    movement_types: MovementTypes = ()
-    """Its movement types, some of which make it Relentless."""
-    special_rules: SpecialRules = ()
-    """Its special rules, as a codex prints them."""
-    zone: Zone = Zone.NEITHER
-    """The deployment zone that it stands in."""
+    models: Annotated[ModelCount | None, OMIT_UNSET] = None
+    """How many models it has, which limits the weapons that monstrous creatures fire."""
+    save: Annotated[Save | None, OMIT_UNSET] = None
+    """Its armour save, against a weapon that Gets Hot."""
+    invulnerable_save: Annotated[Save | None, OMIT_UNSET] = None
+    """Its invulnerable save, against the same."""
+    leadership: Annotated[Leadership | None, OMIT_UNSET] = None
+    """Its Leadership, which is passed on to a psychic test that falls due."""
 
 
 class FiredWeapon(Model):
@@ -75,6 +81,8 @@ class FiredWeapon(Model):
     """The category, which is used only if `type` names none."""
     ballistic_skill: Characteristic | None = None
     """Their bearers' Ballistic Skill, if it is not the unit's."""
+    bearer_rules: OwnRules = ()
+    """The special rules that their bearers have beyond the unit's."""
     models_covered: Annotated[tuple[Annotated[int, Field(ge=0, le=100)], ...], Field(max_length=100)] = ()
     """The models under each blast marker or template. The last number stands for any more; with none, each covers 1."""
 
@@ -92,7 +100,9 @@ class ShootingInput(WithStratagems):
     """What it fires at."""
     night: bool = False
     """True if the mission is fought at night."""
-    overwatch: Overwatch | None = None
+    overwatch: Annotated[Overwatch | None, needs("charge-overwatch")] = None
     """The kind of overwatch, if this is fire in the enemy's phase."""
     turn: Turn | None = None
-    """The turn, for a stratagem that lasts only so long. Null means that it still holds."""
+    """The turn, for a stratagem or a rule that goes by it. Null means that a stratagem still holds."""
+    picked: Annotated[Annotated[int, Field(ge=0, le=30)] | None, needs(GENERAL_RULE)] = None
+    """For Precision Shots, the target's group that the firer picks, from 0. Its `leader` comes after its groups."""
