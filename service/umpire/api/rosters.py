@@ -6,15 +6,20 @@ from typing import Annotated
 import pydantic
 
 from umpire.api.declarations import Endpoint, Feature, Field
+from umpire.api.graphql.links import SCOPE, unscoped
 from umpire.api.http.call import Call
 from umpire.api.service import Service
+from umpire.games.armies.checking import ArmyTerms, CheckArmyOutcome
+from umpire.games.armies.converting import ConvertArmyOutcome
+from umpire.games.armies.corrections import Corrections
 from umpire.games.wh40k.army import Army
 from umpire.rosters.importing import MAX_UPLOAD, import_roster
-from umpire.wire.documents import JsonObject
+from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
 
 PRICE = 50_000
+FOLLOW_UP_PRICE = 5000
 
 
 class RosterQuery(Model):
@@ -29,6 +34,17 @@ class RosterArguments(RosterQuery):
 
     file: Annotated[str, pydantic.Field(max_length=MAX_UPLOAD * 2)]
     """The file's bytes in base64."""
+
+
+class ConversionArguments(Model):
+    """How to convert an imported army."""
+
+    corrections: Corrections = ()
+    """What the roster does not show, or shows wrongly."""
+
+
+class CheckArguments(ArmyTerms, ConversionArguments):
+    """How to check an imported army."""
 
 
 def feature(service: Service) -> Feature:
@@ -46,7 +62,23 @@ def feature(service: Service) -> Feature:
         heavy=True,
     )
     field = Field("roster", about, _from_base64, Army, RosterArguments, heavy=True, price=PRICE)
-    return Feature("Rosters", "Army lists from other tools.", [endpoint], [field], sent_schemas={"army": Army})
+
+    def on_army(name: str, about: str, operation: str, outcome: type[Model], arguments: type[Model]) -> Field:
+        def resolve(call: Call, sent: JsonObject, army: JsonObject) -> Json:
+            if not service.referee.operation(operation).offered_by(call.ruleset(army[SCOPE])):
+                return None
+            body = {"ruleset": army[SCOPE], "input": sent | {"army": unscoped(army)}}
+            return service.referee.resolve(operation, body)["outcome"]
+
+        about = f"{about}, as `{operation}` gives it. Null if the ruleset does not offer that."
+        return Field(name, about, resolve, outcome | None, arguments, on=Army, heavy=True, price=FOLLOW_UP_PRICE)
+
+    added = [
+        on_army("check", "Whether the army is legal", "check-army", CheckArmyOutcome, CheckArguments),
+        on_army("conversion", "Its reference sheet", "convert-army", ConvertArmyOutcome, ConversionArguments),
+    ]
+    about = "Army lists from other tools."
+    return Feature("Rosters", about, [endpoint], [field], fields=added, sent_schemas={"army": Army})
 
 
 def _from_base64(call: Call, arguments: JsonObject) -> Army:

@@ -62,7 +62,7 @@ def _role(unit: ArmyUnit) -> str:
 def _show_check(check: JsonObject) -> None:
     outcome, trail = check["outcome"], check["trail"]
     if outcome["findings"]:
-        rows = ((each["severity"].lower(), trail[each["step"]]["text"], each["rule"]) for each in outcome["findings"])
+        rows = ((each["severity"].lower(), each["message"], each["rule"]) for each in outcome["findings"])
         say_table(("Severity", "Finding", "Rule"), rows, "Findings")
     for step in trail:
         if step["kind"] == "NOT_CHECKED":

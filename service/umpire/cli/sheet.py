@@ -42,7 +42,9 @@ def _words(code: str) -> str:
 
 def _command(unit: JsonObject, names: Mapping[str, str]) -> tuple[str, ...]:
     kind = _words(unit["kind"])
-    if unit["teams"]:
+    if unit["teams"] and unit["kind"] == "SENIOR_LEADER":
+        kind += f", with a team of {unit['teams'][0]}"
+    elif unit["teams"]:
         kind += f" ({' + '.join(map(str, unit['teams']))})"
     if unit["juniorLeader"]:
         kind += f", led by {unit['juniorLeader']}"

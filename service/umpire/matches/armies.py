@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from umpire.games.armies.checking import CheckArmyInput
 from umpire.games.armies.corrections import UnitCorrection
 from umpire.games.armies.organising import organise
+from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.matches.action import Action, Scene
 from umpire.matches.board import MatchUnit
 from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
 from umpire.matches.profiles import UnitProfile
 from umpire.matches.state import MatchOffer
-from umpire.rosters.readying import made_ready
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 
@@ -45,7 +45,7 @@ class RegisterArmy(Move):
         for unit in request.army.units:
             stated = corrections.get(unit.id) or UnitCorrection(unit_id=unit.id)
             organised = organise(unit, stated, table) if side.coc else None
-            ready = unit if unit.ready else made_ready(unit, action.ruleset)
+            ready = unit if unit.ready else with_ready_inputs(unit, action.ruleset)
             profiles[unit.id] = UnitProfile.of(ready, organised).model_dump_json()
         action.fold.profiles[side.name] = profiles
         side.army = request.army.name

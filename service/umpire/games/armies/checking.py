@@ -16,8 +16,8 @@ from umpire.games.wh40k.unit_types import UnitType
 from umpire.wire.model import Model, Points
 
 
-class CheckArmyInput(WithArmy):
-    """An army, and the game that it is for."""
+class ArmyTerms(Model):
+    """What the players have agreed about their armies."""
 
     points: Points | None = None
     """The points agreed for each army. By default, the army's own `pointsLimit`."""
@@ -25,6 +25,10 @@ class CheckArmyInput(WithArmy):
     """In Chain of Command, the points that the mission's support roll adds, as `support` gives them."""
     formations: Annotated[tuple[Formation, ...], Field(max_length=MAX_UNITS)] | None = None
     """The army's formations, in place of those that it marks itself."""
+
+
+class CheckArmyInput(ArmyTerms, WithArmy):
+    """An army, and the game that it is for."""
 
     @model_validator(mode="after")
     def _formations_name_units(self) -> Self:

@@ -36,12 +36,15 @@ class UnitCorrection(Model):
     """How many models its codex entry has before any are added."""
 
 
+Corrections = Annotated[tuple[UnitCorrection, ...], Field(max_length=MAX_UNITS)]
+
+
 class WithArmy(Model):
     """An input that holds an army."""
 
     army: Army
     """The army, as imported or as written."""
-    corrections: Annotated[tuple[UnitCorrection, ...], Field(max_length=MAX_UNITS)] = ()
+    corrections: Corrections = ()
     """What the army does not show, or shows wrongly."""
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""What a check finds. Each finding has a step in the trail, which holds its words and values."""
+"""What a check finds. Each finding also has a step in the trail, which holds its values."""
 
 from enum import auto
 
@@ -56,8 +56,10 @@ class Finding(Model):
     """The ref of the rule that it rests on."""
     unit_id: str | None
     """The unit that it concerns, or null for the whole army."""
+    message: str
+    """The finding in a sentence, to show to the player. Like all prose, it is left out of the digest."""
     step: int
-    """The index of the trail's step that has its words and values."""
+    """The index of the trail's step that has its values."""
 
 
 class Report:
@@ -73,7 +75,9 @@ class Report:
     ) -> None:
         unit_id = unit.id if unit else None
         step = len(self.table.trail)
-        self.findings.append(Finding(severity=severity, code=code, rule=rule.ref, unit_id=unit_id, step=step))
+        self.findings.append(
+            Finding(severity=severity, code=code, rule=rule.ref, unit_id=unit_id, message=text, step=step)
+        )
         self.table.note(rule, "FINDING", text, severity=severity, code=code, unitId=unit_id, **values)
 
     def leave(self, what: Unchecked, rule: Record, text: str) -> None:
