@@ -9,7 +9,7 @@ from tests.support import ROOT
 
 FIGURES = {
     "Body": "api.declarations:MAX_BODY",
-    "Body of `/v1/verify`": "api.resolving:MAX_RECEIPT",
+    "Body of `/v1/verify`": "api.verifying:MAX_RECEIPT MAX_EXPORT",
     "Commas and opening brackets in a body": "api.http.call:MAX_VALUES",
     "Address and headers": "api.connections:MAX_HEAD",
     "JSON nesting": "wire.documents:MAX_DEPTH",

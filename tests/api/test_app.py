@@ -133,7 +133,7 @@ def test_large_bodies_in_memory_are_limited_and_given_back(api, monkeypatch):
         return api.post("/v1/resolve/roll", content=json.dumps(ROLL).ljust(100_000), headers=JSON).status_code
 
     with api.connect() as slow:
-        slow.sendall(b"POST /v1/verify HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: 200000\r\n\r\n")
+        slow.sendall(b"POST /graphql HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: 200000\r\n\r\n")
         slow.sendall(b" " * 100_000)
         for _ in range(5):  # Turns of the server's loop, in which it reads them.
             api.get("/health")

@@ -51,6 +51,8 @@ def test_prose_key_order_and_the_spelling_of_numbers_do_not_matter():
     assert verify(referee(), read_json(json.dumps(reworded))) == {
         "valid": True,
         "problems": [],
+        "rewordings": [{"pointer": "/trail/0/text", "stated": "I win.", "replayed": receipt["trail"][0]["text"]}],
+        "result": None,
         "trail": receipt["trail"],
     }
 

@@ -1,41 +1,29 @@
-"""Playing operations, counting their odds and verifying receipts."""
+"""Playing operations and counting their odds."""
 
 from functools import partial
 
 from umpire.api.declarations import Endpoint, Feature, Field, Keep
 from umpire.api.examples import first_request
-from umpire.api.graphql.links import scope_of, scoped, unscoped
-from umpire.api.http.call import Call
+from umpire.api.graphql.links import unscoped
 from umpire.api.service import Service
 from umpire.api.shapes import Shape, Typed, pascal
-from umpire.engine.documents import Odds, OddsRequest, Resolution, ResolveRequest, RulesetStamp, Verdict
+from umpire.engine.documents import Odds, OddsRequest, Resolution, ResolveRequest, RulesetStamp
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
-from umpire.matches.documents import MatchExport
-from umpire.matches.verifying import is_export, verify
-from umpire.wire.documents import Json, JsonObject, plain
-from umpire.wire.model import Model
+from umpire.wire.documents import Json, JsonObject
 
 RESOLVE_PRICE = 1000
 RECEIPT_PRICE = 50
 ODDS_PRICE = 2500
-MAX_RECEIPT = 8_000_000  # Room for a whole match.
 
 _ANY_OPERATION = {"operation": "The operation's name. Each also has a path of its own here, with its types."}
-
-
-class VerifyArguments(Model):
-    """What to verify."""
-
-    receipt: JsonObject
-    """The whole answer to a resolve request, or an exported match."""
 
 
 def feature(service: Service) -> Feature:
     referee = service.referee
     endpoints, queries, mutations = [], [], []
     sent: dict[str, Shape] = {"resolve-request": ResolveRequest, "odds-request": OddsRequest}
-    answered: dict[str, Shape] = {"receipt": Resolution, "odds": Odds, "verdict": Verdict}
+    answered: dict[str, Shape] = {"receipt": Resolution, "odds": Odds}
     for operation in referee.operations.values():
         endpoint, field = _resolving(referee, operation)
         endpoints.append(endpoint)
@@ -48,9 +36,9 @@ def feature(service: Service) -> Feature:
         answered[f"{operation.name}-outcome"] = operation.outcome
     return Feature(
         "Resolving",
-        "Play an operation, count its odds, or check a receipt.",
+        "Play an operation, or count its odds.",
         endpoints=[*endpoints, *_untyped(referee)],
-        queries=[*queries, _VERIFY],
+        queries=queries,
         mutations=mutations,
         fields=[_RECEIPT],
         identities={RulesetStamp: "{0[id]}@{0[version]}".format},
@@ -123,10 +111,6 @@ def _counting(referee: Referee, operation: AnyOperation) -> tuple[Endpoint, Fiel
 
 
 def _untyped(referee: Referee) -> list[Endpoint]:
-    def verified() -> tuple[Json, Json]:
-        receipt = _played(referee, "roll")[1]
-        return receipt, receipt and verify(referee, receipt)
-
     return [
         Endpoint(
             "POST",
@@ -149,17 +133,6 @@ def _untyped(referee: Referee) -> list[Endpoint]:
             answer=Odds,
             heavy=True,
         ),
-        Endpoint(
-            "POST",
-            "/v1/verify",
-            lambda call: verify(referee, call.document),
-            _VERIFY.name,
-            _VERIFY.description,
-            body=(Resolution, MatchExport),
-            max_body=MAX_RECEIPT,
-            answer=Verdict,
-            example=verified,
-        ),
     ]
 
 
@@ -168,23 +141,6 @@ def _played(referee: Referee, name: str) -> tuple[Json, Json]:
     return request, request and referee.resolve(name, request)
 
 
-def _verify(call: Call, arguments: JsonObject) -> JsonObject:
-    receipt = plain(arguments["receipt"])
-    verdict = verify(call.service.referee, receipt)
-    # There is a trail only if the document named a ruleset that is loaded.
-    return (
-        scoped(verdict, scope_of(receipt["match"] if is_export(receipt) else receipt)) if verdict["trail"] else verdict
-    )
-
-
-_VERIFY = Field(
-    "verify",
-    "Replay a receipt or an exported match, and say whether it holds or where it first differs.",
-    _verify,
-    Verdict,
-    VerifyArguments,
-    price=RESOLVE_PRICE,
-)
 _RECEIPT = Field(
     "receipt",
     "The whole resolution as REST gives it, for `verify` to replay.",

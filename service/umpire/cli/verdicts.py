@@ -6,48 +6,51 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
 from umpire.authoring.batches import Checked, MatchChecker, Result, check
 from umpire.authoring.junit import case_of, write_report
-from umpire.authoring.streams import SUFFIXES, Item, files_in, read_items
+from umpire.authoring.streams import SUFFIXES, Item, files_in
 from umpire.cli.console import say, say_json
+from umpire.cli.exports import ExportChecker, items_in
 from umpire.cli.showing import show_trail
 from umpire.cli.writing import output_file
 from umpire.facade import load_referee
+from umpire.matches.verifying import is_export
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Unreadable
 
 _STANDARD_INPUT = Path("-")
+_REWORDINGS_SHOWN = 10
 _SECONDS_BETWEEN_UPDATES = 0.1
 
 
 def check_files(paths: list[Path], data: list[Path], *, as_json: bool, junit: Path | None) -> int:
     """The exit code."""
-    from umpire.matches import verifying
-
     if not paths and sys.stdin.isatty():
         raise Unreadable("NOTHING_TO_VERIFY", "Name a file or a folder, or pipe receipts in.")
     # In `--junit *.json`, the first receipt is taken for the report's name.
     if junit and (junit.suffix.lower() in SUFFIXES or junit.resolve() in map(Path.resolve, paths)):
         raise Unreadable("REPORT_OVERWRITES_INPUT", f"The report cannot go to {junit}. Try --junit report.xml.")
-    referee, matches = load_referee(data), MatchChecker(verifying.is_export, verifying.verify)
-    with _reporting(junit) as record:
+    referee = load_referee(data)
+    with _reporting(junit) as record, ExitStack() as stack:
+        exports = ExportChecker(stack, keep_trail=as_json)
+        matches = MatchChecker(is_export, exports.verify)
         results = (record.add(check(referee, item, matches)) for item in _items(paths or [_STANDARD_INPUT]))
         first = list(islice(results, 2))
         if not first:
             raise Unreadable("NOTHING_TO_VERIFY", "There is no JSON document there to verify.")
         if len(first) == 1 and not any(path.is_dir() for path in paths):
-            return show_verdict(first[0], as_json=as_json)
-        (_list_as_json if as_json else _list)(_failures(chain(first, results), record.tally), record.tally)
+            return show_verdict(first[0], as_json=as_json, say_json=exports.say_json)
+        (_list_as_json if as_json else _list)(_failures(chain(first, results), record.tally), record)
         return record.exit_code
 
 
-def show_verdict(checked: Checked, *, as_json: bool) -> int:
+def show_verdict(checked: Checked, *, as_json: bool, say_json: Callable[[JsonObject], None] = say_json) -> int:
     """One verdict with its trail. The answer is the exit code."""
     if checked.error:
         raise checked.error
@@ -59,6 +62,7 @@ def show_verdict(checked: Checked, *, as_json: bool) -> int:
         show_trail(verdict["trail"])
     if verdict["valid"]:
         _show_valid(checked.noun, checked.item.document, verdict)
+        _show_rewordings(verdict.get("rewordings", []))
         return 0
     say(f"INVALID: the {checked.noun} does not hold.", "bold red")
     for problem in checked.problems:
@@ -73,6 +77,7 @@ def _show_valid(noun: str, document: JsonObject, verdict: JsonObject) -> None:
     say(f"VALID: the {noun} follows the rules of {ruleset}.", "bold green")
     if noun == "match":
         say(f"  {len(document['events']):,} events. Compare its digest with your opponent's: {document['digest']}")
+        say(f"  Result: {_result_in_words(verdict['result'])}")
     elif noun == "receipt":
         ended = json.dumps(document["outcome"], ensure_ascii=False) if document["outcome"] else document["status"]
         say(f"  {document['operation']}: {ended}")
@@ -80,14 +85,29 @@ def _show_valid(noun: str, document: JsonObject, verdict: JsonObject) -> None:
         say(f"  Not claimed, so not checked: {', '.join(verdict['unchecked'])}", "dim")
 
 
+def _result_in_words(result: JsonObject) -> str:
+    outcome = f"{result['winner']} won" if result["winner"] else "no winner"
+    scores = "".join(f", {each['player']} {each['score']}" for each in result.get("scores") or ())
+    return f"{outcome} ({result['ending'].replace('_', ' ').lower()}{scores})."
+
+
+def _show_rewordings(rewordings: list[JsonObject]) -> None:
+    if rewordings:
+        say("REWORDED: its prose, which no digest covers, differs in these places. The replay says:", "bold yellow")
+    for each in rewordings[:_REWORDINGS_SHOWN]:
+        say(f"  {each['pointer']}: {each['replayed']}")
+    if len(rewordings) > _REWORDINGS_SHOWN:
+        say("  There are more, which --json lists.", "dim")
+
+
 def _items(paths: list[Path]) -> Iterator[Item]:
     for path in files_in(paths):
         if path == _STANDARD_INPUT:
-            yield from read_items(cast(io.BufferedReader, sys.stdin.buffer), "standard input")
+            yield from items_in(cast(io.BufferedReader, sys.stdin.buffer), "standard input")
             continue
         try:
             with path.open("rb") as file:
-                yield from read_items(file, str(path))
+                yield from items_in(file, str(path))
         except OSError as error:
             yield Item(str(path), 1, error=Unreadable("UNREADABLE_FILE", f"Cannot read {path}: {error.strerror}."))
 
@@ -97,11 +117,13 @@ class _Record:
 
     def __init__(self, cases: IO[str] | None) -> None:
         self.tally = Counter[Result]()
+        self.reworded = 0
         self._cases = cases
         self._missed_a_file = False
 
     def add(self, checked: Checked) -> Checked:
         self.tally[checked.result] += 1
+        self.reworded += checked.result is Result.VALID and bool((checked.verdict or {}).get("rewordings"))
         self._missed_a_file |= checked.error is not None and checked.error.code == "UNREADABLE_FILE"
         if self._cases:
             self._cases.write(case_of(checked))
@@ -150,19 +172,23 @@ def _summary(tally: Counter[Result]) -> str:
     return f"{tally.total():,} checked: " + ", ".join(f"{tally[result]:,} {result.words}" for result in Result)
 
 
-def _list(failures: Iterable[Checked], tally: Counter[Result]) -> None:
+def _list(failures: Iterable[Checked], record: _Record) -> None:
     for checked in failures:
         label = f" ({checked.label})" if checked.label else ""
         for problem in checked.problems:
             where = f" at {problem.pointer}" if problem.pointer else ""
             say(f"{checked.item.source}:{checked.item.line}{label}: {problem.code}{where}: {problem.detail}", "red")
-    say(f"{_summary(tally)}.", "bold")
+    if record.reworded:
+        say(f"{record.reworded:,} valid with reworded prose. Verify one by itself to see where.", "yellow")
+    say(f"{_summary(record.tally)}.", "bold")
 
 
-def _list_as_json(failures: Iterable[Checked], tally: Counter[Result]) -> None:
+def _list_as_json(failures: Iterable[Checked], record: _Record) -> None:
     """One JSON object, written as it becomes known."""
+    tally = record.tally
     sys.stdout.write('{"failures": [')
     for index, checked in enumerate(failures):
         sys.stdout.write(f"{',' if index else ''}\n  {json.dumps(checked.as_json())}")
     counts = {"checked": tally.total()} | {result.words: tally[result] for result in Result}
-    sys.stdout.write(f'\n], "summary": {json.dumps(counts)}, "valid": {json.dumps(set(tally) == {Result.VALID})}}}\n')
+    rest = {"summary": counts, "reworded": record.reworded, "valid": set(tally) == {Result.VALID}}
+    sys.stdout.write(f"\n], {json.dumps(rest)[1:]}\n")

@@ -171,13 +171,28 @@ class Discrepancy(Model):
     """What is wrong, in words."""
 
 
+class Rewording(Model):
+    """A place where a document's prose is not the replay's."""
+
+    pointer: str
+    """A JSON pointer to the place."""
+    stated: str | None
+    """The document's words, cut to 1,000 characters. Null if it has none."""
+    replayed: str
+    """The replay's words, cut likewise."""
+
+
 class Verdict(Model):
-    """What replaying a receipt showed."""
+    """What replaying a receipt or an exported match showed."""
 
     valid: bool
     """True if the replay reproduces the receipt."""
     problems: tuple[Discrepancy, ...]
     """The first place that differs."""
+    rewordings: tuple[Rewording, ...] = ()
+    """Up to 1,000 places where the prose differs. It stays valid: a later release may word a step otherwise."""
+    result: JsonObject | None = None
+    """How a match ended, as its replay shows. Null for a receipt, and for an export that is not valid."""
     trail: tuple[Step, ...]
     """The replay's trail. Show this one: the receipt's own words could be anything."""
 

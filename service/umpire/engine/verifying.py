@@ -1,5 +1,8 @@
 """Checking a receipt by playing it again."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 from umpire.engine.comparing import differences, shown
 from umpire.engine.documents import FORMAT, DiceRequest, RulesetStamp
 from umpire.engine.receipt import hashed_part, resolve
@@ -7,7 +10,10 @@ from umpire.engine.referee import Referee
 from umpire.rulebook.library import Library
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, JsonObject, canonical
-from umpire.wire.errors import FieldError, Malformed, NotFound, UmpireError, quoted
+from umpire.wire.errors import FieldError, Malformed, NotFound, UmpireError, quoted, shortened
+
+MAX_REWORDINGS = 1000
+MAX_QUOTED = 1000
 
 
 def verify(referee: Referee, receipt: Json) -> JsonObject:
@@ -17,8 +23,37 @@ def verify(referee: Referee, receipt: Json) -> JsonObject:
     try:
         replay = _replay(referee, receipt)
     except UmpireError as refusal:
-        return _verdict(refusal.errors[0] if refusal.errors else FieldError("", refusal.code, refusal.detail), [])
-    return _verdict(first_problem(receipt, replay), replay["trail"])
+        return verdict(problem_in(refusal), [], [])
+    changed = list(islice(rewordings(receipt, replay), MAX_REWORDINGS))
+    return verdict(first_problem(receipt, replay), replay["trail"], changed)
+
+
+def verdict(
+    problem: FieldError | None, trail: list[JsonObject], rewordings: list[JsonObject], result: JsonObject | None = None
+) -> JsonObject:
+    problems = [vars(problem)] if problem else []
+    return {"valid": not problems, "problems": problems, "rewordings": rewordings, "result": result, "trail": trail}
+
+
+def problem_in(refusal: UmpireError) -> FieldError:
+    return refusal.errors[0] if refusal.errors else FieldError("", refusal.code, refusal.detail)
+
+
+def rewordings(receipt: JsonObject, replay: JsonObject, at: str = "") -> Iterator[JsonObject]:
+    """Where a receipt's prose, which no digest covers, is not its replay's."""
+    yield from reworded(receipt.get("pending"), replay["pending"], "purpose", f"{at}/pending")
+    for name, prose in (("violations", "message"), ("trail", "text")):
+        if isinstance(receipt.get(name), list) and receipt[name] != replay[name]:
+            for index, (stated, actual) in enumerate(zip(receipt[name], replay[name], strict=False)):
+                yield from reworded(stated, actual, prose, f"{at}/{name}/{index}")
+
+
+def reworded(stated: Json, actual: JsonObject | None, field: str, at: str) -> Iterator[JsonObject]:
+    """The Rewording of one field of an object, if it has one."""
+    if actual and isinstance(stated, dict) and (words := stated.get(field)) != actual[field]:
+        words = words if words is None or isinstance(words, str) else shown(words)
+        quotes = {"stated": words and shortened(words, MAX_QUOTED), "replayed": shortened(actual[field], MAX_QUOTED)}
+        yield {"pointer": f"{at}/{field}", **quotes}
 
 
 def first_problem(receipt: JsonObject, replay: JsonObject) -> FieldError | None:
@@ -66,7 +101,3 @@ def _replay(referee: Referee, receipt: JsonObject) -> JsonObject:
     # Never a fresh seed, and a seed alone: faces that it does not give then show as a difference.
     dice = DiceRequest(faces=dice.faces or ()) if dice.seed is None else DiceRequest(seed=dice.seed)
     return resolve(operation, ruleset, receipt["input"], dice)
-
-
-def _verdict(problem: FieldError | None, trail: list[JsonObject]) -> JsonObject:
-    return {"valid": problem is None, "problems": [vars(problem)] if problem else [], "trail": trail}

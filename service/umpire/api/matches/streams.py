@@ -17,8 +17,10 @@ EVENT_STREAM = "text/event-stream"
 class Stream(Response):
     """Unlike Starlette's own, it notices at once that a silent stream's client has gone, and frees its place."""
 
-    def __init__(self, first: bytes, rest: AsyncGenerator[bytes], media_type: str, headers: Mapping[str, str]) -> None:
-        self._first, self._rest = first, rest
+    def __init__(
+        self, call: Call, first: bytes, rest: AsyncGenerator[bytes], media_type: str, headers: Mapping[str, str]
+    ) -> None:
+        self._call, self._first, self._rest = call, first, rest
         self.status_code, self.media_type, self.background = 200, media_type, None
         self.init_headers({"cache-control": NO_STORE, **headers})
 
@@ -30,13 +32,13 @@ class Stream(Response):
         first = await anext(pieces, b"")
         if call.scope["method"] == "HEAD":
             await pieces.aclose()
-        return cls(first, pieces, media_type, headers)
+        return cls(call, first, pieces, media_type, headers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(self._rest), asyncio.TaskGroup() as group:
             await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
             sending = group.create_task(self._send(send))
-            leaving = group.create_task(_departure(receive))
+            leaving = group.create_task(self._call.departure())
             await asyncio.wait((sending, leaving), return_when=asyncio.FIRST_COMPLETED)
             sending.cancel()
             leaving.cancel()
@@ -52,8 +54,3 @@ class Stream(Response):
             if self.media_type != EVENT_STREAM:
                 return  # The connection is then broken off, so that half a file does not pass for a whole one.
         await send({"type": "http.response.body"})
-
-
-async def _departure(receive: Receive) -> None:
-    while (await receive())["type"] != "http.disconnect":
-        pass

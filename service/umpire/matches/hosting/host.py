@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic_core import to_json
 
+from umpire.engine.allowance import Allowance, Exceeded
 from umpire.engine.referee import Referee
 from umpire.matches import schemas
 from umpire.matches.documents import ActionRequest, JoinRequest, NewMatch
@@ -36,6 +37,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 THREADS = 4
+LONG_THREADS = 2
+LONG_SECONDS = 0.05
+"""An action that takes longer is begun again on other threads, so that short ones never queue behind it."""
 MAX_PAGE_BYTES = 2**20
 PAGE = 100
 
@@ -58,13 +62,15 @@ class Host:
         self.connection = StoreConnection(database)
         self.listeners = Listeners(self.connection)
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="matches")
+        self._long_threads = ThreadPoolExecutor(LONG_THREADS, thread_name_prefix="long-actions")
         self._turns = Turns()
 
     async def close(self) -> None:
         self.listeners.close()
         self.connection.disconnect()
         await self.listeners.wait_closed()
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in (self._threads, self._long_threads):
+            threads.shutdown(wait=False, cancel_futures=True)
         await self.connection.close()
 
     async def create(self, body: Json, key: str | None = None) -> JsonObject:
@@ -193,12 +199,18 @@ class Host:
         _check_id(id)
         async with self._turns.take(id):
             while True:  # Again only if another process has changed the match meanwhile.
-                answer, write = await self._compute(partial(work, await self.connection.run(read)))
+                answer, write = await self._play(partial(work, await self.connection.run(read)))
                 if write is None:
                     return answer
                 if await self.connection.write(write):
                     self.listeners.wake(id)
                     return answer
+
+    async def _play(self, work: Callable[[], T]) -> T:
+        try:
+            return await self._compute(lambda: Allowance(LONG_SECONDS).run(work))
+        except Exceeded:
+            return await asyncio.get_running_loop().run_in_executor(self._long_threads, work)
 
     async def _compute(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from umpire.matches.errors import Unauthorized
+from umpire.matches.exports import check_event_size
 from umpire.matches.hosting.shares import Shares
 from umpire.matches.hosting.tokens import GUESTS, SEATS, Role, TokenHashes, hashed, new_token, role_of
 from umpire.matches.snapshot import Snapshot
@@ -80,6 +81,7 @@ class StoredMatch:
 
     def appended(self, event: JsonObject, key: str | None = None, request_digest: str | None = None) -> Write:
         text, players = json.dumps(event, separators=(",", ":")), self.snapshot.header.players
+        check_event_size(text)
         seat = players.index(event["player"])
         self.log_bytes += len(text)
         self.shares.charge(seat, event["operation"], len(text), asks_opponent=event["waitingFor"] == players[1 - seat])
