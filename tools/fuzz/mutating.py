@@ -14,7 +14,7 @@ from umpire.wire.documents import Json, digest
 from umpire.wire.errors import UmpireError
 
 NEXT_FILE = b"\f"
-"""Stands between a house ruleset's manifest and its records."""
+"""Stands between the two parts of an input, such as a house ruleset's manifest and its records."""
 
 _RAW = 0.1
 _XML_VALUE = re.compile(rb'(?<==")[^"]*(?=")|(?<=>)[^<\s][^<]*')
@@ -107,6 +107,14 @@ def house(data: bytes, mutator: Mutator) -> bytes:
     if mutator.random.random() < 0.15:
         return mutator.json(manifest) + NEXT_FILE + records
     return manifest + NEXT_FILE + mutator.json(records)
+
+
+def text_and_json(data: bytes, mutator: Mutator) -> bytes:
+    """A query and its variables, the head of a request and its body, or a tool's name and its arguments."""
+    head, _, body = data.partition(NEXT_FILE)
+    if len(body) < 3 or mutator.random.random() < 0.3:
+        return text(head, mutator).replace(NEXT_FILE, b" ") + NEXT_FILE + body
+    return head + NEXT_FILE + mutator.json(body)
 
 
 def _odd(random: Random) -> bytes:

@@ -14,6 +14,7 @@ from umpire.matches.log import Refused
 from umpire.rosters.documents import read_document
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.manifest import LISTS
+from umpire.rulebook.rules import Rule
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import UmpireError
 
@@ -36,13 +37,34 @@ def rosters() -> Iterator[bytes]:
     for file in (ROOT / "examples/rosters").glob("*.ros"):
         data = file.read_bytes()
         yield from (data, data.decode().encode("utf-16"), zipped(data))
-        army = import_roster(data, referee().library.ruleset(COC)).as_json(defaults=False)
-        for unit in army["units"]:
-            yield encoded({"name": "One unit", "units": [unit | {"parentId": None, "detachmentId": None}]})
+    yield from map(encoded, armies_of_one_unit())
     for document in _roster_documents():
         for force in document["roster"]["forces"]:
             for selection in force["selections"]:
                 yield encoded({"roster": document["roster"] | {"forces": [force | {"selections": [selection]}]}})
+
+
+def armies_of_one_unit() -> Iterator[JsonObject]:
+    for file in sorted((ROOT / "examples/rosters").glob("*.ros")):
+        for unit in import_roster(file.read_bytes(), referee().library.ruleset(COC)).as_json(defaults=False)["units"]:
+            yield {"name": "One unit", "units": [unit | {"parentId": None, "detachmentId": None}]}
+
+
+def special_rules() -> Iterator[bytes]:
+    names = ["Hatred (Orks)", "Psyker (Mastery Level 2)", "Preffered Enemy - Orks", 'Fleet (2")', "Poisoned 3+"]
+    for game in GAMES:
+        for rule in (rule for rule in referee().library.ruleset(game).all(Rule) if rule.special):
+            names += [rule.name, *([f"{rule.name} (4+)", f"{rule.name} (2)"] if rule.parameter else [])]
+    yield from map(str.encode, dict.fromkeys(names))
+
+
+def batches() -> Iterator[bytes]:
+    receipt = json.loads(next(receipts()))
+    claim = {"operation": "roll", "ruleset": COC, "input": {"expression": "D3"}, "dice": {"faces": [3]}}
+    documents = [claim | {"outcome": {"total": 2}, "id": "Überall"}, receipt]
+    lines = "\r\n".join(json.dumps(each, ensure_ascii=False) for each in documents)
+    for text in (lines, json.dumps(documents, indent=1), json.dumps(documents[0], indent=2) * 2):
+        yield from (text.encode(encoding, "replace") for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"))
 
 
 def receipts() -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """What is fuzzed. Each reader returns on a result or on its parser's own error, so whatever it raises is a finding."""
 
+import io
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -7,19 +8,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.support import COC, MAYHEM, referee
-from tools.fuzz import mutating, seeds
+from tools.fuzz import mutating, requests, seeds
+from umpire.authoring.batches import MatchChecker, check
 from umpire.authoring.lint import lint
+from umpire.authoring.streams import read_items
 from umpire.dice.notation import NotationError, parse
 from umpire.engine.documents import Verdict
 from umpire.engine.examples import LeadingFaces
 from umpire.engine.receipt import play
+from umpire.games.rule_reading import read_rule
 from umpire.games.wh40k import characteristics, profiles
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
-from umpire.matches.verifying import verify
+from umpire.matches.exports import read_export
+from umpire.matches.verifying import is_export, verify
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.loader import read_rulesets
-from umpire.wire.documents import canonical, read_json
+from umpire.wire.documents import canonical, decode, read_json
 from umpire.wire.errors import UmpireError
 
 PROFILE_READERS = (
@@ -95,6 +100,39 @@ def verified(data: bytes) -> None:
     canonical(Verdict.read(verdict).as_json())
 
 
+def exported(data: bytes) -> None:
+    """An export that is read one event at a time is the same as when it is read whole."""
+    verified(data)
+    if export := read_export(io.BytesIO(data)):
+        with suppress(UmpireError):
+            assert export | {"events": list(export["events"])} == read_json(data)
+
+
+def batch(data: bytes) -> None:
+    """Any file that is given to `umpire verify`, in any encoding."""
+    with suppress(UmpireError):
+        decode(data)
+    for item in read_items(io.BufferedReader(io.BytesIO(data)), "batch.json"):
+        check(referee(), item, MatchChecker(is_export, verify)).as_json()
+
+
+def special_rule(data: bytes) -> None:
+    """A number in a rule's brackets is within its range or is refused, and the rule can be played on either side."""
+    name = data.decode(errors="replace")
+    for game in (MAYHEM, COC):
+        reading = read_rule(referee().library.ruleset(game), name)
+        if reading.number is not None:
+            assert reading.record.parameter.min <= reading.number <= reading.record.parameter.max, name
+        volley = {
+            "firer": {"ballisticSkill": 4, "specialRules": [name]},
+            "weapons": [{"type": f"Assault 4, {name}", "range": 24, "strength": 5}],
+            "distance": 6,
+            "target": {"toughness": 4, "save": 4, "models": 5, "specialRules": [name]},
+        }
+        with suppress(UmpireError):
+            referee().resolve("shooting", {"ruleset": game, "input": volley, "dice": {"seed": "fuzz"}})
+
+
 def house_rules(data: bytes) -> None:
     """Read and layer a folder, and play the examples of only the records that it changes, which is quick."""
     with _house(data) as folder:
@@ -129,7 +167,12 @@ TARGETS = {
     "profile": Target(profile, seeds.profile_cells, mutating.text, max_bytes=1200, slow_seconds=0.5),
     "roster": Target(roster, seeds.rosters, mutating.roster),
     "receipt": Target(verified, seeds.receipts, mutating.receipt),
-    "export": Target(verified, seeds.exports, mutating.export),
+    "export": Target(exported, seeds.exports, mutating.export),
+    "batch": Target(batch, seeds.batches, mutating.text, max_bytes=20_000),
+    "special-rule": Target(special_rule, seeds.special_rules, mutating.text, max_bytes=300, slow_seconds=1),
+    "http": Target(requests.http, requests.http_seeds, mutating.text_and_json, slow_seconds=20),
+    "graphql": Target(requests.graphql, requests.graphql_seeds, mutating.text_and_json, slow_seconds=10),
+    "tool": Target(requests.tool, requests.tool_seeds, mutating.text_and_json, slow_seconds=20),
     "house-rules": Target(house_rules, seeds.restated_records, mutating.house),
     "lint": Target(linted, seeds.house_rules, mutating.house, slow_seconds=10),
 }
