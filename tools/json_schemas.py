@@ -11,11 +11,14 @@ from umpire.api.shapes import Shape, Typed, has_required_fields
 Schema = dict[str, Any]
 
 
-class _Untitled(GenerateJsonSchema):
-    """A field's title only repeats its name, and code generators make a type of each."""
-
+class _ForGenerators(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
+        """A field's title only repeats its name, and code generators make a type of each."""
         return False
+
+    def get_union_of_schemas(self, schemas: list[Schema]) -> Schema:
+        """Any JSON or null is any JSON, and openapi-generator cannot name a choice of "anything"."""
+        return {} if {} in schemas else super().get_union_of_schemas(schemas)
 
     def sort(self, value: Schema, parent_key: str | None = None) -> Schema:
         return value
@@ -46,7 +49,7 @@ class Definitions:
     def finish(self) -> dict[str, Schema]:
         keys = list(dict.fromkeys(key for shape, sent, _ in self._wanted for key in _keys(shape, sent)))
         template = self._prefix + "{model}"
-        references, schema = models_json_schema(keys, ref_template=template, schema_generator=_Untitled)
+        references, schema = models_json_schema(keys, ref_template=template, schema_generator=_ForGenerators)
         named: dict[str, Schema] = schema.get("$defs", {})
 
         def refer(shape: Shape, sent: bool) -> Schema:

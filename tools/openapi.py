@@ -29,7 +29,9 @@ def openapi(features: list[Feature]) -> dict[str, Any]:
     schemas = definitions.finish()
     for _, endpoint in documented:
         paths[endpoint.path][endpoint.method.lower()]["parameters"] += _query(endpoint, schemas)
-    for schema in schemas.values():
+    for name, schema in schemas.items():
+        # Generators name a class by its title, which Army-Input and Army-Output would share.
+        schema["title"] = name
         _describe_defaults(schema)
     return {
         "openapi": "3.1.0",

@@ -1,4 +1,6 @@
 import json
+from functools import reduce
+from operator import getitem
 
 import pytest
 
@@ -158,6 +160,24 @@ def test_a_ruleset_lists_only_the_operations_that_it_offers_with_examples_ready_
         example = operation["examples"][0]
         body = {"ruleset": example["ruleset"], "input": example["input"], "dice": {"faces": example["faces"]}}
         assert api.post(f"/v1/resolve/{name}", json=body).json()["status"] == example["status"]
+
+
+def test_an_operation_says_which_record_each_field_of_its_schema_needs(api):
+    operations = {each["name"]: each for each in api.read("/v1/rulesets/coc-40k/operations")["items"]}
+    assert operations["shooting"]["needs"]["/$defs/Firer/properties/pinned"] == "pinned"
+    assert operations["roll"]["needs"] == {}
+    for operation in operations.values():
+        for pointer in operation["needs"]:
+            assert "description" in reduce(getitem, pointer.split("/")[1:], operation["inputSchema"])
+
+
+def test_a_granted_rule_is_both_the_rule_and_the_record_of_its_effect(api):
+    query = """{ ruleset(id: "mayhem-40k@1.0.0") { stratagems(effect: GRANT) { nodes {
+        effects { type rule { id numbers { name } } record { id } } } } } }"""
+    stratagems = api.data(query)["ruleset"]["stratagems"]["nodes"]
+    grants = [effect for each in stratagems for effect in each["effects"] if effect["type"] == "GRANT"]
+    assert grants
+    assert [each["rule"]["id"] for each in grants] == [each["record"]["id"] for each in grants]
 
 
 def test_graphql_follows_links_and_gives_named_values_as_lists(api):

@@ -4,9 +4,9 @@ from enum import auto
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, ValidationInfo
-from pydantic.fields import FieldInfo
 
 from umpire.engine.naming import MovementTypeId, StratagemId
+from umpire.engine.needs import Needs
 from umpire.games.rule_reading import GENERAL_RULE, read_rule
 from umpire.rulebook.movement import Drive, Speed
 from umpire.rulebook.ruleset import Ruleset
@@ -17,10 +17,9 @@ from umpire.wire.model import Code, Model, Name, invalid
 MAX_SHOCK = 100
 
 
-def needs(record: str) -> FieldInfo:
+def needs(record: str) -> Needs:
     """Tells a form that a field does nothing in a ruleset without this record."""
-    field: FieldInfo = Field(json_schema_extra={"x-needs": record})
-    return field
+    return Needs(record)
 
 
 OMIT_UNSET = Field(exclude_if=lambda value: value is None or value == ())

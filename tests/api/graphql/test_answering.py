@@ -41,8 +41,10 @@ def agree(api, planner):
         try:
             compiled = Answering(plan, call, variables).run()
         except Rejected as rejection:
+            compiled = rejection
+        if isinstance(compiled, Rejected):
             stock = plan.schema.execute_valid(document_of(plan), variables, None, "")
-            assert [each.formatted for each in rejection.errors][-len(stock.errors) :] == [
+            assert [each.formatted for each in compiled.errors][-len(stock.errors) :] == [
                 each.formatted for each in stock.errors
             ]
             return "rejected"
@@ -142,7 +144,8 @@ def test_every_field_of_every_resolution_resolves(schema, planner, agree, unlimi
 def test_an_answer_without_errors_never_reaches_strawberry(api, monkeypatch):
     monkeypatch.delattr(Answering, "by_strawberry")
     query = """query ($no: Boolean = false) { __typename ...F a: record(ref: "mayhem-40k/ambush") @skip(if: $no) {
-        __typename globalId ... on Stratagem { timing rulings { id } } } } fragment F on Query { rulesets { totalCount } }"""
+        __typename globalId ... on Stratagem { timing rulings { id } } } }
+        fragment F on Query { rulesets { totalCount } }"""
     assert api.data(query)["a"]["__typename"] == "Stratagem"
 
 

@@ -25,10 +25,12 @@ from umpire.api.declarations import Feature, Field
 from umpire.api.graphql.links import Node, cited, global_id, linked
 from umpire.api.shapes import Shape, Typed, as_typed, has_required_fields, innermost, unwrapped
 from umpire.engine.documents import Odds
+from umpire.rulebook.effects import Effect
 from umpire.rulebook.library import Library
 from umpire.rulebook.links import link_fields
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
+from umpire.rulebook.rules import Rule
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Code, Model
 
@@ -91,6 +93,9 @@ class Types:
             if name == "input" and (inner or issubclass(typed.model, Odds)):
                 continue  # It lacks its defaults, so it is of no output type. A receipt has it.
             source: Source = Stored(alias, _default(field))
+            if typed.model is Effect and name == "rule":
+                yield from self._effect_rule(field.description)
+                continue
             if name in links:
                 inner, source = _MODELS[links[name].kind], partial(linked, alias)
             elif _is_named_values(unwrapped(field.annotation)[0]):
@@ -111,6 +116,13 @@ class Types:
         yield from (
             self._declared(typed.name, each) for each in self._added if each.on and issubclass(typed.model, each.on)
         )
+
+    def _effect_rule(self, description: str | None) -> Iterator[StrawberryField]:
+        """An effect can name any record, but released queries select the fields of a Rule from its `rule`."""
+        self.sources["Effect", "record"] = partial(linked, "rule")
+        self.sources["Effect", "rule"] = _linked_rule
+        yield _field("rule", self._type(Rule | None, self.output), "Its `record`, if that is a rule.")
+        yield _field("record", self._type(Record | None, self.output), description)
 
     def _declared(self, owner: str, declared: Field) -> StrawberryField:
         self.sources[owner, declared.name] = declared
@@ -213,6 +225,11 @@ def _is_named_values(annotation: Any) -> bool:
 
 def _named_values(name: str, node: Node, _: Library) -> list[JsonObject]:
     return [{"name": key, "value": value} for key, value in (node.data.get(name) or {}).items()]
+
+
+def _linked_rule(node: Node, library: Library) -> Json:
+    record = linked("rule", node, library)
+    return record if record and record["kind"] == Kind.RULE else None
 
 
 def _citing_field(model: type[Model]) -> str | None:

@@ -48,6 +48,9 @@ class Operation(Model):
     """True if it rolls dice, so that `/v1/odds/{name}` answers."""
     input_schema: JsonObject
     """The JSON Schema of its input. `x-records` on a field names the ruleset's list that its values come from."""
+    needs: dict[str, str]
+    """The input fields that do nothing in a ruleset without some record: that record's id, by a pointer to the field
+    in `inputSchema`."""
     outcome_schema: JsonObject
     """The JSON Schema of its outcome."""
     examples: tuple[OperationExample, ...]

@@ -10,6 +10,7 @@ from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading import documents
 from umpire.api.reading.listing import Reading
+from umpire.engine.needs import needs_of
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.rulebook.ruleset import Ruleset
@@ -65,6 +66,7 @@ def _described(ruleset: Ruleset, operation: AnyOperation) -> JsonObject:
         "description": operation.description,
         "hasOdds": operation.rolls,
         "inputSchema": json.loads(schema_file(f"{operation.name}-input").read_bytes()),
+        "needs": needs_of(operation.input),
         "outcomeSchema": json.loads(schema_file(f"{operation.name}-outcome").read_bytes()),
         "examples": [
             example.as_json() | {"ruleset": ruleset.id, "rule": record.ref, "name": record.name}

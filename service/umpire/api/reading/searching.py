@@ -35,14 +35,14 @@ class SearchQuery(PageQuery, SearchScope):
     """A search."""
 
     q: Words
-    """What to look for. Spelling, spacing and letter case are forgiven."""
+    """A name, or a question in plain words. Spelling, spacing and letter case are forgiven."""
 
 
 class SearchArguments(ConnectionArguments, SearchScope):
     """A search."""
 
     text: Words
-    """What to look for. Spelling, spacing and letter case are forgiven."""
+    """A name, or a question in plain words. Spelling, spacing and letter case are forgiven."""
 
 
 def declare(reading: Reading, referee: Referee) -> None:
