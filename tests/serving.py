@@ -25,9 +25,9 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, *arguments, command=(sys.executable, "-m", "umpire"), env=None):
+def serving(folder, *arguments, command=(sys.executable, "-m", "umpire"), env=None, port=None):
     """Run `umpire serve` with its matches and its log in `folder`. Yields the address and the process."""
-    port = free_port()
+    port = port or free_port()
     url, log = f"http://127.0.0.1:{port}", folder / f"server-{port}.log"
     settings = (env or environment()) | {
         "UMPIRE_DATABASE": f"sqlite:///{folder / 'matches.db'}",

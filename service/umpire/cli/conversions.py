@@ -31,7 +31,10 @@ def conversions(
         moves.append(((row.name,), row.rate, _move(row)))
         if row.turbo_boost:
             moves.append(((f"{row.name}, turbo boost",), row.rate, _move(row.turbo_boost)))
-    vehicles = [((f"{row.drive.words}, {row.speed.words}, {row.ground.words}",), row.rate, _move(row)) for row in tables.vehicles]
+    vehicles = [
+        ((f"{row.drive.words}, {row.speed.words}, {row.ground.words}",), row.rate, _move(row))
+        for row in tables.vehicles
+    ]
     shots = [((f'{row.type}, {row.range:g}"', f'{row.distance:g}"'), row.rate, _shots(row)) for row in tables.weapons]
     _show("Movement on open ground: the roll, and least/mean/most inches", ("Type",), moves)
     _show("Vehicles: the same, with ! where one can be immobilised", ("Drive, speed, ground",), vehicles)

@@ -18,9 +18,8 @@ class Shares:
     """The opponent's operation that waits for each seat's answer."""
 
     def check_room(self, seat: int, all_events: int, all_bytes: int) -> None:
-        if _is_used_up(self.events, seat, all_events, MAX_EVENTS) or _is_used_up(
-            self.sizes, seat, all_bytes, MAX_LOG_BYTES
-        ):
+        too_many = all_events >= MAX_EVENTS or _is_used_up(self.events, seat, all_events, MAX_EVENTS)
+        if too_many or _is_used_up(self.sizes, seat, all_bytes, MAX_LOG_BYTES):
             share = f"{MAX_EVENTS // 2:,} events or {MAX_LOG_BYTES >> 21} MiB"
             raise Conflict("MATCH_FULL", f"This seat has used its share of the log, {share}. It can only concede.")
 
@@ -38,4 +37,4 @@ class Shares:
 def _is_used_up(used: list[int], seat: int, total: int, limit: int) -> bool:
     # What release 1.0.0 wrote was charged to nobody, and counts against both seats alike.
     uncharged = total - sum(used)
-    return total >= limit or 2 * used[seat] + uncharged >= limit
+    return 2 * used[seat] + uncharged >= limit

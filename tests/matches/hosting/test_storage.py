@@ -1,5 +1,4 @@
 import asyncio
-import json
 import logging
 import os
 import shutil
@@ -12,56 +11,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event, make_url
 
-from tests.matches.databases import connected, empty_database, sql
-from tests.support import MAYHEM, ROOT, referee
+from tests.matches.databases import connected, sql
+from tests.matches.hosting.hosts import NEW, ROLL, exported, refusal, seated
+from tests.support import ROOT, referee
 from umpire.matches.hosting import connection, live, shares
 from umpire.matches.hosting import host as hosting
-from umpire.matches.hosting.host import Host
 from umpire.matches.hosting.storage import database as databases
 from umpire.matches.hosting.storage.tables import metadata
 from umpire.matches.verifying import verify
-from umpire.wire.errors import UmpireError
 
 pytestmark = pytest.mark.anyio
-
-NEW = {"ruleset": MAYHEM, "players": [{"name": "Ann"}, {"name": "Bob"}], "points": 1000}
-ROLL = {"input": {"expression": "2d6"}}
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request, tmp_path):
-    with empty_database(request.param, tmp_path) as url:
-        yield url
-
-
-@pytest.fixture
-async def open_host(database):
-    hosts = []
-
-    def open_host(address=database):
-        hosts.append(Host(referee(), address))
-        return hosts[-1]
-
-    yield open_host
-    for host in hosts:
-        await host.close()
-
-
-async def seated(host, **changes):
-    created = await host.create(NEW | changes)
-    joined = await host.join(created["id"], {"invitation": created["invitation"]})
-    return created["id"], created["seat"]["token"], joined["seat"]["token"]
-
-
-async def refusal(call):
-    with pytest.raises(UmpireError) as caught:
-        await call
-    return caught.value.status, caught.value.code
 
 
 async def test_a_match_outlives_its_server(open_host):
@@ -72,7 +31,7 @@ async def test_a_match_outlives_its_server(open_host):
 
     second = open_host()
     await second.act(id, bob, "concede", {})
-    export = json.loads(b"".join([piece async for piece in second.export(id, ann)]))
+    export = await exported(second, id, ann)
     assert export["events"][0] == rolled
     assert export["match"]["players"] == ["Änn \0 '); --", "🎲"]
     assert verify(referee(), export)["valid"]
@@ -207,7 +166,7 @@ async def test_tables_that_a_later_release_made_are_neither_used_nor_changed(ope
 async def test_a_match_that_a_newer_release_saved_is_left_alone(open_host, database):
     host = open_host()
     id, ann, _ = await seated(host)
-    sql(database, r"""UPDATE matches SET snapshot = replace(snapshot, '"format"\:1', '"format"\:2')""")
+    sql(database, r"""UPDATE matches SET snapshot = replace(snapshot, '"format"\:', '"format"\:9')""")
     assert await refusal(host.act(id, ann, "roll", ROLL)) == (503, "DATABASE_UNAVAILABLE")
     assert sql(database, "SELECT * FROM match_events") == []
 
