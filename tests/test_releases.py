@@ -30,7 +30,7 @@ def test_the_released_receipts_cover_every_operation_and_still_verify():
 
 
 def only(*rulesets):
-    return Referee(Library(rulesets), referee().operations.values())
+    return Referee(Library(rulesets), referee().games)
 
 
 def contents(folder):

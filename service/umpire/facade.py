@@ -25,7 +25,7 @@ from umpire.wire.documents import Json, plain, read_json
 
 def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
     """Every operation, with the shipped rulesets and those in the `data` folders, which have to pass lint."""
-    return load(games.operations(), map(Path, data))
+    return load(games.games(), map(Path, data))
 
 
 class Umpire:

@@ -4,16 +4,21 @@ import pytest
 
 from tests.support import referee
 from umpire.engine.documents import RulesetStamp
-from umpire.matches import dice, log
-from umpire.matches.action import Scene
+from umpire.games.match_state import MatchState
+from umpire.matches import dice, match
 from umpire.matches.documents import ActionRequest, MatchEvent, MatchHeader
-from umpire.matches.hosting.access import Viewer
-from umpire.matches.state import Fold
+from umpire.matches.snapshot import Snapshot
 from umpire.matches.verifying import verify
 from umpire.wire.errors import UmpireError
 
 ANN, BOB = "Ann", "Bob"
 SEED = "a seed for tests"
+STATE_FIELDS = {field.alias for field in MatchState.model_fields.values()}
+
+
+class Refused(Exception):
+    def __init__(self, answer):
+        self.resolution = answer["resolution"]
 
 
 class Match:
@@ -29,18 +34,19 @@ class Match:
             seed_commitment=dice.commitment(SEED),
             entropy=entropy,
         )
-        self.fold = log.begin(self.referee, rules, header)
+        self.match = match.Match.begin(self.referee, rules, header)
         self.events = []
 
     def send(self, player, operation, input=None, faces=None, **body):
-        fold = Fold.model_validate_json(self.fold.model_dump_json())
+        self.match.snapshot = Snapshot.load(self.match.snapshot.dump())
         request = ActionRequest.read({"input": input or {}, "dice": faces and {"faces": faces}} | body)
-        event = log.append(Scene(self.referee, self.ruleset, fold, player), SEED, operation, request)
+        event = self.match.play(SEED, player, operation, request)
+        if event["sequence"] is None:
+            raise Refused(event)
         MatchEvent.read(event)
         if event["resolution"]:
             assert event["resolution"]["dice"]["seed"] is None
             assert verify(self.referee, event["resolution"])["problems"] == []
-        self.fold = fold
         self.events.append(event)
         return event
 
@@ -51,7 +57,7 @@ class Match:
 
     def refused(self, player, operation, input=None, faces=None, **body):
         """The code of the violation or of the error."""
-        with pytest.raises((log.Refused, UmpireError)) as caught:
+        with pytest.raises((Refused, UmpireError)) as caught:
             self.send(player, operation, input, faces, **body)
         error = caught.value
         return error.code if isinstance(error, UmpireError) else error.resolution["violations"][0]["code"]
@@ -60,11 +66,18 @@ class Match:
         proposal = self.send(player, operation, input)["sequence"]
         return self.send(BOB if player == ANN else ANN, "accept", {"proposal": proposal})
 
-    def viewer(self, player=ANN):
-        return Viewer(self.fold, SEED, player)
+    @property
+    def result(self):
+        return self.match.snapshot.result
+
+    @property
+    def board(self):
+        return self.match.snapshot.board
 
     def state(self, player=ANN):
-        return self.viewer(player).state(self.referee, self.ruleset).as_json()
+        state = self.match.state(SEED, player)
+        assert self.referee is not referee() or state.keys() == STATE_FIELDS
+        return state
 
     def side(self, player):
         return next(side for side in self.state(player)["sides"] if side["name"] == player)
@@ -80,9 +93,15 @@ class Match:
 
     def export(self):
         """The export of the match, conceded if it has not ended."""
-        if not self.fold.board.result:
+        if not self.result:
             self.send(BOB, "concede")
-        return self.viewer().export(self.events)
+        return self.exported(ANN)
+
+    def exported(self, viewer):
+        """The export so far, as a player or a spectator gets it."""
+        snapshot, events = self.match.snapshot, [self.match.shown_event(event, viewer) for event in self.events]
+        header, seed = snapshot.header.as_json(), self.result and SEED
+        return {"format": 1, "match": header, "seed": seed, "digest": snapshot.digest, "events": events}
 
     def verifies(self):
         return verify(self.referee, self.export())["problems"] == []

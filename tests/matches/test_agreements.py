@@ -44,22 +44,22 @@ def test_a_proposal_lapses_when_the_game_moves_on_but_not_for_a_plain_roll(match
 def test_an_undo_is_a_new_event_that_puts_the_board_back(match):
     boards = []
     for faces in ([5, 5, 6, 6, 5], [5, 1, 2, 3, 4]):
-        boards.append(match.fold.board)
+        boards.append(match.board)
         match.send(ANN, "activation", faces=faces)
     assert match.agree(BOB, "propose-undo")["sequence"] == 4
-    assert match.fold.board == boards[1]
+    assert match.board == boards[1]
     match.agree(ANN, "propose-undo")
-    assert match.fold.board == boards[0]
+    assert match.board == boards[0]
     assert match.refused(ANN, "propose-undo") == "NOTHING_TO_UNDO"
 
 
 def test_an_undo_takes_back_a_whole_action_with_its_pauses(match):
-    before = match.fold.board
+    before = match.board
     match.send(ANN, "activation", faces=[5, 5])
     match.send(ANN, "activation", faces=[5, 1, 1])
     assert match.refused(ANN, "propose-undo", {"sequence": 2}) == "CANNOT_UNDO"
     match.agree(ANN, "propose-undo")
-    assert match.fold.board == before
+    assert match.board == before
 
 
 def test_an_undo_reaches_only_so_far(match):

@@ -5,9 +5,9 @@ import re
 import rfc8785
 
 from tests.matches.playing import ANN, BOB, SEED, Match
-from tests.support import MAYHEM, ROOT
+from tests.support import MAYHEM, ROOT, referee
 from umpire.dice.sources import SeededDice
-from umpire.matches.action import CHOICES
+from umpire.engine.choices import choices_of
 
 MANY = {"expression": "40d6"}
 
@@ -31,7 +31,7 @@ def test_the_chain_and_the_dice_are_as_the_manual_says():
 def test_the_seed_is_in_no_answer_until_the_end():
     match = Match(MAYHEM, real_dice=False)
     match.send(ANN, "roll", MANY)
-    assert SEED not in json.dumps([match.state(), match.viewer().export(match.events)])
+    assert SEED not in json.dumps([match.state(), match.exported(ANN)])
     match.send(ANN, "concede")
     assert match.state(BOB)["seed"] == SEED
     assert match.refused(BOB, "roll", MANY) == match.refused(ANN, "propose-undo") == "MATCH_FINISHED"
@@ -91,4 +91,5 @@ def test_a_write_from_a_stale_view_is_refused():
 
 def test_every_decision_after_a_die_is_known_to_be_one():
     sources = "".join(path.read_text() for path in (ROOT / "service/umpire/games").rglob("*.py"))
-    assert set(re.findall(r'table\.choose\(\s*[^,]+,\s*"(\w+)"', sources)) == CHOICES
+    marked = {name for operation in referee().operations.values() for name in choices_of(operation.input)}
+    assert set(re.findall(r'table\.choose\(\s*[^,]+,\s*"(\w+)"', sources)) == marked

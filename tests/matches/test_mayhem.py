@@ -5,10 +5,9 @@ import pytest
 import rfc8785
 
 from tests.matches.armies import ARMY, SHOT
-from tests.matches.playing import ANN, BOB, Match
+from tests.matches.playing import ANN, BOB, Match, Refused
 from tests.matches.steps import begin, bid, both_end_the_turn, buy, end_turn
 from tests.support import MAYHEM
-from umpire.matches.log import Refused
 
 IN_OWN_ZONE = SHOT | {"firer": {"ballisticSkill": 4, "zone": "OWN"}}
 AMBUSH = {"stratagem": "ambush", "targets": [{"toughness": 4}]}
@@ -201,12 +200,12 @@ def test_a_secret_stays_hidden_until_it_goes_off_and_then_matches_its_commitment
     end_turn(match, BOB)
     match.send(ANN, "game-length")
     for viewer in (ANN, None):
-        assert "chapel" not in json.dumps([match.state(viewer), match.viewer(viewer).export(match.events)])
+        assert "chapel" not in json.dumps([match.state(viewer), match.exported(viewer)])
         assert match.state(viewer)["sides"][1]["mayhem"]["secrets"][0]["turn"] is None
     assert match.side(BOB)["mayhem"]["secrets"][0]["terrain"] == "The chapel"
 
     end_turn(match, ANN)
-    secret = match.viewer(ANN).event(noted)["secret"]
+    secret = match.match.shown_event(noted, ANN)["secret"]
     assert (secret["terrain"], secret["turn"]) == ("The chapel", 2)
     assert noted["commitment"] == "sha256:" + hashlib.sha256(rfc8785.dumps(secret)).hexdigest()
     assert match.refused(BOB, "end-phase") == "ROLL_DUE"

@@ -3,10 +3,9 @@ from random import Random
 import pytest
 
 from tests.matches.following import choose, throw
-from tests.matches.playing import ANN, BOB, Match
+from tests.matches.playing import ANN, BOB, Match, Refused
 from tests.support import COC, MAYHEM, referee
 from umpire.matches import schemas
-from umpire.matches.log import Refused
 
 # What depends on the unit or on the table, which an offer cannot know in advance.
 SEEN_ONLY_ON_THE_TABLE = {"CONDITION_NOT_MET", "BROKEN", "PINNED", "NO_ASSAULT_MOVE", "CANNOT_FIGHT", "WRONG_PLACE"}
@@ -28,7 +27,7 @@ def has_field(schema, pointer):
 def test_players_who_follow_the_offers_are_never_stuck_or_refused(ruleset, seed):
     match, chance = Match(ruleset, points=2000), Random(seed)
     operations = schemas.operations(referee(), match.ruleset)
-    while not match.fold.board.result and len(match.events) < 120:
+    while not match.result and len(match.events) < 120:
         states = [match.state(ANN), match.state(BOB)]
         if thrown := throw(states[0], chance):
             player, operation, faces = thrown

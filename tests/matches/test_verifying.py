@@ -123,7 +123,7 @@ def test_a_log_that_is_cut_short_or_runs_on_is_caught(export):
 
 def test_a_match_that_has_not_ended_is_not_vouched_for():
     match = played()
-    assert problem(match.viewer(BOB).export(match.events)) == ("UNFINISHED", "/seed")
+    assert problem(match.exported(BOB)) == ("UNFINISHED", "/seed")
 
 
 def test_an_export_of_a_later_format_or_of_other_rules_says_so(export):

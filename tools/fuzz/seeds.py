@@ -6,11 +6,10 @@ from contextlib import suppress
 from random import Random
 
 from tests.matches.following import choose
-from tests.matches.playing import ANN, BOB, Match
+from tests.matches.playing import ANN, BOB, Match, Refused
 from tests.support import COC, MAYHEM, ROOT, referee
 from tools.fuzz.mutating import NEXT_FILE, encoded, zipped
 from tools.fuzz.trees import places
-from umpire.matches.log import Refused
 from umpire.rosters.documents import read_document
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.manifest import LISTS
@@ -115,9 +114,9 @@ def _examples() -> Iterator[tuple[str, str, JsonObject, list[int]]]:
 def _played(game: str, length: int, *, real_dice: bool) -> JsonObject:
     """A match in which each seat takes offers at random, until one concedes."""
     match, random = Match(game, real_dice=real_dice, points=1500, entropy=(str(length), "")), Random(length)
-    while len(match.events) < length and not match.fold.board.result:
+    while len(match.events) < length and not match.result:
         player = random.choice((ANN, BOB))
-        awaited = sum(pause.pending.count or 0 for pause in match.fold.board.paused)
+        awaited = sum(pause["pending"]["count"] or 0 for pause in match.state()["paused"])
         if chosen := choose(match.state(player), random):
             with suppress(UmpireError, Refused):
                 match.send(player, *chosen, [random.randint(1, 6) for _ in range(awaited)] or None)

@@ -43,7 +43,7 @@ class LintReport(Model):
 
 def lint(folders: Iterable[Path]) -> tuple[LintReport, list[Fault]]:
     found = read_rulesets(folders, drafts=True)
-    _, faults = check(games.operations(), found)
+    _, faults = check(games.games(), found)
     problems = tuple(
         LintProblem(
             severity=fault.severity,
@@ -61,12 +61,12 @@ def lint(folders: Iterable[Path]) -> tuple[LintReport, list[Fault]]:
 
 
 def checked_referee(folders: Iterable[Path]) -> Referee:
-    return load(games.operations(), folders)
+    return load(games.games(), folders)
 
 
 def draft_referee(folders: Iterable[Path]) -> tuple[Referee, list[Fault]]:
     """A referee for rules that are being edited, and their examples that do not hold yet. Other errors are raised."""
-    referee, faults = check(games.operations(), read_rulesets(folders, drafts=True))
+    referee, faults = check(games.games(), read_rulesets(folders, drafts=True))
     if any(fault.code != "WRONG_OUTCOME" for fault in errors(faults)):
         raise BadRulesets(errors(faults))
     return referee, errors(faults)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from umpire.engine.checks.effects import unplayed_parts
 from umpire.engine.checks.examples import ExampleCheck
-from umpire.engine.operation import AnyOperation
+from umpire.engine.game import Game
 from umpire.engine.referee import Referee
 from umpire.rulebook.faults import BadRulesets, Fault, errors, in_order
 from umpire.rulebook.loader import Loaded, read_rulesets
 
 
-def load(games: Iterable[AnyOperation], folders: Iterable[Path]) -> Referee:
+def load(games: Iterable[Game], folders: Iterable[Path]) -> Referee:
     """Raises BadRulesets with the errors that lint would report."""
     referee, faults = check(games, read_rulesets(folders))
     if errors(faults):
@@ -19,7 +19,7 @@ def load(games: Iterable[AnyOperation], folders: Iterable[Path]) -> Referee:
     return referee
 
 
-def check(games: Iterable[AnyOperation], loaded: Loaded) -> tuple[Referee, list[Fault]]:
+def check(games: Iterable[Game], loaded: Loaded) -> tuple[Referee, list[Fault]]:
     """A referee with as much as can be played, and every fault. The shipped rulesets have their own tests."""
     games = list(games)
     referee = Referee(loaded.library(), games)

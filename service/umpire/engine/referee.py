@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from umpire.engine import odds, receipt
 from umpire.engine.documents import OddsRequest, ResolveRequest
+from umpire.engine.game import Game
 from umpire.engine.operation import AnyOperation
 from umpire.rulebook.library import Library
 from umpire.rulebook.ruleset import Ruleset
@@ -12,9 +13,18 @@ from umpire.wire.errors import NotFound, did_you_mean, quoted
 
 
 class Referee:
-    def __init__(self, library: Library, operations: Iterable[AnyOperation]) -> None:
+    def __init__(self, library: Library, games: Iterable[Game]) -> None:
         self.library = library
+        self.games = tuple(games)
+        operations = [operation for game in self.games for operation in game.operations]
         self.operations = {each.name: each for each in sorted(operations, key=lambda each: each.name)}
+
+    def game(self, ruleset: Ruleset) -> Game:
+        return self.game_named(next((game.name for game in self.games if game.ruleset in ruleset.lineage), None))
+
+    def game_named(self, name: str | None) -> Game:
+        """With None, the game of the rulesets that no other takes."""
+        return next(game for game in self.games if game.name == name or name is game.ruleset is None)
 
     def offered(self, ruleset: Ruleset) -> list[AnyOperation]:
         return [each for each in self.operations.values() if each.offered_by(ruleset)]

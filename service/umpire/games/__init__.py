@@ -1,11 +1,12 @@
-"""The procedures of the games. A module that declares an operation needs no other registration."""
+"""The games. Each has a folder with its operations, its `match` rules, and the `game` object that holds them."""
 
-import importlib
-import pkgutil
-
-from umpire.engine.operation import AnyOperation, Operation
+from umpire.engine.game import Game
 
 
-def operations() -> set[AnyOperation]:
-    modules = (importlib.import_module(found.name) for found in pkgutil.walk_packages(__path__, f"{__name__}."))
-    return {value for module in modules for value in vars(module).values() if isinstance(value, Operation)}
+def games() -> tuple[Game, ...]:
+    # Imported here, since every module below imports this one.
+    from umpire.games.coc.game import CHAIN_OF_COMMAND
+    from umpire.games.mayhem.game import MAYHEM
+    from umpire.games.wh40k.game import BASE_GAMES
+
+    return MAYHEM, CHAIN_OF_COMMAND, BASE_GAMES

@@ -1,47 +1,66 @@
 """Remembering what events changed, so that an undo needs no replay."""
 
-from umpire.matches.board import Board
-from umpire.matches.state import Fold, Undoable
+from collections.abc import Iterator
+from copy import deepcopy
+
 from umpire.wire.documents import Json, JsonObject
+from umpire.wire.model import Model
 
 UNDO_DEPTH = 30
 
-
-def remember(fold: Fold, before: JsonObject, sequence: int, began: int) -> None:
-    changed = dict(_changes(before, fold.board.model_dump(mode="json"), ""))
-    fold.history = (*fold.history, Undoable(sequence=sequence, began=began, before=changed))[-UNDO_DEPTH:]
+_ABSENT = {"/": "absent"}
 
 
-def undoable(fold: Fold) -> list[int]:
+class Undoable(Model):
+    """What one event changed."""
+
+    sequence: int
+    began: int
+    """The first event of its action."""
+    before: JsonObject
+    """The parts of the board that it changed, as they were, by path."""
+
+
+History = tuple[Undoable, ...]
+
+
+def remember(history: History, before: JsonObject, after: JsonObject, sequence: int, began: int) -> History:
+    entry = Undoable(sequence=sequence, began=began, before=dict(_changes(before, after, "")))
+    return (*history, entry)[-UNDO_DEPTH:]
+
+
+def undoable(history: History) -> list[int]:
     """The events that began an action which can still be taken back, latest first."""
-    return [entry.sequence for entry in reversed(fold.history) if entry.sequence == entry.began]
+    return [entry.sequence for entry in reversed(history) if entry.sequence == entry.began]
 
 
-def take_back(fold: Fold, sequence: int) -> None:
-    """Put the board back as it was before an event."""
-    board = fold.board.model_dump(mode="json")
-    while fold.history and fold.history[-1].sequence >= sequence:
-        for path, value in fold.history[-1].before.items():
-            _put(board, path, value)
-        fold.history = fold.history[:-1]
-    fold.board = Board.model_validate(board)
+def take_back(history: History, board: JsonObject, sequence: int) -> History:
+    """Put the board back as it was before an event. What is left of the history is returned."""
+    while history and history[-1].sequence >= sequence:
+        for path, value in history[-1].before.items():
+            _put(board, path, deepcopy(value))
+        history = history[:-1]
+    return history
 
 
-def _changes(before: Json, after: Json, at: str) -> list[tuple[str, Json]]:
+def _changes(before: Json, after: Json, at: str) -> Iterator[tuple[str, Json]]:
     if before == after:
-        return []
+        return
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         before, after = dict(enumerate(before)), dict(enumerate(after))
     # A player's own input may have any keys, which a path could not hold.
-    if at.endswith("/input") or not (isinstance(before, dict) and isinstance(after, dict)):
-        return [(at, before)]
-    if before.keys() != after.keys():
-        return [(at, before)]
-    return [change for key in before for change in _changes(before[key], after[key], f"{at}/{key}")]
+    if at.endswith(("/input", "/paused")) or _ABSENT in (before, after) or not type(before) is type(after) is dict:
+        yield at, before
+    else:
+        for key in before | after:
+            yield from _changes(before.get(key, _ABSENT), after.get(key, _ABSENT), f"{at}/{key}")
 
 
 def _put(document: Json, path: str, value: Json) -> None:
     *steps, last = (int(step) if step.isdigit() else step for step in path.split("/")[1:])
     for step in steps:
         document = document[step]
-    document[last] = value
+    if value == _ABSENT:
+        document.pop(last, None)
+    else:
+        document[last] = value

@@ -1,52 +1,27 @@
-"""The fold: a state and a request give an event and the next state. No clock, no I/O, and no dice but the seed's."""
+"""A state and a request give an event and the next state. No clock, no I/O, and no dice but the seed's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from umpire.dice.sources import ImpossibleFace, TableDice
 from umpire.engine import documents as engine
 from umpire.engine.comparing import shown
 from umpire.engine.receipt import hashed_part
-from umpire.engine.referee import Referee
-from umpire.matches import dice, history, rules, telling
-from umpire.matches.action import AGREED, Action, Declined, Forbidden, Scene, Unresolved
-from umpire.matches.board import Board, MatchPause, MatchSide
-from umpire.matches.documents import FORMAT, ActionRequest, MatchDice, MatchHeader
+from umpire.matches import dice, history, rules
+from umpire.matches.action import AGREED, Action, AnyAction, Declined, Unresolved
+from umpire.matches.board import Board, MatchPause
+from umpire.matches.documents import FORMAT, ActionRequest, MatchDice
 from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
-from umpire.matches.state import Fold
+from umpire.matches.seat import AnySeat, Forbidden
 from umpire.rulebook.record import Status
-from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject, canonical, digest
-from umpire.wire.errors import Malformed, pointer
+from umpire.wire.errors import Malformed, NotFound, did_you_mean, pointer, quoted
 
 
-@dataclass
-class Refused(Exception):
-    """The rules forbid an action, so there is no event."""
-
-    resolution: JsonObject
-
-    def answer(self, scene: Scene, request: ActionRequest) -> JsonObject:
-        """An ActionAnswer with no place in the log."""
-        return dict.fromkeys(("sequence", "waitingFor", "commitment", "secret", "digest")) | {
-            "format": FORMAT,
-            "player": scene.player,
-            "operation": self.resolution["operation"],
-            "input": request.input,
-            "faces": [],
-            "resolution": self.resolution,
-            "text": self.resolution["violations"][0]["message"],
-            "previous": scene.fold.digest,
-        }
-
-
-def begin(referee: Referee, ruleset: Ruleset, header: MatchHeader) -> Fold:
-    """The state before any event."""
-    board = Board(sides=tuple(MatchSide(name=name) for name in header.players))
-    fold = Fold(header=header, digest=digest(header.as_json()), board=board)
-    rules.game_of(ruleset).set_up(Scene(referee, ruleset, fold, header.players[0]))
-    return fold
+def stored(board: Board[Any]) -> JsonObject:
+    return board.model_dump(mode="json", exclude_defaults=True)
 
 
 def event_digest(event: JsonObject) -> str:
@@ -54,31 +29,42 @@ def event_digest(event: JsonObject) -> str:
     return digest(bare | {"resolution": event["resolution"] and event["resolution"]["digest"]})
 
 
-def append(scene: Scene, seed: str, operation: str, request: ActionRequest) -> JsonObject:
-    """Play a request into the next event, and move the fold on. If this raises, the fold is spoilt: drop it."""
-    fold, move = scene.fold, rules.move_named(scene, operation)
-    _check_open(fold, request)
-    pause = rules.pause_in_the_way(scene, move)
-    action = _begun(scene, seed, move, request)
+def move_named(seat: AnySeat, name: str) -> Move:
+    if name not in seat.moves:
+        detail = f"A match of {seat.ruleset.id} has no operation {quoted(name)}.{did_you_mean(name, seat.moves)}"
+        raise NotFound("UNKNOWN_OPERATION", detail)
+    return seat.moves[name]
+
+
+def append(seat: AnySeat, seed: str, operation: str, request: ActionRequest) -> JsonObject:
+    """Play a request into an ActionAnswer, and move the seat's snapshot on. Drop that unless an event came of it."""
+    snapshot, move = seat.snapshot, move_named(seat, operation)
+    _check_open(seat, request)
+    pause = rules.pause_in_the_way(seat, move)
+    action = _begun(seat, seed, move, request)
     if pause:
         action = _resumed(action, move, pause, request)
-    before = fold.board.model_dump(mode="json")
-    stop = _attempt(action, move, pause, before)
+    try:
+        stop = _attempt(action, move, pause)
+    except Forbidden as forbidden:
+        return _refusal(seat, request, _illegal(seat, operation, pause.input if pause else request.input, forbidden))
     faces = _new_faces(action, request, finished=stop is None)
     # An action that only its new dice made illegal stays in the log, or it could be tried until it passed.
-    if stop and not stop.pending and (not faces or fold.header.dice is MatchDice.TABLE):
-        raise Refused(action.resolution or {})
-    if move.undoable:
-        history.remember(fold, before, action.sequence, pause.sequence if pause else action.sequence)
-    if not move.beside_the_game:
-        fold.proposal = None
-    if fold.board.result:
-        fold.board.paused, fold.board.due, fold.proposal = (), (), None
-    secret = action.secret and action.secret | {"salt": dice.salt(seed, fold.digest)}
+    if stop and not stop.pending and (not faces or seat.header.dice is MatchDice.TABLE):
+        return _refusal(seat, request, action.resolution or {})
+    if action.board.result:
+        action.board.paused = action.board.due = ()
+    if action.board.result or not move.beside_the_game:
+        snapshot.proposal = None
+    before, snapshot.board = snapshot.board, stored(action.board)
+    if move.undoable or action.undoable:
+        began = pause.sequence if pause else action.sequence
+        snapshot.history = history.remember(snapshot.history, before, snapshot.board, action.sequence, began)
+    secret = action.secret and action.secret | {"salt": dice.salt(seed, snapshot.digest)}
     event = {
         "format": FORMAT,
         "sequence": action.sequence,
-        "player": scene.player,
+        "player": seat.player,
         "operation": operation,
         "input": {name: value for name, value in request.input.items() if name not in (action.secret or ())},
         "faces": faces,
@@ -86,38 +72,52 @@ def append(scene: Scene, seed: str, operation: str, request: ActionRequest) -> J
         "waitingFor": stop and stop.waiting_for,
         "commitment": secret and digest(secret),
         "secret": secret,
-        "text": action.text or telling.done(action, move.label),
-        "previous": fold.digest,
+        "text": action.text,
+        "previous": snapshot.digest,
     }
-    fold.sequence, fold.digest = action.sequence, event_digest(event)
-    return event | {"digest": fold.digest}
+    snapshot.sequence, snapshot.digest = action.sequence, event_digest(event)
+    return event | {"digest": snapshot.digest}
 
 
-def _check_open(fold: Fold, request: ActionRequest) -> None:
+def _refusal(seat: AnySeat, request: ActionRequest, resolution: JsonObject) -> JsonObject:
+    """The answer to an action that the rules forbid. It has no place in the log."""
+    return dict.fromkeys(("sequence", "waitingFor", "commitment", "secret", "digest")) | {
+        "format": FORMAT,
+        "player": seat.player,
+        "operation": resolution["operation"],
+        "input": request.input,
+        "faces": [],
+        "resolution": resolution,
+        "text": resolution["violations"][0]["message"],
+        "previous": seat.snapshot.digest,
+    }
+
+
+def _check_open(seat: AnySeat, request: ActionRequest) -> None:
     if request.dice and request.dice.seed is not None:
         raise Malformed.at("/dice/seed", "DICE_NOT_ALLOWED", "A seat cannot choose the seed of a match's dice.")
-    if request.dice and request.dice.faces is not None and fold.header.dice is MatchDice.SERVER:
+    if request.dice and request.dice.faces is not None and seat.header.dice is MatchDice.SERVER:
         detail = "The server rolls this match's dice. Real dice are chosen when a match is created."
         raise Malformed.at("/dice/faces", "DICE_NOT_ALLOWED", detail)
-    if not fold.joined:
-        raise Conflict("NOT_JOINED", f"Nothing can be played until {fold.header.players[1]} has joined.")
-    if fold.board.result:
+    if not seat.snapshot.joined:
+        raise Conflict("NOT_JOINED", f"Nothing can be played until {seat.header.players[1]} has joined.")
+    if seat.board.result:
         raise Conflict("MATCH_FINISHED", "The match has ended.")
-    if request.after not in (None, fold.sequence):
-        raise Conflict("STALE", f"The last event is {fold.sequence}, not {request.after}.")
+    if request.after not in (None, seat.snapshot.sequence):
+        raise Conflict("STALE", f"The last event is {seat.snapshot.sequence}, not {request.after}.")
 
 
 def _given(request: ActionRequest) -> tuple[int, ...]:
     return (request.dice and request.dice.faces) or ()
 
 
-def _begun(scene: Scene, seed: str, move: Move, request: ActionRequest) -> Action:
-    drawn = partial(dice.event_dice, seed, scene.fold.digest, scene.player, move.name, request.input)
-    source = drawn if scene.fold.header.dice is MatchDice.SERVER else partial(TableDice, _given(request))
-    return Action(scene.referee, scene.ruleset, scene.fold, scene.player, move.played, request.input, source)
+def _begun(seat: AnySeat, seed: str, move: Move, request: ActionRequest) -> AnyAction:
+    drawn = partial(dice.event_dice, seed, seat.snapshot.digest, seat.player, move.name, request.input)
+    source = drawn if seat.header.dice is MatchDice.SERVER else partial(TableDice, _given(request))
+    return Action(**vars(seat), input=request.input, new_dice=source)
 
 
-def _resumed(answer: Action, move: Move, pause: MatchPause, request: ActionRequest) -> Action:
+def _resumed(answer: AnyAction, move: Move, pause: MatchPause, request: ActionRequest) -> AnyAction:
     """The paused action, with this request's choice or dice. Nothing else about it can change."""
     field, options = pause.pending.field, pause.pending.options or ()
     sent = ({AGREED: True} if move.mutual and field == AGREED else {}) | request.input
@@ -138,25 +138,25 @@ def _resumed(answer: Action, move: Move, pause: MatchPause, request: ActionReque
     return replace(answer, player=pause.player, input=pause.input, choices=choices, logged=pause.faces)
 
 
-def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonObject) -> Unresolved | None:
+def _attempt(action: AnyAction, move: Move, pause: MatchPause | None) -> Unresolved | None:
     """Make the move. If it stops short, put the board back and keep only the pause."""
-    fold, sent = action.fold, action.input
-    others = fold.board.paused = tuple(each for each in fold.board.paused if each is not pause)
+    sent = action.input
+    others = action.board.paused = tuple(each for each in action.board.paused if each is not pause)
     try:
         move.check(action)
         move.play(action)
-    except Forbidden as forbidden:
-        raise Refused(_illegal(action, move.name, sent, forbidden)) from None
     except ImpossibleFace as error:
         raise Malformed.at(f"/dice/faces/{error.index}", "IMPOSSIBLE_FACE", str(error)) from None
     except Declined:
-        fold.board, action.resolution = _as_it_was(before, others), None
+        action.board, action.resolution = _as_it_was(action, others), None
         action.text = f"{action.player}: {move.label.lower()}, to which {action.other.name} does not agree."
     except Unresolved as stop:
-        fold.board, action.resolution = _as_it_was(before, others), stop.resolution
+        action.board, action.resolution = _as_it_was(action, others), stop.resolution
         action.text = f"{action.player}: {move.label.lower()}, which the dice made illegal."
         if stop.pending and stop.waiting_for:
-            action.text = telling.waiting(move.label, stop.waiting_for, stop.pending)
+            pending = stop.pending
+            task = f"answer. {pending.purpose}" if pending.field else f"roll {pending.count}D{pending.sides}."
+            action.text = f"{move.label}: {stop.waiting_for} has to {task}"
             waiting = MatchPause(
                 sequence=pause.sequence if pause else action.sequence,
                 player=action.player,
@@ -167,16 +167,16 @@ def _attempt(action: Action, move: Move, pause: MatchPause | None, before: JsonO
                 waiting_for=stop.waiting_for,
                 pending=stop.pending,
             )
-            fold.board.paused = (*others, waiting)
+            action.board.paused = (*others, waiting)
         return stop
     return None
 
 
-def _as_it_was(before: JsonObject, paused: tuple[MatchPause, ...]) -> Board:
-    return Board.model_validate(before).model_copy(update={"paused": paused})
+def _as_it_was(action: AnyAction, paused: tuple[MatchPause, ...]) -> Any:
+    return action.board.model_validate(action.snapshot.board).model_copy(update={"paused": paused})
 
 
-def _new_faces(action: Action, request: ActionRequest, *, finished: bool) -> list[int]:
+def _new_faces(action: AnyAction, request: ActionRequest, *, finished: bool) -> list[int]:
     resolution = action.resolution
     faces: list[int] = resolution["dice"]["faces"][len(action.logged) :] if resolution else []
     given = len(_given(request))
@@ -186,14 +186,14 @@ def _new_faces(action: Action, request: ActionRequest, *, finished: bool) -> lis
     return faces
 
 
-def _illegal(action: Action, operation: str, input: JsonObject, forbidden: Forbidden) -> JsonObject:
+def _illegal(seat: AnySeat, operation: str, input: JsonObject, forbidden: Forbidden) -> JsonObject:
     """A refusal of the match's own, in the shape of an operation's. It is no receipt, since it rests on the log."""
-    table = action.scratch_table()
+    table = seat.scratch_table()
     table.flag(forbidden.record, forbidden.code, forbidden.message, forbidden.path)
     resolution = {
         "format": engine.FORMAT,
         "operation": operation,
-        "ruleset": action.fold.header.ruleset.as_json(),
+        "ruleset": seat.header.ruleset.as_json(),
         "input": input,
         "dice": {"seed": None, "faces": []},
         "status": Status.ILLEGAL.value,

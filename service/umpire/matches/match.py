@@ -2,18 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from umpire.engine.referee import Referee
 from umpire.engine.verifying import stamped_ruleset
 from umpire.matches import log, rules
-from umpire.matches.action import Scene
+from umpire.matches.board import Board
 from umpire.matches.documents import ActionRequest, MatchHeader
 from umpire.matches.errors import Conflict
+from umpire.matches.seat import AnySeat, Seat, strictness
 from umpire.matches.snapshot import Snapshot
-from umpire.matches.state import MatchState, MatchStatus
+from umpire.matches.state import MatchStatus, MatchView
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.documents import JsonObject
+from umpire.wire.documents import JsonObject, digest
 from umpire.wire.errors import Malformed
 
 
@@ -24,7 +25,9 @@ class Match:
 
     @classmethod
     def begin(cls, referee: Referee, ruleset: Ruleset, header: MatchHeader) -> Self:
-        return cls(referee, log.begin(referee, ruleset, header))
+        game = referee.game(ruleset)
+        board = log.stored(game.match_rules.set_up(ruleset, header.players))
+        return cls(referee, Snapshot(header=header, game=game.name, digest=digest(header.as_json()), board=board))
 
     @property
     def ruleset(self) -> Ruleset:
@@ -35,13 +38,11 @@ class Match:
 
     def play(self, seed: str, player: str, operation: str, request: ActionRequest) -> JsonObject:
         """Answer with an ActionAnswer. Only if that has a `sequence` is there a new `snapshot`."""
-        scene = Scene(self.referee, self.ruleset, self.snapshot.model_copy(deep=True), player)
-        try:
-            event = log.append(scene, seed, operation, request)
-        except log.Refused as refused:
-            return refused.answer(scene, request)
-        self.snapshot = scene.fold
-        return event
+        seat = self._seat(self._board(), player)
+        answer = log.append(seat, seed, operation, request)
+        if answer["sequence"]:
+            self.snapshot = seat.snapshot
+        return answer
 
     def odds(self, player: str, operation: str, input: JsonObject) -> JsonObject:
         """The Odds of an action from the state as it is."""
@@ -49,39 +50,49 @@ class Match:
 
     def shown_event(self, event: JsonObject, viewer: str | None) -> JsonObject:
         """An event as a player, or with None a spectator, may see it."""
-        if event["secret"] is None or self._knows(viewer, event["player"], event["sequence"]):
-            return event
-        return event | {"secret": None}
+        hidden = event["secret"] and event["player"] != viewer and not self.snapshot.result
+        return event | {"secret": None} if hidden and not self._board().revealed(event["sequence"]) else event
 
     def state(self, seed: str, viewer: str | None) -> JsonObject:
         """The MatchState as a player, or with None a spectator, may see it."""
-        fold, header, scene = self.snapshot, self.snapshot.header, None
-        with suppress(Conflict):
-            scene = Scene(self.referee, self.ruleset, fold, viewer or header.players[0])
-        status = MatchStatus.FINISHED if fold.result else MatchStatus.IN_PROGRESS
-        board = fold.board.model_copy(deep=True)
-        for side in board.sides:
-            for secret in side.mayhem.secrets if side.mayhem else ():
-                if not self._knows(viewer, side.name, secret.sequence):
-                    secret.terrain = secret.turn = None
-        return MatchState(
-            **dict(board),
+        snapshot, header, board = self.snapshot, self.snapshot.header, self._board()
+        status = MatchStatus.FINISHED if board.result else MatchStatus.IN_PROGRESS
+        view = MatchView(
             id=header.id,
             ruleset=header.ruleset,
             points=header.points,
             dice=header.dice,
-            status=status if fold.joined else MatchStatus.AWAITING_OPPONENT,
+            strictness=strictness(header, board),
+            status=status if snapshot.joined else MatchStatus.AWAITING_OPPONENT,
             seat=viewer,
-            sequence=fold.sequence,
-            digest=fold.digest,
+            sequence=snapshot.sequence,
+            digest=snapshot.digest,
             seed_commitment=header.seed_commitment,
-            seed=seed if fold.result else None,
-            summary=rules.summary(scene) if scene else "The rules of this match are not loaded on this server.",
-            proposal=fold.proposal,
-            offers=tuple(rules.offers(scene)) if scene and viewer else (),
-        ).model_dump(mode="json")
+            seed=seed if board.result else None,
+            summary="The rules of this match are not loaded on this server.",
+            proposal=snapshot.proposal,
+            offers=(),
+        )
+        if not board.result:
+            board.hide_secrets(viewer)
+        with suppress(Conflict):
+            seat = self._seat(board, viewer or header.players[0])
+            view.summary = rules.summary(self._rules, seat)
+            view.offers = tuple(rules.offers(seat)) if viewer else ()
+        state = board.model_dump(mode="json")
+        for holder in (state, *state["sides"]):
+            holder |= {game.name: None for game in self.referee.games if game.ruleset and game.name not in holder}
+        return state | view.model_dump(mode="json")
 
-    def _knows(self, viewer: str | None, owner: str, sequence: int) -> bool:
-        mayhem = self.snapshot.board.side(owner).mayhem
-        revealed = mayhem is not None and any(each.revealed and each.sequence == sequence for each in mayhem.secrets)
-        return revealed or owner == viewer or self.snapshot.result is not None
+    @property
+    def _rules(self) -> rules.MatchRules:
+        found: rules.MatchRules = self.referee.game_named(self.snapshot.game).match_rules
+        return found
+
+    def _board(self) -> Board[Any]:
+        return self._rules.board.model_validate(self.snapshot.board)
+
+    def _seat(self, board: Board[Any], player: str) -> AnySeat:
+        ruleset = self.ruleset
+        moves = rules.moves_of(self.referee, ruleset)
+        return Seat(self.referee, ruleset, moves, self.snapshot.model_copy(), board, player)

@@ -1,37 +1,35 @@
 """A move is declared once: when it may be made, how it is offered, and what it changes."""
 
 import inspect
-from collections.abc import Collection, Iterable, Iterator
-from typing import ClassVar
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Generic
 
-from umpire.engine.referee import Referee
-from umpire.matches.action import CHOICES, Action, Scene
+from umpire.engine.choices import choices_of
+from umpire.engine.operation import AnyOperation, Input, Operation, Outcome
+from umpire.matches.action import AnyAction
+from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
 
+class NoInput(Model):
+    """The input of a move that needs none."""
+
+
 class Move:
-    """Something that a seat can do. As it stands, it plays the operation of its name and changes nothing."""
+    """Something that a seat can do."""
 
     name: str
-    plays: ClassVar[str | None] = None
-    """The operation that it plays, if that has another name."""
-    input: ClassVar[type[Model] | None] = None
-    """The fields that the match reads itself."""
-    beside_the_game: ClassVar[bool] = False
-    """True if it can be made while an action is paused."""
-    undoable: ClassVar[bool] = True
-    mutual: ClassVar[bool] = False
+    input: type[Model] | None = None
+    """The fields that the move reads itself."""
+    operation: AnyOperation | None = None
+    beside_the_game = False
+    """True if it can be made while an action is paused, and holds up no other when it pauses itself."""
+    undoable = True
+    mutual = False
     """True if the opponent agrees to it by sending it too."""
-
-    def __init__(self, name: str | None = None) -> None:
-        if name:
-            self.name = name
-
-    @property
-    def played(self) -> str:
-        return self.plays or self.name
 
     @property
     def label(self) -> str:
@@ -39,57 +37,70 @@ class Move:
 
     @property
     def description(self) -> str:
-        return inspect.getdoc(self) or ""
+        plays = self.operation if self.operation and self.operation.name == self.name else None
+        return plays.description if plays else inspect.getdoc(self) or ""
 
-    def check(self, scene: Scene) -> None:
+    @cached_property
+    def models(self) -> tuple[type[Model], ...]:
+        """Those that have the fields which a seat can send."""
+        return tuple(model for model in (self.input, self.operation and self.operation.input) if model)
+
+    def check(self, seat: AnySeat) -> None:
         """Raise Forbidden or Conflict unless this is a moment for the move."""
 
-    def known(self, scene: Scene) -> JsonObject:
+    def known(self, seat: AnySeat) -> JsonObject:
         """The part of the operation's input that the match fills in."""
         return {}
 
-    def expected(self, scene: Scene) -> bool:
+    def expected(self, seat: AnySeat) -> bool:
         return False
 
-    def offers(self, scene: Scene) -> Iterator[MatchOffer]:
+    def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
         """The ways in which to make the move, once `check` has passed."""
-        yield self.offer(scene)
+        yield self.offer(seat)
 
-    def play(self, action: Action) -> None:
-        action.resolve(self.known(action))
+    def play(self, action: AnyAction) -> None:
+        raise NotImplementedError
 
-    def offer(self, scene: Scene, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
+    def offer(self, seat: AnySeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
         """An offer of every field that the seat can give, some of them narrowed."""
-        filled = {*self.known(scene), *without, *CHOICES, "ask"}
-        fields = {
-            each.pointer: each for each in fields_of(self.models(scene.referee)) if each.pointer[1:] not in filled
-        }
+        filled = {*self.known(seat), *without}
+        fields = {each.pointer: each for each in self._fields if each.pointer[1:] not in filled}
         fields |= {each.pointer: each for each in narrowed}
         open_fields = tuple(each for each in fields.values() if each.options != ())
-        return MatchOffer(operation=self.name, label=self.label, expected=self.expected(scene), fields=open_fields)
+        return MatchOffer(operation=self.name, label=self.label, expected=self.expected(seat), fields=open_fields)
 
-    def models(self, referee: Referee) -> list[type[Model]]:
-        operation = referee.operations.get(self.played)
-        return [model for model in (self.input, operation and operation.input) if model]
+    @cached_property
+    def _fields(self) -> list[OfferField]:
+        return [
+            OfferField(pointer=f"/{field.alias}", required=field.is_required())
+            for model in self.models
+            for field in model.model_fields.values()
+            if field.alias not in {"ask", *choices_of(model)}
+        ]
 
 
-def fields_of(models: Iterable[type[Model]]) -> Iterator[OfferField]:
-    for model in models:
-        for field in model.model_fields.values():
-            yield OfferField(pointer=f"/{field.alias}", required=field.is_required())
+class Play(Move, Generic[Input, Outcome]):
+    """A move that plays an operation, whose name it takes. As it stands, it changes nothing."""
 
+    operation: AnyOperation
 
-class Game:
-    """How a match of some game begins, and its moves. As it stands, every operation can be played at any time."""
+    def __init__(self, operation: Operation[Input, Outcome] | None = None) -> None:
+        self.operation = operation or self.operation
+        self.name = getattr(self, "name", self.operation.name)
 
-    moves: ClassVar[tuple[Move, ...]] = ()
+    def play(self, action: AnyAction) -> None:
+        self.apply(action, outcome := action.resolve(self.operation, self.known(action)))
+        action.text = action.text or f"{action.player} {self.deed(outcome)}."
 
-    def set_up(self, scene: Scene) -> None:
-        """Add the game's own parts to an empty board."""
+    def apply(self, action: AnyAction, outcome: Outcome) -> None:
+        """Change the board as the outcome says."""
 
-    def summary(self, scene: Scene) -> str:
-        return "The match is under way."
+    def deed(self, outcome: Outcome) -> str:
+        """What the player did, for the event's text. The trail has the working."""
+        return f"resolves {self.label.lower()}"
 
-    def other_move(self, name: str) -> Move:
-        """The move for an operation that the game has no move of its own for."""
-        return Move(name)
+    def request(self, action: AnyAction) -> Input:
+        """The operation's whole input, once it has resolved."""
+        request: Input = action.request
+        return request

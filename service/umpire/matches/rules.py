@@ -1,83 +1,80 @@
-"""Which game a ruleset is, and so which moves its matches have."""
+"""What a game tells a match, and the moves and offers that follow from it."""
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
+from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.matches import agreements
-from umpire.matches.action import Scene
-from umpire.matches.board import MatchPause
-from umpire.matches.coc import ChainOfCommand
-from umpire.matches.mayhem import Mayhem
-from umpire.matches.move import Game, Move
+from umpire.matches.board import Board, MatchPause
+from umpire.matches.move import Move, Play
+from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.errors import NotFound, did_you_mean, quoted
-
-_GAMES = {"mayhem-40k": Mayhem(), "coc-40k": ChainOfCommand()}
 
 
-def game_of(ruleset: Ruleset) -> Game:
-    return next((game for id, game in _GAMES.items() if id in ruleset.lineage), Game())
+class MatchRules:
+    """A game's state and its moves."""
+
+    board: type[Board[Any]]
+    moves: tuple[Move, ...] = ()
+
+    def set_up(self, ruleset: Ruleset, players: tuple[str, ...]) -> Board[Any]:
+        """The board before any event."""
+        return self.board.model_validate({"sides": [{"name": name} for name in players]})
+
+    def summary(self, seat: AnySeat) -> str:
+        return "The match is under way."
+
+    def other_move(self, operation: AnyOperation) -> Move:
+        """The move for an operation that none of `moves` is named after."""
+        return Play(operation)
 
 
 @cache
 def moves_of(referee: Referee, ruleset: Ruleset) -> dict[str, Move]:
     """The game's own moves, the ruleset's other operations, and the moves of every match."""
-    game = game_of(ruleset)
-    offered = [operation.name for operation in referee.offered(ruleset)]
-    taken = {move.name for move in (*game.moves, *agreements.MOVES)}
-    moves = (*game.moves, *(game.other_move(name) for name in offered if name not in taken), *agreements.MOVES)
-    return {move.name: move for move in moves if move.played in offered or move.played not in referee.operations}
+    rules: MatchRules = referee.game(ruleset).match_rules
+    offered, taken = referee.offered(ruleset), {move.name for move in rules.moves}
+    others = (rules.other_move(operation) for operation in offered if operation.name not in taken)
+    moves = sorted((*agreements.MOVES, *rules.moves, *others), key=lambda move: move.beside_the_game)
+    return {move.name: move for move in moves if move.operation in (None, *offered)}
 
 
-def move_named(scene: Scene, name: str) -> Move:
-    moves = moves_of(scene.referee, scene.ruleset)
-    if name not in moves:
-        detail = f"A match of {scene.ruleset.id} has no operation {quoted(name)}.{did_you_mean(name, moves)}"
-        raise NotFound("UNKNOWN_OPERATION", detail)
-    return moves[name]
-
-
-def pause_in_the_way(scene: Scene, move: Move) -> MatchPause | None:
+def pause_in_the_way(seat: AnySeat, move: Move) -> MatchPause | None:
     """The paused action that has to be finished before this move can be made."""
-    for pause in scene.board.paused:
-        if pause.operation == agreements.Roll.name:
-            if move.name == pause.operation and pause.player == scene.player:
-                return pause
-        elif not move.beside_the_game:
-            return pause
+    for pause in seat.board.paused:
+        beside = seat.moves[pause.operation].beside_the_game
+        if (move.name, seat.player) == (pause.operation, pause.player) if beside else not move.beside_the_game:
+            found: MatchPause = pause
+            return found
     return None
 
 
-def answers(scene: Scene, move: Move, pause: MatchPause) -> bool:
+def answers(seat: AnySeat, move: Move, pause: MatchPause) -> bool:
     """Whether this seat can go on with a paused action by this move."""
-    return pause.operation == move.name and (pause.pending.field is None or pause.waiting_for == scene.player)
+    return pause.operation == move.name and (pause.pending.field is None or pause.waiting_for == seat.player)
 
 
-def offers(scene: Scene) -> Iterator[MatchOffer]:
+def offers(seat: AnySeat) -> Iterator[MatchOffer]:
     """What a seat may do now."""
-    if scene.board.result or not scene.fold.joined:
+    if seat.board.result or not seat.snapshot.joined:
         return
-    for move in moves_of(scene.referee, scene.ruleset).values():
-        if pause := pause_in_the_way(scene, move):
-            if answers(scene, move, pause):
-                yield _answer(pause)
-        elif scene.allows(move.check):
-            yield from move.offers(scene)
+    for move in seat.moves.values():
+        if pause := pause_in_the_way(seat, move):
+            if answers(seat, move, pause):
+                pending = pause.pending
+                fields = (OfferField(pointer=f"/{pending.field}", options=pending.options),) if pending.field else ()
+                yield MatchOffer(operation=pause.operation, label=pending.purpose, expected=True, fields=fields)
+        elif seat.allows(move.check):
+            yield from move.offers(seat)
 
 
-def _answer(pause: MatchPause) -> MatchOffer:
-    pending = pause.pending
-    fields = (OfferField(pointer=f"/{pending.field}", options=pending.options),) if pending.field else ()
-    return MatchOffer(operation=pause.operation, label=pending.purpose, expected=True, fields=fields)
-
-
-def summary(scene: Scene) -> str:
+def summary(rules: MatchRules, seat: AnySeat) -> str:
     """Where the match stands, in the same words for every seat."""
-    if not scene.fold.joined:
-        return f"Waiting for {scene.fold.header.players[1]} to join."
-    if result := scene.board.result:
+    if not seat.snapshot.joined:
+        return f"Waiting for {seat.header.players[1]} to join."
+    if result := seat.board.result:
         return f"The match is over{f': {result.winner} won' if result.winner else ''} ({result.ending.words})."
-    waits = "".join(f" Waiting for {pause.waiting_for}." for pause in scene.board.paused[:1])
-    return game_of(scene.ruleset).summary(scene) + waits
+    return rules.summary(seat) + "".join(f" Waiting for {pause.waiting_for}." for pause in seat.board.paused[:1])

@@ -1,12 +1,15 @@
-"""The JSON Schema of what a seat can send to each operation of a match."""
+"""What a seat can send to each move of a match."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from typing import cast
 
 from pydantic import create_model
 
 from umpire.engine.referee import Referee
-from umpire.matches.parts import PARTS
+from umpire.matches import agreements
+from umpire.matches.move import Move, Play
 from umpire.matches.rules import moves_of
 from umpire.matches.state import MatchOperation
 from umpire.rulebook.ruleset import Ruleset
@@ -20,35 +23,38 @@ class MoveSchema:
 
     name: str
     description: str
-    input: type[Model]
-    """Every field that a seat can send. The match fills in many, at any depth, so a seat may leave any out."""
+    inputs: tuple[type[Model], ...]
     outcome: type[Model] | None
     """The outcome in its event's resolution. None if it plays no operation."""
+
+    @classmethod
+    def of(cls, moves: Iterable[Move]) -> "MoveSchema":
+        first, *_ = moves = list(moves)
+        models = dict.fromkeys(model for move in moves for model in move.models)
+        widest = (each for each in models if not any(each in other.__mro__[1:] for other in models))
+        return cls(first.name, first.description, tuple(widest), first.operation.outcome if first.operation else None)
+
+    @cached_property
+    def input(self) -> type[Model]:
+        """Every field that a seat can send. The match fills in many, at any depth, so a seat may leave any out."""
+        return cast(type[Model], create_model("Input", __base__=self.inputs))
 
 
 @cache
 def declared(referee: Referee) -> dict[str, MoveSchema]:
     """Every move of every game, by name."""
-    found = {}
-    for ruleset in referee.library.rulesets:
-        for move in moves_of(referee, ruleset).values():
-            if move.name not in found or move.name in PARTS:
-                operation = referee.operations.get(move.played)
-                model: type[Model] = create_model("Input", __base__=tuple(move.models(referee)))
-                description = operation.description if operation and not move.plays else move.description
-                if move.name not in found or len(model.model_fields) > len(found[move.name].input.model_fields):
-                    found[move.name] = MoveSchema(move.name, description, model, operation and operation.outcome)
-    return dict(sorted(found.items()))
+    own = [move for game in referee.games for move in game.match_rules.moves]
+    moves = [*agreements.MOVES, *own, *map(Play, referee.operations.values())]
+    names = sorted({move.name for move in moves})
+    return {name: MoveSchema.of(move for move in moves if move.name == name) for name in names}
 
 
 @cache
 def operations(referee: Referee, ruleset: Ruleset) -> dict[str, JsonObject]:
+    """Each MatchOperation of one ruleset, by name."""
     found = {}
-    for move in moves_of(referee, ruleset).values():
-        operation = referee.operations.get(move.name)
-        model: type[Model] = create_model("Input", __base__=tuple(move.models(referee)))
-        schema = model.model_json_schema()
+    for name, move in moves_of(referee, ruleset).items():
+        schema = MoveSchema.of([move]).input.model_json_schema()
         schema.pop("required", None)
-        description = operation.description if operation else move.description
-        found[move.name] = MatchOperation(name=move.name, description=description, input_schema=schema).as_json()
+        found[name] = MatchOperation(name=name, description=move.description, input_schema=schema).as_json()
     return found

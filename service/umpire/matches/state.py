@@ -1,10 +1,10 @@
-"""The fold of a log so far, and what a seat is shown of it."""
+"""What a seat is shown of a match, beside the board."""
 
 from enum import auto
 
 from umpire.engine.documents import RulesetStamp
-from umpire.matches.board import Board, MatchResult, Tally
-from umpire.matches.documents import FORMAT, MatchDice, MatchHeader
+from umpire.matches.board import Mutable, Strictness
+from umpire.matches.documents import MatchDice
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Code, Model
 
@@ -30,57 +30,6 @@ class MatchProposal(Model):
     """Its details. An undo takes back the event `sequence` and all that follow."""
     text: str
     """The proposal in words."""
-
-
-class Undoable(Model):
-    """What one event changed."""
-
-    sequence: int
-    """The event."""
-    began: int
-    """The first event of its action."""
-    before: JsonObject
-    """The parts of the board that it changed, as they were."""
-
-
-class Fold(Tally):
-    """All that the next event depends on. It is stored beside the log, so that an event never reads the log."""
-
-    format: int = FORMAT
-    """The version of the snapshot's format."""
-    header: MatchHeader
-    """What was fixed before the first event."""
-    sequence: int = 0
-    """The last event."""
-    digest: str
-    """Its digest, or the header's."""
-    board: Board
-    """Where the game stands."""
-    proposal: MatchProposal | None = None
-    """The open proposal."""
-    history: tuple[Undoable, ...] = ()
-    """The latest events that can be undone, oldest first."""
-    profiles: dict[str, dict[str, str]] = {}
-    """Each player's units as registered, by id. They are JSON text, since an action needs at most two."""
-
-    @classmethod
-    def load(cls, text: str) -> "Fold":
-        """Read what `dump` wrote, in this release or an earlier one, or raise ValueError."""
-        fold = cls.model_validate_json(text)
-        if fold.format != FORMAT:
-            raise ValueError("This snapshot is from a newer release.")
-        return fold
-
-    def dump(self) -> str:
-        return self.model_dump_json()
-
-    @property
-    def result(self) -> MatchResult | None:
-        return self.board.result
-
-    @property
-    def joined(self) -> bool:
-        return len(self.header.entropy) == len(self.header.players)
 
 
 class MatchStatus(Code):
@@ -121,8 +70,8 @@ class MatchOffer(Model):
     """What the seat adds to that input."""
 
 
-class MatchState(Board):
-    """A match as one seat, or a spectator, may see it."""
+class MatchView(Mutable):
+    """The part of a match's state that is not on the board."""
 
     id: str
     """The match's id."""
@@ -132,6 +81,8 @@ class MatchState(Board):
     """The agreed size of each army."""
     dice: MatchDice
     """Who rolls."""
+    strictness: Strictness
+    """How strictly the order of play is kept."""
     status: MatchStatus
     """How far it has got."""
     seat: str | None

@@ -1,15 +1,17 @@
 """A registered unit in the forms that operations take, less what it has lost."""
 
+from functools import lru_cache
+
 from umpire.games.armies.organising import ForceElement, Organisation
 from umpire.games.coc.command_dice import OrderKind
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.harm.targets import Standing
-from umpire.matches.board import MatchUnit
+from umpire.games.wh40k.match.state import MatchUnit
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
 
-class UnitProfile(Model):
+class RegisteredUnit(Model):
     """What a match keeps of a unit as it was registered. None of it changes."""
 
     parent_id: str | None
@@ -25,7 +27,7 @@ class UnitProfile(Model):
     junior_leader: bool = False
 
     @classmethod
-    def of(cls, unit: ArmyUnit, organised: Organisation | None) -> "UnitProfile":
+    def of(cls, unit: ArmyUnit, organised: Organisation | None) -> "RegisteredUnit":
         whole = unit.as_json(defaults=False)
         profile = cls(
             parent_id=unit.parent_id,
@@ -87,6 +89,11 @@ class UnitProfile(Model):
             fallen_leader = unit.leader_lost and len(groups) > 1 and groups[-1].get("models", 1) == 1
             combatant["groups"] = _thinned(groups[:-1] if fallen_leader else groups, unit.models, unit)
         return combatant
+
+
+@lru_cache(maxsize=1024)
+def read_unit(text: str) -> RegisteredUnit:
+    return RegisteredUnit.model_validate_json(text)
 
 
 _PROFILE = ("leader", "groups", "toughness", "wounds", "save", "invulnerableSave", "feelNoPain")

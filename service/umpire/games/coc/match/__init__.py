@@ -1,0 +1,1 @@
+"""A match of Chain of Command 40k."""

@@ -1,0 +1,1 @@
+"""A match of Mayhem 40k."""

@@ -1,0 +1,89 @@
+"""Which stratagems a seat may bring to an action. Their moments and limits are ruled on by `games.mayhem.timing`."""
+
+from collections.abc import Iterator
+
+from umpire.games.mayhem.match import clock
+from umpire.games.mayhem.match.state import HeldStratagem, MayhemSeat, Player
+from umpire.games.mayhem.timing import Bar, Objection, Situation, objections
+from umpire.games.mayhem.units import UnitInPlay
+from umpire.games.wh40k.match.units import Units
+from umpire.matches.seat import Forbidden
+from umpire.rulebook.stratagems import Duration, Stratagem, UsageLimit
+from umpire.rulebook.vocabulary import Fact
+
+
+def in_force(seat: MayhemSeat, side: Player) -> Iterator[tuple[HeldStratagem, Stratagem]]:
+    return ((held, seat.ruleset.get(held.id, Stratagem)) for held in side.mayhem.stratagems if held.in_force)
+
+
+def applies_by_itself(stratagem: Stratagem) -> bool:
+    """One that depends on a unit being near its marker has to be claimed, since positions stay on the table."""
+    return stratagem.standing and (
+        stratagem.markers is None or all(each.fact is not Fact.MARKER_DISTANCE for each in stratagem.conditions)
+    )
+
+
+def standing(seat: MayhemSeat, side: Player) -> list[str]:
+    return [held.id for held, stratagem in in_force(seat, side) if applies_by_itself(stratagem)]
+
+
+def owned(seat: MayhemSeat, side: Player, id: str, path: str) -> HeldStratagem:
+    name = seat.ruleset.get(id, Stratagem).name
+    held = next((held for held in side.mayhem.stratagems if held.id == id), None)
+    if held is None:
+        seat.forbid("auction", Bar.NOT_OWNED, f"{side.name} did not win {name}.", path)
+    if not held.in_force:
+        seat.forbid("owning-is-not-using", "NOT_IN_FORCE", f"{name} is not in force.", path)
+    return held
+
+
+def unnoted(seat: MayhemSeat, side: Player) -> list[Stratagem]:
+    noted = {secret.stratagem for secret in side.mayhem.secrets}
+    return [each for _, each in in_force(seat, side) if each.secret and each.id not in noted]
+
+
+def situation(
+    seat: MayhemSeat, side: Player, to_use: Stratagem | None = None, unit: UnitInPlay | None = None
+) -> Situation:
+    spent = [(held.id, stratagem.usage) for held, stratagem in in_force(seat, side) if held.spent]
+    return Situation(
+        opponent_stratagems=tuple(standing(seat, seat.board.opponent(side.name))),
+        moment=clock.moment(seat, side.name, to_use),
+        used_this_turn=tuple(id for id, usage in spent if usage is UsageLimit.ONCE_PER_TURN),
+        used_this_game=tuple(id for id, usage in spent if usage is UsageLimit.ONCE_PER_GAME),
+        unit=unit,
+    )
+
+
+def bars(
+    seat: MayhemSeat, side: Player, held: HeldStratagem, units: Units | None = None, unit: UnitInPlay | None = None
+) -> list[Objection]:
+    """What keeps a stratagem out of this action. A use that still holds is no new use."""
+    stratagem = seat.ruleset.get(held.id, Stratagem)
+    found = objections(seat.ruleset, stratagem, situation(seat, side, stratagem, unit))
+    return [each for each in found if each.code is Bar.CONDITION_NOT_MET or not _still_holds(held, units)]
+
+
+def check_usable(seat: MayhemSeat, id: str, units: Units, path: str) -> None:
+    for objection in bars(seat, seat.side, owned(seat, seat.side, id, path), units):
+        raise Forbidden(objection.record, objection.code, objection.reason, path)
+
+
+def use(seat: MayhemSeat, held: HeldStratagem, units: Units, *, ahead: bool = False) -> None:
+    """Count a use. One that is made `ahead` of the action that it bears on holds until that action.
+
+    A use that named no unit goes to the first tracked ones that gain by it.
+    """
+    stratagem = seat.ruleset.get(held.id, Stratagem)
+    if ahead or not _still_holds(held, units) or not held.used_on:
+        held.spent, held.used_on = stratagem.usage is not UsageLimit.UNLIMITED, _ids(units)
+    held.holds = ahead or stratagem.duration is not Duration.ACTION
+
+
+def _ids(units: Units | None) -> tuple[str, ...]:
+    return tuple(f"{unit.side.name}/{unit.state.id}" for unit in units.everyone) if units else ()
+
+
+def _still_holds(held: HeldStratagem, units: Units | None) -> bool:
+    ids = _ids(units)
+    return held.holds and (not ids or not held.used_on or not set(ids).isdisjoint(held.used_on))

@@ -1,0 +1,122 @@
+"""Playing an operation in Mayhem 40k, with the stratagems that each side really has."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from umpire.engine.documents import Side
+from umpire.engine.operation import Input, Outcome
+from umpire.games.inputs import WithStratagems
+from umpire.games.mayhem.match import asking, clock, holding
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.games.mayhem.units import UnitInPlay
+from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.matches.board import MatchDue
+from umpire.matches.state import MatchOffer, OfferField
+from umpire.rulebook.effects import EffectType, Whose
+from umpire.rulebook.stratagems import Phase, Stratagem
+from umpire.rulebook.vocabulary import Target
+from umpire.wire.documents import JsonObject
+
+
+class MayhemPlay(UnitPlay[Input, Outcome]):
+    attacked: str | None = None
+    """For an attack, the input field that has the opponent's units."""
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        self.check_times(seat, unit, "base-game", 1)
+        if unit.state.pinned:
+            seat.forbid("going-to-ground", "PINNED", f"{unit.state.name} has gone to ground.", "/unitId")
+
+    def usable(self, seat: MayhemSeat) -> tuple[str, ...]:
+        """The stratagems that the seat could list."""
+        bearing = (held for held, stratagem in holding.in_force(seat, seat.side) if self._may_bear(seat, stratagem))
+        return tuple(held.id for held in bearing if not holding.bars(seat, seat.side, held))
+
+    def offer(self, seat: MayhemSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
+        listed = OfferField(pointer="/stratagems", required=False, options=self.usable(seat))
+        return super().offer(seat, *narrowed, listed, without=[*without, "opponentStratagems"])
+
+    def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> Outcome:
+        if not issubclass(self.operation.input, WithStratagems):
+            return super().resolve(action, units, due)
+        sent = action.take(WithStratagems)
+        own, theirs = holding.standing(action, action.side), holding.standing(action, action.other)
+        chosen = [id for id in dict.fromkeys(sent.stratagems) if id not in (*own, action.input.get("stratagem"))]
+        for id in chosen:
+            holding.check_usable(action, id, units, f"/stratagems/{sent.stratagems.index(id)}")
+        for index, id in enumerate(sent.opponent_stratagems):
+            holding.owned(action, action.other, id, f"/opponentStratagems/{index}")
+        units.known |= {"stratagems": own + chosen, "opponentStratagems": theirs}
+        answered = list(self._reactions(action, units))
+        units.known["opponentStratagems"] = theirs + answered
+        outcome = super().resolve(action, units, due)
+        for side, ids in ((action.side, chosen), (action.other, answered)):
+            for id in ids:
+                if action.applied(action.ruleset.records[id]):
+                    holding.use(action, side.mayhem.held(id), units)
+        return outcome
+
+    def _reactions(self, action: MayhemAction, units: Units) -> Iterator[str]:
+        """The stratagems with which the opponent answers an attack. They are asked before any die is rolled."""
+        candidates = [
+            (held, stratagem)
+            for held, stratagem in holding.in_force(action, action.other)
+            if stratagem.turn is not Whose.OWNER and self._may_bear(action, stratagem)
+        ]
+        if not self.attacked or not candidates:
+            return
+        input = action.filled(self.known(action) | units.known, units.assumed)
+        action.check_legal(self.operation, input)
+        attacked = getattr(self.operation.input.read(input, context=action.ruleset), self.attacked)
+        victims = [
+            UnitInPlay(zone=each.zone, marker_distance=getattr(each, "marker_distance", None))
+            for each in (attacked if isinstance(attacked, tuple) else [attacked])
+            if getattr(each, "side", None) is not Side.ACTING
+        ]
+        for held, stratagem in candidates:
+            if any(not holding.bars(action, action.other, held, units, unit) for unit in victims):
+                question = f"Does {stratagem.name} protect the unit that {action.player} attacks?"
+                if action.ask_opponent(stratagem, held.id, question):
+                    yield held.id
+
+    def _may_bear(self, seat: MayhemSeat, stratagem: Stratagem) -> bool:
+        """Whether a stratagem that has to be claimed could help its owner's unit in this operation."""
+        reads: set[Target | EffectType | None] = set(self.operation.reads)
+        if self.name == "stratagem-attack":
+            reads |= set(seat.referee.operation("shooting").reads)
+        return not holding.applies_by_itself(stratagem) and any(
+            effect.units is not Whose.OPPONENT
+            and (effect.target in reads or (effect.type is EffectType.GRANT and self.attacked))
+            for effect in stratagem.effects
+        )
+
+
+class InPhase(MayhemPlay[Input, Outcome]):
+    phase = Phase.MOVEMENT
+    needs_turn = False
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        clock.check_phase(seat, self.phase)
+
+    def enter(self, action: MayhemAction) -> None:
+        asking.go_on_to(action, self.phase)
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return seat.board.mayhem.phase is self.phase
+
+    def usable(self, seat: MayhemSeat) -> tuple[str, ...]:
+        if seat.side.mayhem.stratagems and seat.board.mayhem.phase is not self.phase:
+            seat = replace(seat, board=seat.board.model_copy(deep=True))
+            clock.go_to(seat, self.phase)
+        return super().usable(seat)
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"turn": max(seat.board.turn, 1)} if self.needs_turn else {}
+
+    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if seat.board.active_player or seat.board.turn:
+            yield from super().own_offers(seat)
+
+    def apply(self, action: MayhemAction, outcome: Outcome) -> None:
+        action.board.mayhem.phase_begun = True

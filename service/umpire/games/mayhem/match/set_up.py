@@ -1,0 +1,257 @@
+"""Before the battle: budgets, terrain, the auction, declarations, reserves and the first turn."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.games.armies.checking import CheckArmyOutcome
+from umpire.games.mayhem.auction import bid
+from umpire.games.mayhem.bids import BidAction, BidInput, BidOutcome, BidType
+from umpire.games.mayhem.budget import BudgetInput, BudgetOutcome, budget
+from umpire.games.mayhem.first_turn import FirstTurnInput, FirstTurnOutcome, first_turn
+from umpire.games.mayhem.match import asking, clock, holding
+from umpire.games.mayhem.match.play import MayhemPlay
+from umpire.games.mayhem.match.state import HeldStratagem, MayhemAction, MayhemSeat, Player
+from umpire.games.mayhem.terrain import TerrainInput, TerrainOutcome, terrain
+from umpire.games.mayhem.using import DeclareStratagemsInput, DeclareStratagemsOutcome, declare_stratagems
+from umpire.games.wh40k.match.armies import RegisterArmy
+from umpire.games.wh40k.match.units import Units
+from umpire.matches.action import Consent, merged
+from umpire.matches.board import MatchDue
+from umpire.matches.move import Move, Play
+from umpire.matches.state import MatchOffer, OfferField
+from umpire.rulebook.stratagems import Phase, Stratagem
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
+from umpire.wire.model import Model, Name
+
+
+def check_setting_up(seat: MayhemSeat) -> None:
+    if seat.board.mayhem.phase is not Phase.SET_UP:
+        seat.forbid("set-up-order", "SET_UP_OVER", "The set-up is over.")
+
+
+class Register(RegisterArmy):
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        yield self.offer(seat, without=["supportPoints"])
+
+    def apply(self, action: MayhemAction, outcome: CheckArmyOutcome) -> None:
+        if not action.board.mayhem.auction:
+            pools = (action.side.mayhem.pool, outcome.pool)
+            action.side.mayhem.pool = min(pool for pool in pools if pool is not None)
+
+
+class Budget(MayhemPlay[BudgetInput, BudgetOutcome]):
+    operation = budget
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        if not asking.can_call_auction(seat, seat.side):
+            check_setting_up(seat)
+            seat.forbid("special-tactics", "POOL_FIXED", "The pools are fixed once the auction has begun.")
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return seat.side.mayhem.pool is None and not seat.board.mayhem.first_turn
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"points": seat.header.points}
+
+    def apply(self, action: MayhemAction, outcome: BudgetOutcome) -> None:
+        holdings = action.side.mayhem
+        if action.side.army is not None and outcome.pool > _pool(action, action.side):
+            detail = f"The formations of the registered army leave a pool of {holdings.pool}."
+            raise Malformed.at("/input/formationCosts", "KNOWN_TO_THE_MATCH", detail)
+        holdings.pool = outcome.pool
+        action.text = f"{action.player} has {outcome.pool} points to bid with."
+
+
+class Terrain(MayhemPlay[TerrainInput, TerrainOutcome]):
+    operation = terrain
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        check_setting_up(seat)
+        if seat.board.mayhem.terrain is not None:
+            seat.forbid("table-set-up", "ALREADY_ROLLED", "The terrain has been rolled for.")
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return not seat.board.mayhem.auction and not seat.board.mayhem.first_turn
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"players": list(seat.header.players)}
+
+    def apply(self, action: MayhemAction, outcome: TerrainOutcome) -> None:
+        action.board.mayhem.terrain = tuple(outcome.pieces)
+        action.text = f"The table has {outcome.total} pieces of terrain, and {outcome.places_first} places first."
+
+
+class Bid(Play[BidInput, BidOutcome]):
+    operation = bid
+
+    def check(self, seat: MayhemSeat) -> None:
+        if not asking.can_call_auction(seat, seat.side):
+            check_setting_up(seat)
+
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        auction = seat.board.mayhem.auction
+        if auction is None:
+            in_order = not seat.board.mayhem.first_turn
+            yield MatchOffer(operation=self.name, label="Dice off to begin the auction", expected=in_order)
+        elif (turn := auction.next) and turn.player == seat.player:
+            fields = {
+                BidType.NOMINATE: (OfferField(pointer="/actions/0/stratagem", options=auction.unsold),),
+                BidType.RAISE: (OfferField(pointer="/actions/0/amount", minimum=turn.min_bid, maximum=turn.max_bid),),
+            }
+            for kind in turn.actions:
+                label, input = kind.words.capitalize(), {"actions": [{"type": kind.value}]}
+                yield MatchOffer(
+                    operation=self.name, label=label, expected=True, input=input, fields=fields.get(kind, ())
+                )
+
+    def play(self, action: MayhemAction) -> None:
+        game, bids = action.board.mayhem, _own_bid(action)
+        if game.auction is None:
+            outcome = self._open(action, bids)
+        elif bids:
+            outcome = action.resolve(bid, game.bidding | {"actions": game.bidding.get("actions", []) + bids})
+        else:
+            action.forbid("auction", "ALREADY_ROLLED", "The dice-off has been rolled. Send one action.", "/actions")
+        game.auction, request = outcome, self.request(action)
+        first = request.actions[0].player if request.actions else outcome.next and outcome.next.player
+        game.bidding = request.as_json(defaults=False) | {"firstNominator": first or action.player}
+        for side, standing in zip(action.board.sides, outcome.players, strict=True):
+            side.mayhem.pool = standing.pool
+            side.mayhem.stratagems = tuple(HeldStratagem(id=id) for id in standing.stratagems)
+        action.text = _said(action, request.actions[-1]) if request.actions else _opened(outcome)
+
+    def _open(self, action: MayhemAction, bids: list[JsonObject]) -> BidOutcome:
+        """Roll the dice-off. A nomination sent with it is checked first, and stands only if its sender wins."""
+        if action.input.get("firstNominator") is not None:
+            raise Malformed.at("/input/firstNominator", "KNOWN_TO_THE_MATCH", "A dice-off decides this.")
+        known = {"players": [{"name": side.name, "pool": _pool(action, side)} for side in action.board.sides]}
+        if bids:
+            action.check_legal(bid, action.filled(known | {"firstNominator": action.player, "actions": bids}))
+        if action.board.turn:
+            clock.back_to_set_up(action)
+        outcome = action.resolve(bid, known)
+        if bids and outcome.next and outcome.next.player == action.player:
+            return action.resolve(bid, known | {"actions": bids})
+        return outcome
+
+
+def _own_bid(action: MayhemAction) -> list[JsonObject]:
+    sent = action.input.get("actions") or []
+    action.input = {name: value for name, value in action.input.items() if name != "actions"}
+    if not isinstance(sent, list) or len(sent) > 1:
+        raise Malformed.at("/input/actions", "TOO_LONG", "Send a list of the one new action. The match has the rest.")
+    for name in ("stratagems", "opponentStratagems"):
+        merged(action.input.get(name), [], f"/input/{name}")
+    at = "/input/actions/0"
+    bids = [merged(each, {"player": action.player}, at) if isinstance(each, dict) else each for each in sent]
+    return [BidAction.read(each, at=at, context=action.ruleset).as_json(defaults=False) for each in bids]
+
+
+def _pool(seat: MayhemSeat, side: Player) -> int:
+    if side.mayhem.pool is not None:
+        return side.mayhem.pool
+    whole = seat.ask(budget, {"points": seat.header.points})
+    return whole.pool if whole else 0
+
+
+def _opened(auction: BidOutcome) -> str:
+    return f"{auction.next.player} nominates first." if auction.next else "Neither player has the points to bid."
+
+
+def _said(action: MayhemAction, said: BidAction) -> str:
+    if said.type is BidType.NOMINATE:
+        return f"{action.player} nominates {action.ruleset.records[said.stratagem or ''].name}."
+    return f"{action.player} bids {said.amount}." if said.type is BidType.RAISE else f"{action.player} passes."
+
+
+class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
+    operation = declare_stratagems
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        check_setting_up(seat)
+        clock.check_no_auction(seat)
+        if seat.side.mayhem.declared or not seat.board.mayhem.auction:
+            seat.forbid("owning-is-not-using", "WRONG_MOMENT", "A player declares once, after the auction.")
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"won": [held.id for held in seat.side.mayhem.stratagems]}
+
+    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        standing = tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.standing)
+        if standing:
+            fields = (OfferField(pointer="/inForce", required=False, options=standing),)
+            input = {"inForce": list(standing)}
+            yield MatchOffer(operation=self.name, label=self.label, expected=True, input=input, fields=fields)
+
+    def apply(self, action: MayhemAction, outcome: DeclareStratagemsOutcome) -> None:
+        action.side.mayhem.declared = True
+        for held in action.side.mayhem.stratagems:
+            held.in_force = held.id not in outcome.set_aside
+        names = ", ".join(action.ruleset.get(id, Stratagem).name for id in outcome.in_force)
+        action.text = f"{action.player} puts {names or 'no stratagem'} in force."
+
+
+class HoldInReserveInput(Model):
+    """The units that do not deploy."""
+
+    unit_ids: Annotated[tuple[Name, ...], Field(max_length=100)]
+    """Their ids. Every other unit starts on the table."""
+
+
+class HoldInReserve(Move):
+    """Say which units of a registered army start in reserve."""
+
+    name = "hold-in-reserve"
+    input = HoldInReserveInput
+
+    def check(self, seat: MayhemSeat) -> None:
+        check_setting_up(seat)
+
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if ids := tuple(unit.id for unit in seat.side.units):
+            yield self.offer(seat, OfferField(pointer="/unitIds", options=ids))
+
+    def play(self, action: MayhemAction) -> None:
+        ids = action.read(HoldInReserveInput).unit_ids
+        names = [action.side.unit(id, f"/unitIds/{index}").name for index, id in enumerate(ids)]
+        for unit in action.side.units:
+            unit.deployed = unit.id not in ids
+        action.text = f"{action.player} holds {', '.join(names) or 'nothing'} in reserve."
+
+
+class FirstTurn(MayhemPlay[FirstTurnInput, FirstTurnOutcome]):
+    operation = first_turn
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        check_setting_up(seat)
+        clock.check_no_auction(seat)
+        if seat.board.mayhem.first_turn:
+            seat.forbid(
+                "first-turn", "ALREADY_ROLLED", f"It is settled that {seat.board.mayhem.first_turn} goes first."
+            )
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return seat.board.mayhem.auction is not None
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"players": [seat.player, seat.other.name]}
+
+    def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> FirstTurnOutcome:
+        # The operation takes its first player for the acting side, whichever order the seat listed them in.
+        if action.input.get("players") == [action.other.name, action.player]:
+            action.input = action.input | {"players": None}
+        outcome = super().resolve(action, units, due)
+        if outcome.roll_off_winner is None:
+            question = f"Does the mission have {outcome.deploys_first} deploy and {outcome.first_turn} go first?"
+            action.obtain(Consent("attacker-and-defender", question))
+        return outcome
+
+    def apply(self, action: MayhemAction, outcome: FirstTurnOutcome) -> None:
+        action.board.active_player = action.board.mayhem.first_turn = outcome.first_turn
+        action.text = f"{outcome.deploys_first} deploys first, and {outcome.first_turn} takes the first turn."
+
+
+MOVES = (Register(), Budget(), Terrain(), Bid(), Declare(), HoldInReserve(), FirstTurn())

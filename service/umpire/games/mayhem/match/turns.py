@@ -1,0 +1,91 @@
+"""The end of a phase, and the end of the game."""
+
+from collections.abc import Iterator
+
+from umpire.games.mayhem.game_length import GameLengthInput, GameLengthOutcome, game_length
+from umpire.games.mayhem.match import asking, clock
+from umpire.games.mayhem.match.play import MayhemPlay
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.matches import dues
+from umpire.matches.action import Consent
+from umpire.matches.board import MatchEnding, MatchResult
+from umpire.matches.move import Move, NoInput
+from umpire.matches.state import MatchOffer
+from umpire.rulebook.stratagems import Phase
+from umpire.wire.documents import JsonObject
+
+
+class EndPhase(Move):
+    """End the phase, or the set-up. The assault phase is the last of a player's turn."""
+
+    name = "end-phase"
+    input = NoInput
+
+    def check(self, seat: MayhemSeat) -> None:
+        if seat.board.active_player is None:
+            seat.forbid("first-turn", "NOT_STARTED", "The players have yet to dice off for the first turn.")
+        clock.check_phase(seat, Phase.ASSAULT)
+        dues.check_paid(seat)
+
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        phase = seat.board.mayhem.phase
+        label = "Begin the battle" if phase is Phase.SET_UP else f"End the {phase.words} phase"
+        yield MatchOffer(operation=self.name, label=label, expected=True)
+
+    def play(self, action: MayhemAction) -> None:
+        action.read(NoInput)
+        game, ended = action.board.mayhem, action.board.mayhem.phase
+        ends_set_up = ended is Phase.SET_UP or asking.can_call_auction(action, action.other)
+        game.phases_kept, following = True, clock.ORDER[clock.ORDER.index(ended) + 1]
+        if consent := asking.to_end_set_up(action) if ends_set_up else asking.to_reach(action, following):
+            action.obtain(consent)
+        if ended is Phase.ASSAULT and action.player == game.first_turn:
+            clock.begin_turn(action, action.board.turn, action.other.name)
+        else:
+            clock.go_to(action, following)
+        deed = "begins the battle" if ended is Phase.SET_UP else f"ends the {ended.words} phase"
+        action.text = f"{action.player} {deed}."
+
+
+class GameLength(MayhemPlay[GameLengthInput, GameLengthOutcome]):
+    operation = game_length
+    mutual = True
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        clock.check_no_auction(seat)
+        if not (self._opponent_is_done(seat) or clock.kept_loosely(seat)):
+            seat.forbid("game-length", "TURN_NOT_OVER", "Both players have to finish their turns first.")
+        dues.check_paid(seat)
+
+    def _opponent_is_done(self, seat: MayhemSeat) -> bool:
+        game = seat.board.mayhem
+        return game.phase is Phase.END_OF_TURN or seat.board.active_player == seat.player != game.first_turn
+
+    def enter(self, action: MayhemAction) -> None:
+        if self._opponent_is_done(action):
+            action.consent = asking.to_reach(action, Phase.END_OF_TURN)
+        else:
+            action.consent = Consent("game-length", f"Is turn {max(action.board.turn, 1)} over for both players?")
+        action.board.mayhem.phase = Phase.END_OF_TURN
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return True
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"turn": max(seat.board.turn, 1)}
+
+    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if seat.board.mayhem.phase is Phase.END_OF_TURN or (seat.board.turn and not seat.board.active_player):
+            yield from super().own_offers(seat)
+
+    def apply(self, action: MayhemAction, outcome: GameLengthOutcome) -> None:
+        action.board.turn = ended = self.request(action).turn
+        if outcome.continues:
+            clock.begin_turn(action, ended + 1, action.board.mayhem.first_turn)
+            action.text = f"The game goes on to turn {ended + 1}."
+        else:
+            action.board.result = MatchResult(ending=MatchEnding.LAST_TURN, winner=None)
+            action.text = f"The game ends after turn {ended}."
+
+
+MOVES = (EndPhase(), GameLength())

@@ -1,0 +1,1 @@
+"""What matches of both variants share: armies, and what attacks do to their units."""
