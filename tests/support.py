@@ -57,7 +57,7 @@ def walked_odds(operation, ruleset, input, *, ordered=True):
     Without `ordered`, each throw is sent in ascending order only, and weighted by its arrangements.
     """
     found = {name: defaultdict(Fraction) for name in referee().operation(operation).measures.values()}
-    waiting = [((), Fraction(1))]
+    waiting, given = [((), Fraction(1))], set()
     while waiting:
         faces, chance = waiting.pop()
         receipt = referee().resolve(operation, {"ruleset": ruleset, "input": input, "dice": {"faces": faces}})
@@ -68,5 +68,6 @@ def walked_odds(operation, ruleset, input, *, ordered=True):
                 waiting.append((faces + throw, chance * ways / len(die) ** count))
         else:
             for name, chances in found.items():
-                chances[receipt["outcome"][name] or 0] += chance
-    return {name: dict(chances) for name, chances in found.items()}
+                chances[receipt["outcome"].get(name) or 0] += chance
+            given |= receipt["outcome"].keys()
+    return {name: dict(chances) for name, chances in found.items() if name in given}

@@ -7,9 +7,10 @@ from pydantic.fields import FieldInfo
 
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.record import Record
-from umpire.rulebook.rules import Chart
+from umpire.rulebook.rules import Chart, Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Stratagem
+from umpire.rulebook.weapons import WeaponCategory
 from umpire.wire.errors import quoted
 from umpire.wire.model import Name, invalid
 
@@ -39,3 +40,5 @@ StratagemId = Annotated[Name, _id_of(Stratagem, "stratagem"), _listed_in("strata
 StratagemName = Annotated[Name, _id_of(Stratagem, "stratagem", must_exist=False), _listed_in("stratagems")]
 MovementTypeId = Annotated[Name, _id_of(MovementType, "movement type"), _listed_in("movement-types")]
 ChartId = Annotated[Name, _id_of(Chart, "table"), _listed_in("tables")]
+RuleId = Annotated[Name, _id_of(Rule, "rule"), _listed_in("rules")]
+WeaponCategoryId = Annotated[Name, _id_of(WeaponCategory, "weapon category"), _listed_in("weapon-categories")]

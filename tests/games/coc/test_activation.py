@@ -128,3 +128,11 @@ def test_the_trail_says_what_the_low_dice_can_activate():
 @pytest.mark.parametrize(("action", "ruling"), [("UNPIN", "pinned-threshold"), ("REMOVE_SHOCK", "shock-per-unit")])
 def test_a_rally_cites_the_ruling_that_says_what_it_does(action, ruling):
     assert ruling in cited(phase(ROLL, order("Mob", [3], action)))
+
+
+@pytest.mark.parametrize("action", ["OWN_ABILITY", "PSYCHIC_POWER"])
+def test_a_unit_with_no_leader_has_one_action_of_its_own(action):
+    request = {"orders": [order("Riptide", [1], action)]}
+    assert "leaderless-actions" in cited(resolve("activation", COC, request, [1, 5, 5, 5, 5]))
+    assert violation("activation", f"{COC}@1.0.0", request)[1] == "NOT_A_LEADER"
+    assert violation("activation", COC, {"orders": [order("Riptide", [1], action, action)]})[1] == "TOO_MANY_ACTIONS"

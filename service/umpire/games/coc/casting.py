@@ -12,9 +12,13 @@ from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.coc.psychic_pools import PoolDice
-from umpire.games.inputs import WithChoices
+from umpire.games.effects import Effects
+from umpire.games.inputs import SpecialRules, WithChoices, needs
+from umpire.games.subject import Subject
+from umpire.games.wh40k.harm.aftermath import known
 from umpire.games.wh40k.harm.checks import plural
-from umpire.wire.model import Model
+from umpire.rulebook.vocabulary import Value
+from umpire.wire.model import OMIT_NULL, Model
 
 
 class PsychicTarget(Model):
@@ -26,6 +30,8 @@ class PsychicTarget(Model):
     """True if that psyker's mastery level is above the caster's."""
     adamantium_will: bool = False
     """True if it has Adamantium Will."""
+    special_rules: Annotated[SpecialRules, needs("psyker")] = ()
+    """Its special rules, such as `Psyker (Mastery Level 2)`, from which those three can be worked out instead."""
 
 
 class CastPowerInput(WithChoices):
@@ -39,10 +45,16 @@ class CastPowerInput(WithChoices):
     """The dice in the caster's casting pool."""
     opponent_dispel: PoolDice = 0
     """The dice in the opponent's dispel pool."""
+    special_rules: Annotated[SpecialRules, needs("psyker")] = ()
+    """The caster's special rules. Without a mastery level among them, it is 1."""
     target: PsychicTarget | None = None
     """The enemy unit that it targets, if any."""
     deny_dice: Annotated[PoolDice | None, CHOICE] = None
     """How many dice the opponent throws to deny it, having seen the casting roll. By default, none."""
+
+    @property
+    def all_rules(self) -> tuple[str, ...]:
+        return (*self.special_rules, *(self.target.special_rules if self.target else ()))
 
 
 class CastPowerOutcome(Model):
@@ -62,6 +74,8 @@ class CastPowerOutcome(Model):
     """The dice left in the opponent's dispel pool."""
     due: tuple[Due, ...]
     """The roll for Perils."""
+    not_applied: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
+    """The special rules that Umpire does not know, or could not play here. Left out if none was sent."""
 
 
 def _check_pools(request: CastPowerInput, table: Table) -> None:
@@ -74,8 +88,9 @@ def _check_pools(request: CastPowerInput, table: Table) -> None:
     table.stop_if_flagged()
 
 
-def _deny(request: CastPowerInput, table: Table, harnessed: int) -> tuple[bool, int]:
+def _deny(request: CastPowerInput, effects: Effects, harnessed: int) -> tuple[bool, int]:
     """Whether a power is denied, and the dice that the opponent spent on trying."""
+    table = effects.table
     if harnessed < request.cost or not request.opponent_dispel:
         return False, 0
     rule = table.ruleset.rule("deny-the-witch")
@@ -86,18 +101,39 @@ def _deny(request: CastPowerInput, table: Table, harnessed: int) -> tuple[bool, 
         why = "too few dice are thrown to cancel every charge" if dice else "the opponent makes no attempt"
         table.cite(rule, f"Deny the Witch: {why}.", dice=dice)
         return False, dice
-    helps = [name for name, has in (request.target.as_json() if request.target else {}).items() if has]
-    bonus = sum(map(rule.number, helps))
-    if bonus:
-        table.note(rule, "MODIFIER", f"The target adds {bonus} to each die to deny.", amount=bonus, sources=helps)
+    bonus = _help_to_deny(request, effects, request.target) if request.target else 0
     return table.successes(rule, dice, rule.number("needed") - bonus, "Deny the Witch") >= harnessed, dice
+
+
+def _help_to_deny(request: CastPowerInput, effects: Effects, target: PsychicTarget) -> int:
+    table, unit = effects.table, Subject(Side.OPPONENT, special_rules=target.special_rules)
+    rule = table.ruleset.rule("deny-the-witch")
+    theirs = _mastery_level(effects, unit, "the target")
+    ours = theirs and _mastery_level(effects, Subject(special_rules=request.special_rules), "the caster")
+    has = {
+        "psyker": target.psyker or theirs > 0,
+        "higherMasteryLevel": target.higher_mastery_level or theirs > (ours or 1),
+        "adamantiumWill": target.adamantium_will and not effects.has_rule("adamantium-will", unit),
+    }
+    helps = [name for name, holds in has.items() if holds]
+    if bonus := sum(map(rule.number, helps)):
+        table.note(rule, "MODIFIER", f"The target adds {bonus} to each die to deny.", amount=bonus, sources=helps)
+    return effects.modified(Value.DENY_ROLL, bonus, unit, "each die to deny")
+
+
+def _mastery_level(effects: Effects, unit: Subject, name: str) -> int:
+    best = max(effects.offers(Value.MASTERY_LEVEL, unit), key=lambda offer: offer.modified(0), default=None)
+    if best is None:
+        return 0
+    effects.apply(best, f"{name} has mastery level {best.modified(0)}", level=best.modified(0))
+    return best.modified(0)
 
 
 def _count(request: CastPowerInput, table: Table) -> Counted:
     _check_pools(request, table)
     rule = table.ruleset.rule("psychic-test")
     harnessed = table.successes(rule, request.dice, rule.number("needed"), "Psychic test")
-    denied, spent = _deny(request, table, harnessed)
+    denied, spent = _deny(request, Effects(table, special_rules=request.all_rules), harnessed)
     # Each measure is counted by itself, so the sixes need not be tied to the successes.
     risky = Distribution.binomial(request.dice, Fraction(sum(f >= rule.number("perilsFace") for f in range(1, 7)), 6))
     return {
@@ -110,7 +146,7 @@ def _count(request: CastPowerInput, table: Table) -> Counted:
     }
 
 
-@operation("cast-power", offered_with="psychic-pool", count=_count)
+@operation("cast-power", offered_with="psychic-pool", reads=[Value.DENY_ROLL, Value.MASTERY_LEVEL], count=_count)
 def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
     """Take a psychic test, and let the opponent try to deny the power."""
     _check_pools(request, table)
@@ -128,10 +164,12 @@ def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
             rule, f"With {risky} dice showing {rule.number('perilsFace')}, the psyker suffers Perils of the Warp."
         )
 
-    denied, spent = _deny(request, table, harnessed)
+    with Effects(table, special_rules=request.all_rules) as effects:
+        denied, spent = _deny(request, effects, harnessed)
     manifested = harnessed >= request.cost and not denied
     result = "takes effect" if manifested else "is denied" if denied else "fails"
     table.cite(rule, f"The power {result}.", manifested=manifested)
+    psyker = known(specialRules=list(request.special_rules))
     return CastPowerOutcome(
         manifested=manifested,
         harnessed=harnessed,
@@ -139,5 +177,6 @@ def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
         perils=perils,
         casting=request.casting - request.dice,
         opponent_dispel=request.opponent_dispel - spent,
-        due=(Due(operation="perils", side=Side.ACTING, rule=rule.ref, input={}),) if perils else (),
+        due=(Due(operation="perils", side=Side.ACTING, rule=rule.ref, input=psyker),) if perils else (),
+        not_applied=effects.not_applied() if request.all_rules else None,
     )

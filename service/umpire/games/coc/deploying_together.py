@@ -8,7 +8,9 @@ from pydantic import Field
 from umpire.engine.table import Table
 from umpire.games.coc.command_dice import CommandFaces, Hand, OrderKind, added, check_total
 from umpire.games.coc.orders import check_once
-from umpire.games.inputs import ModelCount
+from umpire.games.effects import Effects
+from umpire.games.inputs import ModelCount, MovementTypes, SpecialRules, needs
+from umpire.games.wh40k.transports import Passengers, places_taken
 from umpire.wire.model import Model, Name
 
 
@@ -22,7 +24,14 @@ class DeployingUnit(Model):
     dice: CommandFaces
     """The command dice that it spends."""
     models: ModelCount = 1
-    """The places that it would take in a transport."""
+    """How many models it has. Each takes one place in a transport, unless its rules make it bulky."""
+    special_rules: Annotated[SpecialRules, needs("bulky")] = ()
+    """Its special rules, such as Bulky."""
+    movement_types: Annotated[MovementTypes, needs("bulky")] = ()
+    """Its movement types, which can make it bulky."""
+
+    def as_passengers(self) -> Passengers:
+        return Passengers(**{field: value for field, value in self if field in Passengers.model_fields})
 
 
 class DeployingTransport(Model):
@@ -35,9 +44,13 @@ class DeployingTransport(Model):
 
 
 def check_party(
-    table: Table, units: Sequence[DeployingUnit], available: Sequence[int] | None, transport: DeployingTransport | None
+    effects: Effects,
+    units: Sequence[DeployingUnit],
+    available: Sequence[int] | None,
+    transport: DeployingTransport | None,
 ) -> None:
     """Flag whatever keeps these units from deploying together."""
+    table = effects.table
     hand = Hand(table, available) if available is not None else None
     acted: set[str] = set()
     for index, unit in enumerate(units):
@@ -45,8 +58,11 @@ def check_party(
         check_once(table, acted, unit.name, f"/units/{index}/name")
         if hand:
             hand.spend(unit.dice, f"/units/{index}/dice")
-    if transport and (models := sum(unit.models for unit in units)) > transport.capacity:
-        text = f"The transport has room for {transport.capacity} models, and there are {models}."
+    if (
+        transport
+        and (places := sum(places_taken(effects, unit.as_passengers()) for unit in units)) > transport.capacity
+    ):
+        text = f"The transport has room for {transport.capacity} models, and these take the places of {places}."
         table.flag(table.ruleset.rule("deploying-in-transports"), "NO_ROOM", text, "/transport/capacity")
 
 

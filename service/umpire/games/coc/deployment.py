@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
@@ -14,12 +15,16 @@ from umpire.games.coc.deploying_together import DeployingTransport, DeployingUni
 from umpire.games.coc.landing import DeploymentEdge, LeavingEdge
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.coc.rulings import refuse_flyer, ruled
-from umpire.games.inputs import SpecialRules
-from umpire.games.subject import not_applied, special_rule_named
+from umpire.games.effects import Effects
+from umpire.games.inputs import MovementTypes, SpecialRules, WithChoices, needs
+from umpire.games.rule_reading import GENERAL_RULE
+from umpire.games.subject import Subject, special_rule_named
+from umpire.games.wh40k.outflanking import roll_edge
 from umpire.games.wh40k.scatter import roll_arrow, roll_hit
 from umpire.rulebook.record import Record, RulesetFault
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.vocabulary import Throw, Value
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Code, Inches, Model
 
@@ -38,7 +43,7 @@ class DeploymentMethod(Code):
         return self in (DeploymentMethod.OUTFLANK, DeploymentMethod.DEEP_STRIKE)
 
 
-class DeploymentInput(Model):
+class DeploymentInput(WithChoices):
     """A unit, or several together, activated to deploy."""
 
     method: DeploymentMethod
@@ -63,6 +68,10 @@ class DeploymentInput(Model):
     """For a deep striker that now outflanks, the edge that it scattered off."""
     special_rules: SpecialRules = ()
     """Its special rules. If any are given, they have to allow the method."""
+    movement_types: Annotated[MovementTypes, needs(GENERAL_RULE)] = ()
+    """Its movement types. Jump and jet pack units can deep strike."""
+    reroll_edge: Annotated[bool | None, CHOICE, needs(GENERAL_RULE)] = None
+    """Whether an outflanking unit that may roll for its edge again does so. By default it does not."""
     units: Annotated[tuple[DeployingUnit, ...], Field(max_length=MAX_COMMAND_DICE)] = ()
     """The units that deploy, to have their dice and their room in a transport checked."""
     available_dice: CommandFaces | None = None
@@ -110,8 +119,8 @@ _RULES = {
 
 
 def ways_to_deploy(ruleset: Ruleset, special_rules: Iterable[str]) -> dict[DeploymentMethod, Record]:
-    """The methods open to a unit, each with the record that allows it."""
-    held = {rule.id for name in special_rules if (rule := special_rule_named(ruleset, name))}
+    """The methods open to a unit, each with the record that allows it. List its movement types among its rules."""
+    held = Subject(special_rules=tuple(special_rules)).rules(ruleset).certain
     outflanking = ruleset.ruling("who-outflanks")
     ways: dict[DeploymentMethod, Record] = {}
     for method, id in _RULES.items():
@@ -122,11 +131,13 @@ def ways_to_deploy(ruleset: Ruleset, special_rules: Iterable[str]) -> dict[Deplo
     return ways
 
 
-@operation("deployment", offered_with="arriving-from-reserve")
+@operation("deployment", offered_with="arriving-from-reserve", reads=[Throw.OUTFLANK_EDGE, Value.TRANSPORT_PLACES])
 def deployment(request: DeploymentInput, table: Table) -> DeploymentOutcome:
     """Deploy a unit: from a jump-off point, as scouts or infiltrators, by outflanking or by deep strike."""
     rule = table.ruleset.rule(_RULES[request.method])
-    _check(request, rule, table)
+    rules = (*request.special_rules, *(name for unit in request.units for name in unit.special_rules))
+    effects = Effects(table, special_rules=rules)
+    _check(request, rule, effects)
     note_party(table, request.units, request.transport)
     _note_unused(request, rule, table)
     if request.method is DeploymentMethod.OUTFLANK and not request.returning_by:
@@ -136,7 +147,7 @@ def deployment(request: DeploymentInput, table: Table) -> DeploymentOutcome:
     if arrives:
         match request.method:
             case DeploymentMethod.OUTFLANK:
-                place = _outflank(request, rule, table)
+                place = _outflank(request, rule, effects)
             case DeploymentMethod.DEEP_STRIKE:
                 place = _deep_strike(request, rule, table)
             case _:
@@ -144,17 +155,16 @@ def deployment(request: DeploymentInput, table: Table) -> DeploymentOutcome:
         table.cite(table.ruleset.rule("just-deployed"), "Having just deployed, it may fire but not move.")
     else:
         table.cite(rule, "The unit does not deploy in this phase.", arrives=False)
-    unknown = not_applied(table.ruleset, request.special_rules)
-    return DeploymentOutcome(arrives=arrives, not_applied=unknown, **place._asdict())
+    return DeploymentOutcome(arrives=arrives, not_applied=effects.not_applied(), **place._asdict())
 
 
-def _check(request: DeploymentInput, rule: Rule, table: Table) -> None:
-    ruleset, method = table.ruleset, request.method
+def _check(request: DeploymentInput, rule: Rule, effects: Effects) -> None:
+    table, ruleset, method = effects.table, effects.table.ruleset, request.method
     if request.returning_by and method is not DeploymentMethod.OUTFLANK:
         raise Malformed.at("/input/returningBy", "WRONG_METHOD", "A unit comes back by the method OUTFLANK.")
     refuse_flyer(table, request.flyer)
     if request.special_rules and not request.returning_by:
-        allowing = ways_to_deploy(ruleset, request.special_rules).get(method)
+        allowing = ways_to_deploy(ruleset, (*request.special_rules, *request.movement_types)).get(method)
         if allowing is None:
             table.flag(rule, "NO_SUCH_ABILITY", f"None of the unit's special rules allows {rule.name}.", "/method")
         elif allowing is not rule:
@@ -163,7 +173,7 @@ def _check(request: DeploymentInput, rule: Rule, table: Table) -> None:
         text = f"Before the game the unit was {'put in' if request.in_reserve else 'kept out of'} reserve."
         table.flag(ruleset.rule("arriving-from-reserve"), "NOT_AS_DECLARED", text, "/method")
     _check_starting_point(request, table)
-    check_party(table, request.units, request.available_dice, request.transport)
+    check_party(effects, request.units, request.available_dice, request.transport)
     table.stop_if_flagged()
 
 
@@ -184,6 +194,8 @@ def _check_starting_point(request: DeploymentInput, table: Table) -> None:
 def _note_unused(request: DeploymentInput, rule: Rule, table: Table) -> None:
     if request.beacon and request.method is not DeploymentMethod.DEEP_STRIKE:
         table.note(table.ruleset.rule("beacons"), "NOT_APPLIED", "A beacon guides only a deep strike.")
+    if GENERAL_RULE in table.ruleset:
+        return
     outflanking = table.ruleset.ruling("who-outflanks").switches if request.method is DeploymentMethod.OUTFLANK else {}
     held = (special_rule_named(table.ruleset, name) for name in request.special_rules)
     for other in {each.id: each for each in held if each}.values():
@@ -216,7 +228,8 @@ def _near_a_point(request: DeploymentInput, rule: Rule, table: Table) -> _Place:
     return _Place(max_distance=inches)
 
 
-def _outflank(request: DeploymentInput, rule: Rule, table: Table) -> _Place:
+def _outflank(request: DeploymentInput, rule: Rule, effects: Effects) -> _Place:
+    table = effects.table
     table.cite(rule, "The unit outflanks.")
     if request.returning_by:
         edge = DeploymentEdge(request.returning_by)
@@ -224,10 +237,10 @@ def _outflank(request: DeploymentInput, rule: Rule, table: Table) -> _Place:
         table.cite(table.ruleset.rule("scattering-off-the-table"), text, edge=edge)
         return _Place(edge=edge)
     chart = table.ruleset.chart("outflanking-edge")
-    _, row = table.roll_on(chart, "The edge")
-    if row.result not in DeploymentEdge.__members__:
-        raise RulesetFault("UNPLAYABLE_VALUE", f"{chart.ref} gives {row.result}, which is not an edge.")
-    return _Place(edge=DeploymentEdge(row.result))
+    result = roll_edge(effects, Subject(special_rules=request.special_rules), chart, "The edge", request.reroll_edge)
+    if result not in DeploymentEdge.__members__:
+        raise RulesetFault("UNPLAYABLE_VALUE", f"{chart.ref} gives {result}, which is not an edge.")
+    return _Place(edge=DeploymentEdge(result))
 
 
 def _deep_strike(request: DeploymentInput, rule: Rule, table: Table) -> _Place:

@@ -1,5 +1,7 @@
 """A unit's move."""
 
+from typing import Annotated
+
 from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
@@ -7,10 +9,15 @@ from umpire.games.coc.engagement import combat_due, engages
 from umpire.games.coc.moves import Move, Route, dice_at, slowed_by
 from umpire.games.coc.pace import plan
 from umpire.games.coc.rulings import refuse_flyer, ruled
-from umpire.games.inputs import Shock
-from umpire.games.wh40k.dangerous_terrain import immobilised_by_terrain
+from umpire.games.effects import Effects
+from umpire.games.inputs import Shock, SpecialRules, needs
+from umpire.games.rule_reading import GENERAL_RULE
+from umpire.games.subject import Subject, movement_types
+from umpire.games.wh40k.dangerous_terrain import hull_points_lost, immobilised_by_terrain
+from umpire.games.wh40k.transports import move_limit
 from umpire.rulebook.movement import Rate
-from umpire.wire.model import Inches, Model
+from umpire.rulebook.vocabulary import Fact, Restriction
+from umpire.wire.model import OMIT_NULL, Inches, Model
 
 
 class Disembarking(Model):
@@ -27,6 +34,8 @@ class Disembarking(Model):
 class MovementInput(Route):
     """A unit's move."""
 
+    special_rules: Annotated[SpecialRules, needs(GENERAL_RULE)] = ()
+    """Its special rules, such as Fleet or Slow and Purposeful."""
     shock: Shock = 0
     """The shock that it has already."""
     disembark: Disembarking | None = None
@@ -54,9 +63,15 @@ class MovementOutcome(Model):
     """True if it reaches engagement range of the enemy at `enemyDistance`."""
     due: tuple[Due, ...]
     """The close combat, if it engages."""
+    hull_points_lost: Annotated[int | None, OMIT_NULL] = None
+    """The hull points that a vehicle lost by bogging down. Left out if it lost none."""
+    not_applied: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
+    """The special rules that Umpire does not know, or could not play here. Left out if none was sent."""
 
 
-@operation("movement", offered_with="movement-conversion")
+@operation(
+    "movement", offered_with="movement-conversion", reads=[Restriction.NO_RUNNING, Restriction.COMBAT_SPEED_AT_MOST]
+)
 def movement(request: MovementInput, table: Table) -> MovementOutcome:
     """Roll for a unit's or a vehicle's move: over ground and obstacles, out of a transport, or towards an enemy."""
     refuse_flyer(table, request.flyer)
@@ -64,7 +79,8 @@ def movement(request: MovementInput, table: Table) -> MovementOutcome:
         _check_free_to_move(request, table)
     if request.disembark:
         _check_disembarking(request.disembark, request.rate, table)
-    move = plan(request, table)
+    with Effects(table, special_rules=request.special_rules) as effects:
+        move = plan(_with_special_rules(request, effects), table)
 
     immobilised = move.dangerous and _bogs_down(table)
     distance, gained = (0, 0) if immobilised or request.rate is Rate.STATIONARY else _roll(request, move, table)
@@ -76,8 +92,32 @@ def movement(request: MovementInput, table: Table) -> MovementOutcome:
         ruled(table, "shock-per-unit")
     engaged = engages(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boost)
     return MovementOutcome(
-        distance=distance, shock_gained=gained, immobilised=immobilised, engages=engaged, due=combat_due(table, engaged)
+        distance=distance,
+        shock_gained=gained,
+        immobilised=immobilised,
+        engages=engaged,
+        due=combat_due(table, engaged),
+        hull_points_lost=hull_points_lost(table.ruleset, immobilised),
+        not_applied=effects.not_applied() if request.special_rules else None,
     )
+
+
+def _with_special_rules(request: MovementInput, effects: Effects) -> Route:
+    """The route with the movement types that the unit's rules give it, once those rules allow its rate."""
+    table, ruleset = effects.table, effects.table.ruleset
+    unit = Subject(facts={Fact.VEHICLE: bool(request.vehicle)}, special_rules=request.special_rules)
+    unit = unit.moving_as(ruleset, request.movement_types)
+    limits = {Restriction.NO_RUNNING: Rate.NORMAL, Restriction.COMBAT_SPEED_AT_MOST: Rate.MOVE_AND_FIRE}
+    for restriction, fastest in limits.items():
+        for offer in effects.offers(restriction, unit):
+            if dice_at(ruleset, request.rate) > (most := dice_at(ruleset, fastest)):
+                table.forbid(offer.record, "TOO_FAST", f"{offer.record.name}: it moves {most}D6 at most.", "/rate")
+    types = list(request.movement_types)
+    for each in effects.movement_types(unit):
+        if each not in movement_types(ruleset, types) and (held := effects.held(each.id, unit)):
+            effects.use(held)
+            types.append(each.id)
+    return request.model_copy(update={"movement_types": tuple(types)})
 
 
 def _check_free_to_move(request: MovementInput, table: Table) -> None:
@@ -89,11 +129,7 @@ def _check_free_to_move(request: MovementInput, table: Table) -> None:
 
 
 def _check_disembarking(transport: Disembarking, rate: Rate, table: Table) -> None:
-    quick = transport.assault_ramp or transport.open_topped
-    record = table.ruleset.rule("assault-ramps") if quick else table.ruleset.ruling("closed-transports")
-    most = record.number("diceIfMoved" if transport.transport_moved else "diceIfStationary")
-    state = "has moved" if transport.transport_moved else "stood still"
-    text = f"The transport {state}, so troops leave it with a move of at most {most}D6."
+    record, most, text = move_limit(table, transport.transport_moved, transport.assault_ramp or transport.open_topped)
     if dice_at(table.ruleset, rate) > most:
         table.forbid(record, "TOO_FAST", text, "/rate")
     table.cite(record, text, dice=most)

@@ -1,16 +1,19 @@
 """Perils of the Warp."""
 
+from typing import Annotated
+
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
-from umpire.games.inputs import Shock
+from umpire.games.inputs import ModelCount, Shock, SpecialRules, needs
 from umpire.games.subject import Subject
+from umpire.games.wh40k.brotherhoods import pick_model
 from umpire.games.wh40k.harm.aftermath import force_morale_due
 from umpire.games.wh40k.harm.targets import Standing, Wounds
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll
 from umpire.rulebook.rules import Rule
-from umpire.wire.model import Model
+from umpire.wire.model import OMIT_NULL, Model
 
 _RANKS = {True: Standing.SENIOR_LEADER, False: Standing.JUNIOR_LEADER, None: None}
 
@@ -26,6 +29,10 @@ class PerilsInput(Model):
     """The wounds that the psyker has left. Null means enough to survive."""
     senior: bool | None = None
     """Whether the psyker is a senior leader or a junior one, so that a force morale roll can name its setback."""
+    special_rules: Annotated[SpecialRules, needs("psyker")] = ()
+    """The psyker's special rules, such as Brotherhood of Psykers or Psychic Pilot."""
+    models: Annotated[ModelCount | None, needs("psyker")] = None
+    """For a brotherhood, how many models it has, so that a die can pick the one who suffers."""
 
 
 class PerilsOutcome(Model):
@@ -47,16 +54,22 @@ class PerilsOutcome(Model):
     """True if the psyker is empowered."""
     due: tuple[Due, ...]
     """The hits on the psyker's unit, as a volley for the opponent to resolve, and the roll for force morale."""
+    model: Annotated[int | None, OMIT_NULL] = None
+    """For a brotherhood, which model suffers, counting from 1."""
+    not_applied: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
+    """The special rules that Umpire does not know, or could not play here. Left out if none was sent."""
 
 
 @operation("perils", offered_with="psychic-pool")
 def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
     """Roll on the Perils of the Warp table."""
     chart, harm = table.ruleset.chart("perils-of-the-warp"), table.ruleset.rule("perils-harm")
-    _, row = table.roll_on(chart, chart.name)
-    tests = "woundsIfPassed" in row.numbers
-    test = LeadershipRoll(Effects(table), Subject(), "The psyker's Leadership test")
-    passed = tests and test.of(request.leadership, request.shock).passed
+    psyker = Subject(special_rules=request.special_rules)
+    with Effects(table, special_rules=request.special_rules) as effects:
+        model = pick_model(effects, psyker, request.models)
+        _, row = table.roll_on(chart, chart.name)
+        test = LeadershipRoll(effects, psyker, "The psyker's Leadership test")
+        passed = "woundsIfPassed" in row.numbers and test.of(request.leadership, request.shock).passed
     wounds = row.number("woundsIfPassed" if passed else "wounds")
     dragged_under = row.result == "DRAGGED_UNDER" and not passed
     removed = dragged_under or (request.wounds_left is not None and wounds >= request.wounds_left)
@@ -81,6 +94,8 @@ def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
         dice_lost=drained,
         empowered=row.result == "SURGE" and passed,
         due=tuple(due),
+        model=model,
+        not_applied=effects.not_applied() if request.special_rules else None,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.dice import counting
-from umpire.dice.notation import DiceText, parse
+from umpire.dice.notation import DiceText
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
@@ -89,14 +89,14 @@ def _defenders(request: SupportInput, ruleset: Ruleset, total: float) -> int:
 
 
 def _check(request: SupportInput, ruleset: Ruleset) -> None:
-    if _points(ruleset, parse(request.expression).maximum) > MAX_SUPPORT_POINTS:
+    if _points(ruleset, ruleset.dice(request.expression).maximum) > MAX_SUPPORT_POINTS:
         detail = f"This roll could give more than the limit of {MAX_SUPPORT_POINTS:,} points."
         raise Malformed.at("/input/expression", "OUT_OF_RANGE", detail)
 
 
 def _count(request: SupportInput, table: Table) -> Counted:
     _check(request, table.ruleset)
-    expression = parse(request.expression)
+    expression = table.ruleset.dice(request.expression)
     table.spend(2 * counting.cost(expression))
     totals = counting.distribution(expression)
     return {

@@ -1,18 +1,21 @@
 """Whether a unit arrives from reserve, and where."""
 
 from enum import auto
+from typing import Annotated
 
+from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
-from umpire.games.inputs import Turn, WithStratagems
+from umpire.games.inputs import Turn, WithChoices, WithStratagems, needs
 from umpire.games.mayhem.timing import Bar, Situation, define_infantry, unfit
-from umpire.games.mayhem.units import KindOfUnit
 from umpire.games.mayhem.using import attack_due, mention, owned
-from umpire.games.subject import Subject, not_applied
+from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import stratagems_of
+from umpire.games.wh40k.outflanking import roll_edge
 from umpire.games.wh40k.rulings import read_out
+from umpire.games.wh40k.unit_kind import KindOfUnit
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.stratagems import Stratagem
@@ -39,7 +42,7 @@ class EntryEdge(Code):
     ANY = auto()
 
 
-class ReservesInput(KindOfUnit, WithStratagems):
+class ReservesInput(KindOfUnit, WithStratagems, WithChoices):
     """A unit in reserve, at the start of its side's turn."""
 
     turn: Turn
@@ -50,6 +53,8 @@ class ReservesInput(KindOfUnit, WithStratagems):
     """True if it is in a transport."""
     enemy_distance: Inches | None = None
     """From the marker or the point of an edge that it would use, to the nearest enemy. Null is not checked."""
+    reroll_edge: Annotated[bool | None, CHOICE, needs("outflank")] = None
+    """Whether an outflanking unit that may roll for its edge again does so. By default it does not."""
 
 
 class ReservesOutcome(Model):
@@ -64,12 +69,13 @@ class ReservesOutcome(Model):
     due: tuple[Due, ...]
     """Its deep strike, and any attack that the opponent's stratagems make on it."""
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
 
 
 _READS = (
     Value.RESERVES_ROLL,
     Throw.RESERVES,
+    Throw.OUTFLANK_EDGE,
     Permission.ENTER_FROM_MARKER,
     Permission.ENTER_FROM_ANY_EDGE,
     Restriction.NO_OUTFLANKING,
@@ -86,9 +92,9 @@ def reserves(request: ReservesInput, table: Table) -> ReservesOutcome:
         return ReservesOutcome(
             arrives=arrives,
             needed=needed,
-            edge=_enter(request.entry, effects, unit) if arrives else None,
+            edge=_enter(request, effects, unit) if arrives else None,
             due=_due(request, effects, unit) if arrives else (),
-            not_applied=not_applied(table.ruleset, request.special_rules),
+            not_applied=effects.not_applied(),
         )
 
 
@@ -141,8 +147,8 @@ def _roll_to_arrive(turn: int, effects: Effects, unit: Subject) -> tuple[bool, i
     return arrives, needed
 
 
-def _enter(way: WayIn, effects: Effects, unit: Subject) -> EntryEdge | None:
-    table = effects.table
+def _enter(request: ReservesInput, effects: Effects, unit: Subject) -> EntryEdge | None:
+    table, way = effects.table, request.entry
     if way is WayIn.DEEP_STRIKE:
         effects.special_rule("deep-strike", unit)
         table.cite(table.ruleset.rule("deep-strike"), "The unit arrives by deep strike.")
@@ -153,7 +159,9 @@ def _enter(way: WayIn, effects: Effects, unit: Subject) -> EntryEdge | None:
     if effects.first(Permission.ENTER_FROM_ANY_EDGE, unit, "the unit comes on at any edge that it likes"):
         return EntryEdge.ANY
     if way is WayIn.OUTFLANK and not effects.first(Restriction.NO_OUTFLANKING, unit, "the unit cannot outflank"):
-        return EntryEdge(table.roll_on(table.ruleset.chart("outflanking"), "Outflanking")[1].result)
+        return EntryEdge(
+            roll_edge(effects, unit, table.ruleset.chart("outflanking"), "Outflanking", request.reroll_edge)
+        )
     table.cite(table.ruleset.chart("reserves"), "The unit comes on at its own table edge.", edge=EntryEdge.OWN)
     return EntryEdge.OWN
 

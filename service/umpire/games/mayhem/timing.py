@@ -117,7 +117,7 @@ def _objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) ->
         yield Objection(Bar.LIMIT_REACHED, stratagem, f"{name} has had its one use in this game.")
     if stratagem.secret and situation.noted and situation.turn not in (None, situation.noted.turn):
         yield Objection(Bar.NOT_THE_NOTED_TURN, stratagem, f"{name} was not noted for turn {situation.turn}.")
-    unit = situation.unit.subject(ruleset, situation.unit.side, situation.unit.zone) if situation.unit else None
+    unit = situation.unit.subject(ruleset, situation.unit.side) if situation.unit else None
     effects = [effect for effect in stratagem.effects if effect.type is not EffectType.PLACE]
     faults = [unfit(ruleset, stratagem, each, unit, situation.opponent_stratagems, situation.turn) for each in effects]
     if faults and all(faults):

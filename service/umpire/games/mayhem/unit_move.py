@@ -1,12 +1,14 @@
 """A unit's move, with the terrain and the obstacles in its way."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from umpire.engine.documents import Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
-from umpire.games.inputs import Stratagems, Vehicle, WithStratagems
+from umpire.games.inputs import Stratagems, Vehicle, WithStratagems, needs
+from umpire.games.mayhem.pace import difficult_roll, is_slowed, laboured_roll
 from umpire.games.mayhem.using import mention, owned
 from umpire.games.subject import Subject
 from umpire.games.wh40k.dangerous_terrain import (
@@ -14,11 +16,12 @@ from umpire.games.wh40k.dangerous_terrain import (
     DangerousTerrainOutcome,
     TerrainLosses,
     cross_dangerous_terrain,
+    moving_as,
 )
 from umpire.rulebook.movement import Drive, MovementType, Speed
 from umpire.rulebook.record import RulesetFault
 from umpire.rulebook.stratagems import Markers, Stratagem
-from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Value
+from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Throw, Value
 from umpire.wire.errors import Malformed
 
 
@@ -33,6 +36,8 @@ class UnitMoveInput(DangerousTerrainInput):
     """The stratagems whose obstacle or noted terrain it crosses. One that is not in `stratagems` is the opponent's."""
     troops: bool = False
     """True for a Troops choice."""
+    turbo_boost: Annotated[bool, needs("running")] = False
+    """True if bikes use their turbo-boosters."""
 
 
 class UnitMoveOutcome(DangerousTerrainOutcome):
@@ -56,6 +61,10 @@ _READS = (
     Permission.IGNORE_TERRAIN,
     Permission.PASS_DANGEROUS_TERRAIN,
     Permission.DESTROY_OBSTACLES,
+    Permission.TURBO_BOOST,
+    Throw.DANGEROUS_TERRAIN,
+    Restriction.ALWAYS_IN_DIFFICULT_TERRAIN,
+    Restriction.COMBAT_SPEED_AT_MOST,
     Restriction.LABOURED_MOVE,
     Restriction.DANGEROUS_GROUND,
 )
@@ -64,25 +73,27 @@ _READS = (
 @operation("unit-move", offered_with="base-game", reads=_READS)
 def unit_move(request: UnitMoveInput, table: Table) -> UnitMoveOutcome:
     """Find how far a unit can move, then test it for dangerous terrain."""
-    types = request.moves_as(table.ruleset)
     unit = _subject(request, table)
     theirs = (*request.opponent_stratagems, *(id for id in request.crosses if id not in request.stratagems))
     in_play = WithStratagems.model_construct(stratagems=request.stratagems, opponent_stratagems=theirs)
     with Effects(table, in_play, request.special_rules) as effects:
-        full = _vehicle_move(table, request.vehicle) if request.vehicle else _full_move(table, types)
+        types = moving_as(effects, unit, request)
+        full = _vehicle_move(effects, unit, request.vehicle) if request.vehicle else _full_move(table, types)
+        if request.turbo_boost:
+            full = _turbo_boost(effects, unit)
         ground = _ground(request, effects, unit)
         if ground.difficult and _is_too_fast_to_slow(request, unit):
             table.cite(table.ruleset.rule("too-fast-for-terrain"), "To this unit, difficult terrain is dangerous.")
             ground.difficult, ground.dangerous = False, True
-        distance = _difficult_move(effects, unit, types) if ground.difficult else _open_move(effects, unit, full)
+        distance = _distance(effects, unit, types, full, ground.difficult)
         distance = max(0, effects.modified(Value.MOVE_DISTANCE, distance, unit, "the move"))
-        _note_idle(table, types)
+        _note_idle(table, request.moves_as(table.ruleset))
         losses = cross_dangerous_terrain(effects, unit, request) if ground.dangerous else TerrainLosses()
     return UnitMoveOutcome(
         **vars(losses),
         distance=distance,
         obstacles_destroyed=tuple(ground.destroyed),
-        not_applied=request.unknown_rules(table.ruleset),
+        not_applied=request.not_applied(effects),
     )
 
 
@@ -118,10 +129,13 @@ def _note_idle(table: Table, types: list[MovementType]) -> None:
             table.note(each, "NOT_APPLIED", f"{each.name} changes nothing in this move.")
 
 
-def _vehicle_move(table: Table, vehicle: Vehicle) -> int:
+def _vehicle_move(effects: Effects, unit: Subject, vehicle: Vehicle) -> int:
+    table = effects.table
     rule = table.ruleset.rule("vehicle-top-speed")
     kind = "walker" if vehicle.drive is Drive.WALKER else vehicle.speed.words
     inches = rule.number("fastSkimmer" if (vehicle.drive, vehicle.speed) == (Drive.SKIMMER, Speed.FAST) else kind)
+    if effects.first(Restriction.COMBAT_SPEED_AT_MOST, unit, "the vehicle moves at combat speed at most"):
+        inches = min(inches, rule.number("slow"))
     table.note(rule, "MOVE", f"The vehicle's top speed is {inches}\".", inches=inches)
     return inches
 
@@ -164,22 +178,18 @@ def _is_too_fast_to_slow(request: UnitMoveInput, unit: Subject) -> bool:
     return bool(unit.facts[Fact.BIKE] or unit.facts[Fact.JUMP_UNIT])
 
 
-def _difficult_move(effects: Effects, unit: Subject, types: list[MovementType]) -> int:
-    table = effects.table
-    rule = table.ruleset.rule("difficult-terrain")
-    for offer in effects.offers(Restriction.LABOURED_MOVE, unit):
-        effects.explain(offer.source, "adds nothing to difficult terrain")
-    sure_footed = next((each for each in types if each.id == "move-through-cover"), None)
-    roll = rule.roll("moveThroughCover" if sure_footed else "distance")
-    if sure_footed:
-        table.cite(sure_footed, f"{sure_footed.name} improves the roll for difficult terrain.", roll=roll)
-    return table.roll(rule, roll, "Difficult terrain")
-
-
-def _open_move(effects: Effects, unit: Subject, full: int) -> int:
-    offer = effects.first(Restriction.LABOURED_MOVE, unit, "the unit rolls for its move")
+def _turbo_boost(effects: Effects, unit: Subject) -> int:
+    offer = effects.first(Permission.TURBO_BOOST, unit, "the unit neither fires nor charges in this turn")
     if offer is None:
-        return full
-    if offer.effect.roll is None:
-        raise RulesetFault("MISSING_VALUE", f'{offer.record.ref} needs a "roll" for its laboured move.')
-    return min(full, effects.table.roll(offer.record, offer.effect.roll, offer.record.name))
+        rule = effects.table.ruleset.rule("base-game")
+        effects.table.forbid(rule, "NO_TURBO_BOOST", "The unit has no turbo-boosters.", "/turboBoost")
+    inches = offer.record.number("inches")
+    effects.table.note(offer.record, "MOVE", f'On turbo-boosters a full move is {inches}".', inches=inches)
+    return inches
+
+
+def _distance(effects: Effects, unit: Subject, types: list[MovementType], full: int, difficult: bool) -> int:
+    if is_slowed(effects, unit, difficult):
+        return difficult_roll(effects, unit, types).throw(effects.table)
+    roll = laboured_roll(effects, unit)
+    return min(full, roll.throw(effects.table)) if roll else full

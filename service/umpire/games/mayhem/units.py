@@ -5,27 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.engine.documents import Side
-from umpire.games.inputs import MovementTypes, SpecialRules, Vehicle, Zone
-from umpire.games.subject import Subject
-from umpire.rulebook.ruleset import Ruleset
-from umpire.rulebook.vocabulary import Fact
-from umpire.wire.model import Inches, Model, Name
-
-
-class KindOfUnit(Model):
-    """What sort of thing a unit is."""
-
-    movement_types: MovementTypes = ()
-    """Its movement types. With none it is infantry, unless it is a vehicle."""
-    vehicle: Vehicle | None = None
-    """Given if it is a vehicle."""
-    special_rules: SpecialRules = ()
-    """Its special rules, as a codex prints them."""
-
-    def subject(self, ruleset: Ruleset, side: Side = Side.ACTING, zone: Zone = Zone.NEITHER) -> Subject:
-        """The unit with each fact that it has a field of that name for."""
-        facts = {fact: getattr(self, fact.lower(), None) for fact in Fact} | {Fact.VEHICLE: bool(self.vehicle)}
-        return Subject(side, zone, facts, self.special_rules).moving_as(ruleset, self.movement_types)
+from umpire.games.wh40k.unit_kind import KindOfUnit
+from umpire.wire.model import Inches, Name
 
 
 class ListedUnit(KindOfUnit):
@@ -45,10 +26,6 @@ class UnitInPlay(KindOfUnit):
 
     side: Side = Side.ACTING
     """Whose it is."""
-    zone: Zone = Zone.NEITHER
-    """The deployment zone that it stands in, as its own side sees it."""
-    troops: bool | None = None
-    """Whether it is a Troops choice."""
     independent_character: bool | None = None
     """Whether it is an independent character."""
     embarked: bool | None = None

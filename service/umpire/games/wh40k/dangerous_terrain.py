@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
+from typing import Annotated
 
 from umpire.dice.distribution import Distribution
 from umpire.engine.documents import Due, Side
@@ -10,16 +11,17 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, Vehicle, WithStratagems
-from umpire.games.subject import Subject, movement_types, not_applied
+from umpire.games.subject import Subject, movement_types
 from umpire.games.wh40k.harm import spreads
 from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
 from umpire.games.wh40k.harm.blows import feel_no_pain
 from umpire.games.wh40k.harm.checks import Check, plural
 from umpire.games.wh40k.harm.targets import Fighting, Losses, Resilience
+from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.movement import MovementType, VehicleMovement
 from umpire.rulebook.ruleset import Ruleset
-from umpire.rulebook.vocabulary import Fact, Permission, Restriction
-from umpire.wire.model import Model
+from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Throw
+from umpire.wire.model import OMIT_NULL, Model
 
 _PASSES = (Permission.IGNORE_TERRAIN, Permission.PASS_DANGEROUS_TERRAIN)
 
@@ -43,12 +45,12 @@ class DangerousTerrainInput(Resilience, Fighting, WithStratagems):
         printed = (ruleset.named(name, MovementType) for name in self.special_rules)
         return movement_types(ruleset, [*self.movement_types, *(each.id for each in printed if each)])
 
-    def unknown_rules(self, ruleset: Ruleset) -> tuple[str, ...]:
-        return not_applied(ruleset, (name for name in self.special_rules if not ruleset.named(name, MovementType)))
+    def not_applied(self, effects: Effects) -> tuple[str, ...]:
+        return tuple(name for name in effects.not_applied() if not effects.table.ruleset.named(name, MovementType))
 
     def subject(self, ruleset: Ruleset) -> Subject:
-        unit = Subject(zone=self.zone, facts={Fact.VEHICLE: bool(self.vehicle)}, special_rules=self.special_rules)
-        return unit.moving_as(ruleset, (each.id for each in self.moves_as(ruleset)))
+        typed = self.model_copy(update={"movement_types": tuple(each.id for each in self.moves_as(ruleset))})
+        return subject_of(ruleset, typed, {Fact.VEHICLE: bool(self.vehicle)})
 
     def casualties(self, unsaved: int) -> int:
         return (self.wounds_lost + unsaved) // self.wounds
@@ -65,6 +67,8 @@ class TerrainLosses(Model):
     """The models removed. Among models of several wounds, one dies before the next is hurt."""
     immobilised: bool = False
     """True if a vehicle failed the test."""
+    hull_points_lost: Annotated[int | None, OMIT_NULL] = None
+    """The hull points that this cost it, in 7th edition. Left out if it lost none."""
     due: tuple[Due, ...] = ()
     """A morale test after heavy losses, or the force morale roll for a unit that is wiped out."""
 
@@ -78,19 +82,27 @@ class DangerousTerrainOutcome(TerrainLosses):
 
 def _count(request: DangerousTerrainInput, table: Table) -> Counted:
     """Each model fares by itself, so the losses are binomial."""
-    effects, unit = Effects(table, request), request.subject(table.ruleset)
+    effects, unit = Effects(table, request, request.special_rules), request.subject(table.ruleset)
     if request.vehicle or _needs_no_test(effects, unit, request):
         return vars(cross_dangerous_terrain(effects, unit, request))
     rule = table.ruleset.rule("dangerous-terrain")
     hurt = 1 - Check(rule, rule.name, rule.number("needed")).chance
+    if effects.offers(Throw.DANGEROUS_TERRAIN, unit):
+        hurt *= hurt
     unstopped = prod((1 - check.chance for check in _protections(effects, unit, request)), start=Fraction(1))
     tries = [(Distribution.certain(request.models), hurt)]
     wounds, unsaved = (spreads.successes(table, tries, chance) for chance in (Fraction(1), unstopped))
     casualties = unsaved.map(lambda lost: request.casualties(int(lost)))
-    return {"wounds": wounds, "unsaved_wounds": unsaved, "casualties": casualties, "immobilised": False}
+    return {
+        "wounds": wounds,
+        "unsaved_wounds": unsaved,
+        "casualties": casualties,
+        "immobilised": False,
+        "hull_points_lost": None,
+    }
 
 
-_READS = (*_PASSES, Restriction.DANGEROUS_GROUND)
+_READS = (*_PASSES, Restriction.DANGEROUS_GROUND, Throw.DANGEROUS_TERRAIN)
 
 
 @operation("dangerous-terrain", offered_with="dangerous-terrain", reads=_READS, count=_count)
@@ -100,15 +112,27 @@ def dangerous_terrain(request: DangerousTerrainInput, table: Table) -> Dangerous
     with Effects(table, request, request.special_rules) as effects:
         effects.first(Restriction.DANGEROUS_GROUND, unit, "the ground is dangerous")
         losses = cross_dangerous_terrain(effects, unit, request)
-    return DangerousTerrainOutcome(**vars(losses), not_applied=request.unknown_rules(table.ruleset))
+    return DangerousTerrainOutcome(**vars(losses), not_applied=request.not_applied(effects))
 
 
 def immobilised_by_terrain(table: Table) -> bool:
     rule = table.ruleset.rule("dangerous-terrain")
     immobilised = not table.test(rule, rule.number("needed"), "Dangerous terrain")
     if immobilised:
-        table.cite(rule, "The vehicle is immobilised.", immobilised=True)
+        lost = hull_points_lost(table.ruleset, immobilised)
+        cost = f", and loses {plural(lost, 'hull point')}" if lost else ""
+        table.cite(rule, f"The vehicle is immobilised{cost}.", immobilised=True)
     return immobilised
+
+
+def hull_points_lost(ruleset: Ruleset, immobilised: bool) -> int | None:
+    return ruleset.rule("dangerous-terrain").numbers.get("hullPoints") if immobilised else None
+
+
+def moving_as(effects: Effects, unit: Subject, request: DangerousTerrainInput) -> list[MovementType]:
+    """The unit's movement types, with any that its special rules grant."""
+    types = request.moves_as(effects.table.ruleset)
+    return types + [each for each in effects.movement_types(unit) if each not in types]
 
 
 def cross_dangerous_terrain(effects: Effects, unit: Subject, request: DangerousTerrainInput) -> TerrainLosses:
@@ -117,9 +141,12 @@ def cross_dangerous_terrain(effects: Effects, unit: Subject, request: DangerousT
     if _needs_no_test(effects, unit, request):
         return TerrainLosses()
     if request.vehicle:
-        return TerrainLosses(immobilised=immobilised_by_terrain(table))
+        immobilised = immobilised_by_terrain(table)
+        return TerrainLosses(immobilised=immobilised, hull_points_lost=hull_points_lost(table.ruleset, immobilised))
 
     wounds = request.models - table.successes(rule, request.models, rule.number("needed"), "Dangerous terrain")
+    if wounds and effects.first(Throw.DANGEROUS_TERRAIN, unit, "failed tests are rolled again"):
+        wounds -= table.successes(rule, wounds, rule.number("needed"), "Dangerous terrain, re-roll")
     unsaved = wounds
     for check in _protections(effects, unit, request) if wounds else ():
         unsaved -= table.successes(check.record, unsaved, check.needed, check.purpose)
@@ -139,7 +166,7 @@ def _needs_no_test(effects: Effects, unit: Subject, request: DangerousTerrainInp
         if request.vehicle and request.vehicle.drive in row.drives and not (row.terrain or row.as_infantry):
             table.cite(row, f"{row.name}: the vehicle passes over any terrain.")
             return True
-    for each in request.moves_as(ruleset):
+    for each in moving_as(effects, unit, request):
         if each.ignores_terrain:
             table.cite(each, f"{each.name}: the unit ignores dangerous terrain.")
             return True

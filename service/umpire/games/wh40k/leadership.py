@@ -1,22 +1,35 @@
 """Morale, pinning and rallying: what a Leadership test decides."""
 
+from collections.abc import Iterable, Iterator
 from enum import auto
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
+from pydantic.alias_generators import to_camel
 
 from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
-from umpire.games.inputs import ModelCount, MovementTypes, Shock, SpecialRules, WithChoices, WithStratagems, Zone
-from umpire.games.subject import Subject, movement_types, not_applied
+from umpire.games.inputs import (
+    ModelCount,
+    Shock,
+    SpecialRules,
+    Turn,
+    WithChoices,
+    WithRules,
+    WithStratagems,
+    needs,
+)
+from umpire.games.subject import Subject, movement_types, special_rule_named
 from umpire.games.wh40k.harm.aftermath import force_morale_due
 from umpire.games.wh40k.harm.targets import Standing
-from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested
+from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested, taking
+from umpire.games.wh40k.mob_rule import MobRoll, roll_for_mob
 from umpire.games.wh40k.rulings import read_out
-from umpire.rulebook.vocabulary import Fact, Permission, Target, Throw, Value
+from umpire.games.wh40k.unit_kind import subject_of
+from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Target, Throw, Value
 from umpire.wire.model import Code, Model, invalid
 
 
@@ -29,28 +42,28 @@ class LeadershipTest(Code):
     BROKEN_CHARGED = auto()
 
 
-class LeadershipInput(WithStratagems, WithChoices):
+class TestingUnit(WithRules):
     """A unit that has to take a Leadership test."""
 
     leadership: Leadership
-    """Its Leadership, unmodified."""
-    test: LeadershipTest = LeadershipTest.MORALE
-    """Why it tests."""
+    """Its Leadership, unmodified. With a character, the best in the unit."""
     shock: Shock = 0
     """Its shock, in Chain of Command 40k."""
     modifier: Annotated[int, Field(ge=-1000, le=1000)] = 0
     """Any other modifier, such as the margin by which it lost a close combat."""
-    movement_types: MovementTypes = ()
-    """Its movement types, which can lengthen a fall back."""
-    special_rules: SpecialRules = ()
-    """Its special rules."""
-    zone: Zone = Zone.NEITHER
-    """The deployment zone that it stands in."""
+    friendly_rules: Annotated[SpecialRules, needs("synapse-creature")] = ()
+    """The special rules of friendly units within 12" that reach it, such as Synapse Creature."""
+    enemy_rules: Annotated[SpecialRules, needs("shell-shock")] = ()
+    """The special rules of enemy units within 12", such as `Fear (2)`, and of the weapon that caused the test."""
+    turn: Annotated[Turn | None, needs("power-from-pain")] = None
+    """The turn of the game, for a rule that grows with it."""
     models: ModelCount | None = None
     """How many models it has left. With `startingModels`, this decides whether it is too weak to rally."""
     starting_models: ModelCount | None = None
     """How many models it started with."""
-    unpinned: bool = False
+    with_character: Annotated[bool, needs("mob-rule")] = False
+    """True if it has a character, such as a squad's leader."""
+    unpinned: Annotated[bool, needs("pinned")] = False
     """True if a leader has unpinned it since it last gained shock."""
     standing: Standing | None = None
     """What it counts as, so that a force morale roll that falls due can name its setback."""
@@ -62,6 +75,17 @@ class LeadershipInput(WithStratagems, WithChoices):
         if self.models and self.starting_models and self.models > self.starting_models:
             raise invalid("OUT_OF_RANGE", "A unit cannot have more models than it started with.", "models")
         return self
+
+    @property
+    def all_rules(self) -> tuple[str, ...]:
+        return (*self.special_rules, *self.friendly_rules, *self.enemy_rules)
+
+
+class LeadershipInput(TestingUnit, WithStratagems, WithChoices):
+    """A unit that has to take a Leadership test."""
+
+    test: LeadershipTest = LeadershipTest.MORALE
+    """Why it tests."""
 
 
 class LeadershipOutcome(Model):
@@ -82,50 +106,85 @@ class LeadershipOutcome(Model):
     fall_back: int | None
     """How far it falls back, in inches. Null if it does not."""
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
     due: tuple[Due, ...]
-    """The force morale roll that a failure calls for."""
+    """The force morale roll that a failure calls for, or the hits that a mob takes to pass."""
 
 
-_RULES = {
-    LeadershipTest.MORALE: "morale",
-    LeadershipTest.PINNING: "pinning-test",
-    LeadershipTest.RALLY: "regroup",
-    LeadershipTest.BROKEN_CHARGED: "broken-charged",
+class _Kind(NamedTuple):
+    rule: str
+    fact: Fact | None = None
+    passed_by: Permission | None = None
+
+
+_KINDS = {
+    LeadershipTest.MORALE: _Kind("morale", Fact.MORALE_TEST, Permission.PASS_MORALE),
+    LeadershipTest.PINNING: _Kind("pinning-test", Fact.PINNING_TEST, Permission.PASS_PINNING),
+    LeadershipTest.RALLY: _Kind("regroup", Fact.RALLY_TEST, Permission.PASS_RALLY),
+    LeadershipTest.BROKEN_CHARGED: _Kind("broken-charged"),
 }
-_PASSES = {
-    LeadershipTest.MORALE: Permission.PASS_MORALE,
-    LeadershipTest.PINNING: Permission.PASS_PINNING,
-    LeadershipTest.RALLY: Permission.PASS_RALLY,
-}
-_READS: list[Target] = [*_PASSES.values(), Value.LEADERSHIP, Permission.IGNORE_NEGATIVE_MODIFIERS, Throw.LEADERSHIP]
+READS: list[Target] = [
+    *(kind.passed_by for kind in _KINDS.values() if kind.passed_by),
+    Value.LEADERSHIP,
+    Value.ENEMY_LEADERSHIP,
+    Throw.LEADERSHIP,
+    Permission.IGNORE_NEGATIVE_MODIFIERS,
+    Permission.REGROUP_AT_ANY_STRENGTH,
+    Restriction.NO_GOING_TO_GROUND,
+]
 
 
-@operation("leadership", offered_with="leadership-test", reads=_READS)
+@operation("leadership", offered_with="leadership-test", reads=READS)
 def leadership(request: LeadershipInput, table: Table) -> LeadershipOutcome:
     """Take a morale, pinning or rally test, and fall back if the unit breaks."""
-    test = request.test
-    unit = Subject(zone=request.zone).having({Fact.VEHICLE: False}, request.special_rules)
-    with Effects(table, request, request.special_rules) as effects:
-        passed, needed = _take_test(request, effects, unit.moving_as(table.ruleset, request.movement_types))
-        breaks = test is LeadershipTest.MORALE and not passed
-        destroyed = test is LeadershipTest.BROKEN_CHARGED and not passed
+    with Effects(table, request, request.all_rules) as effects:
+        outcome = take_test(effects, request, request.test, Side.ACTING)
+    return with_force_morale(table, outcome, request, Side.ACTING)
+
+
+def take_test(
+    effects: Effects, unit: TestingUnit, test: LeadershipTest, side: Side, passed_by: Permission | None = None
+) -> LeadershipOutcome:
+    """`passed_by` is one more permission that spares the unit this test."""
+    table, kind = effects.table, _KINDS[test]
+    subject = subject_of(table.ruleset, unit, {Fact.VEHICLE: False, Fact.TURN: unit.turn}, side)
+    subject = taking(subject.having({}, _shared_by_friends(table, unit.friendly_rules)), kind.fact)
+    if any(effects.first(way, subject, "the unit passes without a roll") for way in (kind.passed_by, passed_by) if way):
+        tested = Tested(True, None)
+    else:
+        tested = _roll(effects, unit, subject, test)
+
+    passed, mob = tested.passed, MobRoll()
+    if not passed and test in (LeadershipTest.MORALE, LeadershipTest.PINNING):
+        mob = roll_for_mob(effects, subject, unit.models, with_character=unit.with_character)
+        passed = mob.passes
+    grounded = test is LeadershipTest.PINNING and not passed
+    if grounded and effects.first(Restriction.NO_GOING_TO_GROUND, subject, "the unit fails, but never goes to ground"):
+        grounded = broken = False
+    else:
         broken = _leaves_broken(test, passed, table)
-        fall_back = _fall_back(request, table) if breaks else None
-        pinned = not destroyed and is_pinned(table, request.leadership, request.shock, unpinned=request.unpinned)
-    fate, why = ("BREAKS", "The unit has broken") if breaks else ("KILLED", "The unit is destroyed")
-    due = force_morale_due(table, Side.ACTING, request.standing, fate, why) if breaks or destroyed else []
+    destroyed = test is LeadershipTest.BROKEN_CHARGED and not passed
+    fall_back = _fall_back(table, unit, subject) if test is LeadershipTest.MORALE and not passed else None
+    pinned = not destroyed and is_pinned(table, unit.leadership, unit.shock, unpinned=unit.unpinned)
     return LeadershipOutcome(
         passed=passed,
-        needed=needed,
-        pinned=pinned or (test is LeadershipTest.PINNING and not passed),
+        needed=tested.needed,
+        pinned=pinned or grounded,
         broken=broken,
         rallied=passed and (test is LeadershipTest.RALLY or (test is LeadershipTest.BROKEN_CHARGED and not broken)),
         destroyed=destroyed,
         fall_back=fall_back,
-        not_applied=not_applied(table.ruleset, request.special_rules),
-        due=tuple(due),
+        not_applied=effects.not_applied(),
+        due=mob.due,
     )
+
+
+def with_force_morale(table: Table, outcome: LeadershipOutcome, unit: TestingUnit, side: Side) -> LeadershipOutcome:
+    """The outcome with the force morale roll that is due if the unit broke or was destroyed."""
+    if outcome.fall_back is None and not outcome.destroyed:
+        return outcome
+    fate, why = ("KILLED", "The unit is destroyed") if outcome.destroyed else ("BREAKS", "The unit has broken")
+    return outcome.model_copy(update={"due": tuple(force_morale_due(table, side, unit.standing, fate, why))})
 
 
 def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = False) -> bool:
@@ -144,26 +203,39 @@ def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = Fal
     return True
 
 
-def _take_test(request: LeadershipInput, effects: Effects, unit: Subject) -> Tested:
-    table = effects.table
-    if request.test in _PASSES and effects.first(_PASSES[request.test], unit, "the unit passes without a roll"):
-        return Tested(True, None)
-    roll = LeadershipRoll(effects, unit, table.ruleset.rule(_RULES[request.test]).name)
-    if request.test is LeadershipTest.RALLY and request.models and request.starting_models:
+def _shared_by_friends(table: Table, names: Iterable[str]) -> Iterator[str]:
+    for name in names:
+        rule = special_rule_named(table.ruleset, name)
+        if rule and rule.switches.get("reachesFriends"):
+            table.cite(rule, f"A friendly unit nearby has {rule.name}, which counts for this one too.")
+            yield name
+
+
+def _roll(effects: Effects, unit: TestingUnit, subject: Subject, test: LeadershipTest) -> Tested:
+    table, kind = effects.table, _KINDS[test]
+    roll = LeadershipRoll(effects, subject, table.ruleset.rule(kind.rule).name, kind.fact)
+    if test is LeadershipTest.RALLY and unit.models and unit.starting_models:
         rule = table.ruleset.rule("regroup-strength")
         percent = rule.number("percent")
-        if 100 * request.models < percent * request.starting_models:
-            weak = f"With {request.models} of {request.starting_models} models left, under {percent}%, the unit"
+        regardless = Permission.REGROUP_AT_ANY_STRENGTH, subject, "the unit tests to regroup however few are left"
+        if 100 * unit.models < percent * unit.starting_models and not effects.first(*regardless):
+            weak = f"With {unit.models} of {unit.starting_models} models left, under {percent}%, the unit"
             if not rule.switch("lowestRollRegroups"):
                 table.cite(rule, f"{weak} cannot regroup.", percent=percent)
                 return Tested(False, None)
             table.cite(rule, f"{weak} regroups only on the lowest roll.", percent=percent)
-            return roll.against(table.ruleset.rule("leadership-test").number("alwaysPasses"), remedy=request.remedy)
-    return roll.of(request.leadership, request.shock, request.modifier, request.remedy)
+            return roll.against(table.ruleset.rule("leadership-test").number("alwaysPasses"), remedy=unit.remedy)
+    modifier = unit.modifier
+    enemy = taking(Subject(subject.side.other, special_rules=unit.enemy_rules), kind.fact)
+    for offer in effects.offers(Value.ENEMY_LEADERSHIP, enemy):
+        amount = offer.modified(0)
+        effects.apply(offer, f"{amount:+} to the unit's Leadership", "MODIFIER", amount=amount)
+        modifier += amount
+    return roll.of(unit.leadership, unit.shock, modifier, unit.remedy)
 
 
 def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
-    rule = table.ruleset.rule(_RULES[test])
+    rule = table.ruleset.rule(_KINDS[test].rule)
     match test:
         case LeadershipTest.MORALE:
             broken, result = not passed, "holds its ground" if passed else "breaks"
@@ -185,11 +257,13 @@ def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
     return broken
 
 
-def _fall_back(request: LeadershipInput, table: Table) -> int:
+def _fall_back(table: Table, unit: TestingUnit, subject: Subject) -> int:
     rule = table.ruleset.rule("fall-back")
-    distance = table.roll(rule, rule.roll("distance"), "Fall back")
-    types = movement_types(table.ruleset, request.movement_types)
-    if request.shock or any(each.bonus_per_die or each.extra_dice for each in types):
+    kinds = (to_camel(fact.lower()) for fact, holds in subject.facts.items() if holds)
+    dice = next((rule.rolls[kind] for kind in kinds if kind in rule.rolls), rule.roll("distance"))
+    distance = table.roll(rule, dice, "Fall back")
+    types = movement_types(table.ruleset, unit.movement_types)
+    if unit.shock or any(each.bonus_per_die or each.extra_dice for each in types):
         read_out(table, "fall-back-bonus")
     fastest = max(types, key=lambda each: each.bonus_per_die, default=None)
     if fastest and fastest.bonus_per_die and "fall-back-bonus" in table.ruleset:

@@ -1,6 +1,5 @@
 """The 2D6 of a Leadership test, with its modifiers and second chances."""
 
-from dataclasses import dataclass
 from enum import auto
 from typing import Annotated, NamedTuple
 
@@ -9,7 +8,7 @@ from pydantic import Field
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
 from umpire.rulebook.stratagems import Stratagem
-from umpire.rulebook.vocabulary import Permission, Throw, Value
+from umpire.rulebook.vocabulary import Fact, Permission, Throw, Value
 from umpire.wire.model import Code
 
 Leadership = Annotated[int, Field(ge=1, le=10)]
@@ -26,13 +25,21 @@ class Remedy(Code):
 class Tested(NamedTuple):
     passed: bool
     needed: int | None
+    total: int | None = None
+    """What the dice that stood came to."""
 
 
-@dataclass(frozen=True)
+_KINDS_OF_TEST = (Fact.MORALE_TEST, Fact.PINNING_TEST, Fact.RALLY_TEST)
+
+
+def taking(unit: Subject, test: Fact | None) -> Subject:
+    """The unit as it takes one kind of test, or with None a test that is of none of the kinds."""
+    return unit.having({kind: kind is test for kind in _KINDS_OF_TEST})
+
+
 class LeadershipRoll:
-    effects: Effects
-    unit: Subject
-    purpose: str
+    def __init__(self, effects: Effects, unit: Subject, purpose: str, test: Fact | None = None) -> None:
+        self.effects, self.unit, self.purpose = effects, taking(unit, test), purpose
 
     def of(self, leadership: int, shock: int = 0, modifier: int = 0, remedy: Remedy | None = None) -> Tested:
         """Test a unit's Leadership, after all that modifies it."""
@@ -66,17 +73,18 @@ class LeadershipRoll:
         for offer in offered.values():
             self.effects.explain(offer.source, "is not needed" if passed else "was not used")
         if passed or not offered:
-            return Tested(passed, needed)
+            return Tested(passed, needed, total)
 
         best = next(iter(offered.values()))
         question = f"The test has failed. Use {best.source.name}?"
         remedy = self.effects.table.choose(best.record, "remedy", remedy, (*offered, Remedy.NONE), question, best.owner)
         if remedy not in offered:
-            return Tested(False, needed)
+            return Tested(False, needed, total)
         if remedy is Remedy.IGNORE_MODIFIERS:
-            return Tested(True, self._ignore_modifiers(offered[remedy], unhindered))
+            return Tested(True, self._ignore_modifiers(offered[remedy], unhindered), total)
         self.effects.apply(offered[remedy], "the failed test is rolled again")
-        return Tested(self._roll(needed, f"{self.purpose}, re-roll")[1], needed)
+        total, passed = self._roll(needed, f"{self.purpose}, re-roll")
+        return Tested(passed, needed, total)
 
     def _roll(self, needed: int, purpose: str) -> tuple[int, bool]:
         table = self.effects.table

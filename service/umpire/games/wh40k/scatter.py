@@ -10,10 +10,10 @@ from umpire.engine.choices import CHOICE
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
-from umpire.games.inputs import Characteristic, SpecialRules, WithChoices, WithStratagems, Zone
-from umpire.games.subject import Subject, not_applied
+from umpire.games.inputs import Characteristic, SpecialRules, WithChoices, WithStratagems, Zone, needs
+from umpire.games.subject import Subject
 from umpire.rulebook.rules import Rule
-from umpire.rulebook.vocabulary import Throw, Value
+from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Throw, Value
 from umpire.wire.model import Model
 
 CLOCK = 12
@@ -28,6 +28,8 @@ class ScatterInput(WithStratagems, WithChoices):
     """The firer's Ballistic Skill, which shortens the scatter. Give 0 where it does not count."""
     effective_range: bool = False
     """In Chain of Command 40k, true if the target is beyond the weapon's range."""
+    unseen: Annotated[bool, needs("barrage")] = False
+    """For a barrage, true if the firer cannot see the target."""
     special_rules: SpecialRules = ()
     """The special rules of the firer and the weapon."""
     zone: Zone = Zone.NEITHER
@@ -73,35 +75,44 @@ def roll_arrow(table: Table, purpose: str) -> int:
     return hour
 
 
-def scatter_from(table: Table, rule: Rule, purpose: str, *, less: int = 0, arrow: Arrow = roll_arrow) -> Scatter:
-    """Stay put on a Hit, or else move by the rule's `scatter` roll, less some inches."""
+def scatter_from(
+    table: Table, rule: Rule, purpose: str, *, less: int = 0, dice: str | None = None, arrow: Arrow = roll_arrow
+) -> Scatter:
+    """Stay put on a Hit, or else move by `dice` or the rule's `scatter` roll, less some inches."""
     if roll_hit(table, purpose):
         table.note(rule, "SCATTER", f"{purpose}: it lands where it was placed.", distance=0)
         return Scatter(hit=True, distance=0, direction=None)
-    rolled = table.roll(rule, rule.roll("scatter"), f"{purpose}, the distance")
+    rolled = table.roll(rule, dice or rule.roll("scatter"), f"{purpose}, the distance")
     distance = max(0, rolled - less)
     working = f"{rolled} {'less' if less > 0 else 'plus'} {abs(less)}, so " if less else ""
     table.note(rule, "SCATTER", f'{purpose}: {working}it moves {distance}".', rolled=rolled, distance=distance)
     return Scatter(hit=False, distance=distance, direction=arrow(table, purpose) if distance else None)
 
 
-def _land(request: ScatterInput, table: Table, arrow: Arrow) -> Scatter:
+def _land(request: ScatterInput, effects: Effects, arrow: Arrow) -> Scatter:
+    table = effects.table
     rule = table.ruleset.rule("blast-scatter")
-    firer = Subject(zone=request.zone, special_rules=request.special_rules)
-    with Effects(table, request, request.special_rules) as effects:
+    facts = {Fact.UNSEEN_TARGET: request.unseen}
+    firer = Subject(zone=request.zone, facts=facts, special_rules=request.special_rules)
+    if effects.first(Permission.LAND_WITHOUT_SCATTER, firer, "the blast lands where it was placed, with no roll"):
+        return Scatter(hit=True, distance=0, direction=None)
+    skill = 0
+    if not effects.first(Restriction.FULL_SCATTER, firer, "Ballistic Skill does not shorten the scatter"):
         skill = effects.modified(Value.BALLISTIC_SKILL, request.ballistic_skill, firer, "Ballistic Skill")
-        less = skill - _further(request, table)
-        landed = scatter_from(table, rule, "Blast", less=less, arrow=arrow)
-        for offer in effects.offers(Throw.SCATTER, firer)[:1]:
-            name = offer.record.name
-            if not landed.distance:
-                effects.explain(offer.source, "is not needed")
-            elif table.choose(offer.record, "reroll", request.reroll, (True, False), f"Scatter again, with {name}?"):
-                effects.first(Throw.SCATTER, firer, "the scatter is rolled again, and the second roll stands")
-                landed = scatter_from(table, rule, "Blast, re-roll", less=less, arrow=arrow)
-            else:
-                effects.explain(offer.source, "was declined")
-        return landed
+    guided = effects.first(Permission.SHORT_SCATTER, firer, "the blast scatters by fewer dice")
+    dice = guided.effect.roll if guided else None
+    less = skill - _further(request, table)
+    landed = scatter_from(table, rule, "Blast", less=less, dice=dice, arrow=arrow)
+    for offer in effects.offers(Throw.SCATTER, firer)[:1]:
+        name = offer.record.name
+        if not landed.distance:
+            effects.explain(offer.source, "is not needed")
+        elif table.choose(offer.record, "reroll", request.reroll, (True, False), f"Scatter again, with {name}?"):
+            effects.first(Throw.SCATTER, firer, "the scatter is rolled again, and the second roll stands")
+            landed = scatter_from(table, rule, "Blast, re-roll", less=less, dice=dice, arrow=arrow)
+        else:
+            effects.explain(offer.source, "was declined")
+    return landed
 
 
 def _further(request: ScatterInput, table: Table) -> int:
@@ -118,12 +129,22 @@ def _further(request: ScatterInput, table: Table) -> int:
 
 def _count(request: ScatterInput, table: Table) -> Counted:
     # Nothing depends on the arrow, so it need not multiply the ways to replay.
-    landed = _land(request, table, lambda _table, _purpose: CLOCK)
+    landed = _land(request, Effects(table, request, request.special_rules), lambda _table, _purpose: CLOCK)
     return vars(landed) | {"direction": Distribution.die(CLOCK) if landed.distance else None}
 
 
-@operation("scatter", offered_with="blast-scatter", reads=[Value.BALLISTIC_SKILL, Throw.SCATTER], count=_count)
+_READS = (
+    Value.BALLISTIC_SKILL,
+    Throw.SCATTER,
+    Permission.LAND_WITHOUT_SCATTER,
+    Permission.SHORT_SCATTER,
+    Restriction.FULL_SCATTER,
+)
+
+
+@operation("scatter", offered_with="blast-scatter", reads=_READS, count=_count)
 def scatter(request: ScatterInput, table: Table) -> ScatterOutcome:
     """Roll to see where a blast lands."""
-    landed = _land(request, table, roll_arrow)
-    return ScatterOutcome(**vars(landed), not_applied=not_applied(table.ruleset, request.special_rules))
+    with Effects(table, request, request.special_rules) as effects:
+        landed = _land(request, effects, roll_arrow)
+    return ScatterOutcome(**vars(landed), not_applied=effects.not_applied())
