@@ -1,4 +1,5 @@
 import json
+import secrets
 
 import pytest
 
@@ -117,3 +118,29 @@ def test_the_stream_tells_the_creator_of_the_join_and_ends_when_the_match_is_del
         assert next(messages) == ("state", None, ann.state())
         assert ann.delete("").status_code == 204
         assert list(messages) == []
+
+
+@pytest.mark.parametrize("state", [False, True])
+def test_a_client_that_has_heard_a_whole_match_is_told_to_stop(seats, state):
+    ann, bob = seats
+    ann.act("concede")
+    with bob.listening(state=state) as messages:
+        assert [name for name, _, _ in messages] == ["message", "state"][: 1 + state]
+    assert bob.get("live", params={"state": state}, headers={"last-event-id": "1"}).status_code == 204
+
+
+def test_the_last_state_has_an_id_so_that_it_is_not_asked_for_again(seats):
+    ann, bob = seats
+    ann.act("concede")
+    with bob.listening(state=True, after=1) as messages:
+        assert list(messages) == [("state", "1", bob.state())]
+
+
+def test_creating_and_joining_again_with_the_same_key_gives_the_same_seat(server_url):
+    with Seat(server_url, "", "none") as client:
+        client.headers["idempotency-key"] = secrets.token_hex(16)
+        created, again = (client.post(f"{server_url}/v1/matches", json=NEW) for _ in range(2))
+        assert (again.status_code, again.json()) == (201, created.json())
+        join, body = f"{server_url}{again.headers['location']}/join", {"invitation": again.json()["invitation"]}
+        joined, again = (client.post(join, json=body) for _ in range(2))
+        assert (again.status_code, again.json()) == (200, joined.json())
