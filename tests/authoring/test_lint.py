@@ -35,6 +35,10 @@ def with_effect(**effect):
     return {"stratagems": [STRATAGEM | {"effects": [effect]}]}
 
 
+def with_special_rule(**effect):
+    return {"rules": [RULE | {"special": True, "parameter": {"kind": "ROLL"}, "effects": [effect]}]}
+
+
 def with_condition(**condition):
     return {"stratagems": [STRATAGEM | {"conditions": [condition]}]}
 
@@ -77,7 +81,19 @@ MISTAKES = [
     (with_effect(type="MODIFY", value="AP"), "INCOMPLETE_EFFECT", FIRST_EFFECT, '"add"'),
     (with_effect(type="RESTRICT", restriction="LABOURED_MOVE"), "INCOMPLETE_EFFECT", FIRST_EFFECT, "dice"),
     (with_effect(type="REROLL", throw="TO_HIT", add=1), "MISPLACED_FIELD", f"{FIRST_EFFECT}/add", "out"),
-    (with_effect(**EFFECT, roll="D6"), "MISPLACED_FIELD", f"{FIRST_EFFECT}/roll", "out"),
+    (with_effect(type="REROLL", throw="TO_HIT", roll="D6"), "MISPLACED_FIELD", f"{FIRST_EFFECT}/roll", "out"),
+    (with_effect(**EFFECT, parameter="ADD"), "INCOMPLETE_EFFECT", f"{FIRST_EFFECT}/parameter", "ROLL or NUMBER"),
+    (with_special_rule(**EFFECT, parameter="FACE"), "MISPLACED_FIELD", "/rules/0/effects/0/parameter", "field"),
+    (with_condition(fact="PARAMETER"), "INCOMPLETE_EFFECT", FIRST_CONDITION, "ROLL or NUMBER"),
+    (with_condition(fact="PERCENT_OF_RANGE"), "INCOMPLETE_EFFECT", FIRST_CONDITION, '"atMost"'),
+    (with_effect(type="CANCEL", rule="dice"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
+    (with_effect(type="GRANT", rule="ambush"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
+    (
+        {"patches": [{"id": "bike", "effects": [{"type": "MODIFY", "value": "AP"}]}]},
+        "INCOMPLETE_EFFECT",
+        "/patches/0/effects/0",
+        '"add"',
+    ),
     (with_effect(type="GRANT", rule="dice"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
     (with_condition(fact="TURN"), "INCOMPLETE_EFFECT", FIRST_CONDITION, '"atMost"'),
     (with_condition(fact="TURN", atLeast=3, atMost=2), "INCOMPLETE_EFFECT", FIRST_CONDITION, "Swap"),
@@ -261,8 +277,30 @@ def test_a_warning_does_not_stop_a_ruleset_from_loading(tmp_path):
 
 
 def test_a_link_to_a_record_of_another_kind_says_what_that_is(tmp_path):
-    [problem] = problems(write(tmp_path, **with_effect(type="GRANT", rule="ambush")))
-    assert problem.detail == '"ambush" is a stratagem, and not a rule.'
+    [problem] = problems(write(tmp_path, **with_effect(**EFFECT, rulings=["ambush"])))
+    assert problem.detail == '"ambush" is a stratagem, and not a ruling.'
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "warned"),
+    [
+        ({"fact": "TROOPS"}, {"fact": "TROOPS", "holds": False}, True),
+        ({"fact": "TURN", "atMost": 2}, {"fact": "TURN", "atLeast": 3}, True),
+        ({"fact": "TURN", "atMost": 3, "holds": False}, {"fact": "TURN", "atMost": 2}, True),
+        ({"fact": "TURN", "atMost": 3}, {"fact": "TURN", "atLeast": 3}, False),
+        ({"fact": "TURN", "atMost": 3}, {"fact": "TURN", "atMost": 2, "holds": False}, False),
+        ({"fact": "IN_OWNERS_ZONE"}, {"fact": "IN_OWNERS_ZONE", "holds": False}, False),
+    ],
+)
+def test_opposite_conditions_that_an_old_base_would_both_assume_are_a_warning(tmp_path, first, second, warned):
+    effects = [{"type": "MODIFY", "value": "STRENGTH", "add": 1, "conditions": [each]} for each in (first, second)]
+    found = problems(write(tmp_path, stratagems=[STRATAGEM | {"phase": "SHOOTING", "effects": effects}]))
+    assert [(each.severity, each.code) for each in found] == [("WARNING", "UNSTATED_FACT")] * warned
+
+
+def test_an_effect_that_cannot_be_declined_is_a_warning(tmp_path):
+    [problem] = problems(write(tmp_path, **with_effect(type="REROLL", throw="TO_HIT", optional=True)))
+    assert (problem.severity, problem.pointer) == ("WARNING", f"{FIRST_EFFECT}/optional")
 
 
 def test_the_shipped_data_passes():

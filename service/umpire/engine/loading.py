@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from umpire.engine.checks.effects import unplayed_parts
 from umpire.engine.checks.examples import ExampleCheck
+from umpire.engine.checks.records import unplayed_parts
 from umpire.engine.game import Game
 from umpire.engine.referee import Referee
 from umpire.rulebook.faults import BadRulesets, Fault, errors, in_order

@@ -12,12 +12,10 @@ from umpire.games.wh40k.spelling import squeezed
 from umpire.rulebook.effects import Conferring
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import ParameterKind, Rule, RuleParameter
+from umpire.rulebook.ruleset import GENERAL_RULE as GENERAL_RULE
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 from umpire.wire.model import Code
-
-GENERAL_RULE = "special-rules"
-"""The record that says how special rules work together. A ruleset without it plays each by its bare name."""
 
 _NUMBER = re.compile(r"(?:(?:mastery )?level |mastery |ml ?)?(?<![\w.-])\+?(\d{1,3})(?![\w.])(\+?)\"?", re.I | re.A)
 _ONLY_FIGURES = re.compile(r"[^a-z]*\d[^a-z]*", re.I)

@@ -1,6 +1,7 @@
 """What a stratagem or a special rule does, as data."""
 
 from enum import auto
+from math import inf
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -88,6 +89,19 @@ class Condition(Model):
     """For HAS_RULE, CHOSEN and OPPONENT_USES, the special rules or stratagems of which one will do."""
     rulings: Annotated[tuple[Id, ...], LinkTo(Kind.RULING)] = ()
     """The rulings that a trail cites when this condition is not met."""
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return -inf if self.at_least is None else self.at_least, inf if self.at_most is None else self.at_most
+
+    def excludes(self, other: "Condition") -> bool:
+        """Whether the two cannot both hold."""
+        if (self.fact, self.of_enemy, self.any_of) != (other.fact, other.of_enemy, other.any_of):
+            return False
+        (low, high), (other_low, other_high) = (self.span, other.span) if self.holds else (other.span, self.span)
+        if self.holds == other.holds:
+            return self.holds and (high < other_low or other_high < low)
+        return other_low <= low and high <= other_high
 
 
 class Effect(Model):

@@ -17,6 +17,9 @@ R = TypeVar("R", bound=Record)
 D66 = "d66"
 """The ruling by which a D66 is two D6. Without it, that is a die of 66 sides."""
 
+GENERAL_RULE = "special-rules"
+"""The record that says how special rules work together. A ruleset without it plays each by its bare name."""
+
 _SEPARATORS = re.compile(r"[\s_/-]+")
 
 

@@ -1,121 +1,164 @@
-"""What fits the schema, but would never be played as its author meant."""
+"""Effects and conditions that nothing would read, or that would be read in another way than they were meant."""
 
 from collections.abc import Collection, Iterator
+from itertools import combinations
 
-from umpire.engine.referee import Referee
-from umpire.rulebook.effects import Condition, Effect, EffectType
+from umpire.engine.operation import AnyOperation
+from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
-from umpire.rulebook.files import Layer
-from umpire.rulebook.layering import Stack
-from umpire.rulebook.record import Record
-from umpire.rulebook.rules import Rule
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.rules import Chart, ParameterKind, Rule
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.stratagems import Stratagem
-from umpire.rulebook.vocabulary import Fact, Restriction
+from umpire.rulebook.vocabulary import COVERED_THROWS, NUMBERS, Fact, Restriction, Target, Throw, Value
 
-_ARITHMETIC = ("set", "multiply", "divide", "add")
-_COUNTED = {Fact.TURN, Fact.SHOTS, *(fact for fact in Fact if fact.endswith("_DISTANCE"))}
-_LISTED = {Fact.HAS_RULE, Fact.OPPONENT_USES}
+Holder = Conferring | Stratagem
+
+_ARITHMETIC = ("set", "multiply", "divide", "add", "roll")
+_TYPES_WITH = {
+    **dict.fromkeys(("multiply", "divide", "add", "limit"), (EffectType.MODIFY,)),
+    "set": (EffectType.MODIFY, EffectType.GRANT),
+    "roll": (EffectType.MODIFY, EffectType.CONVERT, EffectType.ALLOW, EffectType.RESTRICT),
+}
+_TYPES_FOR = {
+    ParameterUse.SET: _TYPES_WITH["set"],
+    ParameterUse.ADD: _TYPES_WITH["add"],
+    ParameterUse.FACE: (EffectType.TRIGGER,),
+    ParameterUse.HITS: (EffectType.ATTACK,),
+}
+_NEED_IDS = (Fact.HAS_RULE, Fact.OPPONENT_USES)
+_TAKE_IDS = (*_NEED_IDS, Fact.CHOSEN)
+_ALWAYS_KNOWN = (*_TAKE_IDS, Fact.IN_OWNERS_ZONE, Fact.IN_OPPONENTS_ZONE)
+_DAMAGE_TABLE = "vehicle-damage"
 
 
-def unplayed_parts(layer: Layer, users: list[Stack], referee: Referee) -> Iterator[Fault]:
-    """In a layer's own records. `users` are its ruleset and those built on it, any of which may play them."""
-    read = {each for stack in users for operation in referee.offered(stack.ruleset) for each in operation.reads}
-    known = {id for stack in users for id in stack.ruleset.lineage}
-    own = next(stack for stack in users if stack.layer is layer)
-    for id, entry in own.entries.items():
-        if not (record := entry.record) or not own.is_own(id):
-            continue
-        stated = entry.written if id in layer.entries else layer.changes[id].fields or {}
-        if "effects" in stated and isinstance(record, Rule | Stratagem) and not record.unplayed:
-            yield from _effects(record, entry.place, read, own.ruleset)
+class EffectCheck:
+    """Checks the effects of a ruleset's records against the operations that may play them."""
+
+    def __init__(self, ruleset: Ruleset, operations: Collection[AnyOperation]) -> None:
+        self._ruleset = ruleset
+        self._operations = [operation.name for operation in operations]
+        # Two lists of the vocabulary can have the same word, so each goes with its list.
+        self._read = {(type(word), word) for operation in operations for word in operation.reads}
+
+    def faults(self, record: Holder, stated: Collection[str], place: Place) -> Iterator[Fault]:
+        """In the fields that the ruleset itself has `stated`."""
         if "conditions" in stated and isinstance(record, Stratagem):
-            yield from _conditions(record.conditions, entry.place)
-        if layer.is_house:
-            yield from _unlisted_examples(record, entry.place, known)
-            yield from _shared_names(record, entry.place, own.ruleset) if {"name", "aliases"} & {*stated} else ()
+            yield from _conditions(record.conditions, record, place)
+        if "effects" not in stated or record.unplayed:
+            return
+        if record.effects and isinstance(record, Rule) and not record.special:
+            advice = 'Add "special": true, or make it a stratagem.'
+            yield Fault(place.below("/effects"), "UNREAD_EFFECT", "Only a special rule's effects are read.", advice)
+            return
+        for index, effect in enumerate(record.effects):
+            here = place.below(f"/effects/{index}")
+            yield from self._unread(effect, here)
+            yield from self._unknown_names(effect, here)
+            yield from _ill_fitting(effect, here)
+            yield from _parameter(effect, record, here)
+            yield from _conditions(effect.conditions, record, here)
+        if isinstance(record, Stratagem) and GENERAL_RULE not in self._ruleset:
+            yield from _both_assumed(record, place)
 
+    def _is_read(self, word: Target | EffectType | None) -> bool:
+        covered = COVERED_THROWS.get(word, ()) if isinstance(word, Throw) else ()
+        return any((type(each), each) in self._read for each in (word, *covered))
 
-def _effects(record: Rule | Stratagem, place: Place, read: Collection[str], ruleset: Ruleset) -> Iterator[Fault]:
-    if record.effects and isinstance(record, Rule) and not record.special:
-        advice = 'Add "special": true, or make it a stratagem.'
-        yield Fault(place.below("/effects"), "UNREAD_EFFECT", "Only a special rule's effects are read.", advice)
-        return
-    for index, effect in enumerate(record.effects):
-        here = place.below(f"/effects/{index}")
-        yield from _unread(effect, here, read, ruleset)
-        yield from _ill_fitting(effect, here)
-        yield from _conditions(effect.conditions, here)
-
-
-def _unread(effect: Effect, place: Place, read: Collection[str], ruleset: Ruleset) -> Iterator[Fault]:
-    if effect.rule:  # Any operation that reads a special rule also reads what grants it.
-        granted = ruleset.records.get(effect.rule)
-        if isinstance(granted, Rule) and not granted.special:
+    def _unread(self, effect: Effect, place: Place) -> Iterator[Fault]:
+        if effect.rule:  # Any operation that reads a special rule also reads what grants or cancels it.
+            named = self._ruleset.records.get(effect.rule)
             detail = f'"{effect.rule}" is not a special rule, so no unit can have it.'
-            yield Fault(place.below("/rule"), "UNREAD_EFFECT", detail, 'Name a rule that has "special": true.')
-    elif effect.type not in read and effect.target not in read:
-        detail = f"No operation of this ruleset reads {effect.target or effect.type}."
-        others = sorted(each for each in read if type(each) is type(effect.target))
-        advice = f"Those that are read: {', '.join(others)}. " if others else ""
-        yield Fault(
-            place, "UNREAD_EFFECT", detail, f'{advice}If the players apply it themselves, say so in "unplayed".'
-        )
+            if named and not (named.special if isinstance(named, Rule) else isinstance(named, Conferring)):
+                yield Fault(place.below("/rule"), "UNREAD_EFFECT", detail, 'Name a rule that has "special": true.')
+        elif not (self._is_read(effect.type) or self._is_read(effect.target)):
+            detail = f"No operation of this ruleset reads {effect.target or effect.type}."
+            others = sorted(word for kind, word in self._read if kind is type(effect.target))
+            advice = f"Those that are read: {', '.join(others)}. " if others else ""
+            yield Fault(
+                place, "UNREAD_EFFECT", detail, f'{advice}If the players apply it themselves, say so in "unplayed".'
+            )
+
+    def _unknown_names(self, effect: Effect, place: Place) -> Iterator[Fault]:
+        if effect.operation and effect.operation not in self._operations:
+            detail = f'This ruleset has no operation "{effect.operation}".'
+            advice = nearest(effect.operation, self._operations, "`umpire operations` lists them.")
+            yield Fault(place.below("/operation"), "DANGLING_REF", detail, advice)
+        table = self._ruleset.records.get(_DAMAGE_TABLE)
+        known = [row.result for row in table.rows] if isinstance(table, Chart) else []
+        named = {f"/results/{index}": code for index, code in enumerate(effect.results)} | {"/into": effect.into}
+        for at, code in named.items():
+            if code and code not in known:
+                advice = nearest(code, known, f"It has {', '.join(known) or 'none'}.")
+                yield Fault(place.below(at), "DANGLING_REF", f"The damage table has no result {code}.", advice)
 
 
 def _ill_fitting(effect: Effect, place: Place) -> Iterator[Fault]:
     given = effect.as_json(defaults=False)
-    laboured = effect.restriction is Restriction.LABOURED_MOVE
     if effect.type is EffectType.MODIFY and given.keys().isdisjoint(_ARITHMETIC):
-        detail = f"This leaves {effect.value} as it is."
-        yield Fault(
-            place, "INCOMPLETE_EFFECT", detail, 'Say how it changes, with "set", "multiply", "divide" or "add".'
-        )
-    if laboured and not effect.roll:
+        advice = 'Say how it changes, with "set", "multiply", "divide", "add" or "roll".'
+        yield Fault(place, "INCOMPLETE_EFFECT", f"This leaves {effect.value} as it is.", advice)
+    if effect.restriction is Restriction.LABOURED_MOVE and not effect.roll:
         detail = 'LABOURED_MOVE needs "roll".'
         yield Fault(place, "INCOMPLETE_EFFECT", detail, 'Give the dice that the unit moves by, as in "3D6kh1".')
-    if effect.roll and not laboured:
-        yield _misplaced(place, "roll", "LABOURED_MOVE")
-    if effect.type is not EffectType.MODIFY:
-        yield from (_misplaced(place, name, "MODIFY") for name in (*_ARITHMETIC, "limit") if name in given)
+    for name, types in _TYPES_WITH.items():
+        if name in given and effect.type not in types:
+            yield _misplaced(place, name, _either(types))
+    if effect.optional and effect.value is not Value.GAME_LENGTH_ROLL:
+        detail = '"optional" is read only for GAME_LENGTH_ROLL, so this effect always applies.'
+        advice = 'To let a request choose it, give it the condition {"fact": "CHOSEN"}.'
+        yield Fault(place.below("/optional"), "MISPLACED_FIELD", detail, advice, Severity.WARNING)
 
 
-def _conditions(conditions: tuple[Condition, ...], holder: Place) -> Iterator[Fault]:
+def _parameter(effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+    if effect.parameter and not _takes_a_number(record):
+        yield _needs_parameter(place.below("/parameter"))
+    elif effect.parameter and effect.type not in _TYPES_FOR[effect.parameter]:
+        detail = f"{effect.parameter} is for an effect of type {_either(_TYPES_FOR[effect.parameter])}."
+        yield Fault(place.below("/parameter"), "MISPLACED_FIELD", detail, "Name the field that the number goes in.")
+
+
+def _takes_a_number(record: Holder) -> bool:
+    return isinstance(record, Rule) and bool(record.parameter and record.parameter.kind is not ParameterKind.REMARK)
+
+
+def _needs_parameter(place: Place) -> Fault:
+    advice = 'Give a special rule a "parameter" of the kind ROLL or NUMBER, or take this out.'
+    return Fault(place, "INCOMPLETE_EFFECT", "This record is never sent with a number.", advice)
+
+
+def _conditions(conditions: tuple[Condition, ...], record: Holder, holder: Place) -> Iterator[Fault]:
     for index, condition in enumerate(conditions):
         place, fact = holder.below(f"/conditions/{index}"), condition.fact
         ends = [name for name in ("atLeast", "atMost") if name in condition.as_json(defaults=False)]
-        if fact not in _COUNTED:
+        low, high = condition.span
+        if fact not in NUMBERS:
             yield from (_misplaced(place, name, "a fact that is a number") for name in ends)
         elif not ends:
             yield Fault(place, "INCOMPLETE_EFFECT", f"{fact} is a number.", 'Give "atLeast", "atMost" or both.')
-        elif (
-            condition.at_least is not None and condition.at_most is not None and condition.at_least > condition.at_most
-        ):
+        elif low > high:
             yield Fault(place, "INCOMPLETE_EFFECT", 'Its "atLeast" is above its "atMost".', "Swap the two.")
-        if fact in _LISTED and not condition.any_of:
+        if fact in _NEED_IDS and not condition.any_of:
             yield Fault(place, "INCOMPLETE_EFFECT", f'{fact} needs "anyOf".', "List the ids of which one will do.")
-        elif condition.any_of and fact not in _LISTED:
-            yield _misplaced(place, "anyOf", "HAS_RULE or OPPONENT_USES")
+        elif condition.any_of and fact not in _TAKE_IDS:
+            yield _misplaced(place, "anyOf", _either(_TAKE_IDS))
+        if fact is Fact.PARAMETER and not _takes_a_number(record):
+            yield _needs_parameter(place)
+
+
+def _both_assumed(stratagem: Stratagem, place: Place) -> Iterator[Fault]:
+    """Without the general rule, each condition on a fact that a request does not state is taken to hold."""
+    for (_, first), (index, second) in combinations(enumerate(stratagem.effects), 2):
+        pairs = ((one, other) for one in first.conditions for other in second.conditions if one.excludes(other))
+        fact = next((one.fact for one, _ in pairs if one.fact not in _ALWAYS_KNOWN), None)
+        if fact and first.target == second.target and not stratagem.choose_one:
+            detail = f"Where a request does not state {fact}, this effect applies as well as its opposite."
+            advice = "Extend the newest version of the game, in which only the first of the two does."
+            yield Fault(place.below(f"/effects/{index}"), "UNSTATED_FACT", detail, advice, Severity.WARNING)
 
 
 def _misplaced(place: Place, name: str, owner: str) -> Fault:
     return Fault(place.below(f"/{name}"), "MISPLACED_FIELD", f'"{name}" is read only for {owner}.', "Take it out.")
 
 
-def _shared_names(record: Record, place: Place, ruleset: Ruleset) -> Iterator[Fault]:
-    """A request may give a record by its name, which then has to lead to just one."""
-    names = {"/name": record.name} | {f"/aliases/{index}": alias for index, alias in enumerate(record.aliases)}
-    for at, name in names.items():
-        for other in ruleset.namesakes(name):
-            if other.id != record.id and other.kind is record.kind:
-                detail = f'A request that says "{name}" could also mean {other.ref}.'
-                advice = f'Choose another name or, to replace that record, use its id, "{other.id}".'
-                yield Fault(place.below(at), "DUPLICATE_NAME", detail, advice, Severity.WARNING)
-
-
-def _unlisted_examples(record: Record, place: Place, known: set[str]) -> Iterator[Fault]:
-    for index, example in enumerate(record.examples):
-        if example.ruleset and example.ruleset not in known:
-            detail = f'"{example.ruleset}" is neither a base of this ruleset nor built on it, so this is not played.'
-            advice = nearest(example.ruleset, known, 'Take "ruleset" out.')
-            yield Fault(place.below(f"/examples/{index}/ruleset"), "IDLE_EXAMPLE", detail, advice, Severity.WARNING)
+def _either(words: Collection[str]) -> str:
+    return " or ".join(words)

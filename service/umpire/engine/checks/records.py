@@ -1,0 +1,48 @@
+"""What fits the schema, but would never be played as its author meant."""
+
+from collections.abc import Iterator
+
+from umpire.engine.checks.effects import EffectCheck
+from umpire.engine.referee import Referee
+from umpire.rulebook.effects import Conferring
+from umpire.rulebook.faults import Fault, Place, Severity, nearest
+from umpire.rulebook.files import Layer
+from umpire.rulebook.layering import Stack
+from umpire.rulebook.record import Record
+from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.stratagems import Stratagem
+
+
+def unplayed_parts(layer: Layer, users: list[Stack], referee: Referee) -> Iterator[Fault]:
+    """In a layer's own records. `users` are its ruleset and those built on it, any of which may play them."""
+    known = {id for stack in users for id in stack.ruleset.lineage}
+    own = next(stack for stack in users if stack.layer is layer)
+    effects = EffectCheck(own.ruleset, {each for stack in users for each in referee.offered(stack.ruleset)})
+    for id, entry in own.entries.items():
+        if not (record := entry.record) or not own.is_own(id):
+            continue
+        stated = entry.written if id in layer.entries else layer.changes[id].fields or {}
+        if isinstance(record, Conferring | Stratagem):
+            yield from effects.faults(record, stated, entry.place)
+        if layer.is_house:
+            yield from _unlisted_examples(record, entry.place, known)
+            yield from _shared_names(record, entry.place, own.ruleset) if {"name", "aliases"} & {*stated} else ()
+
+
+def _shared_names(record: Record, place: Place, ruleset: Ruleset) -> Iterator[Fault]:
+    """A request may give a record by its name, which then has to lead to just one."""
+    names = {"/name": record.name} | {f"/aliases/{index}": alias for index, alias in enumerate(record.aliases)}
+    for at, name in names.items():
+        for other in ruleset.namesakes(name):
+            if other.id != record.id and other.kind is record.kind:
+                detail = f'A request that says "{name}" could also mean {other.ref}.'
+                advice = f'Choose another name or, to replace that record, use its id, "{other.id}".'
+                yield Fault(place.below(at), "DUPLICATE_NAME", detail, advice, Severity.WARNING)
+
+
+def _unlisted_examples(record: Record, place: Place, known: set[str]) -> Iterator[Fault]:
+    for index, example in enumerate(record.examples):
+        if example.ruleset and example.ruleset not in known:
+            detail = f'"{example.ruleset}" is neither a base of this ruleset nor built on it, so this is not played.'
+            advice = nearest(example.ruleset, known, 'Take "ruleset" out.')
+            yield Fault(place.below(f"/examples/{index}/ruleset"), "IDLE_EXAMPLE", detail, advice, Severity.WARNING)
