@@ -1,6 +1,8 @@
+from fractions import Fraction
+
 import pytest
 
-from tests.rosters.writing import army, gun, load, model, pick, squad, warrior, weapon
+from tests.rosters.writing import army, as_xml, gun, hull, load, model, pick, roster, squad, warrior, weapon
 from tests.support import COC, MAYHEM, ROOT, odds, outcome, resolve
 
 EXAMPLE = (ROOT / "examples/rosters/dune-patrol.ros").read_bytes()
@@ -82,3 +84,70 @@ def test_a_fifth_edition_power_fist_is_known_by_its_name():
 def test_models_with_no_stat_line_borrow_one():
     target = ready(pick("Shieldman", marked="model", number=9), model("Elder", categories=["Character"])).target
     assert (target.models, target.toughness) == (10, 3)
+
+
+@pytest.mark.parametrize(("ruleset", "skill"), [(MAYHEM, 3), (f"{MAYHEM}@1.0.0", 0)])
+def test_a_borrowed_stat_line_has_its_weapon_skill_but_where_stored_matches_lacked_it(ruleset, skill):
+    shields = pick("Shieldman", marked="model", number=9)
+    assert ready_in(ruleset, shields, model("Elder")).combatant.groups[0].weapon_skill == skill
+
+
+def ready_in(ruleset, *parts, **details):
+    return load(as_xml(roster(squad(*parts, **details))), ruleset).units[0].ready
+
+
+FIST = weapon("Gauntlet", "-|x2|2|Melee, Unwieldy")
+
+
+@pytest.mark.parametrize(
+    ("wielded", "unit_type", "sent"),
+    [
+        (FIST, "Infantry", (3, ("Power Fist",))),
+        (FIST, "Monstrous Creature", (6, ("Power Weapon",))),
+        (weapon("Sabre", "-|User|3|Melee, Rending"), "Infantry", (3, ("Power Weapon", "Rending"))),
+        (weapon("Axe", "-|+1|2|Melee, Unwieldy"), "Infantry", (4, ("Power Weapon", "Unwieldy"))),
+        (weapon("Power Maul", "-|+2|4|Melee"), "Infantry", (5, ("Power Weapon",))),
+        (weapon("Cleaver", "-|+1|4|Melee"), "Infantry", (4, ())),
+    ],
+)
+def test_a_later_editions_weapon_has_its_fifth_edition_meaning(wielded, unit_type, sent):
+    struck = ready_in(MAYHEM, model("Warden", wielded, unit_type=unit_type)).combatant.groups[0].weapon
+    assert (struck.strength, struck.special_rules, struck.ap) == (*sent, None)
+
+
+@pytest.mark.parametrize("ruleset", [MAYHEM, COC])
+def test_a_fist_strikes_last_at_double_strength_and_allows_no_save(ruleset):
+    attacker = ready_in(ruleset, model("Warden", FIST)).combatant.as_json()
+    victim = {"weaponSkill": 3, "strength": 3, "toughness": 4, "initiative": 2, "save": 2}
+    chances = odds("close-combat", ruleset, {"attacker": attacker, "defender": {"groups": [victim]}})
+    # He lives through a blow that hits on 4+, wounds on 4+ and is saved on 5+. Then he hits on 4+ and wounds on 2+.
+    assert chances["defenderCasualties"][1] == Fraction(5, 6) * Fraction(1, 2) * Fraction(5, 6)
+
+
+def test_a_weapon_that_ignores_armour_is_chosen_though_it_has_no_ap():
+    blades = weapon("Cleaver", "-|+1|-|Melee"), pick("Power Weapon", points=15)
+    assert ready_in(MAYHEM, model("Warden", *blades)).combatant.groups[0].weapon.name == "Power Weapon"
+
+
+def test_strength_is_not_doubled_twice():
+    struck = ready(model("Warden", weapon("Gauntlet", "-|x2|2|Melee, Power Fist"))).combatant.groups[0].weapon
+    assert struck.strength == 3
+
+
+def test_one_models_rules_go_with_him_alone():
+    hero = model("Hero", weapon("Carbine"), unit_type="Infantry (Character)", rules=["Relentless"])
+    unit = ready(model("Warden", weapon("Carbine", number=4), number=4), hero)
+    assert [(each.count, each.bearer_rules) for each in unit.weapons] == [(4, ()), (1, ("Relentless",))]
+    assert (unit.target.special_rules, unit.target.leader.special_rules) == ((), ("Relentless",))
+    assert [group.special_rules for group in unit.combatant.groups] == [(), ("Relentless",)]
+
+
+def test_a_monster_among_its_guards_is_still_one():
+    groups = ready(model("Guard", number=2), model("Tyrant", unit_type="Monstrous Creature")).combatant.groups
+    assert [group.special_rules for group in groups] == [(), ("Monstrous Creature",)]
+
+
+def test_what_some_rules_turn_on_is_filled_in():
+    wardens, tank = UNITS["warden-squad"]["ready"], ready(hull("Tank"), slot="Heavy Support").target
+    assert [wardens["firer"][name] for name in ("models", "save", "leadership")] == [10, 5, 8]
+    assert (wardens["target"]["initiative"], tank.armour, tank.side_armour) == (3, 12, 11)

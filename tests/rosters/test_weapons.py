@@ -19,7 +19,7 @@ def counts(*parts):
         ("Template|4|5|Assult 1", ("Assault 1, Template", 8, 4, 5, "assault")),
         ('12" - 60"|5|-|Heavy1', ('Heavy 1, Minimum Range 12"', 60, 5, None, "heavy")),
         ("Infinite|D|1|Primary Weapon 2", ("Primary Weapon 2, Destroyer", 10_000, 10, 1, "primary-weapon")),
-        ("36|X|D6|Heavy 1, Sniper", ("Heavy 1, Sniper, Strength X, AP D6", 36, None, None, "heavy")),
+        ("36|X|D6|Heavy 1, Sniper", ("Heavy 1, Sniper, AP D6", 36, None, None, "heavy")),
         ("12|User +1|-|Assault 2", ("Assault 2", 12, 4, None, "assault")),
     ],
 )

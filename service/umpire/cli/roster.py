@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,8 @@ from umpire.facade import load_referee
 from umpire.games.wh40k.army import Army, ArmyUnit, Role
 from umpire.rosters.importing import MAX_UPLOAD, import_roster
 from umpire.wire.documents import JsonObject
+
+_RULE_LISTS = {"played": "played", "reminders": "reminder", "unknown": "unknown"}
 
 
 def roster(
@@ -40,6 +43,7 @@ def roster(
         if referee.operation("convert-army").offered_by(rules):
             stated = {name: value for name, value in body["input"].items() if name in ("army", "corrections")}
             show_sheet(referee.resolve("convert-army", body | {"input": stated})["outcome"], names)
+        _show_rules(army, check["outcome"].get("rules", ()), names)
         _show_check(check)
     raise typer.Exit(0 if check["outcome"]["legal"] else 1)
 
@@ -57,6 +61,18 @@ def _show_army(army: Army, names: dict[str, str]) -> None:
 
 def _role(unit: ArmyUnit) -> str:
     return unit.role.printed + " (no slot)" * bool(unit.parent_id and unit.role is not Role.DEDICATED_TRANSPORT)
+
+
+def _show_rules(army: Army, coverage: Sequence[JsonObject], names: dict[str, str]) -> None:
+    rows = []
+    for unit, rules in zip(army.units, coverage, strict=False):
+        lists = [(label, rules[key]) for key, label in _RULE_LISTS.items()] + [("other wargear", unit.other_wargear)]
+        listed = [(label, ", ".join(found)) for label, found in lists if found]
+        rows += ((names[unit.id] * (not place), *row) for place, row in enumerate(listed))
+    if rows:
+        say_table(("Unit", "Status", "Rules"), rows, "Special rules")
+        say("Dice and odds apply only the rules that are played. The others are for you to apply.", "dim")
+        say()
 
 
 def _show_check(check: JsonObject) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
 
-from umpire.games.subject import special_rule_named
-from umpire.games.wh40k.army_profiles import MAX_NAMES
+from umpire.games.rule_reading import special_rule_named
+from umpire.games.wh40k.army_profiles import MAX_NAMES, is_grenade
 from umpire.games.wh40k.profiles import rule_key, rule_parameter
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rosters.descriptions import described, has_condition, is_one_option, rules_named_in
@@ -17,7 +17,7 @@ from umpire.rosters.stat_lines import is_only_a_type
 from umpire.rosters.text_weapons import is_text_weapon
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
-from umpire.rosters.weapons import is_a_weapon
+from umpire.rosters.weapons import is_a_weapon, is_weapon
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 
@@ -108,8 +108,9 @@ class _Reader:
     def read(self, selections: Iterable[Selection]) -> _Found:
         found = _Found()
         for selection in selections:
+            # A weapon's rules are left to it, but grenades do something for their bearers.
+            found.own += self._grenades(selection)
             if is_a_weapon(selection):
-                # A weapon's rules are left to it, but grenades do something for their bearers.
                 found.own += (name for name in printed_rules(selection.rules) if "grenades" in name.lower())
                 continue
             names = list(selection.rules)
@@ -124,6 +125,16 @@ class _Reader:
                 names.append(selection.name)
             found.own += map(self._without_the_units_name, printed_rules(filter(None, names)))
         return found
+
+    def _grenades(self, selection: Selection) -> Iterator[str]:
+        """Those that it has the profile of, such as "Krak Grenade (Assault)", under their rules' names."""
+        for profile in filter(is_weapon, selection.profiles):
+            if (
+                is_grenade(profile.name)
+                and (rule := special_rule_named(self.ruleset, profile.name))
+                and not rule.weapon
+            ):
+                yield rule.name
 
     def _knows(self, name: str) -> bool:
         return special_rule_named(self.ruleset, name) is not None

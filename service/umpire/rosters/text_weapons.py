@@ -2,7 +2,7 @@
 
 import re
 
-from umpire.games.subject import special_rule_named
+from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon
 from umpire.rosters.descriptions import rules_named_in
 from umpire.rosters.tree import Profile

@@ -128,9 +128,9 @@ def _weapons_of(
     if is_a_weapon(selection):
         # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
         rules = _rules_beside(selection, profiles[0]) if len(profiles) == 1 else _rules_in(selection.name)
-        weapons = [[mode for profile in profiles for mode in read_weapon(profile, rules, strength, warnings)]]
+        weapons = [[mode for profile in profiles for mode in read_weapon(profile, rules, strength, ruleset, warnings)]]
     else:
-        weapons = [read_weapon(profile, _rules_in(profile.name), strength, warnings) for profile in profiles]
+        weapons = [read_weapon(profile, _rules_in(profile.name), strength, ruleset, warnings) for profile in profiles]
         weapons += ([read_text_weapon(one, ruleset, warnings)] for one in described(selection) if is_text_weapon(one))
         if not weapons and selection.marked == "upgrade" and not selection.children and not stat_profiles(selection):
             weapons = [[*weapon_by_name(selection.name, ruleset, warnings)]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from umpire.games.wh40k.army_profiles import MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon
+from umpire.games.wh40k.carried_rules import wounds_by_rule
 from umpire.games.wh40k.characteristics import (
     MAX_RANGE,
     Ap,
@@ -24,6 +25,7 @@ from umpire.games.wh40k.spelling import MAX_TEXT
 from umpire.rosters.stat_lines import stat_profiles
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
+from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted, shortened
 
 T = TypeVar("T")
@@ -65,7 +67,9 @@ class _Mode:
     ap: Ap | None
 
 
-def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | None, warnings: Warnings) -> list[Weapon]:
+def read_weapon(
+    profile: Profile, rules: Sequence[str], user_strength: int | None, ruleset: Ruleset, warnings: Warnings
+) -> list[Weapon]:
     """`rules` are those that the roster gives the weapon outside its profile."""
     name, values = profile.name or "Weapon", profile.values
     if not any(values.values()):
@@ -100,6 +104,9 @@ def read_weapon(profile: Profile, rules: Sequence[str], user_strength: int | Non
         if mode.strength and (value := mode.strength.value or 0) > _TOP_STRENGTH:
             warnings.assumed("strength", str(value), f"{title} has Strength {value}, which counts as {_TOP_STRENGTH}.")
             mode = replace(mode, strength=replace(mode.strength, value=_TOP_STRENGTH))
+        if mode.strength and mode.strength.kind is StrengthKind.SPECIAL:
+            explained = wounds_by_rule(ruleset, (*(kind.special_rules if kind else ()), *rules))
+            mode = replace(mode, strength=None) if explained else mode
         category = kind and kind.category
         if category == "melee" or (mode.range and mode.range.kind is RangeKind.MELEE and (count > 1 or not category)):
             weapons.append(_melee(mode, rules))

@@ -10,8 +10,11 @@ from umpire.engine.table import Table
 from umpire.games.armies.chart import SlotCount, check_chart
 from umpire.games.armies.corrections import WithArmy
 from umpire.games.armies.findings import Finding, FindingCode, Report, Severity, Unchecked
+from umpire.games.inputs import OMIT_UNSET
 from umpire.games.mayhem.budget import allowance
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.army import MAX_UNITS, ArmyUnit, Formation, Role, check_formations
+from umpire.games.wh40k.carried_rules import RuleCoverage, rule_coverage
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.wire.model import Model, Points
 
@@ -55,6 +58,8 @@ class CheckArmyOutcome(Model):
     """Every error, warning and note."""
     not_checked: tuple[Unchecked, ...]
     """What the check leaves open. Each has a step in the trail."""
+    rules: Annotated[tuple[RuleCoverage, ...], OMIT_UNSET] = ()
+    """For each unit, which special rules are played, reminders or unknown. The 1.0.0 rulesets leave it out."""
 
 
 @operation("check-army", offered_with=("army-selection", "force-selection"), rolls=False)
@@ -87,6 +92,7 @@ def check_army(request: CheckArmyInput, table: Table) -> CheckArmyOutcome:
         pool=left,
         findings=tuple(report.findings),
         not_checked=tuple(report.not_checked),
+        rules=tuple(rule_coverage(unit, ruleset) for unit in units if GENERAL_RULE in ruleset),
     )
 
 

@@ -116,9 +116,9 @@ class StatLine(Model):
         return any((self.toughness, self.front, self.weapon_skill, self.ballistic_skill))
 
 
-def is_grenade(weapon: ArmyWeapon | ArmyMeleeWeapon) -> bool:
-    return bool(_GRENADE.search(weapon.name))
+def is_grenade(name: str) -> bool:
+    return bool(_GRENADE.search(name))
 
 
 def is_main_gun(weapon: ArmyWeapon | ArmyMeleeWeapon) -> bool:
-    return isinstance(weapon, ArmyWeapon) and weapon.category != "pistol" and not is_grenade(weapon)
+    return isinstance(weapon, ArmyWeapon) and weapon.category != "pistol" and not is_grenade(weapon.name)

@@ -1,0 +1,73 @@
+"""The special rules that an army's unit carries, and what a ruleset makes of them."""
+
+from collections.abc import Iterable
+
+from umpire.engine.documents import Side
+from umpire.games.held_rules import Offer, held_rules
+from umpire.games.rule_reading import Coverage, coverage, read_rule
+from umpire.games.wh40k.army import ArmyUnit
+from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon
+from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
+from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.vocabulary import Permission, Throw, Value
+from umpire.wire.model import Model
+
+_WAYS_TO_WOUND = (Value.WOUNDS_ON, Permission.WOUND_ON_ARMOUR_SAVE, Throw.INSTEAD_OF_WOUNDING)
+
+
+class RuleCoverage(Model):
+    """What Umpire does with each special rule of a unit, its models and its weapons. Names are as printed."""
+
+    unit_id: str
+    """The unit's id in the army."""
+    played: tuple[str, ...]
+    """The rules that Umpire applies."""
+    reminders: tuple[str, ...]
+    """Those that it knows, but that only the players can apply at the table."""
+    unknown: tuple[str, ...]
+    """Those that it does not know, or whose number makes no sense. Its dice and odds leave them out."""
+
+
+def rule_coverage(unit: ArmyUnit, ruleset: Ruleset) -> RuleCoverage:
+    found: dict[Coverage, list[str]] = {kind: [] for kind in Coverage}
+    for name in carried_rules(unit):
+        reading = read_rule(ruleset, name)
+        found[Coverage.UNKNOWN if reading.fault else coverage(reading.record)].append(name)
+    return RuleCoverage(
+        unit_id=unit.id,
+        played=tuple(found[Coverage.PLAYED]),
+        reminders=tuple(found[Coverage.REMINDER]),
+        unknown=tuple(found[Coverage.UNKNOWN]),
+    )
+
+
+def carried_rules(unit: ArmyUnit) -> tuple[str, ...]:
+    """Each name once: the unit's own, then its models', then its weapons'."""
+    weapons: tuple[ArmyWeapon | ArmyMeleeWeapon, ...] = (*unit.weapons, *unit.melee_weapons)
+    lists = (unit.special_rules, *(line.special_rules for line in unit.stat_lines), *map(rules_of, weapons))
+    return tuple(dict.fromkeys(name for names in lists for name in names))
+
+
+def rules_of(weapon: ArmyWeapon | ArmyMeleeWeapon) -> tuple[str, ...]:
+    if isinstance(weapon, ArmyMeleeWeapon):
+        return weapon.special_rules
+    try:
+        return read_weapon_type(weapon.type).special_rules
+    except ProfileError:
+        return ()
+
+
+def playable(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
+    """Without those that an operation would refuse, such as `Poisoned (9+)`."""
+    return tuple(name for name in names if not read_rule(ruleset, name).fault)
+
+
+def weapon_effects(ruleset: Ruleset, names: tuple[str, ...]) -> list[Offer]:
+    """What a weapon's rules do for it whatever it is used against."""
+    offers = held_rules(ruleset, Side.ACTING, (), names).offers
+    return [offer for offer in offers if offer.held and offer.held.certain]
+
+
+def wounds_by_rule(ruleset: Ruleset, names: tuple[str, ...]) -> bool:
+    """Whether a weapon with these rules needs no Strength, as one that is Poisoned does not."""
+    return any(offer.effect.target is way for offer in weapon_effects(ruleset, names) for way in _WAYS_TO_WOUND)

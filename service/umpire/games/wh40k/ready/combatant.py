@@ -1,0 +1,52 @@
+"""A unit as one side of `close-combat`."""
+
+from collections import Counter
+
+from umpire.games.wh40k.army_profiles import StatLine
+from umpire.games.wh40k.combat.inputs import Combatant, Fighters, Hull
+from umpire.games.wh40k.ready.melee_weapons import armament
+from umpire.games.wh40k.ready.unit import MOST_GROUPS, TOP, FieldedUnit, armour
+from umpire.games.wh40k.unit_types import UnitType
+
+
+def combatant(fielded: FieldedUnit) -> Combatant | None:
+    if fielded.hull:
+        return _vehicle(fielded, fielded.hull)
+    kinds: Counter[Fighters] = Counter()
+    for line in fielded.living:
+        kinds[_fighters(fielded, line).model_copy(update=fielded.resilience(line))] += line.count
+    groups = tuple(kind.model_copy(update={"models": count}) for kind, count in kinds.items())
+    return Combatant(**fielded.fighting(), groups=groups) if 0 < len(groups) <= MOST_GROUPS else None
+
+
+def _vehicle(fielded: FieldedUnit, hull: StatLine) -> Combatant:
+    unit = fielded.unit
+    walks = UnitType.WALKER in hull.unit_types and bool(hull.weapon_skill)
+    has_rider = fielded.in_full and unit.is_a(UnitType.CHARIOT)
+    fighters = [hull] if walks else fielded.living[-1:] if has_rider else []
+    vehicle = Hull(
+        armour=armour(hull.front if walks else hull.rear or hull.front),
+        walker=walks,
+        hull_points=hull.hull_points or None,
+        open_topped=unit.is_a(UnitType.OPEN_TOPPED),
+        flyer=fielded.zooms,
+        **fielded.if_in_full(rear_armour=armour(hull.rear) if walks and hull.rear else None),
+    )
+    return Combatant(**fielded.fighting(), vehicle=vehicle, groups=tuple(_fighters(fielded, each) for each in fighters))
+
+
+def _fighters(fielded: FieldedUnit, line: StatLine) -> Fighters:
+    """One such model."""
+    weapon, two_weapons = armament(fielded, line)
+    return Fighters(
+        name=line.name,
+        weapon_skill=min(line.weapon_skill or 0, TOP),
+        strength=min(line.strength or 0, TOP),
+        initiative=min(line.initiative or 1, TOP),
+        attacks=min(line.attacks or 0, 20),
+        invulnerable_save=line.invulnerable_save,
+        two_weapons=two_weapons,
+        weapon=weapon,
+        independent_character=fielded.is_independent(line),
+        special_rules=fielded.own_rules(line),
+    )

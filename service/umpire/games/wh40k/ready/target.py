@@ -1,0 +1,48 @@
+"""A unit as the target of `shooting`."""
+
+from umpire.games.wh40k.army_profiles import StatLine
+from umpire.games.wh40k.harm.targets import ModelGroup, TargetLeader, TargetUnit
+from umpire.games.wh40k.ready.unit import MOST_GROUPS, TOP, FieldedUnit, armour, commonest
+from umpire.games.wh40k.unit_types import UnitType
+
+
+def target(fielded: FieldedUnit) -> TargetUnit | None:
+    if fielded.hull:
+        return _vehicle(fielded, fielded.hull)
+    if not (living := fielded.living):
+        return None
+    initiative = min(commonest((line.initiative, line.count) for line in living), TOP) or None
+    shared = fielded.fighting() | fielded.if_in_full(initiative=initiative)
+    leader = None
+    if len(living) > 1 and living[-1].leader and living[-1].count == 1:
+        *living, his = living
+        independent = fielded.if_in_full(independent_character=fielded.is_independent(his))
+        leader = TargetLeader(**fielded.resilience(his), special_rules=fielded.own_rules(his), **independent)
+    kinds: dict[ModelGroup, list[StatLine]] = {}
+    for line in living:
+        kinds.setdefault(ModelGroup(**fielded.resilience(line), special_rules=fielded.own_rules(line)), []).append(line)
+    groups = [
+        kind.model_copy(update={"name": alike[0].name, "models": sum(line.count for line in alike)})
+        for kind, alike in kinds.items()
+    ]
+    if len(groups) > 1 or groups[0].special_rules:
+        return TargetUnit(**shared, groups=tuple(groups), leader=leader) if len(groups) <= MOST_GROUPS else None
+    models = groups[0].models + bool(leader)
+    return TargetUnit(**shared, **fielded.resilience(living[0]), models=models, leader=leader)
+
+
+def _vehicle(fielded: FieldedUnit, hull: StatLine) -> TargetUnit:
+    unit = fielded.unit
+    return TargetUnit(
+        name=unit.name,
+        special_rules=fielded.rules,
+        armour=armour(hull.front),
+        invulnerable_save=hull.invulnerable_save,
+        hull_points=hull.hull_points or None,
+        open_topped=unit.is_a(UnitType.OPEN_TOPPED),
+        building=unit.is_a(UnitType.BUILDING),
+        flyer=fielded.zooms,
+        **fielded.if_in_full(
+            side_armour=armour(hull.side or hull.front), initiative=min(hull.initiative or 0, TOP) or None
+        ),
+    )

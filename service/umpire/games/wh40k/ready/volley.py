@@ -1,0 +1,83 @@
+"""A unit as the firer of `shooting`, with its usual volley."""
+
+from collections import Counter
+from dataclasses import replace
+
+from umpire.games.wh40k.army_profiles import ArmyWeapon, is_main_gun
+from umpire.games.wh40k.carried_rules import playable, wounds_by_rule
+from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
+from umpire.games.wh40k.ready.unit import TOP, FieldedUnit, commonest
+from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
+from umpire.games.wh40k.weapon_fire import Gun
+
+_MOST_WEAPONS = 40
+
+
+def firer(fielded: FieldedUnit) -> Firer | None:
+    unit, usual = fielded.unit, fielded.hull or fielded.lines[0]
+    if not (skill := _skill(fielded)):
+        return None
+    return Firer(
+        ballistic_skill=skill,
+        vehicle=unit.vehicle,
+        flyer=fielded.zooms,
+        movement_types=unit.movement_types,
+        special_rules=fielded.rules,
+        **fielded.if_in_full(
+            models=unit.models or None,
+            save=usual.save,
+            invulnerable_save=usual.invulnerable_save,
+            leadership=unit.leadership,
+        ),
+    )
+
+
+def _skill(fielded: FieldedUnit) -> int:
+    return min(commonest((line.ballistic_skill, line.count) for line in fielded.lines), TOP)
+
+
+def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
+    """Each gun in its first mode, and the pistols of those who have no gun."""
+    usable = [weapon for weapon in fielded.unit.weapons if _fires_every_turn(fielded, weapon)]
+    spare = fielded.spare_modes([weapon.name for weapon in usable])
+    chosen = {weapon: weapon.count for weapon in usable if is_main_gun(weapon) and weapon.name not in spare}
+    unarmed = fielded.unit.models - sum(chosen.values())
+    pistols = (weapon for weapon in usable if weapon.category == "pistol" and weapon.name not in spare)
+    for pistol in sorted(pistols, key=lambda weapon: weapon.count):
+        if unarmed > 0:
+            chosen[pistol] = min(pistol.count, unarmed)
+            unarmed -= pistol.count
+    first = list(chosen.items())[:_MOST_WEAPONS]
+    return tuple(each for weapon, count in first for each in _fired(fielded, weapon, count))[:_MOST_WEAPONS]
+
+
+def _fires_every_turn(fielded: FieldedUnit, weapon: ArmyWeapon) -> bool:
+    try:
+        kind = read_weapon_type(weapon.type)
+    except ProfileError:
+        return False
+    ruleset, rules = fielded.ruleset, kind.special_rules
+    by_rule = fielded.has_rule(rules, "sniper") or (fielded.in_full and wounds_by_rule(ruleset, rules))
+    once = fielded.has_rule(rules, "one-use-only")
+    return (weapon.strength is not None or by_rule) and not once and bool(Gun.of(ruleset, kind, weapon.range or 0))
+
+
+def _fired(fielded: FieldedUnit, weapon: ArmyWeapon, count: int) -> list[FiredWeapon]:
+    """These weapons, with an entry apart for bearers whose skill or rules differ."""
+    skill, kind = _skill(fielded), read_weapon_type(weapon.type)
+    bearers = [line for line in fielded.lines if weapon.name in line.weapons]
+    usual = min(commonest([(skill, 0), *((line.ballistic_skill, line.count) for line in bearers)]), TOP)
+    entries: Counter[tuple[int, tuple[str, ...]]] = Counter()
+    # The rarer models come first, since the commonest are the ones who trade a gun for a special weapon.
+    for line in reversed(bearers if fielded.in_full else ()):
+        theirs = min(line.count * line.weapons.count(weapon.name), count - entries.total())
+        entries[min(line.ballistic_skill or usual, TOP), fielded.own_rules(line)] += theirs
+    entries[usual, ()] += count - entries.total()
+    profile = weapon.model_dump(exclude={"count"})
+    if (rules := playable(fielded.ruleset, kind.special_rules)) != kind.special_rules:
+        profile["type"] = str(replace(kind, special_rules=rules))
+    return [
+        FiredWeapon(**profile, count=number, ballistic_skill=None if own == skill else own, bearer_rules=their_rules)
+        for (own, their_rules), number in sorted(entries.items(), key=lambda entry: -entry[1])
+        if number
+    ]
