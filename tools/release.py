@@ -30,8 +30,8 @@ def release(referee: Referee, folder: Path) -> list[str]:
     (folder / "digests.json").write_text(json_text(recorded), encoding="utf-8", newline="\n")
     for ruleset in referee.library.rulesets:
         file = folder / "receipts" / f"{ruleset.id}-{ruleset.version}.jsonl"
-        held = {_sort(each) for each in receipts(file)}
-        if missing := [each for each in _sample(referee, ruleset) if _sort(each) not in held]:
+        held = {_category(each) for each in receipts(file)}
+        if missing := [each for each in _sample(referee, ruleset) if _category(each) not in held]:
             with file.open("a", encoding="utf-8", newline="\n") as corpus:
                 corpus.writelines(json.dumps(each, separators=(",", ":")) + "\n" for each in missing)
             added.append(f"{ruleset.pinned}: {len(missing)} receipts")
@@ -47,18 +47,18 @@ def receipts(file: Path) -> list[JsonObject]:
     return [json.loads(line) for line in file.read_bytes().splitlines()] if file.exists() else []
 
 
-def _sort(receipt: JsonObject) -> tuple[str, str, bool]:
+def _category(receipt: JsonObject) -> tuple[str, str, bool]:
     return receipt["operation"], receipt["status"], receipt["dice"]["seed"] is None
 
 
 def _sample(referee: Referee, ruleset: Ruleset) -> list[JsonObject]:
-    """Of each sort, those that cite the most rules."""
-    sorts: dict[tuple[str, str, bool], dict[str, JsonObject]] = {}
+    """Of each category, those that cite the most rules."""
+    categories: dict[tuple[str, str, bool], dict[str, JsonObject]] = {}
     for example in (each for record in ruleset.records.values() for each in record.examples):
         for receipt in _played(referee, ruleset, example):
-            sorts.setdefault(_sort(receipt), {})[receipt["digest"]] = receipt
+            categories.setdefault(_category(receipt), {})[receipt["digest"]] = receipt
     sample = []
-    for (_, status, from_table), found in sorted(sorts.items()):
+    for (_, status, from_table), found in sorted(categories.items()):
         ranked = sorted(found.values(), key=lambda each: -len({step["rule"] for step in each["trail"]}))
         sample += ranked[: EACH if from_table and status in ("RESOLVED", "ILLEGAL") else 1]
     return sample

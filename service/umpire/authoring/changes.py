@@ -31,12 +31,12 @@ def changes(before: Json, after: Json, at: str = "") -> Iterator[Change]:
     if isinstance(before, dict) and isinstance(after, dict):
         for key in before | after:
             yield from changes(before.get(key), after.get(key), at + pointer(key))
-    elif isinstance(before, list) and isinstance(after, list) and _pair_off(before, after):
+    elif isinstance(before, list) and isinstance(after, list) and _match_by_index(before, after):
         for index, (old, new) in enumerate(zip(before, after, strict=True)):
             yield from changes(old, new, f"{at}/{index}")
     elif before != after:
         yield Change(at, before, after)
 
 
-def _pair_off(before: list[Json], after: list[Json]) -> bool:
+def _match_by_index(before: list[Json], after: list[Json]) -> bool:
     return len(before) == len(after) and all(isinstance(item, dict) for item in (*before, *after))

@@ -90,11 +90,11 @@ def compare(referee: Referee, old: Ruleset, new: Ruleset) -> JsonObject:
         records=records,
         changes_play=bool(play),
         play=play,
-        untried=tuple(id for id in changed if _is_untried(id, (old, new, *bases))),
+        untried=tuple(id for id in changed if _has_no_example(id, (old, new, *bases))),
     ).as_json()
 
 
-def _is_untried(id: str, rulesets: Iterable[Ruleset]) -> bool:
+def _has_no_example(id: str, rulesets: Iterable[Ruleset]) -> bool:
     records = [each.records[id] for each in rulesets if id in each]
     return not any(each.examples for each in records) and not all(each.unplayed for each in records)
 

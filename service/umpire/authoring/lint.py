@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from umpire import games
-from umpire.engine.loading import check, load
+from umpire.engine.loading import check
 from umpire.engine.referee import Referee
 from umpire.rulebook.faults import BadRulesets, Fault, Severity, errors
 from umpire.rulebook.loader import read_rulesets
@@ -58,10 +58,6 @@ def lint(folders: Iterable[Path]) -> tuple[LintReport, list[Fault]]:
     )
     rulesets = tuple(layer.pinned for layer in found.layers)
     return LintReport(valid=not errors(faults), rulesets=rulesets, problems=problems), faults
-
-
-def checked_referee(folders: Iterable[Path]) -> Referee:
-    return load(games.games(), folders)
 
 
 def draft_referee(folders: Iterable[Path]) -> tuple[Referee, list[Fault]]:

@@ -57,7 +57,7 @@ def read_items(stream: io.BufferedReader, source: str) -> Iterator[Item]:
     for line in chain(head, lines):
         if text.write(line) and text.tell() > MAX_DOCUMENT:
             break
-    yield from _laid_out(source, text.getvalue(), are_lines=source.lower().endswith(_LINE_SUFFIXES))
+    yield from _multiline_items(source, text.getvalue(), are_lines=source.lower().endswith(_LINE_SUFFIXES))
 
 
 def _lines(stream: io.BufferedReader) -> Iterator[str]:
@@ -100,7 +100,7 @@ def _parses(text: str) -> bool:
     return True
 
 
-def _laid_out(source: str, text: str, *, are_lines: bool) -> Iterator[Item]:
+def _multiline_items(source: str, text: str, *, are_lines: bool) -> Iterator[Item]:
     if len(text) > MAX_DOCUMENT or not text.strip():
         yield _item(source, 1, text)
         return
@@ -116,7 +116,7 @@ def _laid_out(source: str, text: str, *, are_lines: bool) -> Iterator[Item]:
 
 def _spans(text: str) -> Iterator[slice]:
     """Where each document stands, by itself or in a list. One that cannot be made out takes all that is left."""
-    decoder, start = json.JSONDecoder(), _past(_SPACE, text, 0)
+    decoder, start = json.JSONDecoder(), _skip(_SPACE, text, 0)
     while start < len(text):
         try:
             value, end = decoder.raw_decode(text, start)
@@ -126,15 +126,15 @@ def _spans(text: str) -> Iterator[slice]:
         if isinstance(value, list):
             after = start + 1
             for _ in value:
-                first = _past(_SEPARATOR, text, after)
+                first = _skip(_SEPARATOR, text, after)
                 after = decoder.raw_decode(text, first)[1]
                 yield slice(first, after)
         else:
             yield slice(start, end)
-        start = _past(_SPACE, text, end)
+        start = _skip(_SPACE, text, end)
 
 
-def _past(gap: re.Pattern[str], text: str, start: int) -> int:
+def _skip(gap: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if (found := gap.match(text, start)) else start
 
 

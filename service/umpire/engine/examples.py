@@ -20,7 +20,7 @@ class LeadingFaces:
         return drawn + self._rest.draw(count - len(drawn), sides)
 
 
-def departures(example: Example, receipt: JsonObject) -> Iterator[Difference]:
+def mismatches(example: Example, receipt: JsonObject) -> Iterator[Difference]:
     """Where a receipt is not what the example says."""
     if example.status != receipt["status"]:
         yield Difference("/status", example.status.value, receipt["status"])

@@ -62,10 +62,10 @@ class Stack:
         for record in records.values():
             for concerned in record.concerns if isinstance(record, Ruling) else ():
                 rulings.setdefault(concerned, []).append(record.id)
-        seen = {id: self._as_seen(record, rulings.get(id, [])) for id, record in records.items()}
+        seen = {id: self._with_rulings_and_examples(record, rulings.get(id, [])) for id, record in records.items()}
         return Ruleset(self.manifest, digest(self._stated), seen, self._lineage, self.shipped)
 
-    def _as_seen(self, record: Record, rulings: list[str]) -> Record:
+    def _with_rulings_and_examples(self, record: Record, rulings: list[str]) -> Record:
         examples = tuple(example for example in record.examples if example.ruleset in (None, *self._lineage))
         if not rulings and len(examples) == len(record.examples):
             return record
@@ -91,7 +91,7 @@ class Stack:
                 self._put(id, entry)
         for id, entry in layer.entries.items():
             if layer.is_house and id in self.entries:
-                self.faults += _replacing(self.entries[id], entry, layer)
+                self.faults += _replacement_faults(self.entries[id], entry, layer)
             self._put(id, entry)
         removals = sorted(id for id, change in layer.changes.items() if change.fields is None)
         self._stated.append(
@@ -119,7 +119,9 @@ class Stack:
             return None
         if link.id not in self.faulty_ids:
             verb = "remove" if change.fields is None else "patch"
-            advice = self._meant(link, "A ruleset can change only what it inherits. State a new record in its list.")
+            advice = self._suggestion(
+                link, "A ruleset can change only what it inherits. State a new record in its list."
+            )
             detail = f"There is no record {quoted(link.written)} to {verb}."
             self.faults.append(Fault(change.place.below(link.pointer), "UNKNOWN_TARGET", detail, advice))
         if change.fields is not None:
@@ -159,18 +161,18 @@ class Stack:
         if target and link.id in self.layer.entries and holder not in self.layer.ids:
             detail = f'This replaces the {noun} "{link.id}", which "{holder}" needs ({link.pointer}).'
             return Fault(target.place.below("/id"), "STILL_NEEDED", detail, "Give it another id.")
-        advice = self._meant(link, f"Name a {noun} of this ruleset or of its bases, or add it.")
+        advice = self._suggestion(link, f"Name a {noun} of this ruleset or of its bases, or add it.")
         detail = f"There is no {noun} {quoted(link.written)}."
         if target and link.kind not in (None, target.kind):
             detail = f"{quoted(link.written)} is a {target.kind.words}, and not a {noun}."
         return Fault(entry.place.below(link.pointer), "DANGLING_REF", detail, advice)
 
-    def _meant(self, link: Link, otherwise: str) -> str:
+    def _suggestion(self, link: Link, otherwise: str) -> str:
         ids = [id for id, entry in self.entries.items() if link.kind in (None, entry.kind)]
         return nearest(link.id, ids, otherwise)
 
 
-def _replacing(inherited: Entry, entry: Entry, layer: Layer) -> Iterator[Fault]:
+def _replacement_faults(inherited: Entry, entry: Entry, layer: Layer) -> Iterator[Fault]:
     """A record with an inherited id may have been meant as a patch, or as something new."""
     place = entry.place
     if entry.list_name != inherited.list_name and entry.record:

@@ -42,28 +42,28 @@ def relinked(model: type[Model], written: Json, target: Callable[[Link], str | N
     if not isinstance(written, dict):
         return written
     copy = dict(written)
-    for name, lead in _leads(model).items():
+    for name, holder in _fields_with_links(model).items():
         value, here = written.get(name), f"{at}/{name}"
         if value is None:
             continue
-        if not isinstance(lead, LinkTo):
-            copy[name] = relinked(lead, value, target, here)
+        if not isinstance(holder, LinkTo):
+            copy[name] = relinked(holder, value, target, here)
         elif isinstance(value, str):
-            copy[name] = target(Link(here, value, lead.kind))
+            copy[name] = target(Link(here, value, holder.kind))
         elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-            ids = (target(Link(f"{here}/{index}", item, lead.kind, True)) for index, item in enumerate(value))
+            ids = (target(Link(f"{here}/{index}", item, holder.kind, True)) for index, item in enumerate(value))
             copy[name] = [id for id in ids if id is not None]
     return copy
 
 
 @cache
-def _leads(model: type[Model]) -> dict[str, LinkTo | type[Model]]:
+def _fields_with_links(model: type[Model]) -> dict[str, LinkTo | type[Model]]:
     """By JSON name, the fields that are links and those that may hold some."""
-    leads: dict[str, LinkTo | type[Model]] = {}
+    fields: dict[str, LinkTo | type[Model]] = {}
     for name, field in model.model_fields.items():
         inner = next(models_in(field.annotation), None)
         if name in link_fields(model):
-            leads[field.alias or name] = link_fields(model)[name]
-        elif inner and (inner is model or _leads(inner)):
-            leads[field.alias or name] = inner
-    return leads
+            fields[field.alias or name] = link_fields(model)[name]
+        elif inner and (inner is model or _fields_with_links(inner)):
+            fields[field.alias or name] = inner
+    return fields

@@ -51,14 +51,14 @@ def read_rulesets(folders: Iterable[Path], *, drafts: bool = False) -> Loaded:
     layers = shipped | _by_name(given, faults)
     stacks = {
         manifest.pinned: Stack(manifest, stack, shipped=False)
-        for manifest, stack in _stacked(layers, faults).items()
+        for manifest, stack in _layers_in_order(layers, faults).items()
         if not all(layer.is_shipped for layer in stack)
     }
     faults += _without_bases(given, layers)
     faults += [fault for stack in stacks.values() for fault in stack.faults]
     faults += [fault for layer in (*given, *layers.values()) for fault in layer.faults]
     if not errors(faults):
-        faults += _changed(copies, stacks, Severity.WARNING if drafts else Severity.ERROR)
+        faults += _changed_copies(copies, stacks, Severity.WARNING if drafts else Severity.ERROR)
     return Loaded(given, stacks, in_order(faults))
 
 
@@ -69,7 +69,7 @@ def _shipped_layers() -> dict[str, Layer]:
 
 @cache
 def _shipped_stacks() -> dict[Manifest, list[Layer]]:
-    return _stacked(_shipped_layers(), [])
+    return _layers_in_order(_shipped_layers(), [])
 
 
 @cache
@@ -91,7 +91,7 @@ def _by_name(given: list[Layer], faults: list[Fault]) -> dict[str, Layer]:
     return layers
 
 
-def _stacked(layers: Mapping[str, Layer], faults: list[Fault]) -> dict[Manifest, list[Layer]]:
+def _layers_in_order(layers: Mapping[str, Layer], faults: list[Fault]) -> dict[Manifest, list[Layer]]:
     """Each ruleset's layers, from the deepest base to its own. A ruleset comes after those that it needs."""
     stacks: dict[str, list[Layer]] = {}
     manifests = {name: layer.manifest for name, layer in layers.items() if layer.manifest}
@@ -134,12 +134,12 @@ def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, 
         if base not in layers and base.partition("@")[0] not in layers:
             advice = ruleset_meant(base, (name for name in layers if name != layer.pinned)).lstrip()
             yield Fault(place, "UNKNOWN_BASE", f"{base} is not loaded.", advice or "Load its folder too, with --data.")
-        elif (cycle := _way(base, layer.pinned, bases)) and layer.pinned == min(cycle):
+        elif (cycle := _chain_of_bases(base, layer.pinned, bases)) and layer.pinned == min(cycle):
             detail = f"{layer.pinned} extends {', which extends '.join(cycle)}."
             yield Fault(place, "EXTENDS_CYCLE", detail, 'Take one of these out of "extends".')
 
 
-def _way(start: str, end: str, bases: Mapping[str, dict[str, str]]) -> list[str] | None:
+def _chain_of_bases(start: str, end: str, bases: Mapping[str, dict[str, str]]) -> list[str] | None:
     """The shortest chain of bases from one ruleset to another."""
     ways, reached = [[start]], {start}
     for way in ways:
@@ -150,7 +150,7 @@ def _way(start: str, end: str, bases: Mapping[str, dict[str, str]]) -> list[str]
     return None
 
 
-def _changed(copies: list[Layer], stacks: Mapping[str, Stack], severity: Severity) -> Iterator[Fault]:
+def _changed_copies(copies: list[Layer], stacks: Mapping[str, Stack], severity: Severity) -> Iterator[Fault]:
     originals = {manifest.pinned: manifest for manifest in _shipped_stacks()}
 
     def differs(name: str) -> bool:

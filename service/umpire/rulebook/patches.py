@@ -79,8 +79,8 @@ def _changes(old: JsonObject, new: JsonObject) -> Iterator[str]:
         elif isinstance(value, dict | list):
             yield from [f"new {name}"] if value != was else []
         elif value != was:
-            yield f"{name} is {_said(value)}, not {_said(was)}"
+            yield f"{name} is {_printed(value)}, not {_printed(was)}"
 
 
-def _said(value: Json) -> str:
+def _printed(value: Json) -> str:
     return value if isinstance(value, str) else "none" if value is None else json.dumps(value)

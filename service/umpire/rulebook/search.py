@@ -66,14 +66,14 @@ class Index:
         return [hit for hit in hits if kind in (None, hit.record.kind)][:MAX_HITS]
 
     def _by_words(self, asked: list[str]) -> dict[str, float]:
-        telling = ([word for word in asked if word not in STOP_WORDS] or asked)[:MAX_WORDS]
+        keywords = ([word for word in asked if word not in STOP_WORDS] or asked)[:MAX_WORDS]
         scores: defaultdict[str, float] = defaultdict(float)
         matched: Counter[str] = Counter()
-        for word in dict.fromkeys(telling):
+        for word in dict.fromkeys(keywords):
             for ref, score in self._by_word(word).items():
                 scores[ref] += score
                 matched[ref] += 1
-        for pair in pairwise(map(stem, telling)):
+        for pair in pairwise(map(stem, keywords)):
             for ref, score in self._weights.get(" ".join(pair), {}).items():
                 scores[ref] += _PAIR * score
         for ref, name in self._named_in(asked).items():

@@ -43,7 +43,7 @@ class EffectCheck:
     def faults(self, record: Holder, stated: Collection[str], place: Place) -> Iterator[Fault]:
         """In the fields that the ruleset itself has `stated`."""
         if "conditions" in stated and isinstance(record, Stratagem):
-            yield from _conditions(record.conditions, record, place)
+            yield from _condition_faults(record.conditions, record, place)
         if "effects" not in stated or record.unplayed:
             return
         if record.effects and isinstance(record, Rule) and not record.special:
@@ -54,9 +54,9 @@ class EffectCheck:
             here = place.below(f"/effects/{index}")
             yield from self._unread(effect, here)
             yield from self._unknown_names(effect, here)
-            yield from _ill_fitting(effect, here)
-            yield from _parameter(effect, record, here)
-            yield from _conditions(effect.conditions, record, here)
+            yield from _field_faults(effect, here)
+            yield from _parameter_faults(effect, record, here)
+            yield from _condition_faults(effect.conditions, record, here)
         if isinstance(record, Stratagem) and GENERAL_RULE not in self._ruleset:
             yield from _both_assumed(record, place)
 
@@ -92,7 +92,7 @@ class EffectCheck:
                 yield Fault(place.below(at), "DANGLING_REF", f"The damage table has no result {code}.", advice)
 
 
-def _ill_fitting(effect: Effect, place: Place) -> Iterator[Fault]:
+def _field_faults(effect: Effect, place: Place) -> Iterator[Fault]:
     given = effect.as_json(defaults=False)
     if effect.type is EffectType.MODIFY and given.keys().isdisjoint(_ARITHMETIC):
         advice = 'Say how it changes, with "set", "multiply", "divide", "add" or "roll".'
@@ -109,7 +109,7 @@ def _ill_fitting(effect: Effect, place: Place) -> Iterator[Fault]:
         yield Fault(place.below("/optional"), "MISPLACED_FIELD", detail, advice, Severity.WARNING)
 
 
-def _parameter(effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+def _parameter_faults(effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
     if effect.parameter and not _takes_a_number(record):
         yield _needs_parameter(place.below("/parameter"))
     elif effect.parameter and effect.type not in _TYPES_FOR[effect.parameter]:
@@ -126,7 +126,7 @@ def _needs_parameter(place: Place) -> Fault:
     return Fault(place, "INCOMPLETE_EFFECT", "This record is never sent with a number.", advice)
 
 
-def _conditions(conditions: tuple[Condition, ...], record: Holder, holder: Place) -> Iterator[Fault]:
+def _condition_faults(conditions: tuple[Condition, ...], record: Holder, holder: Place) -> Iterator[Fault]:
     for index, condition in enumerate(conditions):
         place, fact = holder.below(f"/conditions/{index}"), condition.fact
         ends = [name for name in ("atLeast", "atMost") if name in condition.as_json(defaults=False)]

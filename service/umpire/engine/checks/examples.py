@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from umpire.engine.comparing import ABSENT, shown
 from umpire.engine.documents import DiceRequest
-from umpire.engine.examples import LeadingFaces, applied, departures
+from umpire.engine.examples import LeadingFaces, applied, mismatches
 from umpire.engine.receipt import play, resolve
 from umpire.engine.referee import Referee
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
@@ -79,13 +79,13 @@ class ExampleCheck:
         try:
             receipt = self._resolve(example)
         except RulesetFault as error:
-            self._blame(record, example, error)
+            self._report_cause(record, example, error)
         except UmpireError as error:
-            if not self._follows(example, [error.detail, *(each.detail for each in error.errors)]):
+            if not self._touches_a_fault(example, [error.detail, *(each.detail for each in error.errors)]):
                 yield from _refused(error, place)
         else:
-            if not self._follows(example, [step["rule"] for step in receipt["trail"]]):
-                yield from _untrue(record, example, receipt, place)
+            if not self._touches_a_fault(example, [step["rule"] for step in receipt["trail"]]):
+                yield from _wrong_outcomes(record, example, receipt, place)
 
     def _still_holds(self, record: Record, example: Example) -> bool:
         try:
@@ -94,11 +94,11 @@ class ExampleCheck:
             if not played and example.status is not Status.RESOLVED:
                 receipt, played = self._resolve(example), True
         except RulesetFault as error:
-            self._blame(record, example, error)
+            self._report_cause(record, example, error)
             return False
         except UmpireError:  # It names something that is gone, such as a stratagem or a whole operation.
             return False
-        return played and not any(departures(example, receipt)) and record.id in applied(receipt)
+        return played and not any(mismatches(example, receipt)) and record.id in applied(receipt)
 
     def _resolve(self, example: Example) -> JsonObject:
         """With just its own dice."""
@@ -110,7 +110,7 @@ class ExampleCheck:
         operation = self._referee.operation(example.operation, ruleset)
         return play(operation, ruleset, example.input, LeadingFaces(example.faces, "check"))
 
-    def _follows(self, example: Example, texts: Iterable[str]) -> bool:
+    def _touches_a_fault(self, example: Example, texts: Iterable[str]) -> bool:
         """Whether an example touches something about which a fault has been reported."""
         if not self._stack.faulty_ids:
             return False
@@ -118,11 +118,11 @@ class ExampleCheck:
         words = _WORD.findall(" ".join((*texts, written, re.sub(r"(?<=\w) (?=\w)", "-", written))))
         return not self._stack.faulty_ids.isdisjoint(words)
 
-    def _blame(self, record: Record, example: Example, error: RulesetFault) -> None:
+    def _report_cause(self, record: Record, example: Example, error: RulesetFault) -> None:
         """Put the fault on the removal or the house record that it comes from, once."""
         stack = self._stack
         named = _WORD.findall(error.detail.replace(example.operation + ":", ""))
-        if self._follows(example, [error.detail, record.id]):
+        if self._touches_a_fault(example, [error.detail, record.id]):
             return
         gone = [id for id in _QUOTED.findall(error.detail) if id in stack.removed]
         suspects = (id for id in (*named, record.id, *self._applied_by_bases(example)) if id in self._house_ids)
@@ -159,8 +159,8 @@ def _refused(error: UmpireError, place: Place) -> Iterator[Fault]:
             yield Fault(here, "BAD_EXAMPLE", each.detail, "List just the dice that are thrown." if on_dice else advice)
 
 
-def _untrue(record: Record, example: Example, receipt: JsonObject, place: Place) -> Iterator[Fault]:
-    for wrong in departures(example, receipt):
+def _wrong_outcomes(record: Record, example: Example, receipt: JsonObject, place: Place) -> Iterator[Fault]:
+    for wrong in mismatches(example, receipt):
         detail = f"The example has {shown(wrong.stated)}, but the rules give {shown(wrong.actual)}."
         advice = "Correct the example or the rule. `umpire resolve` shows the working."
         if wrong.pointer == "/status" and receipt["violations"]:
@@ -170,7 +170,7 @@ def _untrue(record: Record, example: Example, receipt: JsonObject, place: Place)
         elif wrong.actual is ABSENT:
             advice = nearest(wrong.pointer.rpartition("/")[2], receipt["outcome"], advice)
         yield Fault(place.below(wrong.pointer), "WRONG_OUTCOME", detail, advice)
-    if record.id not in applied(receipt) and not any(departures(example, receipt)):
+    if record.id not in applied(receipt) and not any(mismatches(example, receipt)):
         detail = f'The trail of this example does not apply "{record.id}".'
         advice = "Give it an input on which the record bears."
         yield Fault(place, "IDLE_EXAMPLE", detail, advice, Severity.WARNING)
