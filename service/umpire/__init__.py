@@ -2,7 +2,7 @@
 
 from umpire.analysis.conversions import Conversions
 from umpire.analysis.documents import Comparison
-from umpire.analysis.worth import StratagemWorths
+from umpire.analysis.worth.documents import StratagemWorths
 from umpire.authoring.claims import ClaimVerdict
 from umpire.authoring.diff import RulesetDiff
 from umpire.engine.documents import Odds, Resolution, Verdict

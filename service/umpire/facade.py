@@ -10,7 +10,8 @@ from umpire import games
 from umpire.analysis.comparison import compare
 from umpire.analysis.conversions import Conversions, conversions
 from umpire.analysis.documents import Comparison
-from umpire.analysis.worth import StratagemWorths, stratagem_worth
+from umpire.analysis.worth.documents import StratagemWorths
+from umpire.analysis.worth.valuation import Valuation
 from umpire.authoring.claims import ClaimVerdict, check_claim
 from umpire.authoring.diff import RulesetDiff, diff
 from umpire.engine.documents import Odds, Resolution, Verdict
@@ -98,7 +99,8 @@ class Umpire:
     ) -> StratagemWorths:
         """The points that one use of each stratagem destroys or saves for `army`, in its best case."""
         body = {"ruleset": ruleset, "army": _army(army), "opponent": _army(opponent)}
-        return StratagemWorths.model_validate(stratagem_worth(self._referee, body))
+        valuation = Valuation(self._referee, body)
+        return StratagemWorths.model_validate(valuation.answer(valuation))
 
     def conversions(self, ruleset: str) -> Conversions:
         """A ruleset's movement and weapon rules as finished tables."""

@@ -1,15 +1,23 @@
 """Comparing armies, pricing stratagems, and the worked conversions."""
 
-from umpire.analysis.comparison import compare
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from umpire.analysis.comparison import Matrix
 from umpire.analysis.conversions import Conversions, conversions
 from umpire.analysis.documents import CompareRequest, Comparison
 from umpire.analysis.sheet import as_csv
-from umpire.analysis.worth import StratagemWorthRequest, StratagemWorths, stratagem_worth
+from umpire.analysis.worth.documents import StratagemWorthRequest, StratagemWorths
+from umpire.analysis.worth.valuation import Valuation
 from umpire.api.declarations import Endpoint, Feature, Field, Keep
 from umpire.api.graphql.links import SCOPE
+from umpire.api.http.call import Call
 from umpire.api.reading.documents import Ruleset
 from umpire.api.reading.listing import Reading
 from umpire.api.service import Service
+from umpire.engine.referee import Referee
+from umpire.wire.documents import Json, JsonObject
 
 MAX_ARMIES_BODY = 4_000_000
 ARMIES_PRICE = 50_000
@@ -18,6 +26,9 @@ CONVERSIONS_PRICE = 5_000
 _COMPARE = "The exact odds of every unit of one army against every unit of another, or against standard targets."
 _WORTH = "The points that one use of each stratagem destroys or saves, in its best case between two armies."
 _CONVERSIONS = "The ruleset's movement and weapon rules as finished tables."
+
+
+Reader = Callable[[Referee, Json], Matrix | Valuation]
 
 
 def feature(service: Service) -> Feature:
@@ -44,7 +55,7 @@ def feature(service: Service) -> Feature:
         Endpoint(
             "POST",
             "/v1/compare",
-            lambda call: compare(referee, call.document),
+            partial(_from_body, Matrix.read),
             "compare",
             _COMPARE,
             body=CompareRequest,
@@ -56,7 +67,7 @@ def feature(service: Service) -> Feature:
         Endpoint(
             "POST",
             "/v1/stratagem-worth",
-            lambda call: stratagem_worth(referee, call.document),
+            partial(_from_body, Valuation),
             "stratagemWorth",
             _WORTH,
             body=StratagemWorthRequest,
@@ -70,7 +81,7 @@ def feature(service: Service) -> Feature:
         Field(
             "compare",
             _COMPARE,
-            lambda _, arguments: compare(referee, arguments),
+            partial(_in_steps, Matrix.read),
             Comparison,
             CompareRequest,
             heavy=True,
@@ -79,7 +90,7 @@ def feature(service: Service) -> Feature:
         Field(
             "stratagemWorth",
             _WORTH,
-            lambda _, arguments: stratagem_worth(referee, arguments),
+            partial(_in_steps, Valuation),
             StratagemWorths,
             StratagemWorthRequest,
             heavy=True,
@@ -95,3 +106,14 @@ def feature(service: Service) -> Feature:
         sent_schemas={"compare-request": CompareRequest, "stratagem-worth-request": StratagemWorthRequest},
         answered_schemas={"comparison": Comparison, "stratagem-worth": StratagemWorths, "conversions": Conversions},
     )
+
+
+async def _from_body(read: Reader, call: Call) -> JsonObject:
+    return await _in_steps(read, call, call.document)
+
+
+async def _in_steps(read: Reader, call: Call, request: Json) -> JsonObject:
+    """The work can take seconds, so it lets other heavy requests in as it goes."""
+    job: Any = await call.work(lambda: read(call.service.referee, request), heavy=True)
+    answer: JsonObject = job.answer(await call.work_in_steps(job))
+    return answer

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from umpire.analysis.worth import Valuation
+from umpire.analysis.worth.valuation import Valuation
 from umpire.cli.console import say, say_json, say_table, with_progress
 from umpire.cli.options import AsJson, Data, read_roster
 from umpire.facade import load_referee

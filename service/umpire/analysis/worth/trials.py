@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from umpire.analysis.attacks import CLOSE_COMBAT, SHOOTING, USUAL_DISTANCE, Setting
+from umpire.analysis.worth.search import MODELS_COVERED
 from umpire.analysis.zones import in_needed_zones
 from umpire.engine.operation import AnyOperation
 from umpire.games.wh40k.army import ArmyUnit, Role
@@ -15,7 +16,6 @@ from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Target, Th
 
 LONG_DISTANCE = 24
 COVER_SAVE = 4
-MODELS_COVERED = 3
 
 _PHASES = {SHOOTING: Phase.SHOOTING, CLOSE_COMBAT: Phase.ASSAULT}
 _FAR = {"distance": LONG_DISTANCE}
@@ -67,10 +67,12 @@ class Trial:
     conditions: tuple[Condition, ...] = ()
     units: Whose = Whose.OWNER
     """Whose unit the conditions are about."""
+    is_a_guess: bool = False
+    """True if the stratagem grants a rule that has no effects to read, so that only trying it shows what it does."""
 
-    def admits(self, own: ArmyUnit, theirs: ArmyUnit) -> bool:
+    def admits(self, attacker: ArmyUnit, target: ArmyUnit) -> bool:
         """An attack's request does not say whether a unit is Troops, so that is checked here."""
-        troops = (theirs if self.units is Whose.OPPONENT else own).role is Role.TROOPS
+        troops = (target if (self.units is Whose.OPPONENT) == self.owner_attacks else attacker).role is Role.TROOPS
         return all(troops == each.holds for each in self.conditions if each.fact is Fact.TROOPS)
 
     def settings(self, stratagem: Stratagem, attacker: ArmyUnit) -> tuple[Setting, Setting]:
@@ -116,14 +118,18 @@ def _targets(effect: Effect, ruleset: Ruleset) -> list[Target]:
     return [each.target for each in effects if each.target]
 
 
+def _is_a_guess(effect: Effect, ruleset: Ruleset) -> bool:
+    return effect.rule is not None and not _targets(effect, ruleset)
+
+
 def _bears_on(stratagem: Stratagem, effect: Effect, ruleset: Ruleset, operation: AnyOperation) -> bool:
     brief = stratagem.duration in (Duration.ACTION, Duration.PHASE)
     if brief and stratagem.phase in _PHASES.values() and stratagem.phase is not _PHASES[operation.name]:
         return False
     targets = _targets(effect, ruleset)
-    if effect.rule and not targets:
-        return True  # A procedure plays this rule, and only trying it shows which.
-    return any(target in operation.reads and target not in _UNPRICED for target in targets)
+    return _is_a_guess(effect, ruleset) or any(
+        target in operation.reads and target not in _UNPRICED for target in targets
+    )
 
 
 def _trials(stratagem: Stratagem, effect: Effect, ruleset: Ruleset, operation: AnyOperation) -> Iterator[Trial]:
@@ -140,4 +146,4 @@ def _trials(stratagem: Stratagem, effect: Effect, ruleset: Ruleset, operation: A
             using = {"stratagems" if owner_attacks else "opponent_stratagems": (stratagem.id,)}
             zoned = in_needed_zones(replace(setting, **using), ruleset)  # type: ignore[arg-type]
             without = replace(zoned, stratagems=(), opponent_stratagems=())
-            yield Trial(operation, owner_attacks, without, (), conditions, effect.units)
+            yield Trial(operation, owner_attacks, without, (), conditions, effect.units, _is_a_guess(effect, ruleset))

@@ -1,0 +1,1 @@
+"""What one use of each stratagem destroys or saves, in its best case between two armies."""
