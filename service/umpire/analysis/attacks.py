@@ -44,6 +44,12 @@ class NoOdds:
     reason: str
 
 
+_TOO_COSTLY = NoOdds(NoOddsReason.TOO_COSTLY, "The exact odds of this attack would take too long to work out.")
+_BUDGET_SPENT = NoOdds(
+    NoOddsReason.TOO_COSTLY, "Costly attacks have used up the work that one request may do. Compare fewer units."
+)
+
+
 @dataclass(frozen=True)
 class Means:
     """The odds of a request, in brief."""
@@ -53,7 +59,7 @@ class Means:
     """The mean of each measure that was asked for."""
     not_applied: list[str]
     rules: list[str]
-    """The refs of the special rules and stratagems that were played."""
+    """The refs of the records that were applied."""
 
 
 @dataclass(frozen=True)
@@ -94,8 +100,8 @@ class Setting:
 class Budget:
     """A limit on the work of many odds. Each adds its share, so that costly ones cannot starve those that follow."""
 
-    RESERVE = 30_000_000
-    SHARE = 5_000
+    RESERVE = 60_000_000
+    SHARE = 10_000
 
     def __init__(self) -> None:
         self._left = self.RESERVE
@@ -104,13 +110,23 @@ class Budget:
         self, operation: AnyOperation, ruleset: Ruleset, request: Model, input: JsonObject, wanted: Collection[str]
     ) -> Means | NoOdds:
         """`input` is the request as JSON."""
+        self._left += self.SHARE
+        limit = min(self._left, odds.MAX_COST)
         try:
-            counts = odds.odds(operation, ruleset, input)
+            counts = odds.count(operation, ruleset, request, wanted=wanted, limit=limit)
+            if counts.cost > odds.MAX_COST // 4:
+                # The single odds count every measure. Where they are refused, there is nothing for these to equal.
+                odds.odds(operation, ruleset, input)
         except UmpireError as refusal:
-            return _refused(refusal)
-        if counts["violations"]:
-            return NoOdds(NoOddsReason.ILLEGAL, counts["violations"][0]["message"])
-        return Means(input, {m["name"]: m["mean"] for m in counts["measures"]}, counts.get("notApplied", []), [])
+            if refusal.code != "ODDS_TOO_COSTLY":
+                return _unplayable(refusal)
+            self._left -= limit
+            return _TOO_COSTLY if limit == odds.MAX_COST else _BUDGET_SPENT
+        self._left -= counts.cost
+        if counts.violations:
+            return NoOdds(NoOddsReason.ILLEGAL, counts.violations[0]["message"])
+        means = {name: float(each.mean) for name, each in counts.measures.items()}
+        return Means(input, means, list(counts.not_applied), [record.ref for record in counts.cited])
 
 
 def ready_units(army: Army, ruleset: Ruleset) -> list[ArmyUnit]:
@@ -135,7 +151,7 @@ def is_armoured(unit: ArmyUnit) -> bool:
 
 
 @dataclass(frozen=True)
-class Part:
+class UnitFields:
     """The fields of a request that one unit fills. They are checked once, and used against every other unit."""
 
     models: Mapping[str, Any]
@@ -152,13 +168,13 @@ class Attacks:
     setting: Setting
     wanted: Collection[str]
     budget: Budget
-    _parts: dict[tuple[int, int], Part | NoOdds] = field(default_factory=dict)
+    _fields: dict[tuple[int, int], UnitFields | NoOdds] = field(default_factory=dict)
     _counted: dict[tuple[str, str], Means | NoOdds] = field(default_factory=dict)
 
     def means(self, attacker: ArmyUnit, target: ArmyUnit) -> Means | NoOdds:
         # A blast cannot cover more models than there are.
         covered = 1 if is_armoured(target) else max(min(self.setting.models_covered, target.models), 1)
-        by, on = self.attacker_part(attacker, covered), self.target_part(target)
+        by, on = self.attacker_fields(attacker, covered), self.target_fields(target)
         if isinstance(by, NoOdds):
             return by
         if isinstance(on, NoOdds):
@@ -172,17 +188,17 @@ class Attacks:
             )
         return self._counted[by.text, on.text]
 
-    def attacker_part(self, unit: ArmyUnit, covered: int = 1) -> Part | NoOdds:
-        if (id(unit), covered) not in self._parts:
-            self._parts[id(unit), covered] = self._attacker(unit.name, unit.ready or ReadyInputs(), covered)
-        return self._parts[id(unit), covered]
+    def attacker_fields(self, unit: ArmyUnit, covered: int = 1) -> UnitFields | NoOdds:
+        if (id(unit), covered) not in self._fields:
+            self._fields[id(unit), covered] = self._attacker(unit.name, unit.ready or ReadyInputs(), covered)
+        return self._fields[id(unit), covered]
 
-    def target_part(self, unit: ArmyUnit) -> Part | NoOdds:
-        if (id(unit), 0) not in self._parts:
-            self._parts[id(unit), 0] = self._target(unit, unit.ready or ReadyInputs())
-        return self._parts[id(unit), 0]
+    def target_fields(self, unit: ArmyUnit) -> UnitFields | NoOdds:
+        if (id(unit), 0) not in self._fields:
+            self._fields[id(unit), 0] = self._target(unit, unit.ready or ReadyInputs())
+        return self._fields[id(unit), 0]
 
-    def _attacker(self, name: str, ready: ReadyInputs, covered: int) -> Part | NoOdds:
+    def _attacker(self, name: str, ready: ReadyInputs, covered: int) -> UnitFields | NoOdds:
         setting = self.setting
         if self.operation.name == CLOSE_COMBAT:
             if ready.combatant is None:
@@ -196,21 +212,24 @@ class Attacks:
         weapons = tuple(_with(each, models_covered=(covered,) if covered > 1 else ()) for each in ready.weapons)
         return self._checked(firer=firer, weapons=weapons)
 
-    def _target(self, unit: ArmyUnit, ready: ReadyInputs) -> Part | NoOdds:
+    def _target(self, unit: ArmyUnit, ready: ReadyInputs) -> UnitFields | NoOdds:
         setting = self.setting
         if self.operation.name == CLOSE_COMBAT and ready.combatant:
             return self._checked(defender=_with(ready.combatant, zone=setting.target_zone))
         if self.operation.name == CLOSE_COMBAT or ready.target is None:
             return NoOdds(NoOddsReason.NO_TARGET, f"{unit.name} has no profile to attack.")
-        armour = None
+        armour = facing = None
         if ready.target.armour and setting.facing is not Facing.FRONT:
-            armour = next((getattr(line, setting.facing.words) for line in unit.stat_lines if line.front), None)
+            facing = setting.facing
+            armour = next((getattr(line, facing.words) for line in unit.stat_lines if line.front), None)
             if not armour:
-                return NoOdds(NoOddsReason.NO_TARGET, f"{unit.name} has no {setting.facing.words} armour listed.")
+                return NoOdds(NoOddsReason.NO_TARGET, f"{unit.name} has no {facing.words} armour listed.")
         stance = {name: getattr(setting, name) for name in _STANCE}
-        return self._checked(target=_with(ready.target, armour=armour, zone=setting.target_zone, **stance))
+        return self._checked(
+            target=_with(ready.target, armour=armour, facing=facing, zone=setting.target_zone, **stance)
+        )
 
-    def _checked(self, **fields: Model | tuple[Model, ...]) -> Part | NoOdds:
+    def _checked(self, **fields: Model | tuple[Model, ...]) -> UnitFields | NoOdds:
         """The army was read with no ruleset, so the records that it names are looked up here."""
 
         def read(model: Model) -> Model:
@@ -227,8 +246,8 @@ class Attacks:
                     models[name] = read(value)
                     document[name] = models[name].as_json(defaults=False)
         except UmpireError as refusal:
-            return _refused(refusal)
-        return Part(models, document, json.dumps(document))
+            return _unplayable(refusal)
+        return UnitFields(models, document, json.dumps(document))
 
     def _shared_fields(self) -> JsonObject:
         setting = self.setting
@@ -252,7 +271,5 @@ def _stated(fields: JsonObject) -> JsonObject:
     return {name: value for name, value in fields.items() if value}
 
 
-def _refused(refusal: UmpireError) -> NoOdds:
-    if refusal.code == "ODDS_TOO_COSTLY":
-        return NoOdds(NoOddsReason.TOO_COSTLY, "The exact odds of this attack would take too long to work out.")
+def _unplayable(refusal: UmpireError) -> NoOdds:
     return NoOdds(NoOddsReason.UNPLAYABLE, refusal.errors[0].detail if refusal.errors else refusal.detail)

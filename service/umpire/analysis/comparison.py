@@ -12,8 +12,8 @@ from umpire.analysis.attacks import (
     Budget,
     Means,
     NoOdds,
-    Part,
     Setting,
+    UnitFields,
     is_armoured,
     models_destroyed,
     points_of,
@@ -119,13 +119,13 @@ class Matrix:
     def _check_size(self) -> None:
         """Every cell repeats its two units, so a few huge units could make a huge answer."""
 
-        def size(parts: Iterable[Part | NoOdds]) -> int:
-            return sum(len(part.text) for part in parts if isinstance(part, Part))
+        def size(sides: Iterable[UnitFields | NoOdds]) -> int:
+            return sum(len(each.text) for each in sides if isinstance(each, UnitFields))
 
         total = 0
         for attacks in self._variants.values():
-            total += size(map(attacks.attacker_part, self._attackers)) * len(self._targets)
-            total += size(map(attacks.target_part, self._targets)) * len(self._attackers)
+            total += size(map(attacks.attacker_fields, self._attackers)) * len(self._targets)
+            total += size(map(attacks.target_fields, self._targets)) * len(self._attackers)
             if total > MAX_INPUT_BYTES:
                 raise _too_large(f"The cells' inputs would come to more than the limit of {MAX_INPUT_BYTES:,} bytes.")
 

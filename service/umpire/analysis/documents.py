@@ -140,7 +140,7 @@ class ComparisonCell(Model):
     not_applied: tuple[str, ...]
     """The special rules that might change these odds, but that Umpire could not play."""
     rules: tuple[str, ...]
-    """The refs of the special rules and stratagems that were played."""
+    """The refs of the rules and stratagems that were applied."""
 
 
 class Comparison(Model):

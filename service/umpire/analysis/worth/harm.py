@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from umpire.analysis.attacks import SHOOTING, Means, Part, Setting, is_armoured, models_destroyed, points_of
+from umpire.analysis.attacks import SHOOTING, Means, Setting, UnitFields, is_armoured, models_destroyed, points_of
 from umpire.analysis.worth.documents import Benefit
 from umpire.analysis.worth.search import LOSSES, MODELS_COVERED, Case, Search
 from umpire.analysis.zones import needed_zones
@@ -104,8 +104,8 @@ def _targets(search: Search) -> Iterator[tuple[ArmyUnit, JsonObject]]:
     """Each of the opponent's units, as a target that stands where the stratagem needs it to."""
     attacks = search.armies.attacks(SHOOTING, Setting(target_zone=needed_zones(search.stratagem)[1] or Zone.NEITHER))
     for unit in search.armies.theirs:
-        if isinstance(part := attacks.target_part(unit), Part):
-            yield unit, part.json["target"]
+        if isinstance(fields := attacks.target_fields(unit), UnitFields):
+            yield unit, fields.json["target"]
 
 
 def _may_make(search: Search, use: JsonObject, unit: ArmyUnit) -> bool:
