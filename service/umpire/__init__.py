@@ -1,4 +1,4 @@
-"""Umpire plays the rules, shows its working and proves it. These names are its whole public Python API."""
+"""Umpire plays the rules of Mayhem 40k and Chain of Command 40k. The names in `__all__` are its public Python API."""
 
 from umpire.analysis.conversions import Conversions
 from umpire.analysis.documents import Comparison

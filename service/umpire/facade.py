@@ -25,18 +25,24 @@ from umpire.wire.documents import Json, plain, read_json
 
 
 def load_referee(data: Iterable[str | PathLike[str]] = ()) -> Referee:
-    """Every operation, with the shipped rulesets and those in the `data` folders, which have to pass lint."""
+    """Load every operation, the shipped rulesets, and the house rules in the `data` folders, which must pass lint."""
     return load(games.games(), map(Path, data))
 
 
 class Umpire:
-    """The shipped rulesets, and any house rules in the `data` folders. Bad input raises an UmpireError."""
+    """Plays the shipped rulesets, and any house rules in the `data` folders.
+
+    Make one and keep it, since it holds the loaded rules. Every method raises an UmpireError for bad input.
+    """
 
     def __init__(self, data: Iterable[str | PathLike[str]] | str | PathLike[str] = ()) -> None:
         self._referee = load_referee([data] if isinstance(data, str | PathLike) else data)
 
     def record(self, ref: str, ruleset: str | None = None) -> Record:
-        """The record that a trail cites, as `ruleset` has it or else as the ruleset in the ref does."""
+        """Look up a rule by the ref that a trail cites, such as `wh40k-5e/fall-back`.
+
+        With `ruleset`, it is that ruleset's version of the rule.
+        """
         library = self._referee.library
         return library.record(ref, library.ruleset(ruleset) if ruleset else None)[1]
 
@@ -49,13 +55,13 @@ class Umpire:
         faces: Sequence[int] | None = None,
         seed: str | None = None,
     ) -> Resolution:
-        """Play an operation with dice from the table, from a seed, or freshly drawn."""
+        """Play an operation with the `faces` that you rolled, with dice made from a `seed`, or with fresh dice."""
         dice = {"faces": None if faces is None else list(faces), "seed": seed}
         body = {"ruleset": ruleset, "input": dict(input), "dice": dice}
         return Resolution.model_validate(self._referee.resolve(operation, body))
 
     def odds(self, operation: str, ruleset: str, input: Mapping[str, object]) -> Odds:
-        """The exact odds of an operation."""
+        """Work out the exact odds of an operation, for the same input that `resolve` takes."""
         return Odds.model_validate(self._referee.odds(operation, {"ruleset": ruleset, "input": dict(input)}))
 
     def verify(self, receipt: Resolution | Mapping[str, object] | str | bytes) -> Verdict:

@@ -1,5 +1,7 @@
 """Armies for tests and benchmarks: units written by hand, and whole lists drawn at random."""
 
+import json
+
 from tests.support import referee
 
 LINE = {"weaponSkill": 4, "ballisticSkill": 4, "strength": 4, "toughness": 4, "wounds": 1, "initiative": 4}
@@ -69,3 +71,11 @@ def mean_odds(operation, ruleset, input):
     """The single odds, as their means and what was not applied."""
     answer = referee().odds(operation, {"ruleset": ruleset, "input": input})
     return {measure["name"]: measure["mean"] for measure in answer["measures"]}, answer["notApplied"]
+
+
+def house_rules(folder, extends, **records):
+    """Write the ruleset `club`, and give its folder."""
+    manifest = {"id": "club", "version": "1.0.0", "name": "Club", "summary": "A club's rules.", "extends": [extends]}
+    (folder / "ruleset.json").write_text(json.dumps(manifest))
+    (folder / "rules.json").write_text(json.dumps(records))
+    return folder

@@ -9,7 +9,7 @@ from typing import Any
 from umpire.engine import odds
 from umpire.engine.operation import AnyOperation
 from umpire.games.inputs import Zone
-from umpire.games.wh40k.army import Army, ArmyUnit, ReadyInputs
+from umpire.games.wh40k.army import Army, ArmyUnit, ReadyInputs, Role
 from umpire.games.wh40k.harm.targets import Cover, Facing
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rulebook.movement import Rate
@@ -190,7 +190,7 @@ class Attacks:
 
     def attacker_fields(self, unit: ArmyUnit, covered: int = 1) -> UnitFields | NoOdds:
         if (id(unit), covered) not in self._fields:
-            self._fields[id(unit), covered] = self._attacker(unit.name, unit.ready or ReadyInputs(), covered)
+            self._fields[id(unit), covered] = self._attacker(unit, unit.ready or ReadyInputs(), covered)
         return self._fields[id(unit), covered]
 
     def target_fields(self, unit: ArmyUnit) -> UnitFields | NoOdds:
@@ -198,24 +198,26 @@ class Attacks:
             self._fields[id(unit), 0] = self._target(unit, unit.ready or ReadyInputs())
         return self._fields[id(unit), 0]
 
-    def _attacker(self, name: str, ready: ReadyInputs, covered: int) -> UnitFields | NoOdds:
-        setting = self.setting
+    def _attacker(self, unit: ArmyUnit, ready: ReadyInputs, covered: int) -> UnitFields | NoOdds:
+        setting, name = self.setting, unit.name
+        facts = {"zone": setting.attacker_zone, "troops": self._is_troops(unit)}
         if self.operation.name == CLOSE_COMBAT:
             if ready.combatant is None:
                 return NoOdds(NoOddsReason.CANNOT_ATTACK, f"{name} has no profile to fight with.")
-            return self._checked(attacker=_with(ready.combatant, zone=setting.attacker_zone))
+            return self._checked(attacker=_with(ready.combatant, **facts))
         if not ready.weapons:
             return NoOdds(NoOddsReason.CANNOT_ATTACK, f"{name} has no ranged weapon that Umpire can fire.")
         if ready.firer is None:
             return NoOdds(NoOddsReason.CANNOT_ATTACK, f"{name} has no Ballistic Skill.")
-        firer = _with(ready.firer, movement=setting.movement, zone=setting.attacker_zone)
+        firer = _with(ready.firer, movement=setting.movement, **facts)
         weapons = tuple(_with(each, models_covered=(covered,) if covered > 1 else ()) for each in ready.weapons)
         return self._checked(firer=firer, weapons=weapons)
 
     def _target(self, unit: ArmyUnit, ready: ReadyInputs) -> UnitFields | NoOdds:
         setting = self.setting
+        facts = {"zone": setting.target_zone, "troops": self._is_troops(unit)}
         if self.operation.name == CLOSE_COMBAT and ready.combatant:
-            return self._checked(defender=_with(ready.combatant, zone=setting.target_zone))
+            return self._checked(defender=_with(ready.combatant, **facts))
         if self.operation.name == CLOSE_COMBAT or ready.target is None:
             return NoOdds(NoOddsReason.NO_TARGET, f"{unit.name} has no profile to attack.")
         armour = facing = None
@@ -225,9 +227,11 @@ class Attacks:
             if not armour:
                 return NoOdds(NoOddsReason.NO_TARGET, f"{unit.name} has no {facing.words} armour listed.")
         stance = {name: getattr(setting, name) for name in _STANCE}
-        return self._checked(
-            target=_with(ready.target, armour=armour, facing=facing, zone=setting.target_zone, **stance)
-        )
+        return self._checked(target=_with(ready.target, armour=armour, facing=facing, **facts, **stance))
+
+    def _is_troops(self, unit: ArmyUnit) -> bool | None:
+        """Stated only where a stratagem could ask."""
+        return unit.role is Role.TROOPS if self.setting.stratagems or self.setting.opponent_stratagems else None
 
     def _checked(self, **fields: Model | tuple[Model, ...]) -> UnitFields | NoOdds:
         """The army was read with no ruleset, so the records that it names are looked up here."""

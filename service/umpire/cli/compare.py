@@ -11,7 +11,7 @@ from umpire.analysis.sheet import as_csv
 from umpire.cli.console import say_json, with_progress
 from umpire.cli.heat_map import Figure, show_heat_map
 from umpire.cli.options import AsJson, Data, read_roster
-from umpire.cli.writing import output_file, write_to_stdout
+from umpire.cli.output_files import output_file, write_to_stdout
 from umpire.facade import load_referee
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed

@@ -48,7 +48,7 @@ def diff(
     if rosters and len(rosters) > 2:
         raise Malformed.at("", "TOO_LONG", f"Give one roster or two, not {len(rosters)}.")
     loaded = load_referee(data or ())
-    old, new = (_side(name, other, loaded, data or []) for name, other in ((before, after), (after, before)))
+    old, new = (_load_ruleset(name, other, loaded, data or []) for name, other in ((before, after), (after, before)))
     found = compare(loaded, old, new)
     if rosters:
         attacks = ChangedAttacks(loaded, old, new, [read_roster(file, new) for file in rosters])
@@ -68,15 +68,15 @@ def _is_folder(name: str) -> bool:
     return Path(name).name != name or (len(name) < 200 and (Path(name) / MANIFEST).is_file())
 
 
-def _side(name: str, other: str, loaded: Referee, data: list[Path]) -> Ruleset:
+def _load_ruleset(name: str, other: str, loaded: Referee, data: list[Path]) -> Ruleset:
     """A folder is loaded by itself, so that it never changes what the other side's name means."""
     if not _is_folder(name):
         return loaded.library.ruleset(name)
     layer, folders = _only_layer(Path(name)), [*data, Path(name)]
     if layer.manifest and _is_folder(other) and _only_layer(Path(other)).pinned in layer.manifest.extends:
         folders.append(Path(other))
-    referee, let_pass = draft_referee(folders)
-    if let_pass:
+    referee, failing_examples = draft_referee(folders)
+    if failing_examples:
         say(f"umpire: some examples in {name} do not hold. `umpire lint` lists them.", "yellow", stderr=True)
     return referee.library.ruleset(layer.pinned)
 

@@ -1,9 +1,11 @@
+"""`umpire odds`."""
+
 import typer
 
 from umpire.cli.console import say_json
 from umpire.cli.options import AsJson, Data
 from umpire.cli.request import Fields, InputText, OperationName, RulesetName, request_body
-from umpire.cli.showing import show_odds
+from umpire.cli.results import show_odds
 from umpire.facade import load_referee
 
 

@@ -1,3 +1,5 @@
+"""`umpire operations`."""
+
 from typing import Annotated
 
 import typer

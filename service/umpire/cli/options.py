@@ -1,4 +1,4 @@
-"""What several commands take."""
+"""The options that several commands share, and reading the files that they name."""
 
 import sys
 from pathlib import Path
@@ -35,7 +35,7 @@ def read_file(path: Path, limit: int) -> bytes:
 
 
 def read_roster(path: Path, ruleset: Ruleset) -> Army:
-    """For a command that takes several: a refusal says which file it is about."""
+    """Import a roster. An error names the file, since a command may have been given two."""
     data = read_file(path, MAX_UPLOAD)
     try:
         army = import_roster(data, ruleset)

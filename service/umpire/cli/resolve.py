@@ -1,9 +1,11 @@
+"""`umpire resolve`."""
+
 import typer
 
 from umpire.cli.console import say_json
 from umpire.cli.options import AsJson, Data
 from umpire.cli.request import Faces, Fields, InputText, OperationName, RulesetName, Seed, dice_request, request_body
-from umpire.cli.showing import show_resolution
+from umpire.cli.results import show_resolution
 from umpire.facade import load_referee
 
 

@@ -1,3 +1,5 @@
+"""`umpire roll`."""
+
 import json
 from typing import Annotated
 

@@ -12,7 +12,7 @@ import typer
 from umpire.authoring.vectors import Suite
 from umpire.cli.console import say
 from umpire.cli.options import Data
-from umpire.cli.writing import output_file
+from umpire.cli.output_files import output_file
 from umpire.facade import load_referee
 from umpire.wire.documents import plain
 from umpire.wire.errors import Malformed

@@ -17,8 +17,8 @@ from umpire.authoring.junit import case_of, write_report
 from umpire.authoring.streams import SUFFIXES, Item, files_in
 from umpire.cli.console import say, say_json
 from umpire.cli.exports import ExportChecker, items_in
-from umpire.cli.showing import show_trail
-from umpire.cli.writing import output_file
+from umpire.cli.output_files import output_file
+from umpire.cli.results import show_trail
 from umpire.facade import load_referee
 from umpire.matches.verifying import is_export
 from umpire.wire.documents import JsonObject
@@ -30,28 +30,28 @@ _SECONDS_BETWEEN_UPDATES = 0.1
 
 
 def check_files(paths: list[Path], data: list[Path], *, as_json: bool, junit: Path | None) -> int:
-    """The exit code."""
+    """Check every document in the files, print the verdicts, and return the exit code."""
     if not paths and sys.stdin.isatty():
         raise Unreadable("NOTHING_TO_VERIFY", "Name a file or a folder, or pipe receipts in.")
     # In `--junit *.json`, the first receipt is taken for the report's name.
     if junit and (junit.suffix.lower() in SUFFIXES or junit.resolve() in map(Path.resolve, paths)):
         raise Unreadable("REPORT_OVERWRITES_INPUT", f"The report cannot go to {junit}. Try --junit report.xml.")
     referee = load_referee(data)
-    with _reporting(junit) as record, ExitStack() as stack:
+    with _reporting(junit) as batch, ExitStack() as stack:
         exports = ExportChecker(stack, keep_trail=as_json)
         matches = MatchChecker(is_export, exports.verify)
-        results = (record.add(check(referee, item, matches)) for item in _items(paths or [_STANDARD_INPUT]))
+        results = (batch.add(check(referee, item, matches)) for item in _items(paths or [_STANDARD_INPUT]))
         first = list(islice(results, 2))
         if not first:
             raise Unreadable("NOTHING_TO_VERIFY", "There is no JSON document there to verify.")
         if len(first) == 1 and not any(path.is_dir() for path in paths):
             return show_verdict(first[0], as_json=as_json, say_json=exports.say_json)
-        (_list_as_json if as_json else _list)(_failures(chain(first, results), record.tally), record)
-        return record.exit_code
+        (_list_as_json if as_json else _list)(_failures(chain(first, results), batch.counts), batch)
+        return batch.exit_code
 
 
 def show_verdict(checked: Checked, *, as_json: bool, say_json: Callable[[JsonObject], None] = say_json) -> int:
-    """One verdict with its trail. The answer is the exit code."""
+    """Print one verdict with its trail, and return the exit code."""
     if checked.error:
         raise checked.error
     verdict = checked.verdict or {}
@@ -112,17 +112,17 @@ def _items(paths: list[Path]) -> Iterator[Item]:
             yield Item(str(path), 1, error=Unreadable("UNREADABLE_FILE", f"Cannot read {path}: {error.strerror}."))
 
 
-class _Record:
-    """All that is kept of a batch."""
+class _Batch:
+    """The counts of a batch, and its test cases for a JUnit report. The verdicts are not kept."""
 
     def __init__(self, cases: IO[str] | None) -> None:
-        self.tally = Counter[Result]()
+        self.counts = Counter[Result]()
         self.reworded = 0
         self._cases = cases
         self._missed_a_file = False
 
     def add(self, checked: Checked) -> Checked:
-        self.tally[checked.result] += 1
+        self.counts[checked.result] += 1
         self.reworded += checked.result is Result.VALID and bool((checked.verdict or {}).get("rewordings"))
         self._missed_a_file |= checked.error is not None and checked.error.code == "UNREADABLE_FILE"
         if self._cases:
@@ -131,25 +131,25 @@ class _Record:
 
     @property
     def exit_code(self) -> int:
-        if self._missed_a_file or self.tally[Result.UNREADABLE] == self.tally.total():
+        if self._missed_a_file or self.counts[Result.UNREADABLE] == self.counts.total():
             return 2
-        return 0 if self.tally[Result.VALID] == self.tally.total() else 1
+        return 0 if self.counts[Result.VALID] == self.counts.total() else 1
 
 
 @contextmanager
-def _reporting(junit: Path | None) -> Iterator[_Record]:
+def _reporting(junit: Path | None) -> Iterator[_Batch]:
     if junit is None:
-        yield _Record(None)
+        yield _Batch(None)
         return
     with output_file(junit) as report, tempfile.TemporaryFile("w+", encoding="utf-8") as cases:
-        record = _Record(cases)
+        batch = _Batch(cases)
         try:
-            yield record
+            yield batch
         finally:
-            write_report(report, cases, record.tally)
+            write_report(report, cases, batch.counts)
 
 
-def _failures(results: Iterable[Checked], tally: Counter[Result]) -> Iterator[Checked]:
+def _failures(results: Iterable[Checked], counts: Counter[Result]) -> Iterator[Checked]:
     """Those that are not valid. Meanwhile a terminal shows the count so far."""
     on_terminal, shown, due = sys.stderr.isatty(), "", 0.0
     for checked in results:
@@ -157,7 +157,7 @@ def _failures(results: Iterable[Checked], tally: Counter[Result]) -> Iterator[Ch
             shown = _replace(shown, "")
             yield checked
         if on_terminal and time.monotonic() >= due:
-            shown, due = _replace(shown, f"{_summary(tally)} …"), time.monotonic() + _SECONDS_BETWEEN_UPDATES
+            shown, due = _replace(shown, f"{_summary(counts)} …"), time.monotonic() + _SECONDS_BETWEEN_UPDATES
     _replace(shown, "")
 
 
@@ -168,27 +168,27 @@ def _replace(shown: str, line: str) -> str:
     return line
 
 
-def _summary(tally: Counter[Result]) -> str:
-    return f"{tally.total():,} checked: " + ", ".join(f"{tally[result]:,} {result.words}" for result in Result)
+def _summary(counts: Counter[Result]) -> str:
+    return f"{counts.total():,} checked: " + ", ".join(f"{counts[result]:,} {result.words}" for result in Result)
 
 
-def _list(failures: Iterable[Checked], record: _Record) -> None:
+def _list(failures: Iterable[Checked], batch: _Batch) -> None:
     for checked in failures:
         label = f" ({checked.label})" if checked.label else ""
         for problem in checked.problems:
             where = f" at {problem.pointer}" if problem.pointer else ""
             say(f"{checked.item.source}:{checked.item.line}{label}: {problem.code}{where}: {problem.detail}", "red")
-    if record.reworded:
-        say(f"{record.reworded:,} valid with reworded prose. Verify one by itself to see where.", "yellow")
-    say(f"{_summary(record.tally)}.", "bold")
+    if batch.reworded:
+        say(f"{batch.reworded:,} valid with reworded prose. Verify one by itself to see where.", "yellow")
+    say(f"{_summary(batch.counts)}.", "bold")
 
 
-def _list_as_json(failures: Iterable[Checked], record: _Record) -> None:
+def _list_as_json(failures: Iterable[Checked], batch: _Batch) -> None:
     """One JSON object, written as it becomes known."""
-    tally = record.tally
+    counts = batch.counts
     sys.stdout.write('{"failures": [')
     for index, checked in enumerate(failures):
         sys.stdout.write(f"{',' if index else ''}\n  {json.dumps(checked.as_json())}")
-    counts = {"checked": tally.total()} | {result.words: tally[result] for result in Result}
-    rest = {"summary": counts, "reworded": record.reworded, "valid": set(tally) == {Result.VALID}}
+    totals = {"checked": counts.total()} | {result.words: counts[result] for result in Result}
+    rest = {"summary": totals, "reworded": batch.reworded, "valid": set(counts) == {Result.VALID}}
     sys.stdout.write(f"\n], {json.dumps(rest)[1:]}\n")

@@ -71,7 +71,7 @@ class Trial:
     """True if the stratagem grants a rule that has no effects to read, so that only trying it shows what it does."""
 
     def admits(self, attacker: ArmyUnit, target: ArmyUnit) -> bool:
-        """An attack's request does not say whether a unit is Troops, so that is checked here."""
+        """False if the stratagem is only for Troops, or not for them, and the unit is of the other kind."""
         troops = (target if (self.units is Whose.OPPONENT) == self.owner_attacks else attacker).role is Role.TROOPS
         return all(troops == each.holds for each in self.conditions if each.fact is Fact.TROOPS)
 

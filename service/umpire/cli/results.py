@@ -7,8 +7,8 @@ from fractions import Fraction
 from umpire.cli.console import say
 from umpire.wire.documents import Json, JsonObject
 
-_BAR = 30
-_FAINTEST = Fraction(1, 10_000)
+_BAR_WIDTH = 30
+_RAREST_SHOWN = Fraction(1, 10_000)
 
 
 def show_trail(steps: Iterable[JsonObject]) -> None:
@@ -37,6 +37,8 @@ def show_odds(odds: JsonObject) -> None:
             _show_chart(measure)
     if certain := [measure for measure in odds["measures"] if len(measure["chances"]) == 1]:
         say("Certain: " + ", ".join(f"{measure['name']} {measure['chances'][0]['value']}" for measure in certain))
+    if odds["notApplied"]:
+        say(f"Not applied, so these odds may be off: {', '.join(odds['notApplied'])}", "yellow")
 
 
 def _show_field(name: str, value: Json) -> None:
@@ -73,12 +75,12 @@ def _show_chart(measure: JsonObject) -> None:
     at_least, hidden = Fraction(1), 0
     for chance in measure["chances"]:
         exact = Fraction(chance["fraction"])
-        if exact >= min(_FAINTEST, Fraction(tallest) / 2):
-            bar = "█" * round(_BAR * chance["probability"] / tallest)
+        if exact >= min(_RAREST_SHOWN, Fraction(tallest) / 2):
+            bar = "█" * round(_BAR_WIDTH * chance["probability"] / tallest)
             say(f"{chance['value']:>8} {chance['probability']:>8.2%} {float(at_least):>9.2%}  {bar}".rstrip())
         else:
             hidden += 1
         at_least -= exact
     if hidden:
-        say(f"  Values left out as rarer than {float(_FAINTEST):.2%}: {hidden}. --json has them all.", "dim")
+        say(f"  Values left out as rarer than {float(_RAREST_SHOWN):.2%}: {hidden}. --json has them all.", "dim")
     say()
