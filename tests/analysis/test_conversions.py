@@ -25,6 +25,7 @@ def move(found):
         # The lowest of three dice has a mean of 441/216.
         (COC, "fleet", "NORMAL", ("3D6dl1", 2, pytest.approx(10.5 - 441 / 216), 12)),
         (MAYHEM, "standard", "NORMAL", ("6", 6, 6, 6)),
+        (MAYHEM, "standard", "AT_THE_DOUBLE", ("6+D6", 7, 9.5, 12)),
         (MAYHEM, "jump-unit", "NORMAL", ("12", 12, 12, 12)),
     ],
 )

@@ -111,7 +111,7 @@ class ArmyUnit(Model):
     weapon_modes: Annotated[tuple[WeaponModes, ...], Field(max_length=MAX_WEAPONS)] = ()
     """Which of those are ways to use one weapon."""
     ready: ReadyInputs | None = None
-    """The unit as inputs of other operations. The importer works these out, and nothing reads them back."""
+    """The unit as inputs of other operations. The importer works these out, and a comparison attacks with them."""
 
     def is_a(self, *types: UnitType) -> bool:
         """Whether it has any of the types."""
