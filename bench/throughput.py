@@ -24,13 +24,18 @@ ROUNDS = 5
 SECONDS = 0.8
 WARM_UP = 1.5
 TARGETS = [
+    ("roll, Umpire", "roll, Apollo", 0.6),
+    ("roll, Umpire", "roll, Strawberry", 10),
+    ("roll, Umpire", "roll over REST, Umpire", 0.8),
+    ("roll, Umpire", "roll, Mercurius", None),
+    ("read of a new body, Umpire", "read, Apollo", 1.5),
+    ("read of a new body, Umpire", "read, Mercurius", None),
+    ("read of a new query, Umpire", "read of a new query, Strawberry", 1),
+    ("read of a new query, Umpire", "read of a new query, Apollo", None),
+    ("read of a new query, Umpire", "read of a new query, Mercurius", None),
     ("read, Umpire", "read, Apollo", 3),
     ("read, Umpire", "read, Starlette", 0.7),
     ("read, Umpire", "read, Mercurius", None),
-    ("read of a new body, Umpire", "read, Strawberry", None),
-    ("read of a new query, Umpire", "read, Strawberry", None),
-    ("roll, Umpire", "roll, Strawberry", 3),
-    ("roll, Umpire", "roll, Apollo", None),
     ("roll over REST, Umpire", "roll, Strawberry", 8),
     ("20-shot volley over REST, Umpire", "roll, Strawberry", None),
 ]
@@ -89,7 +94,11 @@ def _trials(servers: dict[str, Server], answers: dict) -> dict[str, Trial]:
     return {
         **{f"read, {name}": Trial(server, repeat(work.READ), is_read) for name, server in servers.items()},
         "read of a new body, Umpire": Trial(own, map(work.new_body, count()), is_read),
-        "read of a new query, Umpire": Trial(own, map(work.new_query, count()), is_read),
+        **{
+            f"read of a new query, {name}": Trial(server, map(work.new_query, count()), is_read)
+            for name, server in servers.items()
+            if name != "Starlette"
+        },
         **{
             f"roll, {name}": Trial(server, repeat(work.GRAPHQL_ROLL), lambda got: _adds_up(got["data"]["resolveRoll"]))
             for name, server in servers.items()
@@ -121,6 +130,6 @@ def _print_ratios(trials: dict[str, Trial]) -> bool:
         if theirs in trials:
             ratios = [one / other for one, other in zip(trials[ours].rates, trials[theirs].rates, strict=True)]
             verdict = f"  target {target}: {'met' if median(ratios) >= target else 'MISSED'}" if target else ""
-            print(f"{ours:34}/ {theirs:18}{median(ratios):7.2f} ({min(ratios):.2f} to {max(ratios):.2f}){verdict}")
+            print(f"{ours:34}/ {theirs:34}{median(ratios):7.2f} ({min(ratios):.2f} to {max(ratios):.2f}){verdict}")
             met = met and median(ratios) >= (target or 0)
     return met

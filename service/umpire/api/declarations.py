@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
+from inspect import iscoroutinefunction
 from typing import Any
 
 from umpire import api
@@ -73,6 +75,10 @@ class Endpoint:
     lasting: bool = False
     """True if the answer comes from a ruleset's data alone, so that it never changes for a pinned version."""
     heavy: bool = False
+
+    @cached_property
+    def is_async(self) -> bool:
+        return iscoroutinefunction(self.handler)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, TypeVar
 
 from pydantic import Field
@@ -128,6 +128,7 @@ def connection(items: Mapping[str, T], asked: ConnectionArguments, show: Callabl
     return {"totalCount": len(keys), "nodes": [edge["node"] for edge in edges], "edges": edges, "pageInfo": place}
 
 
+@lru_cache(4096)
 def _cursor(key: str) -> str:
     return urlsafe_b64encode(key.encode()).decode().rstrip("=")
 

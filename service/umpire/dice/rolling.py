@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from umpire.dice.expression import Arithmetic, Drop, Expression, Negative, Pool, Reroll, dice_name
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Thrown:
     """One throw, and what became of the dice before the next."""
 
@@ -21,20 +21,20 @@ class Thrown:
     faces: tuple[int, ...]
     scores: tuple[int, ...]
     """The faces, halved for a D3, and read in pairs for a D66 of two dice."""
-    rerolled: tuple[int, ...]
-    """Indexes into this throw of the dice that the next throw replaces."""
-    dropped: tuple[int, ...]
-    """Indexes into this throw of the dice dropped so far."""
-    rerolled_earlier: tuple[int, ...]
-    """Scores from the term's earlier throws that the next throw replaces."""
-    dropped_earlier: tuple[int, ...]
-    """Scores from the term's earlier throws that are dropped now."""
     kept: tuple[int, ...]
     """The scores of the whole term that count so far."""
     needed: int | None
     """The score that is a success, on the last throw of a count of successes."""
     total: int | None
     """The term's value, on its last throw."""
+    rerolled: tuple[int, ...] = ()
+    """Indexes into this throw of the dice that the next throw replaces."""
+    dropped: tuple[int, ...] = ()
+    """Indexes into this throw of the dice dropped so far."""
+    rerolled_earlier: tuple[int, ...] = ()
+    """Scores from the term's earlier throws that the next throw replaces."""
+    dropped_earlier: tuple[int, ...] = ()
+    """Scores from the term's earlier throws that are dropped now."""
 
     @property
     def paired(self) -> bool:
@@ -43,6 +43,8 @@ class Thrown:
 
     def scores_at(self, indexes: Sequence[int]) -> list[int]:
         """The scores of the dice that some indexes into `faces` stand for."""
+        if not indexes:
+            return []
         each = len(self.faces) // len(self.scores)
         return [self.scores[index // each] for index in indexes[::each]]
 
@@ -76,6 +78,8 @@ def roll(expression: Expression, thrower: Thrower) -> int:
 def _roll_pool(pool: Pool, thrower: Thrower) -> int:
     halved = pool.sides == 3
     sides = 6 if halved or pool.tens_and_units else pool.sides
+    if not pool.modifiers:
+        return _roll_once(pool, thrower, sides)
     modifiers = deque(pool.modifiers)
     kept: list[_Die] = []
     throw, count = 0, pool.count
@@ -104,6 +108,16 @@ def _roll_pool(pool: Pool, thrower: Thrower) -> int:
         if total is not None:
             return total
         throw, count = throw + 1, len(again)
+
+
+def _roll_once(pool: Pool, thrower: Thrower, sides: int) -> int:
+    """Most rolls drop and re-roll nothing, and so need not follow each die."""
+    faces = tuple(thrower.throw(pool.count * pool.faces_each, sides, False))
+    scores = _scores(pool, faces)
+    total = sum(scores if pool.needed is None else map(pool.worth, scores))
+    name = dice_name(pool.count, pool.sides)
+    thrower.report(Thrown(name, sides, False, pool.sides == 3, faces, scores, scores, pool.needed, total))
+    return total
 
 
 def _scores(pool: Pool, faces: tuple[int, ...]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ abandoned at any point.
 from collections.abc import Callable
 from contextvars import ContextVar
 from math import inf
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import TypeVar
 
 from umpire.dice.sources import new_seed
@@ -23,7 +23,11 @@ class Exceeded(BaseException):
 
 class Allowance:
     def __init__(self, seconds: float) -> None:
-        self.deadline = perf_counter() + seconds
+        """`seconds` are of this thread's processor time, so that a busy machine makes no operation long."""
+        self._seconds = seconds
+        self._began, self._began_cpu = perf_counter(), thread_time()
+        self.deadline = self._began + seconds
+        """The earliest moment at which they can be used up. The processor's clock is slow to read."""
         self.seeds: list[str] = []
         self.seeds_to_repeat: list[str] = []
 
@@ -40,11 +44,22 @@ class Allowance:
         self.deadline, self.seeds_to_repeat = inf, self.seeds[::-1]
         return self.run(job)
 
+    def spent_if_over(self, seconds: float) -> float:
+        """The processor time used so far, or 0 if it is no more than `seconds`."""
+        spent = thread_time() - self._began_cpu if perf_counter() - self._began > seconds else 0
+        return spent if spent > seconds else 0
+
+    def require(self, seconds: float) -> None:
+        left = self._seconds - (thread_time() - self._began_cpu)
+        if seconds > left:
+            raise Exceeded
+        self.deadline = perf_counter() + left
+
 
 def check_allowance(microseconds_ahead: int = 0) -> None:
     allowance = _CURRENT.get()
     if allowance and perf_counter() + microseconds_ahead / 1e6 > allowance.deadline:
-        raise Exceeded
+        allowance.require(microseconds_ahead / 1e6)
 
 
 def draw_seed() -> str:

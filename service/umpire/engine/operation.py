@@ -36,7 +36,7 @@ class Operation(Generic[Input, Outcome]):
         return self.description.partition("\n")[0]
 
     def offered_by(self, ruleset: Ruleset) -> bool:
-        return any(id in ruleset for id in self.offered_with)
+        return not ruleset.records.keys().isdisjoint(self.offered_with)
 
     @cached_property
     def measures(self) -> dict[str, str]:

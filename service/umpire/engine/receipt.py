@@ -1,7 +1,7 @@
 """Playing an operation into a receipt."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from umpire.dice.sources import Dice, ImpossibleFace, SeededDice, TableDice
 from umpire.engine.allowance import draw_seed
@@ -37,10 +37,12 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
     table = Table(ruleset, dice, ask=getattr(request, "ask", False))
     status, outcome, pending = Status.RESOLVED, None, None
     try:
-        with blaming_house_rules(operation, ruleset):
+        with nullcontext() if ruleset.shipped else blaming_house_rules(operation, ruleset):
             outcome = operation.play(request, table).as_json()
     except Stop as stop:
         status, pending = stop.status, stop.pending if isinstance(stop, Waiting) else None
+    for step in table.trail:
+        step["values"] = plain(step["values"])
     receipt = {
         "format": FORMAT,
         **heading(operation, ruleset, request),
@@ -49,9 +51,10 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
         "outcome": outcome,
         "pending": pending,
         "violations": table.violations,
-        "trail": [step | {"values": plain(step["values"])} for step in table.trail],
+        "trail": table.trail,
     }
-    return receipt | {"digest": digest(hashed_part(receipt))}
+    receipt["digest"] = digest(hashed_part(receipt))
+    return receipt
 
 
 def heading(operation: AnyOperation, ruleset: Ruleset, request: Model) -> JsonObject:
@@ -64,11 +67,11 @@ def hashed_part(receipt: JsonObject) -> JsonObject:
     """A receipt less its prose and its digest. It may be a forged one, of any shape."""
     bare: JsonObject = _without(receipt, "digest")
     for name, prose in (("trail", "text"), ("violations", "message")):
-        if isinstance(bare.get(name), list):
-            bare[name] = [_without(item, prose) for item in bare[name]]
+        if (items := bare.get(name)) and isinstance(items, list):
+            bare[name] = [_without(item, prose) for item in items]
     if isinstance(outcome := bare.get("outcome"), dict) and isinstance(outcome.get("findings"), list):
         bare["outcome"] = outcome | {"findings": [_without(item, "message") for item in outcome["findings"]]}
-    if "pending" in bare:
+    if bare.get("pending"):
         bare["pending"] = _without(bare["pending"], "purpose")
     return bare
 

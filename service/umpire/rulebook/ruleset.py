@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from umpire.dice.notation import Expression, parse
 from umpire.rulebook.manifest import Manifest
@@ -42,7 +42,7 @@ class Ruleset:
     def version(self) -> str:
         return self.manifest.version
 
-    @property
+    @cached_property
     def pinned(self) -> str:
         return f"{self.id}@{self.version}"
 
@@ -50,7 +50,13 @@ class Ruleset:
         return id in self.records
 
     def all(self, kind: type[R]) -> list[R]:
-        return [record for record in self.records.values() if isinstance(record, kind)]
+        if kind not in self._of_kind:
+            self._of_kind[kind] = [record for record in self.records.values() if isinstance(record, kind)]
+        return [*self._of_kind[kind]]
+
+    @cached_property
+    def _of_kind(self) -> dict[type[Record], list[Any]]:
+        return {}
 
     def get(self, id: str, kind: type[R]) -> R:
         """A record that a procedure cannot do without."""

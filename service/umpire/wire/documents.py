@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 import rfc8785
@@ -52,18 +53,29 @@ def read_json(data: bytes | str) -> Json:
 
 def plain(value: Json, depth: int = 0) -> Json:
     """A copy that every JSON reader would agree on: 2.0 becomes 2, and what cannot travel is refused."""
-    if not isinstance(value, (dict, list, tuple)):
+    copy: Any
+    items: Iterable[tuple[Any, Json]]
+    if isinstance(value, dict):
+        copy, items = {**value}, value.items()
+        try:
+            if not "".join(value).isascii():
+                list(map(_text, value))
+        except TypeError:
+            raise Unreadable("INVALID_JSON", "An object has a key that is not text.") from None
+    elif isinstance(value, (list, tuple)):
+        copy, items = [*value], enumerate(value)
+    else:
         return _scalar(value)
     if depth >= MAX_DEPTH:
         raise _too_deep()
-    if not isinstance(value, dict):
-        return [plain(item, depth + 1) for item in value]
-    copy = {}
-    # Every receipt passes through here several times, so the usual keys and values are spared a call.
-    for key, item in value.items():
+    # Every receipt passes through here several times, so the usual values are spared a call.
+    for key, item in items:
         kind = type(item)
-        usual = (kind is str and item.isascii()) or (kind is int and abs(item) <= MAX_NUMBER) or kind in _CONSTANTS
-        copy[key if type(key) is str and key.isascii() else _key(key)] = item if usual else plain(item, depth + 1)
+        if kind is str:
+            if not item.isascii():
+                _text(item)
+        elif not (kind is int and abs(item) <= MAX_NUMBER) and item is not None and kind is not bool:
+            copy[key] = plain(item, depth + 1)
     return copy
 
 
@@ -90,12 +102,6 @@ def _scalar(value: Json) -> Json:
     if not -MAX_NUMBER <= value <= MAX_NUMBER:
         raise _out_of_range()
     return int(value) if value == int(value) else value
-
-
-def _key(key: object) -> str:
-    if not isinstance(key, str):
-        raise Unreadable("INVALID_JSON", "An object has a key that is not text.")
-    return _text(key)
 
 
 def _text(value: str) -> str:

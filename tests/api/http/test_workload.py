@@ -1,11 +1,12 @@
 import asyncio
 import threading
+from itertools import count
 
 import pytest
 
 from umpire.api.http import workload
 from umpire.api.http.workload import Workload
-from umpire.engine import receipt
+from umpire.engine import allowance, receipt
 from umpire.engine.allowance import check_allowance, draw_seed
 from umpire.wire.errors import TooMany
 
@@ -55,9 +56,21 @@ def test_a_client_with_too_much_waiting_is_refused(monkeypatch):
     with_the_heavy_lane_blocked(test)
 
 
+def test_an_operation_that_only_waited_for_the_processor_stays_on_the_loop(monkeypatch):
+    monkeypatch.setattr(allowance, "thread_time", lambda: 0)
+    monkeypatch.setattr(allowance, "perf_counter", count(step=5).__next__)
+
+    def job():
+        check_allowance()
+        return threading.current_thread()
+
+    assert asyncio.run(Workload(lambda _: None).run("client", job)) is threading.current_thread()
+
+
 def test_a_client_whose_light_work_took_long_is_moved_off_the_loop(monkeypatch):
     clock = iter([0, 5])
-    monkeypatch.setattr(workload, "thread_time", lambda: next(clock, 5))
+    monkeypatch.setattr(allowance, "thread_time", lambda: next(clock, 5))
+    monkeypatch.setattr(allowance, "perf_counter", count(step=5).__next__)
 
     async def main():
         work = Workload(lambda _: None)

@@ -41,4 +41,4 @@ class GraphQL:
         )
 
     async def _answer(self, call: Call) -> Answer:
-        return await (await self.loaded(call)).answer(call)
+        return await (vars(self).get("transport") or await self.loaded(call)).answer(call)

@@ -6,15 +6,15 @@ are handed to Strawberry, along with what the resolver has already given, so tha
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from inspect import iscoroutinefunction
+from operator import length_hint
 from time import thread_time
 from typing import Any
 
 from graphql import (
     DocumentNode,
-    FieldNode,
     GraphQLError,
-    GraphQLField,
     GraphQLResolveInfo,
     OperationType,
     SelectionSetNode,
@@ -30,8 +30,8 @@ from umpire.api.declarations import Field
 from umpire.api.graphql.errors import Rejected, as_error, coded
 from umpire.api.graphql.links import Node, Root
 from umpire.api.graphql.planning import Plan, argument_errors
-from umpire.api.graphql.selecting import Selected, Selection, sent_arguments
-from umpire.api.graphql.types import Source, Stored, type_of_record
+from umpire.api.graphql.selecting import FIELD_BYTES, Selected, Selection
+from umpire.api.graphql.types import Stored, type_of_record
 from umpire.api.http.call import Call
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Malformed
@@ -39,7 +39,6 @@ from umpire.wire.model import MAX_ERRORS, Model
 
 # A query is priced beforehand by its lists' usual lengths and its fields' usual work. These stop an unusual one.
 MAX_SPENT = 300_000
-BYTES_A_UNIT = 64
 MAX_HEAVY_SECONDS = 5
 
 
@@ -67,56 +66,56 @@ class Answering:
         if not plan.plainly_takes(self._sent):
             self._coerced_variables()
         self._selections = plan.selections(self._variables)
-        self.fields = self._selections.root or self._compile_root()
+        self.fields = (self._selections.root or self._compile_root()).fields
 
     def run(self) -> "Answering":
         """Answer an operation none of whose resolvers waits."""
-        for key, _, _, field in self.fields:
-            if not self.add(key, field):
+        for field in self.fields:
+            if not self.add(field):
                 break
         return self
 
     async def run_waiting(self, work: Callable[[Callable[[], bool]], Awaitable[bool]]) -> "Answering":
         """Answer one root field after another. `work` does whatever takes no waiting."""
-        for key, _, _, field in self.fields:
+        for field in self.fields:
             if isinstance(field.source, Field) and iscoroutinefunction(field.source.resolve):
                 try:
-                    arguments = self.arguments(field.definition, field.nodes[0])
-                    self.give(key, arguments, await field.source.resolve(self.call, arguments))
+                    arguments = self.arguments(field)
+                    self.give(field, arguments, await field.source.resolve(self.call, arguments))
                 except ClientDisconnect:
                     raise
                 except Exception as error:
-                    self._roots[key] = error
-            if not await work(lambda key=key, field=field: self.add(key, field)):  # type: ignore[misc]
+                    self.give(field, {}, error)
+            if not await work(partial(self.add, field)):
                 break
         return self
 
-    def give(self, key: str, arguments: JsonObject, answer: Json | Exception) -> None:
+    def give(self, field: Selected, arguments: JsonObject, answer: Json | Exception) -> None:
         """Take what a root field's resolver answered or raised."""
-        self._roots[key] = answer if isinstance(answer, Exception) else Root(arguments, _json(answer))
+        self._roots[field.key] = answer if isinstance(answer, Exception) else Root(arguments, _json(answer))
 
-    def add(self, key: str, field: Selected) -> bool:
+    def add(self, field: Selected) -> bool:
         """Add a root field to the data. False if that has made all of the data null."""
         assert self.data is not None
         try:
             try:
-                self.data[key] = self._project_root(key, field)
+                self.data[field.key] = self._project_root(field)
             except Exception:
                 found = self.by_strawberry(SelectionSetNode(selections=tuple(field.nodes)))
                 self.data = found and self.data | found
         except _Overspent:
             detail = f"The answer outgrew the limit of {MAX_SPENT:,} fields. Follow fewer links, or ask for less."
-            self.errors.append(as_error(Malformed("QUERY_TOO_COSTLY", detail), field.nodes, [key]))
+            self.errors.append(as_error(Malformed("QUERY_TOO_COSTLY", detail), field.nodes, [field.key]))
             keeps_others = self._plan.operation.operation is OperationType.MUTATION and not field.required
-            self.data = (self.data or {}) | {key: None} if keeps_others else None
+            self.data = (self.data or {}) | {field.key: None} if keeps_others else None
         self._plan.remember(self._selections)
         return self.data is not None
 
-    def arguments(self, definition: GraphQLField, node: FieldNode) -> JsonObject:
+    def arguments(self, field: Selected) -> JsonObject:
         # A variable may stand where null may not if either has a default, so such a null is only found here.
         if None in self._variables.values():
-            get_argument_values(definition, node, self._coerced_variables())
-        return sent_arguments(node, self._variables)
+            get_argument_values(field.definition, field.nodes[0], self._coerced_variables())
+        return field.arguments(self._variables)
 
     # The projection
 
@@ -128,44 +127,46 @@ class Answering:
             raise Rejected(coded(error, "INVALID_VARIABLE")) from None
         return self._selections.root
 
-    def _project_root(self, key: str, field: Selected) -> Json:
-        if isinstance(field.source, Stored):
+    def _project_root(self, field: Selected) -> Json:
+        if type(field.source) is Field:
+            root = self._root(field)
+            return self._project(field, root.answer, root)
+        if type(field.source) is Stored:
             return field.source.default
-        if not isinstance(field.source, Field):
-            raise _Unplanned
-        root = self._root(key, field.source, field.definition, field.nodes[0])
-        return self._project(field, root.answer, root)
+        raise _Unplanned
 
     def _project(self, field: Selected, value: Json, above: Node | Root, index: int | None = None) -> Json:
         if value is None:
             if field.required or index is not None:
                 raise _Unplanned
             return None
-        if field.type is None:
-            self._spent += _size(value)
+        kind = field.type
+        if kind is None:
+            self._spend(_size(value))
             return value
         if type(value) is not dict:
             return [self._project(field, item, above, place) for place, item in enumerate(value)]
-        kind = type_of_record(value) if field.type == "Record" else field.type
-        selection = field.selections.get(kind)
-        if selection is None:
-            sets = (node.selection_set for node in field.nodes)
-            selection = field.selections[kind] = self._selections.compile(kind, sets, self._coerced_variables)
-        node, found, spent = Node(value, kind, above, field.name, index), {}, len(selection) * BYTES_A_UNIT
-        for key, stored, default, inner in selection:
-            if stored:
-                item = value.get(stored, default)
-            else:
-                item = self._resolve(inner.source, inner.definition, inner.nodes[0], node)
-            # Most of an answer is text and numbers, which are spared a call.
-            if type(item) is str:
-                spent += len(item)
-            elif type(item) is not int:
-                item = self._project(inner, item, node)
-            spent += len(key)
-            found[key] = item
-        self._spend(spent)
+        if kind == "Record":
+            kind = type_of_record(value)
+        selection = field.selections.get(kind) or self._compile(field, kind)
+        values = [*map(value.get, selection.names, selection.defaults)]
+        found = dict(zip(selection.keys, values))  # noqa: B905 (It would take twice as long.)
+        self._spent += sum(map(length_hint, values), selection.bytes)
+        if self._spent > MAX_SPENT * FIELD_BYTES:
+            raise _Overspent
+        if selection.uncopied:
+            node = Node(value, kind, above, field.name, index)
+            for inner in selection.uncopied:
+                item = found[inner.key] if type(inner.source) is Stored else self._resolve(inner, node)
+                found[inner.key] = self._project(inner, item, node)
+        if None in found.values() and any(each.required and found[each.key] is None for each in selection.fields):
+            raise _Unplanned
         return found
+
+    def _compile(self, field: Selected, kind: str) -> Selection:
+        sets = (node.selection_set for node in field.nodes)
+        field.selections[kind] = self._selections.compile(kind, sets, self._coerced_variables)
+        return field.selections[kind]
 
     # Strawberry
 
@@ -180,56 +181,59 @@ class Answering:
 
     def _resolve_for_strawberry(self, stock: Callable[[], Json], parent: Any, info: GraphQLResolveInfo[Any]) -> Json:
         source = self._plan.schema.sources.get((info.parent_type.name, info.field_name))
-        definition, node = info.parent_type.fields.get(info.field_name), info.field_nodes[0]
-        if source is None or definition is None:
+        node = info.field_nodes[0]
+        if source is None:
             value = stock()
-        elif isinstance(source, Field) and not source.on:
-            parent = self._root(str(info.path.key), source, definition, node)
-            value = parent.answer
+        elif isinstance(source, Stored):
+            value = parent.data.get(*source)
         else:
-            value = self._resolve(source, definition, node, parent)
-        self._spend(BYTES_A_UNIT + len(str(info.path.key)) + (0 if node.selection_set else _size(value)))
+            field = Selected.of(self._plan.schema, info.parent_type, list(info.field_nodes))
+            if isinstance(source, Field) and not source.on:
+                parent = self._root(field)
+                value = parent.answer
+            else:
+                value = self._resolve(field, parent)
+        self._spend(FIELD_BYTES + len(str(info.path.key)) + (0 if node.selection_set else _size(value)))
         if source is None or not node.selection_set:
             return value
         return _nodes(value, get_named_type(info.return_type).name, parent, info.field_name)
 
     # What the two share
 
-    def _root(self, key: str, source: Field, definition: GraphQLField, node: FieldNode) -> Root:
+    def _root(self, field: Selected) -> Root:
+        key = field.key
         if key not in self._roots:
             try:
-                arguments = self.arguments(definition, node)
-                self.give(key, arguments, self._call(source, arguments))
+                arguments = self.arguments(field)
+                self._roots[key] = Root(arguments, self._call(field.source, arguments))
             except Exception as error:
                 self._roots[key] = error
         if isinstance(root := self._roots[key], Exception):
             raise root
         return root
 
-    def _resolve(self, source: Source | None, definition: GraphQLField, node: FieldNode, parent: Node) -> Json:
-        if isinstance(source, Stored):
-            return parent.data.get(*source)
-        library = self.call.service.referee.library
+    def _resolve(self, field: Selected, parent: Node) -> Json:
+        source, library = field.source, self.call.service.referee.library
         if isinstance(source, Field):
-            return _json(self._call(source, self.arguments(definition, node), parent.scoped(library)))
-        assert source
+            return self._call(source, self.arguments(field), parent.scoped(library))
+        assert callable(source)
         return source(parent, library)
 
-    def _call(self, field: Field, *arguments: JsonObject) -> Json:
+    def _call(self, field: Any, *arguments: JsonObject) -> Json:
         if not field.heavy:
-            return field.resolve(self.call, *arguments)
+            return _json(field.resolve(self.call, *arguments))
         if self._heavy_seconds > MAX_HEAVY_SECONDS:
             detail = f"The query has had its {MAX_HEAVY_SECONDS} seconds of work. Send its fields in several requests."
             raise Malformed("QUERY_TOO_COSTLY", detail)
         started = thread_time()
         try:
-            return field.resolve(self.call, *arguments)
+            return _json(field.resolve(self.call, *arguments))
         finally:
             self._heavy_seconds += thread_time() - started
 
     def _spend(self, size: int) -> None:
         self._spent += size
-        if self._spent > MAX_SPENT * BYTES_A_UNIT:
+        if self._spent > MAX_SPENT * FIELD_BYTES:
             raise _Overspent
 
     def _coerced_variables(self) -> VariableValues:
@@ -244,6 +248,8 @@ class Answering:
 
 
 def _json(value: Json) -> Json:
+    if type(value) is dict:
+        return value
     if isinstance(value, list | tuple):
         return [_json(item) for item in value]
     return value.as_json() if isinstance(value, Model) else value

@@ -1,24 +1,16 @@
 """All that can be settled about a query before its variables are known, which is kept for its next use."""
 
-from functools import cache
 from inspect import iscoroutinefunction
-from typing import Any
 
 from graphql import (
-    GRAPHQL_MAX_INT,
     DocumentNode,
     FieldNode,
-    GraphQLEnumType,
     GraphQLError,
-    GraphQLInputObjectType,
-    GraphQLList,
-    GraphQLNonNull,
     OperationDefinitionNode,
     OperationType,
     Token,
     TokenKind,
     get_operation_ast,
-    is_required_input_field,
     type_from_ast,
     value_from_ast_untyped,
 )
@@ -28,10 +20,11 @@ from umpire.api.graphql.cost import Costs
 from umpire.api.graphql.errors import Rejected, as_error, coded
 from umpire.api.graphql.parsing import faults, fragments_of, parsed
 from umpire.api.graphql.schema import Schema
-from umpire.api.graphql.selecting import Fragments, Selections, sent_arguments
+from umpire.api.graphql.selecting import Fragments, Selections
+from umpire.api.graphql.variables import arguments_of, check_of_fields
 from umpire.api.shapes import check
 from umpire.rulebook.library import Library
-from umpire.wire.documents import Json, JsonObject
+from umpire.wire.documents import JsonObject
 from umpire.wire.errors import UmpireError
 
 TOKEN_BYTES = 1000  # What a token takes in memory, with its share of the syntax tree and of the compiled fields.
@@ -69,6 +62,7 @@ class Plan:
             each.variable.name.value: type_from_ast(schema.core, each.type)
             for each in operation.variable_definitions or ()
         }
+        self._fits = check_of_fields(self._types)
         directives = any(token.kind is TokenKind.AT for token in tokens)
         self._flags = [name for name, kind in self._types.items() if directives and "Boolean" in str(kind)]
 
@@ -78,10 +72,10 @@ class Plan:
 
     def plainly_takes(self, variables: JsonObject) -> bool:
         """True if the variables are sure to be of their types. Otherwise it is for graphql-core to say."""
-        return all(_fits(variables.get(name), kind) for name, kind in self._types.items())
+        return self._fits(variables)
 
     def selections(self, variables: JsonObject) -> Selections:
-        flags, kept = [variables.get(name, ()) for name in self._flags], self._selections
+        flags, kept = self._flags and [variables.get(name, ()) for name in self._flags], self._selections
         return kept if kept and kept.flags == flags else Selections(self.schema, self.fragments, flags)
 
     def remember(self, selections: Selections) -> None:
@@ -137,7 +131,7 @@ def argument_errors(schema: Schema, operation: OperationDefinitionNode, sent: Js
         field = schema.sources.get((root, node.name.value)) if isinstance(node, FieldNode) else None
         if isinstance(node, FieldNode) and isinstance(field, Field) and field.arguments:
             try:
-                check(field.arguments, sent_arguments(node, _defaults(operation) | (sent or {})))
+                check(field.arguments, arguments_of(node)(_defaults(operation) | (sent or {})))
             except UmpireError as refusal:
                 return [as_error(refusal)]
     return []
@@ -149,33 +143,3 @@ def _defaults(operation: OperationDefinitionNode) -> JsonObject:
         for each in operation.variable_definitions or ()
         if each.default_value
     }
-
-
-_SCALARS = {"String": (str,), "Boolean": (bool,), "Int": (int,), "Float": (int, float)}
-
-
-def _fits(value: Json, kind: Any) -> bool:
-    """graphql-core takes several times as long to say so, since it builds a copy with every default."""
-    if type(kind) is GraphQLNonNull:
-        return value is not None and _fits(value, kind.of_type)
-    if value is None:
-        return True
-    if type(kind) is GraphQLList:
-        return type(value) is list and all(_fits(item, kind.of_type) for item in value)
-    if type(kind) is GraphQLInputObjectType:
-        fields = kind.fields
-        return (
-            type(value) is dict
-            and all(name in fields and _fits(item, fields[name].type) for name, item in value.items())
-            and all(name in value for name in _required(kind))
-        )
-    if isinstance(kind, GraphQLEnumType):
-        return type(value) is str and value in kind.values
-    if kind.name in _SCALARS:
-        return type(value) in _SCALARS[kind.name] and (type(value) is not int or abs(value) <= GRAPHQL_MAX_INT)
-    return bool(kind.name == "JSON")
-
-
-@cache
-def _required(kind: GraphQLInputObjectType) -> list[str]:
-    return [name for name, field in kind.fields.items() if is_required_input_field(field)]

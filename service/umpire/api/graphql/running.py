@@ -92,17 +92,17 @@ class Runner:
     async def subscribe(self, call: Call, plan: Plan, request: Request) -> AsyncGenerator[ExecutionResult]:
         large = (plan.cost or await self._price(call, plan, request)) > LIGHT_COST
         first = Answering(plan, call, request.variables)
-        key, _, _, field = first.fields[0]  # Validation leaves a subscription just one.
+        field = first.fields[0]  # Validation leaves a subscription just one.
         assert isinstance(field.source, Field)
         arguments: JsonObject = {}
 
         def answer(event: Json | Exception) -> ExecutionResult:
             answering = Answering(plan, call, request.variables)
-            answering.give(key, arguments, event)
+            answering.give(field, arguments, event)
             return _result(answering.run())
 
         try:
-            arguments = first.arguments(field.definition, field.nodes[0])
+            arguments = first.arguments(field)
             async with aclosing(field.source.resolve(call, arguments)) as events:
                 async for event in events:
                     yield await call.work(partial(answer, event), heavy=plan.heavy, large=large)

@@ -12,32 +12,27 @@ from graphql import (
     GraphQLIncludeDirective,
     GraphQLObjectType,
     GraphQLSkipDirective,
-    ListValueNode,
-    ObjectValueNode,
     SelectionSetNode,
-    Undefined,
-    ValueNode,
-    VariableNode,
     VariableValues,
     get_directive_values,
     get_named_type,
     is_non_null_type,
-    value_from_ast_untyped,
 )
 
 from umpire.api.graphql.schema import Schema
 from umpire.api.graphql.types import Source, Stored
-from umpire.wire.documents import Json, JsonObject
+from umpire.api.graphql.variables import Arguments, arguments_of
 
 Fragments = Mapping[str, FragmentDefinitionNode]
-Selection = list[tuple[str, str | None, Json, "Selected"]]
-"""Each field's key in the answer; its name and default if it stands ready in its parent; and the rest about it."""
+
+FIELD_BYTES = 64  # What a field of an answer counts for, beyond its key and its value.
 
 
 @dataclass(slots=True)
 class Selected:
     """One field of an answer."""
 
+    key: str
     name: str
     nodes: list[FieldNode]
     definition: GraphQLField
@@ -46,8 +41,45 @@ class Selected:
     required: bool
     type: str | None
     """The type of its objects. None for a leaf."""
-    selections: dict[str, Selection] = field(default_factory=dict)
+    arguments: Arguments
+    selections: dict[str, "Selection"] = field(default_factory=dict)
     """What it selects of each type that it has met."""
+
+    @classmethod
+    def of(cls, schema: Schema, parent: GraphQLObjectType, nodes: list[FieldNode]) -> "Selected":
+        node, name = nodes[0], nodes[0].name.value
+        definition = schema.core.get_field(parent, name)
+        assert definition
+        source = Stored(name, parent.name) if name == "__typename" else schema.sources.get((parent.name, name))
+        inner = get_named_type(definition.type).name if node.selection_set else None
+        key, required = (node.alias or node.name).value, is_non_null_type(definition.type)
+        return cls(key, name, nodes, definition, source, required, inner, arguments_of(node))
+
+    @property
+    def is_copied(self) -> bool:
+        """True if its value stands ready in its parent, and is one scalar or a list of numbers."""
+        kind = str(self.definition.type).replace("!", "")
+        return (
+            isinstance(self.source, Stored)
+            and not self.type
+            and kind != "JSON"
+            and (kind == "[Int]" or "[" not in kind)
+        )
+
+
+class Selection:
+    """The fields selected of one type, in columns, so that an object is copied with no loop in Python."""
+
+    __slots__ = ("bytes", "defaults", "fields", "keys", "names", "uncopied")
+
+    def __init__(self, fields: list[Selected]) -> None:
+        stored = [each.source if isinstance(each.source, Stored) else Stored("") for each in fields]
+        self.fields = fields
+        self.keys = [each.key for each in fields]
+        self.names = [each.name for each in stored]
+        self.defaults = [each.default for each in stored]
+        self.uncopied = [each for each in fields if not each.is_copied]
+        self.bytes = sum(FIELD_BYTES + len(key) for key in self.keys)
 
 
 class Selections:
@@ -87,18 +119,7 @@ class Selections:
         for selections in sets:
             collect(selections)
         self.size += len(found)
-        return [self._field(parent, key, nodes) for key, nodes in found.items()]
-
-    def _field(
-        self, parent: GraphQLObjectType, key: str, nodes: list[FieldNode]
-    ) -> tuple[str, str | None, Json, Selected]:
-        name = nodes[0].name.value
-        definition = self._schema.core.get_field(parent, name)
-        assert definition
-        source = Stored(name, parent.name) if name == "__typename" else self._schema.sources.get((parent.name, name))
-        inner = get_named_type(definition.type).name if nodes[0].selection_set else None
-        selected = Selected(name, nodes, definition, source, is_non_null_type(definition.type), inner)
-        return (key, *source, selected) if isinstance(source, Stored) else (key, None, None, selected)
+        return Selection([Selected.of(self._schema, parent, nodes) for nodes in found.values()])
 
 
 def _is_a(kind: GraphQLObjectType, name: str) -> bool:
@@ -110,22 +131,3 @@ def _is_left_out(node: FieldNode, variables: VariableValues) -> bool:
         return True
     include = get_directive_values(GraphQLIncludeDirective, node, variables)
     return include is not None and not include["if"]
-
-
-def sent_arguments(node: FieldNode, variables: JsonObject) -> JsonObject:
-    """A field's arguments with no default added and no single value made a list: the body that REST would get."""
-    return _sent_fields(node.arguments or (), variables)
-
-
-def _sent_fields(fields: Iterable[Any], variables: JsonObject) -> JsonObject:
-    return {each.name.value: value for each in fields if (value := _sent(each.value, variables)) is not Undefined}
-
-
-def _sent(node: ValueNode, variables: JsonObject) -> Json:
-    if isinstance(node, VariableNode):
-        return variables.get(node.name.value, Undefined)
-    if isinstance(node, ObjectValueNode):
-        return _sent_fields(node.fields, variables)
-    if isinstance(node, ListValueNode):
-        return [None if (item := _sent(each, variables)) is Undefined else item for each in node.values]
-    return value_from_ast_untyped(node)

@@ -14,7 +14,7 @@ from umpire.api.graphql.running import Request, Runner
 from umpire.api.graphql.sockets import Sockets
 from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, PROBLEM, Answer
 from umpire.api.http.bodies import require_json
-from umpire.api.http.call import Call
+from umpire.api.http.call import LIGHT_BODY, Call
 from umpire.api.http.refusals import WrongMethod, headers_of, problem
 from umpire.api.service import Service
 from umpire.wire.documents import JsonObject, read_json
@@ -36,7 +36,9 @@ class Transport:
         modern = GRAPHQL_RESPONSE.encode() in accept
         media_type = f"{GRAPHQL_RESPONSE if modern else JSON}; charset=utf-8"
         try:
-            request = await call.work(lambda: Request.read(_posted(call) if posted else _in_address(call)))
+            if len(call.body) > LIGHT_BODY:
+                await call.work(lambda: _posted(call))
+            request = Request.read(_posted(call) if posted else _in_address(call))
             plan = await self.runner.plan(call, request)
             _check_operation(plan, posted=posted)
             return await self.runner.run(call, plan, request, partial(_encoded, call, media_type, plan, request))

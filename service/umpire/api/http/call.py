@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -43,6 +42,7 @@ class Call:
     """The bytes of its body that count against the limit on those in memory."""
     pins = 0
     """How many times a ruleset was asked for by its exact version."""
+    _document: Json = None
 
     def __init__(self, service: Service, scope: Scope, receive: Receive, client: str, request_id: str) -> None:
         self.service = service
@@ -93,12 +93,15 @@ class Call:
         while (await self._receive())["type"] != "http.disconnect":
             pass
 
-    @cached_property
+    @property
     def document(self) -> Json:
         """The body as JSON. Its values are counted first, since an empty list takes 30 times its size in memory."""
-        if len(self.body) > MAX_VALUES and sum(map(self.body.count, (b",", b"[", b"{"))) > MAX_VALUES:
-            raise TooLarge("TOO_LARGE", f"The body has more than {MAX_VALUES:,} commas and opening brackets.")
-        return read_json(self.body)
+        # On Python 3.11 `cached_property` has one lock for all calls, so a large body would hold up the others.
+        if self._document is None:
+            if len(self.body) > MAX_VALUES and sum(map(self.body.count, (b",", b"[", b"{"))) > MAX_VALUES:
+                raise TooLarge("TOO_LARGE", f"The body has more than {MAX_VALUES:,} commas and opening brackets.")
+            self._document = read_json(self.body)
+        return self._document
 
     def ruleset(self, name: str) -> Ruleset:
         self.pins += "@" in name

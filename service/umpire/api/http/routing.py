@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from inspect import iscoroutinefunction
 from typing import Any
 
 from starlette.responses import Response
@@ -69,7 +68,7 @@ async def handle(endpoint: Endpoint, call: Call) -> Answer | Response:
     # Pages and files ignore what browsers and trackers add to an address.
     if endpoint.query or (endpoint.name and call.scope["query_string"]):
         call.query = call.read_query(endpoint.query or NoParameters)
-    if not iscoroutinefunction(endpoint.handler):
+    if not endpoint.is_async:
         return await call.work(lambda: _answer(endpoint, call, endpoint.handler(call)), heavy=endpoint.heavy)
     if endpoint.body and not endpoint.streamed:
         await call.work(lambda: call.document)

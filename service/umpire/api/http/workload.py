@@ -42,13 +42,13 @@ class Workload:
             return await self._heavy.run(client, job)
         if large or (client in self._in_debt and self._in_debt[client] > monotonic() + GRACE_SECONDS):
             return await self._large.run(client, job)
-        started, allowance = thread_time(), Allowance(PLAYING_SECONDS)
+        allowance = Allowance(PLAYING_SECONDS)
         try:
             return allowance.run(job)
         except Exceeded:
             pass
         finally:
-            if (spent := thread_time() - started) > LIGHT_SECONDS:
+            if spent := allowance.spent_if_over(LIGHT_SECONDS):
                 now = monotonic()
                 self._in_debt = {other: until for other, until in self._in_debt.items() if until > now}
                 self._in_debt[client] = self._in_debt.get(client, now) + spent * DEBT

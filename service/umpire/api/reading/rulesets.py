@@ -1,6 +1,6 @@
 """The rulesets, and each one's bundle."""
 
-from functools import partial
+from functools import cache, partial
 
 from umpire.api.graphql.links import SCOPE
 from umpire.api.http.call import Call
@@ -26,6 +26,7 @@ def declare(reading: Reading, referee: Referee) -> None:
     library = referee.library
     show = partial(_described, library)
 
+    @cache
     def node(ruleset: Ruleset) -> JsonObject:
         return show(ruleset) | {SCOPE: ruleset.pinned}
 
