@@ -112,4 +112,5 @@ _CLAUSES = {
     Fact.MORALE_TEST: "the test {be} a morale test",
     Fact.PINNING_TEST: "the test {be} a pinning test",
     Fact.RALLY_TEST: "the test {be} a test to rally",
+    Fact.MORALE_OR_PINNING_TEST: "the test {be} a morale or pinning test",
 }

@@ -69,6 +69,7 @@ class Fact(Code):
     MORALE_TEST = auto()
     PINNING_TEST = auto()
     RALLY_TEST = auto()
+    MORALE_OR_PINNING_TEST = auto()
 
 
 class Value(Code):

@@ -105,6 +105,9 @@ def _deny(request: CastPowerInput, effects: Effects, harnessed: int) -> tuple[bo
     return table.successes(rule, dice, rule.number("needed") - bonus, "Deny the Witch") >= harnessed, dice
 
 
+_HELPS = {"psyker": "a psyker", "higherMasteryLevel": "a higher mastery level", "adamantiumWill": "Adamantium Will"}
+
+
 def _help_to_deny(request: CastPowerInput, effects: Effects, target: PsychicTarget) -> int:
     table, unit = effects.table, Subject(Side.OPPONENT, special_rules=target.special_rules)
     rule = table.ruleset.rule("deny-the-witch")
@@ -117,7 +120,8 @@ def _help_to_deny(request: CastPowerInput, effects: Effects, target: PsychicTarg
     }
     helps = [name for name, holds in has.items() if holds]
     if bonus := sum(map(rule.number, helps)):
-        table.note(rule, "MODIFIER", f"The target adds {bonus} to each die to deny.", amount=bonus, sources=helps)
+        text = f"For {' and '.join(_HELPS[name] for name in helps)}, the target adds {bonus} to each die to deny."
+        table.note(rule, "MODIFIER", text, amount=bonus, sources=helps)
     return effects.modified(Value.DENY_ROLL, bonus, unit, "each die to deny")
 
 

@@ -96,7 +96,7 @@ class DeploymentOutcome(Model):
     scatter_direction: int | None
     """Which way, as a clock hour with 12 towards the opponent's table edge."""
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
     due: tuple[Due, ...]
     """A deep strike's landing."""
 

@@ -29,6 +29,8 @@ class PerilsInput(Model):
     """The wounds that the psyker has left. Null means enough to survive."""
     senior: bool | None = None
     """Whether the psyker is a senior leader or a junior one, so that a force morale roll can name its setback."""
+    leader: Annotated[bool, needs("leaderless-actions")] = True
+    """False for a psyker who is not a leader, such as a brood's. His wounds then call for no force morale roll."""
     special_rules: Annotated[SpecialRules, needs("psyker")] = ()
     """The psyker's special rules, such as Brotherhood of Psykers or Psychic Pilot."""
     models: Annotated[ModelCount | None, needs("psyker")] = None
@@ -82,7 +84,7 @@ def perils(request: PerilsInput, table: Table) -> PerilsOutcome:
         drained = table.roll(harm, harm.roll("drain"), "Dice lost from each pool")
         table.cite(harm, f"The casting pool and the opponent's dispel pool each lose {drained}.", diceLost=drained)
     due = [_hits_due(harm, hits)] if hits > 0 else []
-    if removed or wounds:
+    if request.leader and (removed or wounds):
         state = "KILLED" if removed else "WOUNDED"
         due += force_morale_due(table, Side.ACTING, _RANKS[request.senior], state, f"A leader is {state.lower()}")
     return PerilsOutcome(

@@ -80,7 +80,7 @@ def charge(request: ChargeInput, table: Table) -> ChargeOutcome:
         _check(request, effects, unit, rule)
         inches = _charge_range(request, effects, unit, rule)
         reaches = request.distance <= inches
-        result = "reaches it" if reaches else "falls short, and stays where it is"
+        result = "gets there" if reaches else "falls short, and stays where it is"
         text = f'The unit can charge {inches}" and the enemy is {request.distance:g}" away: it {result}.'
         table.note(rule, "TEST", text, chargeRange=inches, reaches=reaches)
     return ChargeOutcome(reaches=reaches, charge_range=inches, not_applied=effects.not_applied())

@@ -51,7 +51,7 @@ def mission(request: MissionInput, table: Table) -> MissionOutcome:
     objectives = rule.numbers.get("objectives", 0)
     if "objectives" in rule.rolls:
         objectives = max(table.roll(rule, rule.roll("objectives"), "Objectives"), 0)
-        table.cite(rule, f"The players place {objectives} objectives.", objectives=objectives)
+        table.cite(rule, f"{rule.roll('objectives')} makes {objectives} objectives.", objectives=objectives)
     return MissionOutcome(
         mission=chosen, objectives=objectives, apart=rule.numbers.get("apart"), from_edges=rule.numbers.get("fromEdges")
     )

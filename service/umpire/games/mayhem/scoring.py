@@ -13,6 +13,7 @@ from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.timing import Bar, unfit
 from umpire.games.mayhem.units import ListedUnit
 from umpire.games.mayhem.using import owned
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import not_applied
 from umpire.rulebook.stratagems import Stratagem, UsageLimit
 from umpire.rulebook.vocabulary import Permission, Restriction
@@ -39,7 +40,7 @@ class ScoringOutcome(Model):
     scoring: tuple[str, ...]
     """Their names."""
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
 
 
 @operation("scoring", offered_with="scoring", rolls=False, reads=[Permission.SCORE, Restriction.NO_SCORING])
@@ -47,12 +48,13 @@ def scoring(request: ScoringInput, table: Table) -> ScoringOutcome:
     """Say which units can claim objectives."""
     rules = [name for unit in request.units for name in unit.special_rules]
     table.cite(table.ruleset.rule("scoring"), table.ruleset.rule("scoring").summary)
-    with Effects(table, request) as effects:
+    with Effects(table, request, rules if GENERAL_RULE in table.ruleset else ()) as effects:
         claims = Claims(effects, request, request.units, Side.ACTING)
         names = [unit.name for index, unit in enumerate(request.units) if claims.scores(index)]
         for stratagem in claims.unspent:
             effects.explain(stratagem, "has no unit nominated")
-    return ScoringOutcome(scoring=tuple(names), not_applied=not_applied(table.ruleset, rules))
+    missed = effects.not_applied() if effects.in_full else not_applied(table.ruleset, rules)
+    return ScoringOutcome(scoring=tuple(names), not_applied=missed)
 
 
 class Claims:

@@ -131,12 +131,15 @@ def hits_from(
     target: TargetUnit,
     side: Side,
     strength: int | None = None,
+    name: str | None = None,
 ) -> Volley:
-    """Plan hits at the `strength` and `ap` among a rule's numbers, unless a Strength is given."""
-    if rule.switches.get("ignoresCover"):
-        special_rules: tuple[str, ...] = ("ignores-cover",)
-    else:
-        special_rules = ()
+    """Plan hits at the `strength` and `ap` among a rule's numbers, unless a Strength is given.
+
+    `name` is what the trail calls the attack, in place of the rule's name.
+    """
+    special_rules = ("ignores-cover",) if rule.switches.get("ignoresCover") else ()
     strength = rule.number("strength") if strength is None else strength
-    strike = Strike(rule, strength, rule.numbers.get("ap"), special_rules, str(hits))
+    strike = Strike(
+        rule.model_copy(update={"name": name or rule.name}), strength, rule.numbers.get("ap"), special_rules, str(hits)
+    )
     return replace(aim(effects, request, strike, target, side), causes_tests=rule.switches.get("causesTests", True))

@@ -77,7 +77,7 @@ class DangerousTerrainOutcome(TerrainLosses):
     """What dangerous terrain cost a unit."""
 
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
 
 
 def _count(request: DangerousTerrainInput, table: Table) -> Counted:

@@ -71,7 +71,7 @@ def destroyed_transport(request: DestroyedTransportInput, table: Table) -> Destr
     with Effects(table, request, rules) as effects:
         if request.explodes:
             radius = max(table.roll(explosion, explosion.roll("radius"), "The explosion's radius"), 0)
-            text = f'Each model within {radius}" takes a Strength {explosion.number("strength")} hit.'
+            text = f'Each model outside it and within {radius}" takes a Strength {explosion.number("strength")} hit.'
             table.cite(explosion, text, radius=radius)
             due.append(hits_due(explosion, Side.ACTING))
         if passengers is None:
@@ -108,7 +108,8 @@ def _blast(request: DestroyedTransportInput, effects: Effects, passengers: Targe
     rule = effects.table.ruleset.rule("destroyed-transports")
     strength = rule.number("openToppedStrength" if request.open_topped else "strength")
     effects.table.cite(rule, f"Each passenger takes a Strength {strength} hit.", strength=strength)
-    return hits_from(effects, request, rule, _size(passengers), passengers, Side.ACTING, strength)
+    named = passengers.model_copy(update={"name": passengers.name or "the passengers"})
+    return hits_from(effects, request, rule, _size(passengers), named, Side.ACTING, strength, "the explosion")
 
 
 def _leave_wreck(request: DestroyedTransportInput, table: Table, passengers: TargetUnit, size: int) -> list[Due]:

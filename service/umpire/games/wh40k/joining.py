@@ -1,5 +1,7 @@
 """An independent character joining a unit."""
 
+from collections.abc import Iterator
+
 from pydantic.alias_generators import to_camel
 
 from umpire.engine.operation import operation
@@ -53,14 +55,24 @@ def join(request: JoinInput, table: Table) -> JoinOutcome:
         best = max(filter(None, (character.leadership, unit.leadership)), default=None)
         tests = f", which tests on Leadership {best}" if best else ""
         table.cite(rule, f"The character joins the unit{tests}.", leadership=best)
-        rules = list(unit.special_rules)
-        for name in character.special_rules:
-            shared = special_rule_named(ruleset, name)
-            held = [special_rule_named(ruleset, each) for each in rules]
-            if shared and rule.switches.get(to_camel(f"shares_{shared.id}".replace("-", "_"))) and shared not in held:
-                table.cite(shared, f"{shared.name} now counts for the whole unit.")
-                rules.append(name)
-    return JoinOutcome(leadership=best, special_rules=tuple(rules), not_applied=effects.not_applied())
+        rules = (*unit.special_rules, *_shared(request, table, rule))
+    return JoinOutcome(leadership=best, special_rules=rules, not_applied=effects.not_applied())
+
+
+def _shared(request: JoinInput, table: Table, rule: Rule) -> Iterator[str]:
+    """The character's rules that the unit gains. The record has a switch for each rule that it speaks of."""
+    held = [special_rule_named(table.ruleset, name) for name in request.unit.special_rules]
+    for name in request.character.special_rules:
+        own = special_rule_named(table.ruleset, name)
+        if own is None or own in held:
+            continue
+        held.append(own)
+        shares = rule.switches.get(to_camel(f"shares_{own.id}".replace("-", "_")))
+        if shares:
+            table.cite(own, f"{own.name} now counts for the whole unit.")
+            yield name
+        elif shares is False:
+            table.cite(rule, f"The unit does not have {own.name}, so he loses it while he is with them.")
 
 
 def _check(request: JoinInput, effects: Effects, rule: Rule) -> None:

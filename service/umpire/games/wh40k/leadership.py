@@ -146,7 +146,7 @@ def take_test(
     effects: Effects, unit: TestingUnit, test: LeadershipTest, side: Side, passed_by: Permission | None = None
 ) -> LeadershipOutcome:
     """`passed_by` is one more permission that spares the unit this test."""
-    table, kind = effects.table, _KINDS[test]
+    table, kind = effects.table, _kind(effects.table, test)
     subject = subject_of(table.ruleset, unit, {Fact.VEHICLE: False, Fact.TURN: unit.turn}, side)
     subject = taking(subject.having({}, _shared_by_friends(table, unit.friendly_rules)), kind.fact)
     if any(effects.first(way, subject, "the unit passes without a roll") for way in (kind.passed_by, passed_by) if way):
@@ -164,7 +164,7 @@ def take_test(
     else:
         broken = _leaves_broken(test, passed, table)
     destroyed = test is LeadershipTest.BROKEN_CHARGED and not passed
-    fall_back = _fall_back(table, unit, subject) if test is LeadershipTest.MORALE and not passed else None
+    fall_back = _fall_back(effects, unit, subject) if test is LeadershipTest.MORALE and not passed else None
     pinned = not destroyed and is_pinned(table, unit.leadership, unit.shock, unpinned=unit.unpinned)
     return LeadershipOutcome(
         passed=passed,
@@ -203,6 +203,12 @@ def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = Fal
     return True
 
 
+def _kind(table: Table, test: LeadershipTest) -> _Kind:
+    rule = _KINDS[test].rule
+    is_rally = table.ruleset.rule(rule).switches.get("countsAsRally")
+    return _KINDS[LeadershipTest.RALLY]._replace(rule=rule) if is_rally else _KINDS[test]
+
+
 def _shared_by_friends(table: Table, names: Iterable[str]) -> Iterator[str]:
     for name in names:
         rule = special_rule_named(table.ruleset, name)
@@ -212,8 +218,9 @@ def _shared_by_friends(table: Table, names: Iterable[str]) -> Iterator[str]:
 
 
 def _roll(effects: Effects, unit: TestingUnit, subject: Subject, test: LeadershipTest) -> Tested:
-    table, kind = effects.table, _KINDS[test]
-    roll = LeadershipRoll(effects, subject, table.ruleset.rule(kind.rule).name, kind.fact)
+    table, kind = effects.table, _kind(effects.table, test)
+    enemy = Subject(subject.side.other, special_rules=unit.enemy_rules)
+    roll = LeadershipRoll(effects, subject, table.ruleset.rule(kind.rule).name, kind.fact, enemy)
     if test is LeadershipTest.RALLY and unit.models and unit.starting_models:
         rule = table.ruleset.rule("regroup-strength")
         percent = rule.number("percent")
@@ -225,13 +232,7 @@ def _roll(effects: Effects, unit: TestingUnit, subject: Subject, test: Leadershi
                 return Tested(False, None)
             table.cite(rule, f"{weak} regroups only on the lowest roll.", percent=percent)
             return roll.against(table.ruleset.rule("leadership-test").number("alwaysPasses"), remedy=unit.remedy)
-    modifier = unit.modifier
-    enemy = taking(Subject(subject.side.other, special_rules=unit.enemy_rules), kind.fact)
-    for offer in effects.offers(Value.ENEMY_LEADERSHIP, enemy):
-        amount = offer.modified(0)
-        effects.apply(offer, f"{amount:+} to the unit's Leadership", "MODIFIER", amount=amount)
-        modifier += amount
-    return roll.of(unit.leadership, unit.shock, modifier, unit.remedy)
+    return roll.of(unit.leadership, unit.shock, unit.modifier, unit.remedy)
 
 
 def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
@@ -257,18 +258,23 @@ def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
     return broken
 
 
-def _fall_back(table: Table, unit: TestingUnit, subject: Subject) -> int:
+def _fall_back(effects: Effects, unit: TestingUnit, subject: Subject) -> int:
+    table = effects.table
     rule = table.ruleset.rule("fall-back")
-    kinds = (to_camel(fact.lower()) for fact, holds in subject.facts.items() if holds)
-    dice = next((rule.rolls[kind] for kind in kinds if kind in rule.rolls), rule.roll("distance"))
+    dice = rule.roll("distance")
+    kinds = (fact for fact, holds in subject.facts.items() if holds and to_camel(fact.lower()) in rule.rolls)
+    if kind := next(kinds, None):
+        dice = rule.roll(to_camel(kind.lower()))
+        table.cite(rule, f'It moves as a {kind.words}, so it falls back {dice}".', roll=dice)
     distance = table.roll(rule, dice, "Fall back")
-    types = movement_types(table.ruleset, unit.movement_types)
+    types = [*movement_types(table.ruleset, unit.movement_types), *effects.movement_types(subject)]
     if unit.shock or any(each.bonus_per_die or each.extra_dice for each in types):
         read_out(table, "fall-back-bonus")
     fastest = max(types, key=lambda each: each.bonus_per_die, default=None)
     if fastest and fastest.bonus_per_die and "fall-back-bonus" in table.ruleset:
         bonus = fastest.bonus_per_die * table.ruleset.ruling("fall-back-bonus").number("times")
         table.note(fastest, "MODIFIER", f'{fastest.name}: {bonus:+}" to the fall back.', inches=bonus)
-        distance += bonus
-    table.cite(rule, f'The unit falls back {distance}".', distance=distance)
+        distance, dice = distance + bonus, f"{dice}{bonus:+}"
+    working = f", which is its {dice}" if "+" in dice else ""
+    table.cite(rule, f'The unit falls back {distance}"{working}.', distance=distance)
     return distance

@@ -34,12 +34,18 @@ _KINDS_OF_TEST = (Fact.MORALE_TEST, Fact.PINNING_TEST, Fact.RALLY_TEST)
 
 def taking(unit: Subject, test: Fact | None) -> Subject:
     """The unit as it takes one kind of test, or with None a test that is of none of the kinds."""
-    return unit.having({kind: kind is test for kind in _KINDS_OF_TEST})
+    kinds = {kind: kind is test for kind in _KINDS_OF_TEST}
+    return unit.having(kinds | {Fact.MORALE_OR_PINNING_TEST: kinds[Fact.MORALE_TEST] or kinds[Fact.PINNING_TEST]})
 
 
 class LeadershipRoll:
-    def __init__(self, effects: Effects, unit: Subject, purpose: str, test: Fact | None = None) -> None:
+    """`enemy` has the rules of the foes that bear on the test."""
+
+    def __init__(
+        self, effects: Effects, unit: Subject, purpose: str, test: Fact | None = None, enemy: Subject | None = None
+    ) -> None:
         self.effects, self.unit, self.purpose = effects, taking(unit, test), purpose
+        self.enemy = taking(enemy, test) if enemy else None
 
     def of(self, leadership: int, shock: int = 0, modifier: int = 0, remedy: Remedy | None = None) -> Tested:
         """Test a unit's Leadership, after all that modifies it."""
@@ -49,14 +55,18 @@ class LeadershipRoll:
             rule = table.ruleset.rule("leadership-test")
             table.note(rule, "MODIFIER", f"The test is taken at {modifier:+} Leadership.", amount=modifier)
         unhindered = max(leadership, modified) + max(modifier, 0)
-        shaken = self._shock(shock)
-        needed = modified + modifier - shaken
+        for offer in self.effects.offers(Value.ENEMY_LEADERSHIP, self.enemy) if self.enemy else ():
+            amount = offer.modified(0)
+            self.effects.apply(offer, f"{amount:+} to the unit's Leadership", "MODIFIER", amount=amount)
+            modifier, unhindered = modifier + amount, unhindered + max(amount, 0)
+        shocked = self._shock(shock)
+        needed = modified + modifier - shocked
         offers = self.effects.offers(Permission.IGNORE_NEGATIVE_MODIFIERS, self.unit)
-        if shaken and offers:
+        if shocked and offers:
             ruling = table.ruleset.ruling("shock-is-a-modifier")
             ignored = ruling.switch("canBeIgnored")
             table.cite(ruling, f"Shock {'counts' if ignored else 'does not count'} as a modifier that can be ignored.")
-            unhindered -= 0 if ignored else shaken
+            unhindered -= 0 if ignored else shocked
         for offer in offers:
             self.effects.explain(offer.source, "is not needed")
         if needed < unhindered and (standing := [offer for offer in offers if not _is_a_choice(offer)]):

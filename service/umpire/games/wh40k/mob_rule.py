@@ -5,6 +5,7 @@ from typing import NamedTuple
 from umpire.engine.documents import Due
 from umpire.games.effects import Effects
 from umpire.games.subject import Subject
+from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.hits_due import hits_due
 from umpire.rulebook.vocabulary import Fact
 
@@ -21,13 +22,16 @@ def roll_for_mob(effects: Effects, unit: Subject, models: int | None, *, with_ch
     if not (held and rule):
         return MobRoll()
     _, row = table.roll_on(table.ruleset.chart("mob-rule-table"), rule.name)
-    holds = {"IN_COMBAT": bool(unit.facts.get(Fact.LOCKED)), "WITH_CHARACTER": with_character}
-    if not holds.get(row.result, (models or 0) >= row.numbers.get("models", 0)):
-        if models is None and row.result not in holds:
-            effects.skip(held, "the request does not say how many models the unit has")
-        else:
-            table.cite(rule, "That is not so of this unit, so the test stays failed.", passed=False)
+    if row.result == "IN_COMBAT":
+        passes = bool(unit.facts.get(Fact.LOCKED))
+        state = "is in close combat" if passes else "is not in close combat"
+    elif row.result == "WITH_CHARACTER":
+        passes, state = with_character, "has a character" if with_character else "has no character"
+    elif models is None:
+        effects.skip(held, "the request does not say how many models the unit has")
         return MobRoll()
-    table.cite(rule, "That is so of this unit, so the test counts as passed.", passed=True)
-    hits = table.roll(rule, rule.roll("hits"), "Hits on the mob") if row.numbers.get("takesHits") else 0
-    return MobRoll(True, (hits_due(rule, unit.side, hits),) if hits > 0 else ())
+    else:
+        passes, state = models >= row.number("models"), f"has {plural(models, 'model')}"
+    table.cite(rule, f"It {state}, so the test {'counts as passed' if passes else 'stays failed'}.", passed=passes)
+    hits = table.roll(rule, rule.roll("hits"), "Hits on the mob") if passes and row.numbers.get("takesHits") else 0
+    return MobRoll(passes, (hits_due(rule, unit.side, hits),) if hits > 0 else ())

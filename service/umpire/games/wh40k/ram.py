@@ -5,6 +5,7 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.values import positive
 from umpire.games.wh40k.automatic_hits import hits_from
 from umpire.games.wh40k.shooting.volley import Harm, Volley
@@ -13,7 +14,7 @@ from umpire.games.wh40k.tank_shock import CollidingVehicle, check_tank
 from umpire.rulebook.vocabulary import UnitState
 from umpire.wire.model import Inches, Model
 
-_MOST_STRENGTH = 10
+_NAMES = {Side.ACTING: "the rammer", Side.OPPONENT: "the target"}
 
 
 class RamInput(WithStratagems):
@@ -111,14 +112,14 @@ def _strength(request: RamInput, table: Table, name: str, vehicle: CollidingVehi
     parts["being a tank"] = rule.number("tank") if tank else 0
     parts["being heavy"] = rule.numbers.get("heavy", 0) if vehicle.heavy else 0
     total = sum(parts.values())
-    strength = min(max(total, 0), _MOST_STRENGTH)
+    strength = min(max(total, 0), table.ruleset.rule(GENERAL_RULE).number("highest"))
     working = ", ".join(f"{amount} for {cause}" for cause, amount in parts.items() if amount) or "nothing adds to it"
-    capped = f", and {_MOST_STRENGTH} at most" if total > strength else ""
+    capped = f", and {strength} at most" if total > strength else ""
     table.cite(rule, f"{name} strikes at Strength {strength}: {working}{capped}.", strength=strength)
     return strength
 
 
 def _hit(request: RamInput, effects: Effects, side: Side, strength: int) -> Volley:
-    vehicle, name = (request.rammer, "the rammer") if side is Side.ACTING else (request.target, "the target")
+    vehicle = request.rammer if side is Side.ACTING else request.target
     rule = effects.table.ruleset.rule("ramming")
-    return hits_from(effects, request, rule, 1, vehicle.as_target(name), side, strength)
+    return hits_from(effects, request, rule, 1, vehicle.as_target(_NAMES[side]), side, strength, _NAMES[side.other])

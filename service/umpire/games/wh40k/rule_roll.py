@@ -94,12 +94,18 @@ def rule_roll(request: RuleRollInput, table: Table) -> RuleRollOutcome:
                 needed = read_rule(table.ruleset, request.rule).number or roll.needs or 0
                 passes = table.successes(rule, dice, needed, rule.name)
                 rolled = _Rolled(passes, roll.passed if passes else roll.failed)
-    result = rolled.result
+        return _carry_out(effects, rule, roll, rolled)
+
+
+def _carry_out(effects: Effects, rule: Rule, roll: OwnRoll, rolled: _Rolled) -> RuleRollOutcome:
+    table, result = effects.table, rolled.result
     returned = rolled.passes if roll.for_each_fallen else 0
     lost = rolled.points_over * result.wounds_per_point
     amount = f" That is {plural(returned or lost, 'model' if returned else 'wound')}." if returned or lost else ""
     table.note(rule, "RESULT", f"{rule.name}: {result.summary}{amount}", result=result.code)
     distance = max(table.roll(rule, result.move, f"{rule.name}, the distance"), 0) if result.move else None
+    if distance is not None:
+        table.note(rule, "MOVE", f'The unit moves {distance}".', distance=distance)
     hits = table.roll(rule, result.hits, f"{rule.name}, the hits") if result.hits else 0
     return RuleRollOutcome(
         passed=bool(rolled.passes),

@@ -53,7 +53,7 @@ class ScatterOutcome(Scatter):
     """Where a blast lands. Count the models under it, and give that number to `shooting`."""
 
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
 
 
 def roll_hit(table: Table, purpose: str) -> bool:
