@@ -19,7 +19,7 @@ EXAMPLES = {"ruleset": "mayhem-40k", "owner": "mayhem-40k", "operation": "roll",
 def openapi(features: list[Feature]) -> dict[str, Any]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     definitions = Definitions(SCHEMAS)
-    documented = [(feature, each) for feature in features for each in feature.endpoints if each.name]
+    documented = [(feature, each) for feature in features for each in feature.whole().endpoints if each.name]
     paths: dict[str, dict[str, Any]] = {}
     for feature, endpoint in documented:
         entry = _operation(endpoint, definitions) | {"tags": [feature.name]}

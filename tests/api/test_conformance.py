@@ -17,11 +17,14 @@ from umpire.api.graphql import answering
 pytestmark = pytest.mark.conformance
 
 RULESET = re.compile(r'ruleset: "(?:[^"\\]|\\.)*"')
+# With no token each of these would only meet the refusal that the general one does.
+TYPED_MOVE = "(resolve|odds).+InMatch"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
 def test_no_rest_request_gets_a_500_or_an_answer_outside_its_schema(server_url, tmp_path):
     options = ["--checks", CHECKS, "--phases", "examples,fuzzing", "--max-examples", "5", "--seed", "40000"]
+    options += ["--exclude-operation-id-regex", TYPED_MOVE]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server_url}/openapi.json", *options]
     env = environment(SCHEMATHESIS_HOOKS="tests.api.schemathesis_hooks", PYTHONPATH=os.pathsep.join(sys.path))
     ended = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=900)
@@ -37,7 +40,7 @@ def test_no_graphql_request_gets_an_internal_error_or_an_answer_outside_its_sche
         schema = schemathesis.graphql.from_file(client.get("/schema.graphql").text)
         for name in ("JSON", "Choice"):
             schemathesis.graphql.scalar(name, st.just(schemathesis.graphql.nodes.String("text")))
-        for operation in schema.get_all_operations():
+        for operation in schema.exclude(name_regex=TYPED_MOVE).get_all_operations():
 
             @settings(max_examples=5, suppress_health_check=list(HealthCheck))
             @given(operation.ok().as_strategy())

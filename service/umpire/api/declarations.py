@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from inspect import iscoroutinefunction
@@ -57,8 +57,6 @@ class Endpoint:
     """True if it takes a file's bytes, of any media type, in `call.body`."""
     streamed: bool = False
     """True if its `async` handler reads the body itself, from `call.chunks`."""
-    routed: bool = True
-    """False if it only gives OpenAPI the types of a path that a more general endpoint serves."""
     max_body: int = MAX_BODY
     answer: Shape | None = None
     status: int = 200
@@ -128,6 +126,23 @@ class Feature:
     answered_schemas: Mapping[str, Shape] = field(default_factory=dict)
     """The same, as the server writes it, with every field present."""
     lifespan: Callable[[], AbstractAsyncContextManager[object]] | None = None
+    typed_forms: Callable[[], "Feature"] | None = None
+    """Gives typed forms of its general endpoints and fields, which are too slow to declare at every start.
+
+    Their endpoints are for OpenAPI alone, since the general ones serve those paths.
+    """
+
+    def whole(self) -> "Feature":
+        if self.typed_forms is None:
+            return self
+        typed = self.typed_forms()
+        return replace(
+            self,
+            endpoints=[*self.endpoints, *typed.endpoints],
+            queries=[*self.queries, *typed.queries],
+            mutations=[*self.mutations, *typed.mutations],
+            typed_forms=None,
+        )
 
 
 def features(service: Service) -> list[Feature]:

@@ -38,7 +38,7 @@ class Move:
     @property
     def description(self) -> str:
         plays = self.operation if self.operation and self.operation.name == self.name else None
-        return plays.description if plays else inspect.getdoc(self) or ""
+        return plays.description if plays else inspect.getdoc(type(self)) or ""
 
     @cached_property
     def models(self) -> tuple[type[Model], ...]:

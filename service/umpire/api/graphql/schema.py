@@ -24,6 +24,7 @@ class Schema(strawberry.Schema):
     core: GraphQLSchema
 
     def __init__(self, features: Sequence[Feature]) -> None:
+        features = [feature.whole() for feature in features]
         types = Types(features)
         queries = [field for feature in features for field in feature.queries]
         mutations = [field for feature in features for field in feature.mutations]

@@ -152,6 +152,8 @@ class Types:
             # Introspection cannot print open JSON as a default, so such a field is optional instead.
             if default == {}:
                 kind, default = kind if inner and has_required_fields(inner) else StrawberryOptional(kind), None
+            elif default is None and not field.is_required() and not isinstance(kind, StrawberryOptional):
+                kind = StrawberryOptional(kind)
             yield _field(
                 field.alias or name, kind, field.description, dataclasses.MISSING if default is None else default
             )

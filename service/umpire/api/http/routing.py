@@ -22,7 +22,7 @@ class NoParameters(Model):
 class Routes:
     def __init__(self, endpoints: Iterable[Endpoint]) -> None:
         paths: dict[str, dict[str, Endpoint]] = {}
-        for endpoint in (each for each in endpoints if each.routed):
+        for endpoint in endpoints:
             paths.setdefault(endpoint.path, {})[endpoint.method] = endpoint
             if endpoint.method == "GET":
                 paths[endpoint.path]["HEAD"] = endpoint

@@ -8,6 +8,7 @@ from operator import itemgetter
 from umpire.api.declarations import Feature
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches.graphql import MatchFields
+from umpire.api.matches.moves import typed_moves
 from umpire.api.matches.rest import MatchRoutes
 from umpire.api.service import Service
 from umpire.games.match_state import MatchState
@@ -20,7 +21,7 @@ NEW_MATCHES_AN_HOUR = 500
 def feature(service: Service) -> Feature:
     host = Host(service.referee, service.settings.database)
     creations = Limiter(NEW_MATCHES_AN_HOUR if service.settings.rate_limit else 0, 3600, "new matches")
-    fields = MatchFields(host, creations)
+    routes, fields = MatchRoutes(host, creations), MatchFields(host, creations)
     service.readiness["database"] = host.connection.check
 
     async def attend() -> None:
@@ -39,14 +40,26 @@ def feature(service: Service) -> Feature:
             await asyncio.gather(*tasks, return_exceptions=True)
             await host.close()
 
+    def typed_forms() -> Feature:
+        moves = typed_moves(service.referee)
+        counted = [move for move in moves if move.has_odds]
+        return Feature(
+            "",
+            "",
+            endpoints=[*map(routes.resolving, moves), *map(routes.counting, counted)],
+            queries=list(map(fields.counting, counted)),
+            mutations=list(map(fields.resolving, moves)),
+        )
+
     return Feature(
         "Matches",
         "Games between two seats, with a common log and dice that nobody picks.",
-        endpoints=MatchRoutes(host, creations).endpoints(),
+        endpoints=routes.endpoints(),
         queries=fields.queries(),
         mutations=fields.mutations(),
         subscriptions=fields.subscriptions(),
         identities=dict.fromkeys((MatchState, CreatedMatch, JoinedMatch), itemgetter("id")),
         answered_schemas={"match-state": MatchState, "match-event": MatchEvent, "match-export": MatchExport},
         lifespan=lifespan,
+        typed_forms=typed_forms,
     )

@@ -13,6 +13,7 @@ OPERATIONS = "Everything that can be done in this match, with the schema of its 
 EXPORT = "A whole match as one file. Once the match has ended, `verify` can check it."
 SPECTATORS = "Make a read-only token. This revokes the last one that this seat made."
 ODDS = "The odds of an action from the state as it is, for any seat at any time. It changes nothing."
+ODDS_OF = "The odds of `{}` from the state of a match as it is."
 DELETE = (
     "Delete a match and its log for good. A guided match goes only for the caller, who concedes it if it is "
     "unfinished, and is erased once both seats have deleted it."

@@ -11,6 +11,7 @@ from umpire.api.declarations import Field
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches import about
+from umpire.api.matches.moves import TypedMove
 from umpire.api.paging import DEFAULT_LIMIT, MAX_LIMIT, Count, Cursor, connection_of
 from umpire.engine.documents import Odds
 from umpire.games.match_state import MatchState
@@ -60,20 +61,28 @@ class JoinArguments(SeatKeyArguments, JoinRequest, MatchArguments):
     """Which match to join."""
 
 
-class OddsArguments(MatchOddsRequest, MatchArguments):
+class MoveOddsArguments(MatchOddsRequest, MatchArguments):
+    """Which action of which match."""
+
+
+class OddsArguments(MoveOddsArguments):
     """Which action of which match."""
 
     operation: Name
     """One of the match's operations."""
 
 
-class ActionArguments(ActionRequest, MatchArguments):
+class MoveArguments(ActionRequest, MatchArguments):
+    """What to do in which match."""
+
+    idempotency_key: Annotated[str | None, pydantic.Field(description=about.IDEMPOTENCY)] = None
+
+
+class ActionArguments(MoveArguments):
     """What to do in which match."""
 
     operation: Name
     """One of the match's operations."""
-    idempotency_key: str | None = None
-    """Any text of up to 255 characters. The same request with the same key gives the same event."""
 
 
 class EventsArguments(MatchArguments):
@@ -115,6 +124,20 @@ class MatchFields:
             Field("admitSpectators", about.SPECTATORS, self._admit, SpectatorPass, MatchArguments, price=PRICE),
             Field("deleteMatch", f"{about.DELETE} It gives the id.", self._delete, str, MatchArguments, price=PRICE),
         ]
+
+    def resolving(self, move: TypedMove) -> Field:
+        async def resolve(call: Call, arguments: JsonObject) -> JsonObject:
+            return await self._resolve(call, arguments | {"operation": move.name})
+
+        name, arguments = f"resolve{move.title}InMatch", move.request(MoveArguments)
+        return Field(name, move.description, resolve, move.answer, arguments, nullable=True, price=PRICE)
+
+    def counting(self, move: TypedMove) -> Field:
+        async def count(call: Call, arguments: JsonObject) -> JsonObject:
+            return await self._odds(call, arguments | {"operation": move.name})
+
+        name, description = f"odds{move.title}InMatch", about.ODDS_OF.format(move.name)
+        return Field(name, description, count, Odds, move.request(MoveOddsArguments), price=ODDS_PRICE)
 
     def subscriptions(self) -> list[Field]:
         events = "Each event of a match, with no gap and no repeat, until the match ends."

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 from functools import partial
 
 from pydantic_core import to_json
@@ -12,6 +13,7 @@ from umpire.api.http.answers import Answer
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches import about
+from umpire.api.matches.moves import TypedMove
 from umpire.api.matches.streams import EVENT_STREAM, Stream
 from umpire.api.paging import PageQuery, page, page_of
 from umpire.engine.documents import Odds
@@ -38,12 +40,14 @@ HEARTBEAT = 15
 
 _MATCH = "/v1/matches/{id}"
 _ID = {"id": "The match's id."}
-_OPERATION = _ID | {"operation": "One of the match's operations."}
+_OPERATION = _ID | {"operation": "One of the match's operations. Each also has a path of its own here, with its types."}
 _SEAT_KEY = {"Idempotency-Key": about.SEAT_KEY}
 _LIVE = (
     "The log as server-sent events, each with its sequence as its `id`. The stream ends when the match does, "
     "and a client that has heard it all then gets 204."
 )
+_reading = partial(Endpoint, path_parameters=_ID, bearer=True, refusals=(401, 404, 409, 503))
+_writing = partial(_reading, refusals=(401, 403, 404, 409, 503))
 
 
 class EventsQuery(PageQuery):
@@ -66,10 +70,50 @@ class MatchRoutes:
     def __init__(self, host: Host, creations: Limiter) -> None:
         self._host = host
         self._creations = creations
+        self._any_move = _writing(
+            "POST",
+            _MATCH + "/resolve/{operation}",
+            self._resolve,
+            "resolveInMatch",
+            about.RESOLVE,
+            path_parameters=_OPERATION,
+            headers={"Idempotency-Key": about.IDEMPOTENCY},
+            body=ActionRequest,
+            answer=ActionAnswer,
+        )
+        self._any_odds = _writing(
+            "POST",
+            _MATCH + "/odds/{operation}",
+            self._odds,
+            "matchOdds",
+            about.ODDS,
+            path_parameters=_OPERATION,
+            body=MatchOddsRequest,
+            answer=Odds,
+        )
+
+    def resolving(self, move: TypedMove) -> Endpoint:
+        return replace(
+            self._any_move,
+            path=f"{_MATCH}/resolve/{move.name}",
+            name=f"resolve{move.title}InMatch",
+            description=move.description,
+            path_parameters=_ID,
+            body=move.request(ActionRequest),
+            answer=move.answer,
+        )
+
+    def counting(self, move: TypedMove) -> Endpoint:
+        return replace(
+            self._any_odds,
+            path=f"{_MATCH}/odds/{move.name}",
+            name=f"odds{move.title}InMatch",
+            description=about.ODDS_OF.format(move.name),
+            path_parameters=_ID,
+            body=move.request(MatchOddsRequest),
+        )
 
     def endpoints(self) -> list[Endpoint]:
-        reading = partial(Endpoint, path_parameters=_ID, bearer=True, refusals=(401, 404, 409, 503))
-        writing = partial(Endpoint, path_parameters=_ID, bearer=True, refusals=(401, 403, 404, 409, 503))
         return [
             Endpoint(
                 "POST",
@@ -95,29 +139,10 @@ class MatchRoutes:
                 answer=JoinedMatch,
                 refusals=(403, 404, 409, 503),
             ),
-            writing(
-                "POST",
-                _MATCH + "/resolve/{operation}",
-                self._resolve,
-                "resolveInMatch",
-                about.RESOLVE,
-                path_parameters=_OPERATION,
-                headers={"Idempotency-Key": about.IDEMPOTENCY},
-                body=ActionRequest,
-                answer=ActionAnswer,
-            ),
-            writing(
-                "POST",
-                _MATCH + "/odds/{operation}",
-                self._odds,
-                "matchOdds",
-                about.ODDS,
-                path_parameters=_OPERATION,
-                body=MatchOddsRequest,
-                answer=Odds,
-            ),
-            reading("GET", _MATCH, self._state, "match", about.STATE, answer=MatchState),
-            reading(
+            self._any_move,
+            self._any_odds,
+            _reading("GET", _MATCH, self._state, "match", about.STATE, answer=MatchState),
+            _reading(
                 "GET",
                 f"{_MATCH}/events",
                 self._events,
@@ -126,7 +151,7 @@ class MatchRoutes:
                 query=EventsQuery,
                 answer=page_of(MatchEvent),
             ),
-            reading(
+            _reading(
                 "GET",
                 f"{_MATCH}/live",
                 self._live,
@@ -136,7 +161,7 @@ class MatchRoutes:
                 query=LiveQuery,
                 media_type=EVENT_STREAM,
             ),
-            reading(
+            _reading(
                 "GET",
                 f"{_MATCH}/operations",
                 self._operations,
@@ -145,8 +170,8 @@ class MatchRoutes:
                 query=PageQuery,
                 answer=page_of(MatchOperation),
             ),
-            reading("GET", f"{_MATCH}/export", self._export, "matchExport", about.EXPORT, answer=MatchExport),
-            writing(
+            _reading("GET", f"{_MATCH}/export", self._export, "matchExport", about.EXPORT, answer=MatchExport),
+            _writing(
                 "POST",
                 f"{_MATCH}/spectators",
                 self._admit,
@@ -155,7 +180,7 @@ class MatchRoutes:
                 answer=SpectatorPass,
                 status=201,
             ),
-            writing("DELETE", _MATCH, self._delete, "deleteMatch", about.DELETE, status=204),
+            _writing("DELETE", _MATCH, self._delete, "deleteMatch", about.DELETE, status=204),
         ]
 
     async def _create(self, call: Call) -> Answer:
