@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import COC, cited, odds, outcome, referee, resolve, violation, walked_odds
-from umpire.games.coc.command_dice import OrderKind, activating_dice, vehicle_kind
+from umpire.games.coc.command_dice import activating_dice, vehicle_rank
+from umpire.games.wh40k.rank import Rank
 
 KINDS = {1: "TEAM", 2: "SQUAD", 3: "JUNIOR_LEADER", 4: "SENIOR_LEADER"}
 ROLL = [1, 2, 3, 4, 5]
@@ -113,8 +114,8 @@ def test_eight_dice_keep_the_phase_unless_they_show_fewer_than_two_sixes():
 
 def test_a_reference_sheet_can_list_the_dice_that_activate_a_kind():
     ruleset = referee().library.ruleset(COC)
-    assert activating_dice(ruleset, OrderKind.SENIOR_LEADER) == [(4,), (1, 3), (2, 2), (1, 1, 2), (1, 1, 1, 1)]
-    assert activating_dice(ruleset, vehicle_kind(ruleset)) == [(3,), (1, 2), (1, 1, 1)]
+    assert activating_dice(ruleset, Rank.SENIOR_LEADER) == [(4,), (1, 3), (2, 2), (1, 1, 2), (1, 1, 1, 1)]
+    assert activating_dice(ruleset, vehicle_rank(ruleset)) == [(3,), (1, 2), (1, 1, 1)]
 
 
 def test_five_command_dice_are_the_default_and_so_are_left_out_of_the_receipt():

@@ -9,14 +9,15 @@ from umpire.engine.table import Table
 from umpire.games.armies.checking import hovers
 from umpire.games.armies.corrections import UnitCorrection, WithArmy
 from umpire.games.armies.firepower import ConvertedWeapon, GunneryAtRate, convert_weapons, gunnery
-from umpire.games.armies.organising import ForceElement, is_fixture, organise
+from umpire.games.armies.organising import is_fixture, organise
 from umpire.games.coc.assault_move import assault_move_type
-from umpire.games.coc.command_dice import OrderKind, activating_dice, added
+from umpire.games.coc.command_dice import activating_dice, added
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
 from umpire.games.coc.moves import rate_rule
-from umpire.games.coc.pace import pace
+from umpire.games.coc.planning_moves import pace
 from umpire.games.inputs import Vehicle
 from umpire.games.wh40k.army import ArmyUnit, Role
+from umpire.games.wh40k.rank import ForceElement, OrderKind, Rank
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.rulebook.movement import Drive, Rate, Speed
 from umpire.wire.model import Model, invalid
@@ -116,10 +117,10 @@ def _convert(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> ConvertedU
     return ConvertedUnit(
         unit_id=unit.id,
         name=unit.name,
-        kind=organisation.kind,
+        kind=ForceElement.of(organisation.rank),
         teams=organisation.teams,
         junior_leader=organisation.junior_leader,
-        activation=tuple(_activation(unit, kind, table) for kind in organisation.activates_as if plays),
+        activation=tuple(_activation(unit, rank, table) for rank in organisation.activates_as if plays),
         movement=_movement(unit, table) if moves else (),
         turbo_boost=_turbo_boost(unit, table) if moves else None,
         assault_move=_assault_move(unit, table) if moves else None,
@@ -141,11 +142,11 @@ def _grounded(flyer: ArmyUnit, table: Table) -> tuple[ArmyUnit, bool]:
     return flyer.model_copy(update={"vehicle": Vehicle(drive=Drive.SKIMMER, speed=speed)}), True
 
 
-def _activation(unit: ArmyUnit, kind: OrderKind, table: Table) -> ActivatingDice:
-    dice = activating_dice(table.ruleset, kind)
-    text = f"A {kind.words} is activated by {' or '.join(map(added, dice)) or 'no die'}."
-    table.note(table.ruleset.chart("command-dice"), "CONVERSION", text, unitId=unit.id, orderKind=kind)
-    return ActivatingDice(kind=kind, dice=tuple(dice))
+def _activation(unit: ArmyUnit, rank: Rank, table: Table) -> ActivatingDice:
+    dice = activating_dice(table.ruleset, rank)
+    text = f"A {rank.words} is activated by {' or '.join(map(added, dice)) or 'no die'}."
+    table.note(table.ruleset.chart("command-dice"), "CONVERSION", text, unitId=unit.id, orderKind=rank)
+    return ActivatingDice(kind=OrderKind(rank), dice=tuple(dice))
 
 
 def _movement(unit: ArmyUnit, table: Table) -> tuple[MoveAtRate, ...]:

@@ -1,29 +1,19 @@
 """What a 40k unit is in Chain of Command: a leader, a squad of teams, a team, or support."""
 
 from dataclasses import dataclass
-from enum import auto
 
 from umpire.engine.table import Table
 from umpire.games.armies.corrections import UnitCorrection
-from umpire.games.coc.command_dice import OrderKind, vehicle_kind
+from umpire.games.coc.command_dice import vehicle_rank
 from umpire.games.wh40k.army import ArmyUnit, Role
+from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.unit_types import UnitType
-from umpire.wire.model import Code
-
-
-class ForceElement(Code):
-    """A unit's place in a Chain of Command force."""
-
-    SENIOR_LEADER = auto()
-    SQUAD = auto()
-    TEAM = auto()
-    SUPPORT_OPTION = auto()
 
 
 @dataclass(frozen=True)
 class Organisation:
-    kind: ForceElement
-    activates_as: tuple[OrderKind, ...]
+    rank: Rank
+    activates_as: tuple[Rank, ...]
     """What an order for the whole unit calls it, and then what an order for a part of it does."""
     teams: tuple[int, ...] = ()
     junior_leader: str | None = None
@@ -37,7 +27,7 @@ def organise(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> Organisati
         if with_him:
             text = f"The other {with_him[0]} of its models stay with him as one team."
             table.cite(table.ruleset.ruling("retinues"), text, unitId=unit.id, teams=list(with_him))
-        return Organisation(ForceElement.SENIOR_LEADER, (OrderKind.SENIOR_LEADER,), with_him)
+        return Organisation(Rank.SENIOR_LEADER, (Rank.SENIOR_LEADER,), with_him)
 
     is_support = unit.role not in (Role.HQ, Role.TROOPS)
     if unit.role is Role.HQ:
@@ -49,22 +39,20 @@ def organise(unit: ArmyUnit, stated: UnitCorrection, table: Table) -> Organisati
     if is_fixture(unit):
         why = "stands where it is placed" if unit.models else "has no models"
         table.note(rule, "CONVERSION", f"{unit.name} {why}, so no die activates it.", unitId=unit.id)
-        return Organisation(ForceElement.SUPPORT_OPTION, ())
+        return Organisation(Rank.SUPPORT_UNIT, ())
     if unit.vehicle or unit.is_a(UnitType.FLYER, UnitType.SUPER_HEAVY):
-        activated = vehicle_kind(table.ruleset)
+        activated = vehicle_rank(table.ruleset)
         text = f"{unit.name} is a vehicle, which is activated as a {activated.words}."
         table.cite(table.ruleset.ruling("vehicle-activation"), text, unitId=unit.id)
-        return Organisation(ForceElement.SUPPORT_OPTION if is_support else ForceElement.TEAM, (activated,))
+        return Organisation(Rank.SUPPORT_UNIT if is_support else Rank.TEAM, (activated,))
 
     leader = _leader(unit, stated)
     teams, is_squad = _teams(unit, stated, leader, table)
-    whole = OrderKind.SQUAD if is_squad else OrderKind.TEAM
-    parts = [OrderKind.TEAM] * (len(teams) > 1) + [OrderKind.JUNIOR_LEADER] * bool(leader)
+    whole = Rank.SQUAD if is_squad else Rank.TEAM
+    parts = [Rank.TEAM] * (len(teams) > 1) + [Rank.JUNIOR_LEADER] * bool(leader)
     if leader:
         table.note(rule, "CONVERSION", f"Its junior leader is {leader}.", unitId=unit.id, juniorLeader=leader)
-    return Organisation(
-        ForceElement.SUPPORT_OPTION if is_support else ForceElement(whole), (whole, *parts), teams, leader
-    )
+    return Organisation(Rank.SUPPORT_UNIT if is_support else whole, (whole, *parts), teams, leader)
 
 
 def is_fixture(unit: ArmyUnit) -> bool:

@@ -12,7 +12,7 @@ from umpire.dice.rolling import listed
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, Hand, OrderKind, activating_dice, added, faces_for
+from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, CommandRoll, activating_dice, added, faces_for
 from umpire.games.coc.orders import (
     LeaderActionType,
     Order,
@@ -24,9 +24,10 @@ from umpire.games.coc.orders import (
     leader_rule,
     unit_key,
 )
-from umpire.games.coc.rulings import ruled
+from umpire.games.coc.rulings import cite_ruling
 from umpire.games.values import positive
 from umpire.games.wh40k.harm.checks import plural
+from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Model
 
@@ -143,15 +144,15 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
     table.note(rule, "ROLL", f"Command dice: rolled {listed(faces)}.")
     gains = _read_roll(table, faces, request.pips)
 
-    hand = Hand(table, faces)
-    ways = ((kind, dice) for kind in OrderKind for dice in activating_dice(ruleset, kind))
-    options = tuple(ActivationOption(kind=kind, dice=dice) for kind, dice in ways if hand.holds(dice))
+    roll = CommandRoll(table, faces)
+    ways = ((kind, dice) for kind in OrderKind for dice in activating_dice(ruleset, Rank(kind)))
+    options = tuple(ActivationOption(kind=kind, dice=dice) for kind, dice in ways if roll.holds(dice))
     kinds = list(dict.fromkeys(option.kind for option in options))
     text = f"The roll can activate {' or '.join(f'a {kind.words}' for kind in kinds) or 'nothing'}."
     table.note(ruleset.chart("command-dice"), "OPTIONS", text, kinds=kinds)
     for index, order in enumerate(request.orders):
-        if hand.spend(order.dice, f"/orders/{index}"):
-            _give(table, order)
+        if roll.spend(order.dice, f"/orders/{index}"):
+            _give_order(table, order)
     table.stop_if_flagged()
     return ActivationOutcome(
         command_roll=tuple(faces),
@@ -160,7 +161,7 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
         activated=tuple(ActivatedUnit(unit=order.unit, kind=order.kind) for order in request.orders),
         commanded=tuple(name for order in request.orders for _, name in commanded(order)),
         rallied=_rallied(ruleset, request.orders),
-        unused_dice=hand.unused(),
+        unused_dice=roll.unused(),
         due=tuple(_due(ruleset, request.orders, gains)),
     )
 
@@ -192,7 +193,7 @@ def _whole_dice(count: int) -> str:
     return "a Chain of Command die" if count == 1 else f"{count} Chain of Command dice"
 
 
-_DEEDS = {
+_ACTION_WORDS = {
     LeaderActionType.COMMAND: "activates {target}",
     LeaderActionType.OVERWATCH: "puts {target} on overwatch",
     LeaderActionType.REMOVE_SHOCK: "removes shock from {target}",
@@ -205,10 +206,10 @@ _DEEDS = {
 _RULINGS = {LeaderActionType.REMOVE_SHOCK: "shock-per-unit", LeaderActionType.UNPIN: "pinned-threshold"}
 
 
-def _give(table: Table, order: Order) -> None:
+def _give_order(table: Table, order: Order) -> None:
     ruleset = table.ruleset
     if order.vehicle:
-        ruled(table, "vehicle-activation")
+        cite_ruling(table, "vehicle-activation")
     record = ruleset.rule("adding-command-dice") if len(order.dice) > 1 else ruleset.chart("command-dice")
     text = f"The {added(order.dice)} activates {order.unit} as a {order.kind.words}."
     table.note(record, "ORDER", text, unit=order.unit, kind=order.kind, dice=list(order.dice))
@@ -217,14 +218,14 @@ def _give(table: Table, order: Order) -> None:
         text = f'A {leader.name.lower()} has {actions} actions, and commands to {reach}".'
         table.cite(leader, text, actions=actions, commandRange=reach)
     elif order.actions:
-        ruled(table, "leaderless-actions")
+        cite_ruling(table, "leaderless-actions")
     for action in order.actions:
-        cost, deed = action_cost(ruleset, action), _DEEDS[action.type].format(target=action.target or "his unit")
-        text = f"For {plural(cost, 'action')}, {order.unit} {deed}."
+        cost, does = action_cost(ruleset, action), _ACTION_WORDS[action.type].format(target=action.target or "his unit")
+        text = f"For {plural(cost, 'action')}, {order.unit} {does}."
         values = {"unit": order.unit, "type": action.type, "target": action.target, "actions": cost}
         table.note(action_rule(ruleset, action), "LEADER_ACTION", text, **values)
         if action.type in _RULINGS:
-            ruled(table, _RULINGS[action.type])
+            cite_ruling(table, _RULINGS[action.type])
 
 
 def _rallied(ruleset: Ruleset, orders: Sequence[Order]) -> tuple[RalliedUnit, ...]:

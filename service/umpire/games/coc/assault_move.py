@@ -7,7 +7,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due, engages
 from umpire.games.coc.moves import Move, slowed_by
-from umpire.games.coc.rulings import ruled
+from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import MovementTypes, Shock
 from umpire.games.subject import movement_types
 from umpire.rulebook.movement import MovementType
@@ -51,7 +51,7 @@ def assault_move(request: AssaultMoveInput, table: Table) -> AssaultMoveOutcome:
     if not mover or not mover.assault_move:
         text = "This unit has no movement type with an assault move."
         table.forbid(table.ruleset.rule("movement-conversion"), "NO_ASSAULT_MOVE", text, "/movementTypes")
-    shock = request.shock if ruled(table, "assault-move-roll").switch("slowedByShock") else 0
+    shock = request.shock if cite_ruling(table, "assault-move-roll").switch("slowedByShock") else 0
     distance = Move(mover, mover.assault_move, slowed_by(table.ruleset, shock)).roll(table)
     table.note(mover, "TOTAL", f'With its assault move of {mover.assault_move} it may go {distance}".', total=distance)
     engaged = engages(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boosted)

@@ -2,30 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from enum import auto
 from typing import Annotated
 
 from pydantic import Field
 
 from umpire.dice.rolling import listed
 from umpire.engine.table import Table
+from umpire.games.wh40k.rank import ACTIVATED_RANKS, Rank
 from umpire.rulebook.record import RulesetFault
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.model import Code
 
 MAX_COMMAND_DICE = 20
 FACES = range(1, 7)
 
 CommandFaces = Annotated[tuple[Annotated[int, Field(ge=1, le=6)], ...], Field(max_length=MAX_COMMAND_DICE)]
-
-
-class OrderKind(Code):
-    """What a command die activates. A vehicle counts as a junior leader."""
-
-    TEAM = auto()
-    SQUAD = auto()
-    JUNIOR_LEADER = auto()
-    SENIOR_LEADER = auto()
 
 
 def faces_for(ruleset: Ruleset, result: str) -> list[int]:
@@ -34,29 +24,29 @@ def faces_for(ruleset: Ruleset, result: str) -> list[int]:
     return [face for face in FACES if chart.row(face).result == result]
 
 
-def activating_dice(ruleset: Ruleset, kind: OrderKind) -> list[tuple[int, ...]]:
-    """Every set of faces that activates this kind, the fewest dice first and each ascending."""
-    totals = faces_for(ruleset, kind)
+def activating_dice(ruleset: Ruleset, rank: Rank) -> list[tuple[int, ...]]:
+    """Every set of faces that activates this rank, the fewest dice first and each ascending."""
+    totals = faces_for(ruleset, rank)
     if not ruleset.rule("adding-command-dice").switch("allowed"):
         return [(total,) for total in totals]
     return sorted((way for total in totals for way in _sums(total, 1)), key=lambda way: (len(way), way))
 
 
-def vehicle_kind(ruleset: Ruleset) -> OrderKind:
+def vehicle_rank(ruleset: Ruleset) -> Rank:
     ruling = ruleset.ruling("vehicle-activation")
-    for kind in OrderKind:
-        if ruling.number("face") in faces_for(ruleset, kind):
-            return kind
+    for rank in ACTIVATED_RANKS:
+        if ruling.number("face") in faces_for(ruleset, rank):
+            return rank
     raise RulesetFault("UNPLAYABLE_VALUE", f'The "face" of {ruling.ref} activates nothing.')
 
 
-def check_total(table: Table, kind: OrderKind, dice: Sequence[int], path: str) -> None:
-    """Flag dice that do not activate this kind."""
-    ways = activating_dice(table.ruleset, kind)
+def check_total(table: Table, rank: Rank, dice: Sequence[int], path: str) -> None:
+    """Flag dice that do not activate this rank."""
+    ways = activating_dice(table.ruleset, rank)
     if tuple(sorted(dice)) not in ways:
         record = table.ruleset.rule("adding-command-dice") if len(dice) > 1 else table.ruleset.chart("command-dice")
         allowed = " or ".join(map(added, ways)) or "no die"
-        text = f"A {kind.words} is activated by {allowed}, not by {added(dice) or 'no die'}."
+        text = f"A {rank.words} is activated by {allowed}, not by {added(dice) or 'no die'}."
         table.flag(record, "WRONG_DICE", text, path)
 
 
@@ -64,7 +54,7 @@ def added(dice: Sequence[int]) -> str:
     return "+".join(map(str, dice))
 
 
-class Hand:
+class CommandRoll:
     """The dice of a command roll, each of which can be spent once."""
 
     def __init__(self, table: Table, faces: Sequence[int]) -> None:
@@ -87,7 +77,7 @@ class Hand:
 
     def unused(self) -> tuple[int, ...]:
         """The dice left that could activate something."""
-        useful = {face for kind in OrderKind for face in faces_for(self._table.ruleset, kind)}
+        useful = {face for rank in ACTIVATED_RANKS for face in faces_for(self._table.ruleset, rank)}
         return tuple(sorted(face for face in self._left.elements() if face in useful))
 
 

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, ValidationInfo
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import OrderKind
+from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
@@ -77,7 +77,7 @@ def command_die(request: CommandDieInput, table: Table) -> CommandDieOutcome:
         table.flag(dice, "NO_COMMAND_DIE", "The player has no whole Chain of Command die.", "/held")
     if "interrupts" in does and request.own_phase:
         table.flag(use, "OWN_PHASE", "Only the opponent's phase can be interrupted.", "/ownPhase")
-    if "deploysTeam" in does and request.kind not in (None, OrderKind.TEAM):
+    if "deploysTeam" in does and request.kind and Rank(request.kind) is not Rank.TEAM:
         table.flag(use, "NOT_A_TEAM", "Only a team can be brought on like this.", "/kind")
     if "deploysTeam" in does and request.deployed:
         table.flag(use, "ALREADY_DEPLOYED", "The team has to be one that has not deployed.", "/deployed")

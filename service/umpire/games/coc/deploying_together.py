@@ -6,10 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import CommandFaces, Hand, OrderKind, added, check_total
+from umpire.games.coc.command_dice import CommandFaces, CommandRoll, added, check_total
 from umpire.games.coc.orders import check_once
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, MovementTypes, SpecialRules, needs
+from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.games.wh40k.transports import Passengers, places_taken
 from umpire.wire.model import Model, Name
 
@@ -43,7 +44,7 @@ class DeployingTransport(Model):
     """Whether it is a drop pod."""
 
 
-def check_party(
+def check_together(
     effects: Effects,
     units: Sequence[DeployingUnit],
     available: Sequence[int] | None,
@@ -51,13 +52,13 @@ def check_party(
 ) -> None:
     """Flag whatever keeps these units from deploying together."""
     table = effects.table
-    hand = Hand(table, available) if available is not None else None
+    roll = CommandRoll(table, available) if available is not None else None
     acted: set[str] = set()
     for index, unit in enumerate(units):
-        check_total(table, unit.kind, unit.dice, f"/units/{index}/dice")
+        check_total(table, Rank(unit.kind), unit.dice, f"/units/{index}/dice")
         check_once(table, acted, unit.name, f"/units/{index}/name")
-        if hand:
-            hand.spend(unit.dice, f"/units/{index}/dice")
+        if roll:
+            roll.spend(unit.dice, f"/units/{index}/dice")
     if (
         transport
         and (places := sum(places_taken(effects, unit.as_passengers()) for unit in units)) > transport.capacity
@@ -66,7 +67,7 @@ def check_party(
         table.flag(table.ruleset.rule("deploying-in-transports"), "NO_ROOM", text, "/transport/capacity")
 
 
-def note_party(table: Table, units: Sequence[DeployingUnit], transport: DeployingTransport | None) -> None:
+def note_together(table: Table, units: Sequence[DeployingUnit], transport: DeployingTransport | None) -> None:
     if len(units) > 1:
         party = ", ".join(f"{unit.name} on the {added(unit.dice)}" for unit in units)
         table.cite(table.ruleset.rule("deploying-together"), f"These deploy together: {party}.")

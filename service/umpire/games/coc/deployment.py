@@ -10,16 +10,17 @@ from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import MAX_COMMAND_DICE, CommandFaces, OrderKind
-from umpire.games.coc.deploying_together import DeployingTransport, DeployingUnit, check_party, note_party
+from umpire.games.coc.command_dice import MAX_COMMAND_DICE, CommandFaces
+from umpire.games.coc.deploying_together import DeployingTransport, DeployingUnit, check_together, note_together
 from umpire.games.coc.landing import DeploymentEdge, LeavingEdge
 from umpire.games.coc.quality import ForceQuality, quality_rule
-from umpire.games.coc.rulings import refuse_flyer, ruled
+from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects
 from umpire.games.inputs import MovementTypes, SpecialRules, WithChoices, needs
 from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject, special_rule_named
 from umpire.games.wh40k.outflanking import roll_edge
+from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.scatter import roll_arrow, roll_hit
 from umpire.rulebook.record import Record, RulesetFault
 from umpire.rulebook.rules import Rule
@@ -138,10 +139,10 @@ def deployment(request: DeploymentInput, table: Table) -> DeploymentOutcome:
     rules = (*request.special_rules, *(name for unit in request.units for name in unit.special_rules))
     effects = Effects(table, special_rules=rules)
     _check(request, rule, effects)
-    note_party(table, request.units, request.transport)
+    note_together(table, request.units, request.transport)
     _note_unused(request, rule, table)
     if request.method is DeploymentMethod.OUTFLANK and not request.returning_by:
-        ruled(table, "outflank-two-rolls")
+        cite_ruling(table, "outflank-two-rolls")
     arrives = _arrives(request, table)
     place = _Place()
     if arrives:
@@ -173,7 +174,7 @@ def _check(request: DeploymentInput, rule: Rule, effects: Effects) -> None:
         text = f"Before the game the unit was {'put in' if request.in_reserve else 'kept out of'} reserve."
         table.flag(ruleset.rule("arriving-from-reserve"), "NOT_AS_DECLARED", text, "/method")
     _check_starting_point(request, table)
-    check_party(effects, request.units, request.available_dice, request.transport)
+    check_together(effects, request.units, request.available_dice, request.transport)
     table.stop_if_flagged()
 
 
@@ -210,8 +211,8 @@ def _arrives(request: DeploymentInput, table: Table) -> bool:
         rule = table.ruleset.rule("no-senior-leader")
     else:
         return True
-    led = request.with_senior_leader or any(unit.kind is OrderKind.SENIOR_LEADER for unit in request.units)
-    if led and (request.method.from_reserve or ruled(table, "leader-leads-them-on").switch("skipsRoll")):
+    led = request.with_senior_leader or any(Rank(unit.kind) is Rank.SENIOR_LEADER for unit in request.units)
+    if led and (request.method.from_reserve or cite_ruling(table, "leader-leads-them-on").switch("skipsRoll")):
         table.cite(rule, "A senior leader comes on with the unit, so it needs no roll to arrive.", arrives=True)
         return True
     return table.test(rule, rule.number("needed"), "To arrive")
@@ -251,7 +252,7 @@ def _deep_strike(request: DeploymentInput, rule: Rule, table: Table) -> _Place:
         reach = rule.number("inches")
         table.cite(rule, f'That model goes within {reach}" of the beacon.', maxDistance=reach)
     distance, direction = 0, None
-    if ruled(table, "deep-strike-always-scatters").switch("alwaysScatters") or not roll_hit(table, "Deep strike"):
+    if cite_ruling(table, "deep-strike-always-scatters").switch("alwaysScatters") or not roll_hit(table, "Deep strike"):
         distance = table.roll(rule, rule.roll("scatter"), "Deep strike, the distance")
         direction = roll_arrow(table, "Deep strike")
     known = {"dropPod": True} if request.transport and request.transport.drop_pod else {}

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from umpire.engine.table import Table
 from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
-from umpire.games.coc.rulings import ruled
+from umpire.games.coc.rulings import cite_ruling
 from umpire.games.subject import movement_types
 from umpire.games.values import positive
 from umpire.rulebook.movement import Ground, MovementType, Rate
@@ -24,7 +24,7 @@ def infantry_move(route: Route, table: Table) -> Move:
     types = _types(route, table)
     rough = rough_ground(ruleset, _eased(table, types, route.terrain, _GROUND_LEVELS))
     if route.rate is Rate.AT_THE_DOUBLE and route.terrain in _ROUGH_GROUND:
-        ruled(table, "rough-ground-running")
+        cite_ruling(table, "rough-ground-running")
     if rough:
         check_running(route, table, rough)
     crossing = _crossing(route, table, types)
@@ -87,7 +87,7 @@ def _crossing(route: Route, table: Table, types: Sequence[MovementType]) -> Rule
         return None
     running = route.rate is Rate.AT_THE_DOUBLE
     if running or any(each.extra_dice for each in types):
-        ruling = ruled(table, "obstacle-dice")
+        ruling = cite_ruling(table, "obstacle-dice")
         if running and not ruling.switch("atTheDouble"):
             table.forbid(ruling, "TOO_FAST", f"A {rule.name.lower()} cannot be crossed At the Double.", "/rate")
     return rule
@@ -103,7 +103,7 @@ def _extra_dice(route: Route, table: Table, types: Sequence[MovementType]) -> in
     extra = sum(counts)
     # The ruling also settles a type that is had twice, and the rates that the source does not name.
     in_doubt = _sources(route, types, having) > 1 or (having and dice_at(table.ruleset, route.rate) == 1)
-    if in_doubt and not ruled(table, "extra-dice-stack").switch("stack"):
+    if in_doubt and not cite_ruling(table, "extra-dice-stack").switch("stack"):
         extra = max(counts, default=0)
     if extra:
         names = " and ".join(each.name for each in adding)
@@ -126,7 +126,7 @@ def _per_die(
     cost = rough.numbers.get("costPerDie", 0) if rough else 0
     dice = kept
     if _sources(route, types, earning) > 1 or (rolled > kept and (earning or cost)):
-        ruling = ruled(table, "bonus-per-kept-die")
+        ruling = cite_ruling(table, "bonus-per-kept-die")
         dice = kept if ruling.switch("keptDiceOnly") else rolled
         earning = earning if ruling.switch("bonusesStack") else earning[:1]
     bonuses = [per_die(each, each.bonus_per_die, dice) for each in earning]
@@ -136,4 +136,4 @@ def _per_die(
 def _boosted(table: Table, types: Sequence[MovementType], bonuses: list[Change]) -> list[Change]:
     bike = max(types, key=lambda each: each.turbo_boost or 0)
     boost = Change(table.ruleset.rule("turbo-boost"), f"Turbo boost, ×{bike.turbo_boost}", 0, bike.turbo_boost or 1)
-    return [*bonuses, boost] if ruled(table, "turbo-boost-order").switch("multipliesBonus") else [boost, *bonuses]
+    return [*bonuses, boost] if cite_ruling(table, "turbo-boost-order").switch("multipliesBonus") else [boost, *bonuses]

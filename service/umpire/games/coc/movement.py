@@ -7,8 +7,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due, engages
 from umpire.games.coc.moves import Move, Route, dice_at, slowed_by
-from umpire.games.coc.pace import plan
-from umpire.games.coc.rulings import refuse_flyer, ruled
+from umpire.games.coc.planning_moves import plan
+from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects
 from umpire.games.inputs import Shock, SpecialRules, needs
 from umpire.games.rule_reading import GENERAL_RULE
@@ -89,7 +89,7 @@ def movement(request: MovementInput, table: Table) -> MovementOutcome:
     table.note(record, "TOTAL", text, total=distance)
     if gained:
         table.note(move.record, "SHOCK", f"{move.record.name} gives it {gained} shock.", shock=gained)
-        ruled(table, "shock-per-unit")
+        cite_ruling(table, "shock-per-unit")
     engaged = engages(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boost)
     return MovementOutcome(
         distance=distance,
@@ -136,7 +136,7 @@ def _check_disembarking(transport: Disembarking, rate: Rate, table: Table) -> No
 
 
 def _bogs_down(table: Table) -> bool:
-    return ruled(table, "heavy-going-immobilised").switch("takesTest") and immobilised_by_terrain(table)
+    return cite_ruling(table, "heavy-going-immobilised").switch("takesTest") and immobilised_by_terrain(table)
 
 
 def _roll(request: MovementInput, move: Move, table: Table) -> tuple[int, int]:
@@ -148,7 +148,7 @@ def _roll(request: MovementInput, move: Move, table: Table) -> tuple[int, int]:
             gained = table.ruleset.rule(move.record.id).number("shock")
     elif request.shock or request.rate is Rate.AT_THE_DOUBLE:
         table.cite(table.ruleset.rule("vehicles-take-no-shock"), "A vehicle neither takes shock nor is slowed by it.")
-    if gained and ruled(table, "shock-timing").switch("slowsSameMove"):
+    if gained and cite_ruling(table, "shock-timing").switch("slowsSameMove"):
         shock += gained
     move.changes += slowed_by(table.ruleset, shock)
     return move.roll(table), gained

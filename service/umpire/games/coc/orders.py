@@ -8,7 +8,8 @@ from pydantic import Field
 from pydantic.alias_generators import to_camel
 
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import MAX_COMMAND_DICE, CommandFaces, OrderKind, check_total, vehicle_kind
+from umpire.games.coc.command_dice import MAX_COMMAND_DICE, CommandFaces, check_total, vehicle_rank
+from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Code, Inches, Model, Name
@@ -60,6 +61,10 @@ class Order(Model):
     vehicle: bool = False
     """Whether it is a vehicle."""
 
+    @property
+    def rank(self) -> Rank:
+        return Rank(self.kind)
+
 
 Orders = Annotated[tuple[Order, ...], Field(max_length=MAX_COMMAND_DICE)]
 
@@ -84,9 +89,9 @@ def action_cost(ruleset: Ruleset, action: LeaderAction) -> int:
 
 
 def leader_rule(ruleset: Ruleset, order: Order) -> Rule | None:
-    if order.kind is OrderKind.SENIOR_LEADER:
+    if order.rank is Rank.SENIOR_LEADER:
         return ruleset.rule("ranking-senior-leader" if order.ranking else "senior-leader")
-    return ruleset.rule("junior-leader") if order.kind is OrderKind.JUNIOR_LEADER else None
+    return ruleset.rule("junior-leader") if order.rank is Rank.JUNIOR_LEADER else None
 
 
 def unit_key(name: str) -> str:
@@ -107,9 +112,9 @@ def check_orders(table: Table, orders: Sequence[Order]) -> None:
     acted: set[str] = set()
     for index, order in enumerate(orders):
         path = f"/orders/{index}"
-        check_total(table, order.kind, order.dice, path)
-        if order.vehicle and order.kind is not (kind := vehicle_kind(table.ruleset)):
-            text = f"A vehicle is activated as a {kind.words}."
+        check_total(table, order.rank, order.dice, path)
+        if order.vehicle and order.rank is not (rank := vehicle_rank(table.ruleset)):
+            text = f"A vehicle is activated as a {rank.words}."
             table.flag(table.ruleset.ruling("vehicle-activation"), "WRONG_KIND", text, path)
         if order.broken and not (order.actions and all(action.type in _RALLYING for action in order.actions)):
             _flag_broken(table, order.unit, path)
@@ -166,7 +171,7 @@ def _check_action(table: Table, order: Order, leader: Rule, action: LeaderAction
         table.flag(leader, "OUT_OF_COMMAND_RANGE", text, path)
     if action.broken and action.type in ACTIVATING:
         _flag_broken(table, action.target or order.unit, path)
-    if action.type is LeaderActionType.UNPIN and action.other_unit and order.kind is OrderKind.JUNIOR_LEADER:
+    if action.type is LeaderActionType.UNPIN and action.other_unit and order.rank is Rank.JUNIOR_LEADER:
         text = "A junior leader can unpin only his own unit."
         table.flag(action_rule(table.ruleset, action), "NOT_HIS_UNIT", text, path)
 

@@ -5,7 +5,7 @@ from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.rules import Ruling
 
 
-def ruled(table: Table, id: str) -> Ruling:
+def cite_ruling(table: Table, id: str) -> Ruling:
     """Read out a ruling, whose values the caller then plays by."""
     read_out(table, id)
     return table.ruleset.ruling(id)

@@ -9,7 +9,7 @@ from umpire.dice.notation import DiceText
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.coc.rulings import ruled
+from umpire.games.coc.rulings import cite_ruling
 from umpire.games.values import positive
 from umpire.rulebook.rules import Chart, Row
 from umpire.rulebook.ruleset import Ruleset
@@ -116,6 +116,6 @@ def support(request: SupportInput, table: Table) -> SupportOutcome:
     text = f"Support of {total}, at {rule.number('pointsEach')} points each, gives {points} points."
     table.note(rule, "TOTAL", text, total=total, points=points)
     if not request.even_shares:
-        ruled(table, "support-rounding")
+        cite_ruling(table, "support-rounding")
     table.cite(ruleset.rule("support-shares"), f"The defender's share is {defenders} points.", points=defenders)
     return SupportOutcome(points=points, defender_points=defenders)

@@ -8,12 +8,12 @@ from pydantic import Field
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import OrderKind
 from umpire.games.coc.force_morale import Setback
 from umpire.games.inputs import Shock
 from umpire.games.wh40k.army import MAX_UNITS
 from umpire.games.wh40k.leadership import is_pinned
 from umpire.games.wh40k.leadership_roll import Leadership
+from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
 
@@ -80,7 +80,7 @@ class TurnEndOutcome(Model):
     """The force morale rolls, and the new psychic pools."""
 
 
-class _Ending:
+class _TurnEnd:
     """A turn's end in progress. A step that has no method here is only read out."""
 
     def __init__(self, request: TurnEndInput, table: Table) -> None:
@@ -115,9 +115,10 @@ class _Ending:
 
     def test_for_leaders(self) -> None:
         for unit, routed in zip(self.request.units, self.routed, strict=True):
-            if routed and unit.kind is OrderKind.SENIOR_LEADER:
+            rank = Rank(unit.kind)
+            if routed and rank is Rank.SENIOR_LEADER:
                 self._roll_for(unit.side, Setback.SENIOR_LEADER_ROUTS)
-            if routed and (unit.kind is OrderKind.JUNIOR_LEADER or unit.with_junior_leader):
+            if routed and (rank is Rank.JUNIOR_LEADER or unit.with_junior_leader):
                 self._roll_for(unit.side, Setback.JUNIOR_LEADER_ROUTS)
 
     def renew_pools(self) -> None:
@@ -129,12 +130,12 @@ class _Ending:
         self.due += [Due(operation="force-morale", side=side, rule=rule, input={"setback": each}) for each in setbacks]
 
 
-_STEPS: dict[str, Callable[[_Ending], None]] = {
-    "REMOVE_CAPTURED_POINTS": _Ending.remove_captured_points,
-    "CHECK_PINNED": _Ending.check_pinned,
-    "ROUT_BROKEN": _Ending.rout_broken,
-    "TEST_FOR_LEADERS": _Ending.test_for_leaders,
-    "NEW_PSYCHIC_POOLS": _Ending.renew_pools,
+_STEPS: dict[str, Callable[[_TurnEnd], None]] = {
+    "REMOVE_CAPTURED_POINTS": _TurnEnd.remove_captured_points,
+    "CHECK_PINNED": _TurnEnd.check_pinned,
+    "ROUT_BROKEN": _TurnEnd.rout_broken,
+    "TEST_FOR_LEADERS": _TurnEnd.test_for_leaders,
+    "NEW_PSYCHIC_POOLS": _TurnEnd.renew_pools,
 }
 
 
@@ -145,14 +146,14 @@ def turn_end(request: TurnEndInput, table: Table) -> TurnEndOutcome:
         if unit.pinned and unit.leadership is None:
             detail = "A pinned unit needs its Leadership, to see whether it stays pinned."
             raise Malformed.at(f"/input/units/{index}/leadership", "MISSING_FIELD", detail)
-    ending = _Ending(request, table)
-    for row in ending.chart.rows:
-        table.note(ending.chart, "TURN_END", row.summary, result=row.result)
+    turn = _TurnEnd(request, table)
+    for row in turn.chart.rows:
+        table.note(turn.chart, "TURN_END", row.summary, result=row.result)
         if step := _STEPS.get(row.result):
-            step(ending)
+            step(turn)
     units = (
         UnitAfterTurn(name=unit.name, side=unit.side, pinned=pinned, broken=broken, routed=routed)
-        for unit, pinned, broken, routed in zip(request.units, ending.pinned, ending.broken, ending.routed, strict=True)
+        for unit, pinned, broken, routed in zip(request.units, turn.pinned, turn.broken, turn.routed, strict=True)
     )
-    steps = tuple(row.result for row in ending.chart.rows)
-    return TurnEndOutcome(steps=steps, units=tuple(units), due=tuple(ending.due))
+    steps = tuple(row.result for row in turn.chart.rows)
+    return TurnEndOutcome(steps=steps, units=tuple(units), due=tuple(turn.due))

@@ -3,7 +3,7 @@
 from umpire.engine.table import Table
 from umpire.games.coc.infantry_moves import check_running, infantry_move, rough_ground
 from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
-from umpire.games.coc.rulings import ruled
+from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types
 from umpire.rulebook.movement import Drive, Ground, Rate, VehicleMovement
@@ -17,7 +17,7 @@ def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> Move:
     if row.as_infantry:
         table.note(row, "MOVEMENT_TYPE", f"{row.name}: it moves by the infantry's rules.")
         move = infantry_move(route, table)
-        move.takes_shock = ruled(table, "walker-shock").switch("takesShock")
+        move.takes_shock = cite_ruling(table, "walker-shock").switch("takesShock")
         return move
 
     rates = table.ruleset.rule("vehicle-rates")
@@ -35,7 +35,11 @@ def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> Move:
     over = "" if row.terrain else ", over any terrain"
     table.note(row, "MOVEMENT_TYPE", f"The vehicle moves by the row for {row.name}{over}.")
     rough = rough_ground(table.ruleset, row.terrain)
-    if rough and route.rate is Rate.AT_THE_DOUBLE and ruled(table, "rough-ground-running").switch("bindsVehicles"):
+    if (
+        rough
+        and route.rate is Rate.AT_THE_DOUBLE
+        and cite_ruling(table, "rough-ground-running").switch("bindsVehicles")
+    ):
         check_running(route, table, rough)
 
     dice = dice_at(table.ruleset, route.rate)
@@ -54,15 +58,17 @@ def vehicle_row(ruleset: Ruleset, drive: Drive, ground: Ground) -> VehicleMoveme
 
 
 def _blocks(table: Table, obstacle: Obstacle) -> bool:
-    return ruled(table, "vehicles-and-obstacles").switch("heavyGoing") and obstacle is not Obstacle.MINOR
+    return cite_ruling(table, "vehicles-and-obstacles").switch("heavyGoing") and obstacle is not Obstacle.MINOR
 
 
 def _changes(table: Table, row: VehicleMovement, vehicle: Vehicle, ground: Ground, dice: int) -> list[Change]:
     inches = 0 if vehicle.drive in row.no_bonus_for else row.bonus_per_die.of(vehicle.speed)
     bonuses = [per_die(row, inches, dice)] if inches else []
     if row.terrain not in (ground, None):
-        return bonuses if ruled(table, "vehicle-open-ground").switch("roadBonuses") else []
+        return bonuses if cite_ruling(table, "vehicle-open-ground").switch("roadBonuses") else []
     if vehicle.drive is not Drive.WHEELED or row.wheeled_multiplier == 1:
         return bonuses
     wheels = Change(row, f"On wheels, ×{row.wheeled_multiplier}", multiply=row.wheeled_multiplier)
-    return [*bonuses, wheels] if ruled(table, "wheeled-road-order").switch("multipliesBonus") else [wheels, *bonuses]
+    return (
+        [*bonuses, wheels] if cite_ruling(table, "wheeled-road-order").switch("multipliesBonus") else [wheels, *bonuses]
+    )

@@ -9,7 +9,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithChoices
-from umpire.games.mayhem.markers import placing
+from umpire.games.mayhem.markers import marker_effect
 from umpire.games.mayhem.timing import check_use
 from umpire.games.mayhem.using import UseStratagemInput, attack_due
 from umpire.games.wh40k.scatter import CLOCK, ClockHour, roll_arrow, roll_hit
@@ -61,7 +61,7 @@ class MoveMarkerOutcome(Model):
 @operation("move-marker", offered_with="stratagem-list")
 def move_marker(request: MoveMarkerInput, table: Table) -> MoveMarkerOutcome:
     """Scatter the marker of a stratagem, before its attack."""
-    offer, markers = placing(table, request.stratagem)
+    offer, markers = marker_effect(table, request.stratagem)
     stratagem, drift = table.ruleset.get(request.stratagem, Stratagem), markers.drift
     if drift is None:
         table.forbid(stratagem, "MARKER_IS_FIXED", f"A {markers.name} stays where it is put.", "/stratagem")

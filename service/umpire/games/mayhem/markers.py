@@ -53,7 +53,7 @@ class PlaceMarkersOutcome(Model):
     """The cover save of a target that is behind one. Null if they give none."""
 
 
-def placing(table: Table, id: str) -> tuple[Offer, Markers]:
+def marker_effect(table: Table, id: str) -> tuple[Offer, Markers]:
     """The effect by which one of the acting side's stratagems has markers, and those markers."""
     stratagem = table.ruleset.get(id, Stratagem)
     if stratagem.markers is None:
@@ -65,7 +65,7 @@ def placing(table: Table, id: str) -> tuple[Offer, Markers]:
 @operation("place-markers", offered_with="stratagem-list", rolls=False, reads=[EffectType.PLACE])
 def place_markers(request: PlaceMarkersInput, table: Table) -> PlaceMarkersOutcome:
     """Check the number, sizes and places of a stratagem's markers."""
-    offer, markers = placing(table, request.stratagem)
+    offer, markers = marker_effect(table, request.stratagem)
     moment, placed = request.moment, len(request.markers)
     if moment and (moment.phase is not Phase.SET_UP or moment.timing is Timing.AFTER_DEPLOYMENT):
         table.flag(

@@ -9,8 +9,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Turn, WithChoices, WithStratagems, needs
-from umpire.games.mayhem.timing import Bar, Situation, define_infantry, unfit
-from umpire.games.mayhem.using import attack_due, mention, owned
+from umpire.games.mayhem.timing import Bar, Situation, cite_infantry_ruling, unfit
+from umpire.games.mayhem.using import attack_due, citation, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import stratagems_of
 from umpire.games.wh40k.outflanking import roll_edge
@@ -115,12 +115,12 @@ def _check_marker(request: ReservesInput, effects: Effects, unit: Subject) -> No
     table = effects.table
     routes = [
         (stratagem, effect)
-        for stratagem in owned(table, request.stratagems)
+        for stratagem in stratagems_named(table, request.stratagems)
         for effect in stratagem.effects
         if effect.target is Permission.ENTER_FROM_MARKER
     ]
     for stratagem, _ in routes:
-        define_infantry(table, stratagem)
+        cite_infantry_ruling(table, stratagem)
     if not effects.offers(Permission.ENTER_FROM_MARKER, unit):
         for stratagem, effect in routes:
             if reason := unfit(table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn):
@@ -178,7 +178,7 @@ def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, 
             and offer.owner is Side.OPPONENT
             and _awaits_reserves(offer, offer.record)
         ):
-            effects.apply(mention(offer.record, offer.owner), "the opponent may attack the unit as it arrives")
+            effects.apply(citation(offer.record, offer.owner), "the opponent may attack the unit as it arrives")
             due += attack_due(offer.record, theirs, Side.OPPONENT)
     return tuple(due)
 

@@ -12,7 +12,7 @@ from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.timing import Bar, unfit
 from umpire.games.mayhem.units import ListedUnit
-from umpire.games.mayhem.using import owned
+from umpire.games.mayhem.using import stratagems_named
 from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import not_applied
 from umpire.rulebook.stratagems import Stratagem, UsageLimit
@@ -49,15 +49,15 @@ def scoring(request: ScoringInput, table: Table) -> ScoringOutcome:
     rules = [name for unit in request.units for name in unit.special_rules]
     table.cite(table.ruleset.rule("scoring"), table.ruleset.rule("scoring").summary)
     with Effects(table, request, rules if GENERAL_RULE in table.ruleset else ()) as effects:
-        claims = Claims(effects, request, request.units, Side.ACTING)
-        names = [unit.name for index, unit in enumerate(request.units) if claims.scores(index)]
-        for stratagem in claims.unspent:
+        army = ScoringUnits(effects, request, request.units, Side.ACTING)
+        names = [unit.name for index, unit in enumerate(request.units) if army.scores(index)]
+        for stratagem in army.unspent:
             effects.explain(stratagem, "has no unit nominated")
     missed = effects.not_applied() if effects.in_full else not_applied(table.ruleset, rules)
     return ScoringOutcome(scoring=tuple(names), not_applied=missed)
 
 
-class Claims:
+class ScoringUnits:
     """Decides which of one side's units score. Ask once about each, since a nomination spends its stratagem."""
 
     def __init__(self, effects: Effects, request: WithStratagems, units: Sequence[ScoringUnit], side: Side) -> None:
@@ -65,7 +65,7 @@ class Claims:
         own, self.opposing = request.stratagems, request.opponent_stratagems
         if side is Side.OPPONENT:
             own, self.opposing = self.opposing, own
-        self.unspent = [each for each in owned(effects.table, own) if _picks_one_unit(each)]
+        self.unspent = [each for each in stratagems_named(effects.table, own) if _picks_one_unit(each)]
 
     def scores(self, index: int) -> bool:
         effects, table, unit = self.effects, self.effects.table, self.units[index]

@@ -8,9 +8,9 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.timing import define_infantry
+from umpire.games.mayhem.timing import cite_infantry_ruling
 from umpire.games.mayhem.units import ListedUnits
-from umpire.games.mayhem.using import mention, owned
+from umpire.games.mayhem.using import citation, stratagems_named
 from umpire.games.subject import not_applied
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.stratagems import Stratagem, Timing
@@ -77,12 +77,12 @@ def set_up(request: SetUpInput, table: Table) -> SetUpOutcome:
             table.flag(table.ruleset.rule("stratagem-list"), "ALREADY_SOLD", message, f"/opponentStratagems/{index}")
     table.stop_if_flagged()
     rules = [name for unit in (*request.units, *request.opponent_units) for name in unit.special_rules]
-    in_play = owned(table, (*request.stratagems, *request.opponent_stratagems))
+    in_play = stratagems_named(table, (*request.stratagems, *request.opponent_stratagems))
     with Effects(table, request) as effects:
         return SetUpOutcome(
             steps=tuple(_steps(request, effects)),
-            in_reserve=_held_back(effects, request.units, Side.ACTING, in_play),
-            opponent_in_reserve=_held_back(effects, request.opponent_units, Side.OPPONENT, in_play),
+            in_reserve=_forced_into_reserve(effects, request.units, Side.ACTING, in_play),
+            opponent_in_reserve=_forced_into_reserve(effects, request.opponent_units, Side.OPPONENT, in_play),
             not_applied=not_applied(table.ruleset, rules),
         )
 
@@ -104,9 +104,9 @@ def _steps(request: SetUpInput, effects: Effects) -> Iterator[SetUpStep]:
 
 def _stratagem_steps(request: SetUpInput, effects: Effects, timing: Timing) -> Iterator[SetUpStep]:
     for side, ids in ((Side.ACTING, request.stratagems), (Side.OPPONENT, request.opponent_stratagems)):
-        for stratagem in owned(effects.table, ids):
+        for stratagem in stratagems_named(effects.table, ids):
             for task, text in _tasks(stratagem, timing):
-                effects.apply(mention(stratagem, side), text, "SET_UP", step=task, side=side)
+                effects.apply(citation(stratagem, side), text, "SET_UP", step=task, side=side)
                 yield SetUpStep(step=task, stratagem=stratagem.id, side=side)
 
 
@@ -119,11 +119,11 @@ def _tasks(stratagem: Stratagem, timing: Timing) -> Iterator[tuple[SetUpTask, st
         yield SetUpTask.USE_STRATAGEM, "its owner uses it"
 
 
-def _held_back(effects: Effects, units: ListedUnits, side: Side, in_play: list[Stratagem]) -> tuple[str, ...]:
+def _forced_into_reserve(effects: Effects, units: ListedUnits, side: Side, in_play: list[Stratagem]) -> tuple[str, ...]:
     ruleset = effects.table.ruleset
     for stratagem in in_play if units else ():
         if any(effect.target is Restriction.START_IN_RESERVE for effect in stratagem.effects):
-            define_infantry(effects.table, stratagem)
+            cite_infantry_ruling(effects.table, stratagem)
     return tuple(
         unit.name
         for unit in units

@@ -89,13 +89,13 @@ class Objection:
 def check_use(table: Table, stratagem: Stratagem, situation: Situation, path: str = "/stratagem") -> None:
     """Stop with a violation for each thing that bars this use."""
     if situation.unit:
-        define_infantry(table, stratagem)
+        cite_infantry_ruling(table, stratagem)
     for objection in objections(table.ruleset, stratagem, situation):
         table.flag(objection.record, objection.code, objection.reason, path)
     table.stop_if_flagged()
 
 
-def define_infantry(table: Table, stratagem: Stratagem) -> None:
+def cite_infantry_ruling(table: Table, stratagem: Stratagem) -> None:
     """Cite the ruling on what counts as infantry, if the stratagem depends on that."""
     if any(condition.fact is Fact.INFANTRY for condition in stratagem.conditions):
         read_out(table, "what-infantry-means")
@@ -110,7 +110,7 @@ def _objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) ->
     if id in situation.opponent_stratagems and id not in situation.stratagems:
         yield Objection(Bar.NOT_OWNED, ruleset.rule("stratagem-list"), f"{name} is the opponent's.")
     if situation.moment and not _is_its_moment(stratagem, situation.moment):
-        yield Objection(Bar.WRONG_MOMENT, stratagem, f"{name} is used {its_moment(stratagem)}.")
+        yield Objection(Bar.WRONG_MOMENT, stratagem, f"{name} is used {moment_in_words(stratagem)}.")
     if stratagem.usage is UsageLimit.ONCE_PER_TURN and id in situation.used_this_turn:
         yield Objection(Bar.LIMIT_REACHED, ruleset.ruling("once-per-turn"), f"{name} has been used in this turn.")
     if stratagem.usage is UsageLimit.ONCE_PER_GAME and id in (*situation.used_this_turn, *situation.used_this_game):
@@ -152,7 +152,7 @@ def _is_its_moment(stratagem: Stratagem, moment: Moment) -> bool:
     return in_phase and whose in stratagem.usable_on and not too_late
 
 
-def its_moment(stratagem: Stratagem) -> str:
+def moment_in_words(stratagem: Stratagem) -> str:
     if stratagem.timing.in_set_up:
         return f"in the set-up, {stratagem.timing.words}"
     turn = "either player's turn" if stratagem.turn is Whose.BOTH else f"the {stratagem.turn.words}'s turn"

@@ -8,8 +8,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, Vehicle, WithStratagems, needs
-from umpire.games.mayhem.pace import difficult_roll, is_slowed, laboured_roll
-from umpire.games.mayhem.using import mention, owned
+from umpire.games.mayhem.slowed_moves import difficult_roll, is_slowed, laboured_roll
+from umpire.games.mayhem.using import citation, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.dangerous_terrain import (
     DangerousTerrainInput,
@@ -87,7 +87,7 @@ def unit_move(request: UnitMoveInput, table: Table) -> UnitMoveOutcome:
             ground.difficult, ground.dangerous = False, True
         distance = _distance(effects, unit, types, full, ground.difficult)
         distance = max(0, effects.modified(Value.MOVE_DISTANCE, distance, unit, "the move"))
-        _note_idle(table, request.moves_as(table.ruleset))
+        _note_unused_types(table, request.moves_as(table.ruleset))
         losses = cross_dangerous_terrain(effects, unit, request) if ground.dangerous else TerrainLosses()
     return UnitMoveOutcome(
         **vars(losses),
@@ -121,7 +121,7 @@ def _full_move(table: Table, types: list[MovementType]) -> int:
     return fastest.inches
 
 
-def _note_idle(table: Table, types: list[MovementType]) -> None:
+def _note_unused_types(table: Table, types: list[MovementType]) -> None:
     cited = {step["rule"] for step in table.trail}
     implied = {id for each in types for id in each.acts_as}
     for each in types:
@@ -142,10 +142,10 @@ def _vehicle_move(effects: Effects, unit: Subject, vehicle: Vehicle) -> int:
 
 def _ground(request: UnitMoveInput, effects: Effects, unit: Subject) -> _Ground:
     ground = _Ground(request.difficult, request.dangerous)
-    for stratagem in owned(effects.table, request.crosses):
+    for stratagem in stratagems_named(effects.table, request.crosses):
         if stratagem.markers:
             side = Side.ACTING if stratagem.id in request.stratagems else Side.OPPONENT
-            _cross(effects, unit, mention(stratagem, side), stratagem.markers, ground)
+            _cross(effects, unit, citation(stratagem, side), stratagem.markers, ground)
     for offer in effects.offers(Restriction.DANGEROUS_GROUND, unit):
         if isinstance(offer.record, Stratagem) and offer.record.secret and offer.record.id not in request.crosses:
             effects.explain(offer.record, "applies only in the piece of terrain that was noted")
@@ -179,12 +179,12 @@ def _is_too_fast_to_slow(request: UnitMoveInput, unit: Subject) -> bool:
 
 
 def _turbo_boost(effects: Effects, unit: Subject) -> int:
-    offer = effects.first(Permission.TURBO_BOOST, unit, "the unit neither fires nor charges in this turn")
-    if offer is None:
+    if not effects.first(Permission.TURBO_BOOST, unit, "the unit neither fires nor charges in this turn"):
         rule = effects.table.ruleset.rule("base-game")
         effects.table.forbid(rule, "NO_TURBO_BOOST", "The unit has no turbo-boosters.", "/turboBoost")
-    inches = offer.record.number("inches")
-    effects.table.note(offer.record, "MOVE", f'On turbo-boosters a full move is {inches}".', inches=inches)
+    rule = effects.table.ruleset.rule("turbo-boosters")
+    inches = rule.number("inches")
+    effects.table.note(rule, "MOVE", f'On turbo-boosters a full move is {inches}".', inches=inches)
     return inches
 
 

@@ -6,7 +6,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, WithStratagems
-from umpire.games.mayhem.timing import Bar, Situation, check_use, define_infantry, its_moment, objections
+from umpire.games.mayhem.timing import Bar, Situation, check_use, cite_infantry_ruling, moment_in_words, objections
 from umpire.rulebook.stratagems import Duration, Stratagem
 from umpire.rulebook.vocabulary import Permission
 from umpire.wire.model import Model
@@ -43,12 +43,15 @@ def declare_stratagems(request: DeclareStratagemsInput, table: Table) -> Declare
             table.flag(table.ruleset.rule("stratagem-list"), Bar.NOT_OWNED, f"{stratagem.name} was not won.", path)
         elif not stratagem.standing:
             table.flag(
-                ruling, "NOT_STANDING", f"{stratagem.name} is not declared: it is used {its_moment(stratagem)}.", path
+                ruling,
+                "NOT_STANDING",
+                f"{stratagem.name} is not declared: it is used {moment_in_words(stratagem)}.",
+                path,
             )
     table.stop_if_flagged()
 
     fates: dict[str, list[str]] = {"in force": [], "set aside": [], "in hand": []}
-    for stratagem in owned(table, request.won):
+    for stratagem in stratagems_named(table, request.won):
         fate = "in force" if stratagem.id in request.in_force else "set aside" if stratagem.standing else "in hand"
         fates[fate].append(stratagem.id)
         table.note(stratagem, "DECLARATION", f"{stratagem.name} is {fate}.", inForce=fate == "in force")
@@ -83,11 +86,11 @@ class AvailableStratagemsOutcome(Model):
 @operation("available-stratagems", offered_with="stratagem-list", rolls=False)
 def available_stratagems(request: AvailableStratagemsInput, table: Table) -> AvailableStratagemsOutcome:
     """Say what the acting player's stratagems can do now, for the unit described or for any."""
-    stratagems = owned(table, request.stratagems)
+    stratagems = stratagems_named(table, request.stratagems)
     available, barred = [], []
     for stratagem in stratagems:
         if request.unit:
-            define_infantry(table, stratagem)
+            cite_infantry_ruling(table, stratagem)
         if found := objections(table.ruleset, stratagem, request):
             barred.append(BarredStratagem(stratagem=stratagem.id, code=found[0].code))
             table.note(found[0].record, "NOT_APPLIED", found[0].reason, **barred[-1].as_json())
@@ -133,7 +136,7 @@ def use_stratagem(request: UseStratagemInput, table: Table) -> UseStratagemOutco
     check_use(table, stratagem, request)
     with Effects(table, request) as effects:
         text = f"it is used, {_HOLDS[stratagem.duration]}"
-        effects.apply(mention(stratagem, Side.ACTING), text, "USE", duration=stratagem.duration)
+        effects.apply(citation(stratagem, Side.ACTING), text, "USE", duration=stratagem.duration)
         table.cite(stratagem, stratagem.summary)
     due = attack_due(stratagem, request)
     if stratagem.markers and stratagem.markers.drift:
@@ -152,12 +155,12 @@ def _due(name: str, stratagem: Stratagem, situation: Situation, side: Side = Sid
     return Due(operation=name, side=side, rule=stratagem.ref, input={"stratagem": stratagem.id, **known})
 
 
-def mention(stratagem: Stratagem, owner: Side) -> Offer:
+def citation(stratagem: Stratagem, owner: Side) -> Offer:
     """A stratagem to cite where none of its effects is played yet, and so none of their rulings is read out."""
     return Offer(stratagem, stratagem.effects[0].model_copy(update={"rulings": ()}), owner)
 
 
-def owned(table: Table, ids: Stratagems) -> list[Stratagem]:
+def stratagems_named(table: Table, ids: Stratagems) -> list[Stratagem]:
     return [table.ruleset.get(id, Stratagem) for id in dict.fromkeys(ids)]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from umpire.games.armies.corrections import UnitCorrection
 from umpire.games.armies.organising import Organisation, organise
 from umpire.games.coc.casting import CastPowerInput, CastPowerOutcome, cast_power
-from umpire.games.coc.command_dice import OrderKind
 from umpire.games.coc.force_morale import (
     ForceMoraleInput,
     ForceMoraleOutcome,
@@ -32,6 +31,7 @@ from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.armies import RegisterArmy
 from umpire.games.wh40k.match.play import OwnUnit
 from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.games.wh40k.rank import OrderKind
 from umpire.matches import dues
 from umpire.matches.action import Consent
 from umpire.matches.board import MatchEnding, MatchResult

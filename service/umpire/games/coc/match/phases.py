@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from umpire.engine.documents import Due, Side
 from umpire.games.coc.activation import ActivationInput, ActivationOutcome, RalliedUnit, activation
-from umpire.games.coc.command_dice import OrderKind, activating_dice
+from umpire.games.coc.command_dice import activating_dice
 from umpire.games.coc.command_die import CommandDieInput, CommandDieOutcome, command_die, uses
 from umpire.games.coc.match.play import CocPlay, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, Player
@@ -13,6 +13,7 @@ from umpire.games.coc.orders import LeaderActionType, Order, unit_key
 from umpire.games.coc.turn_end import TurnEndInput, TurnEndOutcome, turn_end
 from umpire.games.wh40k.match.play import OwnUnit, owe
 from umpire.games.wh40k.match.units import TrackedUnit, Units, tracked
+from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.matches import dues
 from umpire.matches.action import merged
 from umpire.matches.board import MatchDue
@@ -43,7 +44,9 @@ class Activation(Play[ActivationInput, ActivationOutcome]):
         elif seat.board.active_player == seat.player and not game.interrupting:
             for kind in OrderKind:
                 ways = (
-                    dice for dice in activating_dice(seat.ruleset, kind) if Counter(dice) <= Counter(game.unspent_dice)
+                    dice
+                    for dice in activating_dice(seat.ruleset, Rank(kind))
+                    if Counter(dice) <= Counter(game.unspent_dice)
                 )
                 yield from (self._order_offer(seat, kind, dice) for dice in ways)
 

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from umpire.games.armies.organising import ForceElement, Organisation
-from umpire.games.coc.command_dice import OrderKind
+from umpire.games.armies.organising import Organisation
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.harm.targets import Standing
 from umpire.games.wh40k.match.state import MatchUnit
+from umpire.games.wh40k.rank import OrderKind
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
@@ -38,11 +38,10 @@ class RegisteredUnit(Model):
         )
         if organised is None:
             return profile
-        support = organised.kind is ForceElement.SUPPORT_OPTION
         return profile.model_copy(
             update={
-                "standing": Standing.SUPPORT_UNIT if support else Standing(organised.kind.value),
-                "activates_as": organised.activates_as,
+                "standing": Standing(organised.rank),
+                "activates_as": tuple(map(OrderKind, organised.activates_as)),
                 "teams": max(1, len(organised.teams)),
                 "junior_leader": organised.junior_leader is not None,
             }

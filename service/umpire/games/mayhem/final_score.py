@@ -11,7 +11,7 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.missions import Mission, mission_rule
-from umpire.games.mayhem.scoring import Claims, ScoringUnit
+from umpire.games.mayhem.scoring import ScoringUnit, ScoringUnits
 from umpire.games.wh40k.harm.checks import plural
 from umpire.rulebook.vocabulary import Permission, Restriction
 from umpire.wire.model import Model
@@ -76,7 +76,7 @@ class ScoreOutcome(Model):
     """The special rules that Umpire does not know, or could not play here."""
 
 
-class _Claimant(NamedTuple):
+class _UnitNearObjective(NamedTuple):
     unit: UnitAtGameEnd
     side: Side
     scores: bool
@@ -102,7 +102,9 @@ def score(request: ScoreInput, table: Table) -> ScoreOutcome:
         if request.mission is Mission.ANNIHILATION or not (request.mission or near_objectives):
             scores = {side: _kill_points(table, side, armies[side.other]) for side in Side}
         else:
-            held = tuple(_held(effects, [each for side in Side for each in _claimants(effects, request, armies, side)]))
+            held = tuple(
+                _held(effects, [each for side in Side for each in _near_objectives(effects, request, armies, side)])
+            )
             scores = {side: sum(each.side is side for each in held) for side in Side}
 
     wiped_out = [side for side in Side if armies[side] and all(unit.lost for unit in armies[side])]
@@ -132,22 +134,22 @@ def _kill_points(table: Table, side: Side, enemies: Sequence[UnitAtGameEnd]) -> 
     return points
 
 
-def _claimants(
+def _near_objectives(
     effects: Effects, request: ScoreInput, armies: dict[Side, UnitsAtGameEnd], side: Side
-) -> Iterator[_Claimant]:
-    claims = Claims(effects, request, armies[side], side)
+) -> Iterator[_UnitNearObjective]:
+    army = ScoringUnits(effects, request, armies[side], side)
     for index, unit in enumerate(armies[side]):
         if unit.objectives and not unit.lost:
-            yield _Claimant(unit, side, claims.scores(index))
+            yield _UnitNearObjective(unit, side, army.scores(index))
 
 
-def _held(effects: Effects, claimants: Sequence[_Claimant]) -> Iterator[HeldObjective]:
+def _held(effects: Effects, units: Sequence[_UnitNearObjective]) -> Iterator[HeldObjective]:
     table = effects.table
     rule = table.ruleset.rule("holding-objectives")
-    if not claimants:
+    if not units:
         table.cite(rule, "No unit is near an objective.")
-    for number in sorted({number for each in claimants for number in each.unit.objectives}):
-        near = [each for each in claimants if number in each.unit.objectives]
+    for number in sorted({number for each in units for number in each.unit.objectives}):
+        near = [each for each in units if number in each.unit.objectives]
         contested = len({each.side for each in near}) > 1
         holder = _secured(effects, near, number) if contested else next((each for each in near if each.scores), None)
         if holder:
@@ -158,7 +160,7 @@ def _held(effects: Effects, claimants: Sequence[_Claimant]) -> Iterator[HeldObje
             table.cite(rule, f"Nobody holds objective {number}: {why}.", objective=number, side=None)
 
 
-def _secured(effects: Effects, near: Sequence[_Claimant], number: int) -> _Claimant | None:
+def _secured(effects: Effects, near: Sequence[_UnitNearObjective], number: int) -> _UnitNearObjective | None:
     """The unit that holds a contested objective, by a rule that no enemy near it has."""
     permission = Permission.HOLD_CONTESTED_OBJECTIVES
     offers = [(each, effects.offers(permission, each.unit.subject(effects.table.ruleset, each.side))) for each in near]
