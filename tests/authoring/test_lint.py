@@ -84,6 +84,7 @@ MISTAKES = [
     (with_effect(type="REROLL", throw="TO_HIT", roll="D6"), "MISPLACED_FIELD", f"{FIRST_EFFECT}/roll", "out"),
     (with_effect(**EFFECT, parameter="ADD"), "INCOMPLETE_EFFECT", f"{FIRST_EFFECT}/parameter", "ROLL or NUMBER"),
     (with_special_rule(**EFFECT, parameter="FACE"), "MISPLACED_FIELD", "/rules/0/effects/0/parameter", "field"),
+    (with_special_rule(**EFFECT), "INCOMPLETE_EFFECT", "/rules/0/parameter", "where it goes"),
     (with_condition(fact="PARAMETER"), "INCOMPLETE_EFFECT", FIRST_CONDITION, "ROLL or NUMBER"),
     (with_condition(fact="PERCENT_OF_RANGE"), "INCOMPLETE_EFFECT", FIRST_CONDITION, '"atMost"'),
     (with_effect(type="CANCEL", rule="dice"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
@@ -296,6 +297,12 @@ def test_opposite_conditions_that_an_old_base_would_both_assume_are_a_warning(tm
     effects = [{"type": "MODIFY", "value": "STRENGTH", "add": 1, "conditions": [each]} for each in (first, second)]
     found = problems(write(tmp_path, stratagems=[STRATAGEM | {"phase": "SHOOTING", "effects": effects}]))
     assert [(each.severity, each.code) for each in found] == [("WARNING", "UNSTATED_FACT")] * warned
+
+
+@pytest.mark.parametrize(("more", "codes"), [({}, ["IDLE_RULE"]), ({"reminder": "MOVEMENT"}, [])])
+def test_a_special_rule_that_does_nothing_is_a_warning(tmp_path, more, codes):
+    found = problems(write(tmp_path, rules=[RULE | {"special": True} | more]))
+    assert [each.code for each in found if each.severity == "WARNING"] == codes
 
 
 def test_an_effect_that_cannot_be_declined_is_a_warning(tmp_path):

@@ -95,5 +95,6 @@ def unknown_rules(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
 def coverage(record: Conferring | None) -> Coverage:
     if record is None:
         return Coverage.UNKNOWN
-    reminds = isinstance(record, Rule) and record.reminder and not (record.effects or record.own_roll)
-    return Coverage.REMINDER if reminds and not record.examples else Coverage.PLAYED
+    if not isinstance(record, Rule) or record.effects or record.own_roll or record.examples:
+        return Coverage.PLAYED
+    return Coverage.REMINDER if record.reminder or record.unplayed else Coverage.PLAYED

@@ -64,6 +64,10 @@ class Rule(Adjustable, Conferring):
     own_roll: OwnRoll | None = None
     """The roll that it calls for, which `rule-roll` plays."""
 
+    @property
+    def takes_a_number(self) -> bool:
+        return self.parameter is not None and self.parameter.kind is not ParameterKind.REMARK
+
 
 class Ruling(Adjustable):
     """A decision on a point where a source is silent or contradicts itself. The summary is the answer."""

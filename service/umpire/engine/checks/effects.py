@@ -6,7 +6,7 @@ from itertools import combinations
 from umpire.engine.operation import AnyOperation
 from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
-from umpire.rulebook.rules import Chart, ParameterKind, Rule
+from umpire.rulebook.rules import Chart, Rule
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import COVERED_THROWS, NUMBERS, Fact, Restriction, Target, Throw, Value
@@ -118,7 +118,7 @@ def _parameter_faults(effect: Effect, record: Holder, place: Place) -> Iterator[
 
 
 def _takes_a_number(record: Holder) -> bool:
-    return isinstance(record, Rule) and bool(record.parameter and record.parameter.kind is not ParameterKind.REMARK)
+    return isinstance(record, Rule) and record.takes_a_number
 
 
 def _needs_parameter(place: Place) -> Fault:

@@ -9,8 +9,10 @@ from umpire.rulebook.faults import Fault, Place, Severity, nearest
 from umpire.rulebook.files import Layer
 from umpire.rulebook.layering import Stack
 from umpire.rulebook.record import Record
+from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Stratagem
+from umpire.rulebook.vocabulary import Fact
 
 
 def unplayed_parts(layer: Layer, users: list[Stack], referee: Referee) -> Iterator[Fault]:
@@ -27,6 +29,27 @@ def unplayed_parts(layer: Layer, users: list[Stack], referee: Referee) -> Iterat
         if layer.is_house:
             yield from _unlisted_examples(record, entry.place, known)
             yield from _shared_names(record, entry.place, own.ruleset) if {"name", "aliases"} & {*stated} else ()
+        if layer.is_house and isinstance(record, Rule) and record.special and not _is_shipped(id, own):
+            yield from _idle_rule(record, entry.place, own)
+
+
+def _is_shipped(id: str, stack: Stack) -> bool:
+    """A procedure may play such a rule by its id, with no effects."""
+    return any(id in layer.entries for layer in stack.layers if not layer.is_house)
+
+
+def _idle_rule(rule: Rule, place: Place, stack: Stack) -> Iterator[Fault]:
+    """A rule that is known is not listed in `notApplied`, so nothing else would show that it is not played."""
+    linked = any(link.id == rule.id for entry in stack.entries.values() for link in entry.links)
+    if not (rule.effects or rule.own_roll or rule.facts or rule.reminder or rule.unplayed or linked):
+        advice = 'Give it "effects" or an "ownRoll". If the players apply it, name its moment in "reminder".'
+        yield Fault(place, "IDLE_RULE", "This special rule does nothing.", advice, Severity.WARNING)
+    facts = (condition.fact for effect in rule.effects for condition in effect.conditions)
+    used = any(effect.parameter for effect in rule.effects) or Fact.PARAMETER in facts or rule.own_roll
+    if rule.effects and rule.takes_a_number and not used:
+        detail = f"No effect uses the number, so every form of {rule.name} would be played alike."
+        advice = 'Say where it goes, with "parameter" on an effect.'
+        yield Fault(place.below("/parameter"), "INCOMPLETE_EFFECT", detail, advice)
 
 
 def _shared_names(record: Record, place: Place, ruleset: Ruleset) -> Iterator[Fault]:
