@@ -158,6 +158,7 @@ def test_one_mistake_is_one_problem_with_a_suggestion(tmp_path, written, code, p
         ('{\n"rules": []\n"tables": []}', "INVALID_JSON", (3,), "Put a comma"),
         ('{\n// ours\n"rules": []}', "INVALID_JSON", (2,), "no comments"),
         ("{\r\n\r\n“rules”: []}", "INVALID_JSON", (3,), "straight"),
+        ('```json\n{"rules": []}\n```', "INVALID_JSON", (1,), "backticks"),
         ("", "INVALID_JSON", (1,), "delete"),
         ("[]", "SCHEMA_BREACH", (1,), "named list"),
         ('{\n"rules": [],\n"tables": [],\n"rules": []}', "DUPLICATE_KEY", (4,), "Keep one"),

@@ -21,6 +21,7 @@ _ADVICE = {
 # Patterns in which a NUL stands where the parser stopped.
 _TYPING_MISTAKES = (
     (r",\s*\0\s*[\]}]|\0,\s*[\]}]", "Take out the comma before the closing bracket."),
+    (r"\0```", "Take out the lines of backticks, which came along when this was pasted."),
     (r"\0(//|/\*|#)", "JSON has no comments. Put the note in a summary."),
     (r"\0['\u2018\u2019\u201c\u201d]|\u201d,?\0\n", 'Use straight double quotes (").'),
     (r'\d"(\0[^\n]| +\0[^"\n])', 'Write an inch mark inside a text as \\".'),
