@@ -1,12 +1,18 @@
 // Shows the view that the address names.
 
 import { fill, h, one } from "./lib/dom.js";
+import { prepareForOffline } from "./lib/offline.js";
 import { currentRoute } from "./lib/router.js";
+import { ignoreDoubleTaps } from "./lib/taps.js";
 import { trouble } from "./parts/notices.js";
+import { openSheet } from "./parts/record.js";
 
 /** @type {Record<string, () => Promise<{ show: (route: Route) => Promise<Child> }>>} */
 const VIEWS = {
   "": () => import("./views/home.js"),
+  attack: () => import("./views/attack.js"),
+  compare: () => import("./views/compare.js"),
+  sheet: () => import("./views/sheet.js"),
   rules: () => import("./views/rules.js"),
   record: () => import("./views/record.js"),
   resolve: () => import("./views/resolve.js"),
@@ -21,10 +27,12 @@ const VIEWS = {
 };
 
 /** The views that stand under another's tab. @type {Record<string, string>} */
-const TABS = { record: "rules", join: "match", seat: "match" };
+const TABS = { record: "rules", sheet: "rules", join: "match", seat: "match" };
 
 const main = one("main");
 let visit = new AbortController();
+/** @type {Route | undefined} */
+let shown;
 
 /** @param {Route} route */
 async function drawn(route) {
@@ -37,10 +45,16 @@ async function drawn(route) {
 }
 
 async function navigate() {
+  one("dialog").close();
+  const { view, parts, query } = currentRoute(visit.signal);
+  if (shown?.onQuery && String([view, parts]) === String([shown.view, shown.parts])) {
+    shown.query = query;
+    return shown.onQuery();
+  }
   visit.abort();
   visit = new AbortController();
   const route = currentRoute(visit.signal);
-  one("dialog").close();
+  shown = route;
   main.setAttribute("aria-busy", "true");
   const page = await drawn(route);
   if (route.signal.aborted) return;
@@ -56,6 +70,9 @@ async function navigate() {
 }
 
 addEventListener("hashchange", navigate);
+addEventListener("open-record", (/** @type {Json} */ { detail }) => openSheet(detail.book, detail.record));
 // A file that misses its drop zone would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
-navigate();
+ignoreDoubleTaps();
+// The page works the same without a service worker, but for opening offline.
+navigate().then(() => prepareForOffline().catch(() => null));

@@ -1,14 +1,17 @@
 // A control for any schema, with objects and lists to any depth.
 
-import { button, fill, folded, h } from "../lib/dom.js";
-import { plain } from "../lib/schema.js";
+import { button, fill, folded, h, segmented } from "../lib/dom.js";
+import { isPlayed, plain } from "../lib/schema.js";
 import { words } from "../lib/words.js";
 import { die } from "../parts/dice.js";
 import { changed, grouped } from "./frame.js";
+import { HEADS, LAYOUTS } from "./profiles.js";
 import { rosterControl } from "./roster.js";
 import { optionName, valueControl } from "./values.js";
 
 const FEW = 3;
+
+/** @typedef {{ node: HTMLElement, read: () => JsonObject, blame: (path: string[], message: string) => boolean }} Parts */
 
 /** @type {(field: Field) => Control} */
 export function control(field) {
@@ -19,38 +22,106 @@ export function control(field) {
   return valueControl(field);
 }
 
-/**
- * An object's fields: first those that are required or filled in, then the others, folded away.
- * @param {Field} field
- * @returns {Parts}
- * @typedef {{ node: HTMLElement, read: () => JsonObject, blame: (path: string[], message: string) => boolean }} Parts
- */
-export function members({ label, schema, root, book, value }) {
-  const fields = Object.entries(schema.properties ?? {}).map(([name, inner]) => {
-    const required = Boolean(schema.required?.includes(name));
-    const field = { label: words(name), schema: plain(inner, root), root, book, required, value: value?.[name] };
-    return { name, required, filled: field.value != null && field.value.length !== 0, control: control(field) };
-  });
+/** @param {Pick<Field, "value" | "schema">} field */
+export const isFilled = ({ value, schema }) => value != null && value.length !== 0 && value !== schema.default;
+
+/** An object's fields, under a switch if it is a profile of either infantry or a vehicle. @type {(field: Field) => Parts} */
+export function members(field) {
+  const kinds = Object.entries(LAYOUTS[field.schema.title]?.kinds ?? {}).filter(
+    ([, { own }]) => own[0] in field.schema.properties,
+  );
+  if (kinds.length < 2) return fieldsOf(field);
+  const holder = h("div");
+  /** What each side of the switch held when it was left. @type {JsonObject[]} */
+  const held = [];
+  let chosen = field.value?.[kinds[1][1].own[0]] == null ? 0 : 1;
+
+  /** @param {JsonObject} value */
+  function draw(value) {
+    const [{ own, shares = [] }, other] = [kinds[chosen][1], kinds[1 - chosen][1]];
+    const lacks = other.own.filter((name) => !shares.includes(name));
+    // Where each group of models has a profile, the unit has none.
+    const grouping = own[0] !== "groups" && own.includes("groups") && value.groups?.length > 0;
+    const required = [...(field.schema.required ?? []), grouping ? "groups" : own[0]];
+    const aside = grouping ? ["models", "toughness", "wounds", "save", "invulnerableSave"] : [];
+    const parts = fieldsOf({ ...field, schema: { ...field.schema, required }, value }, [...lacks, ...aside]);
+    fill(holder, parts.node);
+    return parts;
+  }
+
+  let inner = draw(field.value ?? {});
+  /** @param {number} index */
+  function choose(index) {
+    held[chosen] = inner.read();
+    const shared = Object.entries(held[chosen]).filter(([name]) => !kinds[chosen][1].own.includes(name));
+    chosen = index;
+    inner = draw({ ...held[index], ...Object.fromEntries(shared) });
+    changed(holder);
+  }
+  const names = kinds.map(([name]) => name);
   return {
-    node: arranged(fields, label),
-    read: () =>
-      Object.fromEntries(fields.map((each) => [each.name, each.control.read()]).filter(([, v]) => v !== undefined)),
+    node: h("div.stack.kinds", segmented(`${field.label}: kind`, names, chosen, choose), holder),
+    read: () => inner.read(),
+    blame: (path, message) => inner.blame(path, message) || inner.blame([kinds[chosen][1].own[0]], message),
+  };
+}
+
+/**
+ * First a profile's stat row, then the fields that are required or filled in, then the others, folded away.
+ * @type {(field: Field, unlessFilled?: string[]) => Parts}
+ */
+function fieldsOf({ label, schema, root, book, value }, unlessFilled = []) {
+  const layout = LAYOUTS[schema.title];
+  const [row, front] = [layout?.row ?? [], layout?.front ?? []];
+  /** What this game has no use for is not shown, and goes back as it came. @type {JsonObject} */
+  const unplayed = {};
+  const fields = Object.entries(schema.properties ?? {}).flatMap(([name, inner]) => {
+    const required = Boolean(schema.required?.includes(name));
+    const field = { name, label: words(name), schema: plain(inner, root), root, book, required, value: value?.[name] };
+    const filled = isFilled(field);
+    if (!isPlayed(book, field.schema) || (unlessFilled.includes(name) && !filled)) {
+      if (filled) unplayed[name] = field.value;
+      return [];
+    }
+    if (front.includes(name)) {
+      const needed = required && inner.default !== undefined;
+      field.schema = { ...field.schema, description: "", ...(needed && { minItems: 1 }) };
+    }
+    const head = row.includes(name) ? (HEADS[name] ?? field.label) : undefined;
+    return { name, required: required || front.includes(name), filled, control: control({ ...field, head }) };
+  });
+  const cells = row.flatMap((name) => fields.find((each) => each.name === name)?.control.node ?? []);
+  const rest = fields
+    .filter((each) => !row.includes(each.name))
+    .sort((one, other) => front.indexOf(one.name) - front.indexOf(other.name));
+  const finish = layout?.finish ?? ((/** @type {JsonObject} */ read) => read);
+  return {
+    node: h("div.members", cells.length > 0 && h("div.stats", cells), arranged(rest, label, Boolean(layout))),
+    read() {
+      const read = fields.map((each) => [each.name, each.control.read()]).filter(([, value]) => value !== undefined);
+      return finish({ ...Object.fromEntries(read), ...unplayed });
+    },
     blame([name, ...rest], message) {
-      const found = fields.find((each) => each.name === name);
-      found?.control.blame(rest, message);
-      return Boolean(found);
+      // Where the object as a whole is missing, the fault lies with its empty fields.
+      const empty = fields.filter((each) => schema.required?.includes(each.name) && each.control.read() === undefined);
+      const found = name === undefined && label ? empty : fields.filter((each) => each.name === name);
+      for (const each of found) each.control.blame(rest, message);
+      return found.length > 0;
     },
   };
 }
 
-/** @type {(fields: { required: boolean, filled: boolean, control: Control }[], of?: string) => HTMLElement} */
-export function arranged(fields, of) {
+/**
+ * @type {(fields: { required: boolean, filled: boolean, control: Control }[], of?: string, underRow?: boolean) =>
+ *   HTMLElement}
+ */
+export function arranged(fields, of, underRow) {
   const required = fields.filter((each) => each.required);
   const filled = fields.filter((each) => !each.required && each.filled);
   const others = fields.filter((each) => !each.required && !each.filled);
   // A small form folds nothing, and a group is never only a fold.
   const bare = others.length === fields.length && of;
-  const lifted = others.splice(0, fields.length <= FEW || bare ? FEW : 0);
+  const lifted = others.splice(0, !underRow && (fields.length <= FEW || bare) ? FEW : 0);
   /** @param {typeof fields} some */
   const grid = (some) => some.length > 0 && h("div.fields", ...some.map((each) => each.control.node));
   const more = others.length > 0 && folded(of ? `${of}: more` : "More options", grid(others));

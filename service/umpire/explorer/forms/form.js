@@ -3,13 +3,13 @@
 import { Problem } from "../lib/api.js";
 import { fill, h, reveal } from "../lib/dom.js";
 import { steps } from "../lib/schema.js";
-import { trouble } from "../parts/notices.js";
-import { members } from "./controls.js";
+import { faultText, trouble } from "../parts/notices.js";
+import { control, members } from "./controls.js";
 
 /** @typedef {ReturnType<typeof formOf>} Form */
 
 /**
- * @param {import("./controls.js").Parts} parts
+ * @param {Parts} parts
  * @param {() => unknown} submit
  * @param {Child} buttons
  */
@@ -33,7 +33,9 @@ export function formOf(parts, submit, buttons) {
   function mark(error) {
     clear();
     const faults = error instanceof Problem ? error.errors : [];
-    const placed = faults.filter((each) => parts.blame(steps(each.pointer.replace(/^\/input\b/, "")), each.detail));
+    const placed = faults.filter((each) =>
+      parts.blame(steps(each.pointer.replace(/^\/input\b/, "")), faultText(/** @type {Problem} */ (error), each)),
+    );
     return placed.length > 0 && placed.length === faults.length;
   }
 
@@ -52,12 +54,25 @@ export function formOf(parts, submit, buttons) {
  * @param {Book} book
  * @param {JsonObject} root Its schema.
  * @param {Json} value
- * @param {string[]} [without] The fields that the view sets itself.
+ * @param {{ without?: string[], draft?: Draft }} options `without` are the fields that the view sets itself.
  */
-export function inputParts(book, root, value, without = []) {
+export function inputParts(book, root, value, { without = [], draft } = {}) {
   const properties = Object.entries(root.properties ?? {}).filter(([name]) => !without.includes(name));
   const schema = { ...root, properties: Object.fromEntries(properties) };
-  return members({ label: "", schema, root, book, required: true, value });
+  const parts = members({ label: "", schema, root, book, required: true, value: draft?.get() ?? value });
+  parts.node.addEventListener("input", () => draft?.set(parts.read()));
+  return parts;
+}
+
+/**
+ * A control that starts with whatever was last typed into it. Several can share a draft, each under its own name.
+ * @type {(draft: Draft, name: string, field: Field, make?: (field: Field) => Control) => Control}
+ */
+export function remembered(draft, name, field, make = control) {
+  const kept = draft.get()?.[name];
+  const made = make(kept ? { ...field, value: kept.value } : field);
+  made.node.addEventListener("input", () => draft.set({ ...draft.get(), [name]: { value: made.read() } }));
+  return made;
 }
 
 /**
@@ -65,7 +80,7 @@ export function inputParts(book, root, value, without = []) {
  * @param {HTMLElement} node
  * @param {() => JsonObject} read
  * @param {(path: string[]) => Control | undefined} find The control to which an error belongs.
- * @returns {import("./controls.js").Parts}
+ * @returns {Parts}
  */
 export function partsOf(node, read, find) {
   /** @type {(path: string[], message: string) => boolean} */

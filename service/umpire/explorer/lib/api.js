@@ -2,15 +2,31 @@
 
 /** @typedef {{ pointer: string, detail: string }} Fault */
 
+// A weak signal neither answers nor fails.
+const PATIENCE_MS = 45_000;
+
 /** A refusal by the server, or no answer at all (status 0). */
 export class Problem extends Error {
-  /** @param {number} status @param {{ detail: string, errors?: Fault[] }} body */
-  constructor(status, { detail, errors = [] }) {
+  /** @param {number} status @param {{ detail: string, code?: string, errors?: Fault[] }} body */
+  constructor(status, { detail, code = "", errors = [] }) {
     super(detail);
     this.status = status;
+    this.code = code;
     this.errors = errors;
   }
 }
+
+/** @param {unknown} error */
+export const isOffline = (error) => error instanceof Problem && error.status === 0;
+
+/** @returns {never} */
+function unreachable() {
+  throw new Problem(0, { detail: "This needs the server, which cannot be reached. Check the connection, and try again." });
+}
+
+/** 128 random bits. Over plain HTTP a browser has no `randomUUID`. */
+export const randomText = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
  * A template tag that escapes each value as one segment.
@@ -23,16 +39,14 @@ export const absolute = (address) => new URL(address, location.href).href;
 
 /** @param {string} address @param {RequestInit} [options] */
 export async function request(address, options) {
-  const response = await fetch(address, options).catch(() => {
-    throw new Problem(0, { detail: "Umpire cannot be reached. Check the connection, and try again." });
-  });
+  const response = await fetch(address, { signal: AbortSignal.timeout(PATIENCE_MS), ...options }).catch(unreachable);
   if (response.ok) return response;
   const body = await response.json().catch(() => null);
   throw new Problem(response.status, { detail: `The server answered ${response.status}.`, ...body });
 }
 
 /** @type {(address: string, headers?: Record<string, string>) => Promise<Json>} */
-export const get = async (address, headers) => (await request(address, { headers })).json();
+export const get = async (address, headers) => (await request(address, { headers })).json().catch(unreachable);
 
 /** A Blob is sent as it is. @type {(address: string, body: Json, headers?: Record<string, string>) => Promise<Json>} */
 export async function post(address, body, headers) {
@@ -41,7 +55,7 @@ export async function post(address, body, headers) {
     headers: { "Content-Type": "application/json", ...headers },
     body: body instanceof Blob ? body : JSON.stringify(body),
   });
-  return response.json();
+  return response.json().catch(unreachable);
 }
 
 /** Every page of a list. @type {(address: string, headers?: Record<string, string>) => Promise<Json[]>} */

@@ -123,16 +123,35 @@ export function debounced(work) {
   };
 }
 
-/** Wrap `work` so that a second tap does nothing while the first is under way. @param {() => Promise<unknown>} work */
+/**
+ * Wrap `work` so that a second tap does nothing while the first is under way.
+ * @template {unknown[]} Arguments
+ * @param {(...given: Arguments) => unknown} work
+ */
 export function singly(work) {
   let busy = false;
-  return async () => {
+  return async (/** @type {Arguments} */ ...given) => {
     if (busy) return;
     busy = true;
     try {
-      await work();
+      await work(...given);
     } finally {
       busy = false;
     }
   };
+}
+
+/**
+ * A switch between a few options, of which one is pressed.
+ * @type {(label: string, options: string[], chosen: number, choose: (index: number) => unknown) => HTMLElement}
+ */
+export function segmented(label, options, chosen, choose) {
+  const keys = options.map((option, index) => {
+    const press = () => {
+      for (const key of keys) key.setAttribute("aria-pressed", String(key === keys[index]));
+      choose(index);
+    };
+    return button(option, press, { "aria-pressed": String(index === chosen), class: "repeats" });
+  });
+  return h("div.segmented", { role: "group", "aria-label": label }, keys);
 }

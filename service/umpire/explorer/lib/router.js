@@ -6,6 +6,7 @@
  * @property {string[]} parts The segments after the view's name.
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborted when the visitor leaves the view.
+ * @property {() => void} [onQuery] Set by a view that redraws itself when only the query changes.
  */
 
 /** @type {(signal: AbortSignal) => Route} */
@@ -36,4 +37,14 @@ export function href(parts, query = {}) {
  */
 export function track(route, address) {
   if (!route.signal.aborted) history.replaceState(null, "", address);
+}
+
+/**
+ * Go to another query of the same view, at once, so that Back returns to this one.
+ * @type {(route: Route, query: Record<string, string>) => void}
+ */
+export function advance(route, query) {
+  history.pushState(null, "", href([route.view, ...route.parts], query));
+  route.query = currentRoute(route.signal).query;
+  route.onQuery?.();
 }

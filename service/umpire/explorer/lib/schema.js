@@ -27,6 +27,23 @@ export const valueAt = (document, pointer) => steps(pointer).reduce((inner, step
 export const schemaAt = (root, pointer) =>
   steps(pointer).reduce((schema, step) => plain(schema.items ?? schema.properties[step], root), plain(root, root));
 
+/**
+ * Whether a field can matter in a ruleset. One that cannot needs a record that the ruleset lacks, or is chosen from a
+ * list that is empty in it.
+ * @type {(book: Book, schema: JsonObject) => boolean}
+ */
+export function isPlayed(book, schema) {
+  const [needs, list] = [schema["x-needs"], (schema.items ?? schema)["x-records"]];
+  return (!needs || book.records.has(needs)) && book.lists[list]?.length !== 0;
+}
+
+/** An enum's values, less those that need a record that the ruleset lacks. @type {(book: Book, schema: JsonObject) => Json[] | undefined} */
+export const playedValues = (book, schema) =>
+  schema.enum?.filter((/** @type {string} */ value) => isPlayed(book, { "x-needs": schema["x-needs-by-value"]?.[value] }));
+
+/** @type {(one: Json, other: Json) => boolean} */
+export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 /** A copy of a document with one value set. @type {(document: Json, path: string[], value: Json) => Json} */
 export function withValue(document, [step, ...rest], value) {
   if (step === undefined) return value;

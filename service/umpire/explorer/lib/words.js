@@ -1,6 +1,7 @@
 // The API's names and codes, as a person would say them.
 
 import { h } from "./dom.js";
+import { steps } from "./schema.js";
 
 /** `fallBack`, `FALL_BACK` and `fall-back` all give "Fall back". @param {string} name */
 export function words(name) {
@@ -29,6 +30,30 @@ export function percent(chance) {
 
 /** A description from a schema, whose backticks mark code. */
 export const prose = (text = "") => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+
+/**
+ * A sentence meant for programmers, with the fields and codes in it named as a form names them.
+ * @param {string} text
+ */
+export const plainly = (text) =>
+  text
+    .replace(/`([a-z][\w.]*|[A-Z][A-Z_]+)`/g, (_, name) => `“${words(name.split(".").at(-1))}”`)
+    .replace(/"([a-z]+(?:[A-Z][a-z]+)*|[A-Z][A-Z_]{2,})"/g, (_, name) => `“${words(name)}”`)
+    .replace(/\b(?!JSON|HTTP)[A-Z]{4,}(_[A-Z]+)*\b|\b[A-Z]+(_[A-Z]+)+\b/g, (code) => `“${words(code)}”`)
+    .replace(/(?<=^|\s)(\/[a-z][\w/]*)/g, (pointer) => place(pointer))
+    .replaceAll("`", "");
+
+/** `/input/weapons/0/range` gives "Weapons 1, range". @param {string} pointer */
+export const place = (pointer) =>
+  words(
+    steps(pointer.replace(/^\/(input|outcome)(?=\/)/, ""))
+      .map((step) => (/^\d+$/.test(step) ? ` ${Number(step) + 1}` : `, ${step.replace(/Id(s?)$/, "$1")}`))
+      .join("")
+      .replace(/^,? /, ""),
+  );
+
+/** To two figures, or one decimal place. @param {number} mean */
+export const rounded = (mean) => String(Number(mean.toFixed(mean < 1 ? 2 : 1)));
 
 /** Each unit's name by its id, with a number where several share one. @param {{ id: string, name: string }[]} units */
 export function unitNames(units) {

@@ -1,9 +1,6 @@
-// Dice: as they fell, and as keys for tapping real ones in.
+// Dice as they fell.
 
-import { button, fill, h } from "../lib/dom.js";
-import { counted } from "../lib/words.js";
-
-const MOST_KEYS = 100;
+import { h } from "../lib/dom.js";
 
 /** @type {(face: number, sides?: number, fate?: string) => HTMLElement} */
 export function die(face, sides = 6, fate = "") {
@@ -50,59 +47,3 @@ export function without(held, taken) {
   return left;
 }
 
-/**
- * Keys for one throw of real dice.
- * @param {Api["Pending"]} pending
- * @param {(faces: number[]) => unknown} done
- * @param {{ back?: () => unknown, confirm?: boolean }} options `back` takes back a die of an earlier throw.
- */
-export function dicePad(pending, done, { back, confirm }) {
-  const [count, sides] = [pending.count ?? 0, pending.sides ?? 6];
-  const { needed, rollUnder } = pending;
-  /** @type {number[]} */
-  const faces = [];
-  const slots = h("div.slots", { role: "status" });
-  const send = button("Enter these dice", () => done(faces), { class: "primary", hidden: !confirm });
-  const undo = button("Take back a die", () => (faces.pop() ? show() : back?.()));
-  const show = () => {
-    const empty = Array.from({ length: count - faces.length }, () => h("span.die.empty"));
-    fill(slots, dice(faces, { sides, needed, rollUnder }), empty);
-    send.disabled = faces.length < count;
-    undo.disabled = !faces.length && !back;
-  };
-  /** @param {number} face */
-  const tap = (face) => {
-    if (faces.length === count || !Number.isInteger(face) || face < 1 || face > sides) return;
-    faces.push(face);
-    show();
-    if (faces.length === count && !confirm) done(faces);
-  };
-  /** @param {KeyboardEvent} event */
-  const onkeydown = (event) => sides < 10 && tap(Number(event.key));
-  show();
-  const needs = needed === null ? "" : rollUnder ? `, for a total of ${needed} or less` : `, needing ${needed}+`;
-  return h(
-    "div.tray.prompt",
-    { role: "group", "aria-label": "Real dice", tabindex: -1, onkeydown },
-    h("p", h("strong", `Roll ${sides === 6 ? counted(count, "die", "dice") : `${count} D${sides}`}${needs}`)),
-    h("p", pending.purpose),
-    slots,
-    sides <= MOST_KEYS ? keys(sides, tap) : typed(sides, tap),
-    h("div.actions", undo, send),
-  );
-}
-
-/** @type {(sides: number, tap: (face: number) => void) => HTMLElement} */
-function keys(sides, tap) {
-  const faces = Array.from({ length: sides }, (_, index) => index + 1);
-  /** @param {number} face */
-  const key = (face) => h("button", { type: "button", onclick: () => tap(face) }, die(face, sides));
-  return h("div.keys", faces.map(key));
-}
-
-/** @type {(sides: number, tap: (face: number) => void) => HTMLElement} */
-function typed(sides, tap) {
-  const input = h("input", { type: "number", min: 1, max: sides, "aria-label": "Face" });
-  const add = button("Add the die", () => input.reportValidity() && tap(input.valueAsNumber));
-  return h("div.cluster", input, add);
-}

@@ -3,11 +3,14 @@
 import { h, joined, lazilyFolded, table } from "../lib/dom.js";
 import { spoken, words } from "../lib/words.js";
 import { dice } from "./dice.js";
-import { recordLink } from "./record.js";
+import { notApplied } from "./notices.js";
+import { recordLink } from "./record-link.js";
 
 // These hold what a person typed, which is never an id or a code, whatever it looks like.
 const TYPED = /^(name|unit|target|player|players|leader|winner|text|summary|terrain)$|(Winner|First)$|^firstTurn$/;
 const ROW_OF_TILES = 4;
+// A player looks for these even when they are zero.
+const LOOKED_FOR = /^(shots|hits|casualties|\w+Casualties)$/;
 const THROWN = /^(dice|commandRoll|unusedDice|unspentDice|faces)$/;
 
 /** @param {Json} value */
@@ -55,18 +58,21 @@ const happened = (value) => (isNested(value) ? Object.values(value).some(happene
  * @type {(book: Book, outcome: JsonObject) => Child}
  */
 export function outcomeOf(book, outcome) {
-  const entries = Object.entries(outcome).filter(([name, value]) => name !== "due" && !isEmpty(value));
+  const entries = Object.entries(outcome).filter(([name, value]) => !["due", "notApplied"].includes(name) && !isEmpty(value));
   // Beside a row of tiles, a table only breaks them down.
   const tiled = entries.filter(([, value]) => !isNested(value) && value).length >= ROW_OF_TILES;
   /** @param {Json} value */
   const isBreakdown = (value) => tiled && Array.isArray(value) && value.some(isNested);
-  const loud = entries.filter(([, value], index) => index === 0 || (happened(value) && !isBreakdown(value)));
+  const loud = entries
+    .filter(([name, value], index) => !index || LOOKED_FOR.test(name) || (happened(value) && !isBreakdown(value)))
+    .sort(([one], [other]) => Number(other === "shots") - Number(one === "shots"));
   const quiet = Object.fromEntries(entries.filter((entry) => !loud.includes(entry)));
   const tiles = loud
     .filter(([, value]) => !isNested(value))
     .map(([name, value]) => h("div", h("dt", words(name)), h("dd", fact(book, name, value))));
   return [
     tiles.length > 0 && h("dl.tiles", tiles),
+    notApplied(outcome.notApplied),
     facts(book, Object.fromEntries(loud.filter(([, value]) => isNested(value)))),
     !isEmpty(quiet) && lazilyFolded("The rest of the outcome", () => facts(book, quiet)),
   ];

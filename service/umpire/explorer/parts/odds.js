@@ -2,7 +2,8 @@
 
 import { button, fill, h, lazilyFolded, table } from "../lib/dom.js";
 import { plain } from "../lib/schema.js";
-import { percent, spoken, words } from "../lib/words.js";
+import { percent, rounded, spoken, words } from "../lib/words.js";
+import { notApplied } from "./notices.js";
 
 const MOST_COLUMNS = 40;
 const MOST_LABELS = 13;
@@ -12,7 +13,43 @@ const TOO_RARE_TO_DRAW = 0.0005;
 let preferred = "casualties";
 
 /** @type {(odds: Api["Odds"], outcomeSchema: JsonObject) => Child} */
-export function oddsCharts({ measures }, outcomeSchema) {
+export const oddsCharts = (odds, outcomeSchema) => [notApplied(odds.notApplied), allMeasures(odds, outcomeSchema)];
+
+/**
+ * The odds of an attack in a few lines, with the rest folded under them.
+ * @type {(odds: Api["Odds"], outcomeSchema: JsonObject) => Child}
+ */
+export function attackOdds(odds, outcomeSchema) {
+  const measures = Object.fromEntries(odds.measures.map((each) => [each.name, each]));
+  /** @type {(name: string, label: string, shown: (mean: number) => string) => Child} */
+  const figure = (name, label, shown) =>
+    measures[name] && h("div", h("dt", label), h("dd", shown(measures[name].mean)));
+  /** @type {typeof figure} */
+  const ifAny = (name, label, shown) => measures[name]?.mean > 0 && figure(name, label, shown);
+  const atArmour = measures.glancingHits?.mean > 0 || measures.penetratingHits?.mean > 0;
+  const figures = [
+    figure("shots", "Shots", rounded),
+    !atArmour && figure("casualties", "Casualties", rounded),
+    ifAny("shock", "Shock", rounded),
+    ifAny("penetratingHits", "Penetrating", rounded),
+    ifAny("glancingHits", "Glancing", rounded),
+    measures.destroyed?.mean >= TOO_RARE_TO_DRAW && figure("destroyed", "Destroyed", percent),
+    figure("attackerWins", "Wins", percent),
+    figure("defenderWins", "Loses", percent),
+    figure("defenderCasualties", "Kills", rounded),
+    figure("attackerCasualties", "Losses", rounded),
+  ];
+  const charted = measures.casualties ?? measures.defenderCasualties;
+  return [
+    h("dl.averages", figures),
+    charted?.chances.length > 1 && histogram(charted),
+    notApplied(odds.notApplied),
+    lazilyFolded("All the odds", () => h("div.stack", allMeasures(odds, outcomeSchema))),
+  ];
+}
+
+/** @type {(odds: Api["Odds"], outcomeSchema: JsonObject) => Child} */
+function allMeasures({ measures }, outcomeSchema) {
   /** @param {Api["Measure"]} measure */
   const isFlag = ({ name }) => plain(outcomeSchema.properties[name] ?? {}, outcomeSchema).type === "boolean";
   const open = measures.filter((each) => each.chances.length > 1);

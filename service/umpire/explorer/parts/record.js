@@ -1,36 +1,17 @@
-// One record in full, and links that open it over the page so that no game in progress is left.
+// One record in full, on a page of its own or in a sheet over the page.
 
 import { button, fill, folded, h, joined, notedTable, one, table } from "../lib/dom.js";
 import { href } from "../lib/router.js";
 import { words } from "../lib/words.js";
 import { facts } from "./facts.js";
 import { tag } from "./notices.js";
+import { addressOf, recordLink, unconfirmed } from "./record-link.js";
 
 // A table with more is turned on its side.
 const MOST_COLUMNS = 4;
 
-/** @type {(book: Book, id: string) => string} */
-const addressOf = (book, id) => href(["record", book.name, id]);
-
-/** @type {(book: Book, idOrRef: string, style?: string) => Child} */
-export function recordLink(book, idOrRef, style) {
-  const record = book.records.get(idOrRef.replace(/.*\//, ""));
-  if (!record) return h("span", { class: style }, idOrRef);
-  /** @param {MouseEvent} event */
-  const onclick = (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    openSheet(book, record);
-  };
-  const link = h("a", { href: addressOf(book, record.id), class: style, onclick }, record.name);
-  return [link, !record.provenance.confirmed && [" ", unconfirmed()]];
-}
-
-const unconfirmed = () =>
-  h("span.tag.warn", { title: "A base-game fact that no document at hand confirmed." }, "Unconfirmed");
-
 /** @type {(book: Book, record: JsonObject) => void} */
-function openSheet(book, record) {
+export function openSheet(book, record) {
   const sheet = one("dialog");
   const close = button("Close", () => sheet.close(), { class: "primary" });
   const link = h("a.button", { href: addressOf(book, record.id) }, "Open as a page");

@@ -1,8 +1,8 @@
 // The working: every step with its dice and its rule.
 
-import { h } from "../lib/dom.js";
+import { folded, h } from "../lib/dom.js";
 import { dice } from "./dice.js";
-import { recordLink } from "./record.js";
+import { recordLink } from "./record-link.js";
 
 /** @type {(book: Book, steps: Api["Step"][]) => Child} */
 export function trail(book, steps) {
@@ -16,3 +16,6 @@ export function trail(book, steps) {
   );
   return items.length > 0 && h("ol.trail", { "aria-label": "The working" }, items);
 }
+
+/** The same, folded under the answer. @type {(book: Book, steps: Api["Step"][]) => Child} */
+export const working = (book, steps) => steps.length > 0 && folded("The working", trail(book, steps));

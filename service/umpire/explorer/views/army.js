@@ -10,7 +10,7 @@ import { counted, unitNames, words } from "../lib/words.js";
 import { outcomeOf } from "../parts/facts.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { stamp, tag, trouble } from "../parts/notices.js";
-import { recordLink } from "../parts/record.js";
+import { recordLink } from "../parts/record-link.js";
 import { trail } from "../parts/trail.js";
 import { sheet } from "./army/sheet.js";
 

@@ -9,7 +9,7 @@ import { finder } from "../parts/finder.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { stamp, trouble } from "../parts/notices.js";
 import { receiptButtons } from "../parts/play.js";
-import { recordLink } from "../parts/record.js";
+import { recordLink } from "../parts/record-link.js";
 import { trail } from "../parts/trail.js";
 import { lotOnSale } from "./auction/lot.js";
 import { setUp } from "./auction/set-up.js";

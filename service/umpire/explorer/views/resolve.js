@@ -1,22 +1,24 @@
 // Any operation: its form, its odds, and its roll.
 
 import { formOf, inputParts, submitButton } from "../forms/form.js";
-import { forbidden, odds, path } from "../lib/api.js";
+import { odds, path, sameDice } from "../lib/api.js";
 import { operationNamed, operations } from "../lib/books.js";
 import { button, debounced, fill, folded, h, panel } from "../lib/dom.js";
 import { href, track } from "../lib/router.js";
-import { isComplete } from "../lib/schema.js";
+import { isComplete, isSame } from "../lib/schema.js";
 import { copyButton } from "../lib/sharing.js";
-import { asCurl, asGraphql, graphiql } from "../lib/snippets.js";
-import { keep, recall } from "../lib/storage.js";
-import { prose, words } from "../lib/words.js";
+import { asCurl, asGraphql } from "../lib/snippets.js";
+import { draft, keep, recall } from "../lib/storage.js";
+import { plainly, words } from "../lib/words.js";
+import { ATTACKS } from "./attack/screen.js";
 import { finder } from "../parts/finder.js";
 import { chosenBook, heading } from "../parts/heading.js";
-import { trouble } from "../parts/notices.js";
+import { liveOdds } from "../parts/live-odds.js";
 import { oddsCharts } from "../parts/odds.js";
-import { asking, REAL_DICE, stage } from "../parts/play.js";
+import { REAL_DICE, stage } from "../parts/play.js";
 
 const MOST_LATELY = 6;
+const UNFINISHED = "Fill in the form to see the odds.";
 
 /** @type {() => string[]} */
 const lately = () => recall("lately") ?? [];
@@ -31,14 +33,14 @@ export async function show(route) {
   const operation = await operationNamed(book.name, route.parts[1]);
   keep("lately", [...new Set([operation.name, ...lately()])].slice(0, MOST_LATELY));
   const others = h("a.button.small", { href: href(["resolve", book.name]) }, `‹ ${book.ruleset.name}`);
-  return [heading(words(operation.name), prose(operation.description), others), bench(route, book, operation)];
+  return [heading(words(operation.name), plainly(operation.description), others), bench(route, book, operation)];
 }
 
 /** @type {(book: Book, offered: Api["Operation"][]) => Child} */
 function catalogue(book, offered) {
   const cards = offered.map(({ name, description }) => {
     const link = h("a.whole", { href: href(["resolve", book.name, name]) }, words(name));
-    return h("article.card", h("h2", link), h("p", prose(description.split("\n\n")[0])));
+    return h("article.card", h("h2", link), h("p", plainly(description.split("\n\n")[0])));
   });
   const again = lately()
     .filter((name) => offered.some((each) => each.name === name))
@@ -61,31 +63,38 @@ function fromAddress(route, name) {
 
 /** @type {(route: Route, book: Book, operation: Api["Operation"]) => Child} */
 function bench(route, book, operation) {
-  const [holder, chances, request] = [h("div"), h("div.stack"), h("div.stack")];
-  const played = stage(book, operation.name, { refuse: (error) => form.refuse(error) });
-  /** @type {import("../forms/form.js").Form} */
+  const [holder, request] = [h("div"), h("div.stack")];
+  const name = `resolve:${book.name}:${operation.name}`;
+  /** What was typed, and the address that the page then had, which lags behind it. */
+  const typed = draft(name);
+  /** @type {Form} */
   let form;
-  let latest = 0;
+  const played = stage(book, operation, draft(`${name}:played`), {
+    refuse: (error) => form.refuse(error),
+    changed: showRequest,
+  });
+  const chances = liveOdds(
+    () => form,
+    (input) => (isComplete(input, operation.inputSchema) ? odds(operation.name, book.name, input) : UNFINISHED),
+    (counted) => oddsCharts(counted, operation.outcomeSchema),
+  );
 
-  /** @param {Json} [dice] */
-  function play(dice) {
+  /** @type {(dice?: Json, input?: Json) => unknown} */
+  function play(dice, input) {
     form.clear();
-    return played.play(asking(operation, form.read()), dice);
+    return played.play(form.read(), dice, input);
   }
 
-  async function recount() {
-    const [input, turn] = [form.read(), ++latest];
-    fill(request, snippets(operation, { ruleset: book.name, input }));
-    if (!operation.hasOdds) return;
-    if (!isComplete(input, operation.inputSchema))
-      return fill(chances, h("p.hint", "Fill in the form to see the odds."));
-    try {
-      const counted = await odds(operation.name, book.name, input);
-      if (counted.violations.length) throw forbidden(counted.violations);
-      if (turn === latest) fill(chances, oddsCharts(counted, operation.outcomeSchema));
-    } catch (error) {
-      if (turn === latest) fill(chances, form.mark(error) ? h("p.hint", "See the marked field.") : trouble(error));
-    }
+  /** With its dice, a copied request gives the result that is shown. */
+  function showRequest() {
+    const { input = form.read(), resolution } = played.played() ?? {};
+    const dice = resolution && operation.hasOdds ? sameDice(resolution) : undefined;
+    fill(request, snippets(operation, { ruleset: book.name, input, dice }));
+  }
+
+  function recount() {
+    showRequest();
+    if (operation.hasOdds) chances.recount();
   }
 
   const follow = () =>
@@ -96,67 +105,74 @@ function bench(route, book, operation) {
     const buttons = operation.hasOdds
       ? [button("Use real dice", () => play(REAL_DICE)), submitButton("Roll")]
       : submitButton("Resolve");
-    form = formOf(inputParts(book, operation.inputSchema, input, ["ask"]), play, buttons);
+    form = formOf(inputParts(book, operation.inputSchema, input, { without: ["ask"] }), play, buttons);
     form.node.classList.add("docked");
     fill(holder, form.node);
-    fill(played.node);
+    played.resume(form.read());
     recount();
   }
 
-  const [linked, faces] = [fromAddress(route, "input"), fromAddress(route, "faces")];
-  start(linked ?? operation.examples[0]?.input);
-  if (linked && faces) played.play(linked, { faces });
-  holder.addEventListener("input", () => form.clear());
-  holder.addEventListener(
-    "input",
-    debounced(() => {
-      follow();
-      recount();
-    }),
-  );
-  const examples = examplePicker(operation, Boolean(linked), (input) => {
+  const [linked, faces, kept] = [fromAddress(route, "input"), fromAddress(route, "faces"), typed.get()];
+  const resumed = kept && (!linked || (!faces && kept.address === location.hash));
+  start(resumed ? kept.input : (linked ?? operation.examples[0]?.input));
+  if (linked && faces) play({ faces }, linked);
+  const settle = debounced(() => {
+    follow();
+    recount();
+  });
+  holder.addEventListener("input", () => {
+    form.clear();
+    typed.set({ input: form.read(), address: location.hash });
+    played.follow(form.read());
+    chances.outdate();
+    settle();
+  });
+  const examples = examplePicker(operation, resumed ? "What you typed" : linked && "This link", (input) => {
+    const erases = played.hasDice() || isSame(typed.get()?.input, form.read());
+    if (erases && !confirm("Replace what you have entered?")) return false;
+    typed.set(null);
+    played.clear();
     start(input);
     follow();
+    return true;
   });
+  const attacks = ATTACKS.includes(operation.name) && h("a", { href: href(["attack", book.name]) }, "Or start from an army's unit");
   return h(
     "div.columns",
-    h("section.panel", { "aria-label": "The request" }, examples, holder),
+    h("section.panel", { "aria-label": "The request" }, examples, attacks, holder),
     h(
       "div.stack",
       played.node,
-      operation.hasOdds && panel("Odds", chances),
+      operation.hasOdds && panel("Odds", chances.node),
       h("div.panel", folded("Copy as curl or GraphQL", request)),
     ),
   );
 }
 
-/** @type {(operation: Api["Operation"], linked: boolean, start: (input: Json) => void) => Child} */
-function examplePicker({ examples }, linked, start) {
+/** @type {(operation: Api["Operation"], origin: string | null, start: (input: Json) => boolean) => Child} */
+function examplePicker({ examples }, origin, start) {
   const select = h(
     "select",
-    { onchange: () => start(examples[Number(select.value)]?.input) },
-    linked && h("option", { disabled: true, selected: true }, "This link"),
+    origin && h("option", { disabled: true, selected: true }, origin),
     examples.map((example, index) => h("option", { value: index }, `Example: ${example.name}`)),
     h("option", { value: -1 }, "An empty form"),
   );
+  let chosen = 0;
+  select.addEventListener("change", () => {
+    if (start(examples[Number(select.value)]?.input)) chosen = select.selectedIndex;
+    else select.selectedIndex = chosen;
+  });
   return h("label.field", h("span", "Start from"), select);
 }
 
 /** @type {(operation: Api["Operation"], request: JsonObject) => Child} */
 function snippets(operation, request) {
   const [curl, graphql] = [asCurl(path`v1/resolve/${operation.name}`, request), asGraphql(operation, request)];
-  const open = h("a.button", { href: graphiql(graphql), target: "_blank" }, "Open in GraphiQL");
+  const open = h("a.button", { href: href(["api"], { query: graphql }) }, "Open in the query box");
   return [
     h("pre.curl", curl),
-    h(
-      "div.cluster",
-      copyButton("Copy as curl", () => curl),
-    ),
+    h("div.cluster", copyButton("Copy as curl", () => curl)),
     h("pre.graphql", graphql),
-    h(
-      "div.cluster",
-      copyButton("Copy as GraphQL", () => graphql),
-      open,
-    ),
+    h("div.cluster", copyButton("Copy as GraphQL", () => graphql), open),
   ];
 }

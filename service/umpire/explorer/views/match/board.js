@@ -5,7 +5,7 @@ import { unitNames, words } from "../../lib/words.js";
 import { commandRoll, without } from "../../parts/dice.js";
 import { facts } from "../../parts/facts.js";
 import { tag } from "../../parts/notices.js";
-import { recordLink } from "../../parts/record.js";
+import { recordLink } from "../../parts/record-link.js";
 import { lotOnSale } from "../auction/lot.js";
 
 /** @type {(book: Book, state: Api["MatchState"]) => Child} */

@@ -3,7 +3,8 @@
 import { h, notedTable } from "../../lib/dom.js";
 import { words } from "../../lib/words.js";
 import { fact } from "../../parts/facts.js";
-import { chart, houseRule, recordLink, timingTags } from "../../parts/record.js";
+import { chart, houseRule, timingTags } from "../../parts/record.js";
+import { recordLink } from "../../parts/record-link.js";
 
 /** @type {(book: Book, list: string, records: JsonObject[]) => Child} */
 export function shelf(book, list, records) {
