@@ -4,19 +4,26 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
 from urllib.parse import urlencode
 
 from tests.support import ROOT
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "light"}
+PHONE = {"viewport": {"width": 390, "height": 760}, "color_scheme": "light"}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
 MARKUP = "<img src=x>"
 ROSTER = ROOT / "examples/rosters/dune-patrol.ros"
+RIVAL = ROOT / "examples/rosters/ash-raiders.ros"
 PATIENCE_MS = 20_000
 
 _AXE = ROOT / "tools/explorer/node_modules/axe-core/axe.min.js"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# A script taps faster than the page allows a player to, so each of its taps is dated a second after the last.
+_UNHURRIED = """{
+    let taps = 0;
+    addEventListener("click", (event) => Object.defineProperty(event, "timeStamp", {value: ++taps * 1000}), true);
+}"""
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -50,17 +57,34 @@ def _axe():
 class Device:
     """One browser with a storage of its own, which notes whatever goes wrong in it."""
 
-    def __init__(self, browser, url, **options):
+    def __init__(self, browser, url, hasty=False, service_workers="block", **options):
         self.url = url
-        self.context = browser.new_context(reduced_motion="reduce", **options)
-        self.page = self.context.new_page()
-        self.page.set_default_timeout(PATIENCE_MS)
+        self.context = browser.new_context(reduced_motion="reduce", service_workers=service_workers, **options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        if not hasty:
+            self.context.add_init_script(_UNHURRIED)
         self.errors = []
         self.requests = []
-        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.questions = []
+        self.agrees = True
+        self.page = self._new_page()
+
+    def _new_page(self):
+        page = self.context.new_page()
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("dialog", self._answer)
+        return page
+
+    def _answer(self, dialog):
+        self.questions.append(dialog.message)
+        (dialog.accept if self.agrees else dialog.dismiss)()
+
+    def second_tab(self):
+        tab = copy(self)
+        tab.page = self._new_page()
+        return tab.open(self.page.url)
 
     def open(self, fragment=""):
         self.page.goto("about:blank")
@@ -102,9 +126,69 @@ class Device:
         self.tap(label)
 
     def enter(self, *faces):
-        """In a match a throw cannot be taken back, so it is confirmed."""
         self.throw(*faces)
         self.tap("Enter these dice")
+
+    def count(self, counts):
+        """Enter a large throw, as how many dice show each face."""
+        for face, count in counts.items():
+            self.field(f"How many {face}s").fill(str(count))
+        self.tap("Enter these dice")
+
+    def choose_file(self, file):
+        self.page.locator("input[type=file]").set_input_files(file)
+
+    def save_armies(self, ruleset, *rosters):
+        """Ends on the Attack view, with the first as the attacker."""
+        self.open(f"attack/{ruleset}")
+        for roster in rosters:
+            self.choose_file(roster)
+            expect(self.page.locator(".armies option:checked", has_text=roster.name)).to_have_count(1)
+        return self
+
+    def unit(self, name):
+        return self.page.locator(".unit-row", has=self.page.locator(f"strong:text-is('{name}')")).filter(visible=True)
+
+    def volley(self, unit, target, distance):
+        """Three taps and a number, none of which needs any scrolling."""
+        for name in (unit, target):
+            assert self.is_on_screen(self.unit(name))
+            self.unit(name).click()
+        expect(self.field("Distance")).to_be_focused()
+        self.page.keyboard.type(str(distance))
+        assert self.is_on_screen(self.page.locator(".averages"))
+        assert self.is_on_screen(self.button("Roll"))
+        self.tap("Roll")
+        expect(self.page.locator(".answer").first).to_be_in_viewport()
+
+    def says(self, text):
+        expect(self.page.locator(".answer").first).to_have_text(text)
+
+    def is_on_screen(self, locator):
+        """All of it can be seen with no scrolling, above the bar of views."""
+        expect(locator).to_be_visible()
+        box, views = locator.bounding_box(), self.page.locator("nav.views").bounding_box()
+        return self.page.evaluate("scrollY") == 0 and box["y"] >= 0 and box["y"] + box["height"] <= views["y"]
+
+    @contextmanager
+    def offline(self):
+        self.context.set_offline(True)
+        yield
+        self.context.set_offline(False)
+        self.errors[:] = [error for error in self.errors if "net::ERR_" not in error]
+
+    @contextmanager
+    def dropping_answers(self, pattern):
+        """Requests reach the server, and their answers are lost."""
+
+        def drop(route):
+            route.fetch()
+            route.abort()
+
+        self.page.route(pattern, drop)
+        yield
+        self.page.unroute(pattern)
+        self.errors[:] = [error for error in self.errors if "net::ERR_FAILED" not in error]
 
     def tile(self, name):
         return self.page.locator(f".tiles dt:text-is('{name}') + dd")
@@ -122,7 +206,7 @@ class Device:
         """Chromium logs each refusal as an error. Those that a test asked for are no fault of the page."""
         logged = [error for error in self.errors if f"status of {status}" in error]
         assert logged
-        self.errors = [error for error in self.errors if error not in logged]
+        self.errors[:] = [error for error in self.errors if error not in logged]
 
     def audit(self):
         """The page fits the screen, has made no markup out of text, and has no serious axe-core finding."""

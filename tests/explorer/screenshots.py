@@ -27,7 +27,7 @@ def auction(phone):
 
 def command_dice(phone):
     phone.open("command").tap("Use real dice")
-    phone.throw(1, 2, 3, 4, 5)
+    phone.enter(1, 2, 3, 4, 5)
     phone.tap("Squad with 2")
     phone.field("Unit").fill("Warden Squad")
     phone.tap("Give the order")

@@ -50,16 +50,26 @@ def test_a_rule_leads_by_keyboard_to_its_source_its_rulings_and_an_address_of_it
 
 def test_the_movement_and_weapon_tables_are_tables_and_print_without_the_controls(device):
     page = device.open("rules/coc-40k").page
-    expect(page.locator("tr:has(th a:text-is('Bike')) td").first).to_have_text("+3″")
+    device.tap("Movement types")
+    expect(page.locator("tr:has(th a:text-is('Bike')) td b").nth(2)).to_have_text("2D6+6″")
     device.audit()
     device.tap("Vehicle movements")
-    expect(page.locator("tr:has(th a:text('Skimmer')) td")).to_have_text(["0″", "+1″", "+3″"])
+    expect(page.locator("tr:has(th:text('Wheeled, fast')) td b").nth(1)).to_have_text("2D6+4″")
     device.tap("Weapon categories")
     expect(page.locator("tr:has(th a:text-is('Heavy')) td")).to_have_text(["Full", "–", "One", "–", "–"])
     device.audit()
     page.emulate_media(media="print")
     expect(page.get_by_role("table")).to_be_visible()
     expect(page.locator("nav, input, button").filter(visible=True)).to_have_count(0)
+
+
+@pytest.mark.parametrize(("ruleset", "normal"), [("coc-40k", "2D6+6″"), ("mayhem-40k", "12″")])
+def test_each_game_has_a_reference_sheet_that_prints(phone, ruleset, normal):
+    page = phone.open(f"sheet/{ruleset}").page
+    phone.audit()
+    page.emulate_media(media="print")
+    expect(page.locator("tr:has(th a:text-is('Bike'))").get_by_text(normal, exact=True).first).to_be_visible()
+    expect(page.locator("nav, select, button").filter(visible=True)).to_have_count(0)
 
 
 def test_unconfirmed_facts_are_marked_and_no_others(phone):
@@ -70,12 +80,15 @@ def test_unconfirmed_facts_are_marked_and_no_others(phone):
     phone.audit()
 
 
-def test_the_reference_shows_a_route_and_links_to_a_query_that_runs(device):
+def test_the_reference_shows_a_route_and_runs_a_query_with_no_internet(device):
     page = device.open("api").page
     device.field("Find a route").fill("resolve/game-length")
     page.get_by_text("/v1/resolve/game-length").click()
     device.shows("Where the dice come from")
     device.audit()
+    device.tap("Run the query")
+    expect(page.locator(".answered")).to_contain_text('"mean": 7')
+    device.shows("GraphiQL needs the internet")
     address = page.get_by_role("link", name="Try a query in GraphiQL").get_attribute("href")
     answer = page.request.post(f"{device.url}/graphql", data={"query": parse_qs(urlsplit(address).query)["q"][0]})
     assert answer.json()["data"]["oddsRoll"]["measures"][0]["mean"] == 7

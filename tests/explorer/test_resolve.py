@@ -29,6 +29,7 @@ def test_the_odds_follow_the_form_and_a_roll_cites_its_rule(device):
     device.tap("Roll")
     expect(device.tile("Needed")).to_have_text("4")
     device.audit()
+    device.unfold("The working")
     page.locator(".trail .thrown .cite").click()
     expect(page.locator("dialog .source")).to_contain_text("Mayhem 40k")
 
@@ -36,15 +37,17 @@ def test_the_odds_follow_the_form_and_a_roll_cites_its_rule(device):
 def test_real_dice_go_in_throw_by_throw_and_are_drawn_as_re_rolled_or_dropped(device):
     page = device.open(link(COC, "roll", {"expression": "3d6r1dl1"})).page
     device.tap("Use real dice")
-    device.throw(1, 5, 3)
+    device.enter(1, 5, 3)
     device.shows("Roll 1 die")
-    device.tap("Take back a die")
+    device.tap("Back a throw")
     expect(page.locator(".trail")).to_have_count(0)
     device.audit()
-    page.keyboard.press("4")
+    for key in ("Backspace", "4", "Enter"):
+        page.keyboard.press(key)
     device.shows("re-roll")
-    device.throw(2)
+    device.enter(2)
     expect(device.tile("Total")).to_have_text("9")
+    device.unfold("The working")
     expect(page.get_by_role("img", name="1 (re-rolled)")).to_be_visible()
     expect(page.get_by_role("img", name="2 (dropped)")).to_be_visible()
 
@@ -55,7 +58,7 @@ def test_a_leadership_test_asks_for_a_low_total_and_marks_no_single_die_as_faile
     phone.shows("Roll 2 dice, for a total of 8 or less")
     phone.page.keyboard.press("2")
     expect(phone.page.locator(".slots .die").first).to_have_accessible_name("2")
-    phone.throw(6)
+    phone.enter(6)
     expect(phone.tile("Passed")).to_have_text("Yes")
     expect(phone.page.locator(".die.failed")).to_have_count(0)
 
@@ -63,7 +66,7 @@ def test_a_leadership_test_asks_for_a_low_total_and_marks_no_single_die_as_faile
 def test_a_choice_is_put_to_the_player_after_the_die(phone):
     phone.open(link(MAYHEM, "game-length", {"turn": 5, "stratagems": ["protracted-engagement"]}))
     phone.tap("Use real dice")
-    phone.throw(2)
+    phone.enter(2)
     phone.tap("Yes")
     expect(phone.tile("Continues")).to_have_text("Yes")
 
@@ -71,31 +74,63 @@ def test_a_choice_is_put_to_the_player_after_the_die(phone):
 def test_what_is_due_is_played_with_one_tap(phone):
     phone.open(link(COC, "activation", {}))
     phone.tap("Use real dice")
-    phone.throw(6, 6, 6, 6, 1)
+    phone.enter(6, 6, 6, 6, 1)
     phone.tap("Play random event")
-    phone.throw(1)
-    expect(phone.page.locator(".due .trail .die").first).to_have_accessible_name("1")
+    phone.enter(1)
+    expect(phone.page.locator(".due .trail .die").first).to_have_attribute("aria-label", "1")
 
 
-def test_an_empty_form_takes_nested_objects_and_lists_and_shows_errors_beside_their_fields(device):
-    page = device.open(f"resolve/{COC}/shooting").page
-    page.get_by_role("combobox", name="Start from").select_option(label="An empty form")
-    device.tap("Roll")
-    device.shows_beside("Ballistic skill", "required")
-    expect(device.field("Ballistic skill")).to_be_focused()
-    device.tap("Add weapon")
-    for label, value in {"Ballistic skill": "4", "Distance": '12"', "Toughness": "4"}.items():
-        device.field(label).fill(value)
-    for index, (kind, strength) in enumerate([("Assault 2", "4"), ("Heavy 3", "99")]):
-        device.field("Type").nth(index).fill(kind)
-        device.field("Strength").nth(index).fill(strength)
-    device.tap("Roll")
-    expect(page.locator("[aria-invalid]")).to_have_value("99")
-    device.audit()
-    device.field("Strength").last.fill("5")
-    device.tap("Roll")
-    expect(device.tile("Shots")).to_have_text("5")
-    device.was_refused(422)
+def test_dice_outlast_a_reload_a_look_at_the_rules_and_a_lost_connection(phone):
+    page = phone.open(f"resolve/{MAYHEM}/shooting").page
+    phone.tap("Use real dice")
+    phone.throw(4, 4, 4)
+    page.locator(".keys").get_by_role("button", name="6").click()
+    page.reload()
+    expect(page.locator(".slots .die[data-pips='4']")).to_have_count(3)
+    phone.tap("Enter these dice")
+    phone.throw(4, 4, 4)
+    page.get_by_role("link", name="Rules", exact=True).click()
+    phone.shows("Reference sheet")
+    page.go_back()
+    with phone.offline():
+        phone.tap("Enter these dice")
+        phone.shows("needs the server")
+    phone.tap("Enter these dice")
+    phone.enter(6, 6, 6)
+    phone.says("No casualties.")
+    expect(phone.tile("Casualties")).to_have_text("0")
+    phone.tap("Back a throw")
+    phone.tap("Take back a die")
+    phone.enter(1)
+    phone.says("Remove 1 model.")
+
+
+def test_a_result_is_marked_old_while_the_form_differs_and_is_copied_with_its_dice(phone):
+    page = phone.open(f"resolve/{MAYHEM}/shooting").page
+    with page.expect_response("**/v1/resolve/shooting") as answer:
+        phone.tap("Roll")
+    seed = answer.value.json()["dice"]["seed"]
+    expect(page.locator("pre.curl")).to_contain_text(seed)
+    expect(page.locator("pre.graphql")).to_contain_text(seed)
+    phone.field("Toughness").fill("10")
+    phone.shows("Old result")
+    phone.field("Toughness").fill("4")
+    expect(page.get_by_text("Old result")).to_have_count(0)
+    phone.field("Toughness").fill("9")
+    page.reload()
+    expect(phone.field("Toughness")).to_have_value("9")
+
+
+def test_an_edited_receipt_loses_its_stamp_and_reworded_prose_is_pointed_out(phone):
+    receipt = resolve("game-length", MAYHEM, {"turn": 5}, [2])
+    phone.open("verify").field("Or paste it").fill(json.dumps(receipt))
+    phone.tap("Verify")
+    phone.shows("everything agrees")
+    receipt["trail"][-1]["text"] = "The game goes on."
+    phone.field("Or paste it").fill(json.dumps(receipt))
+    expect(phone.page.locator(".stamp")).to_have_count(0)
+    phone.tap("Verify")
+    phone.shows("The wording differs")
 
 
 def test_a_violation_stands_beside_its_field(phone):
@@ -135,9 +170,9 @@ def test_a_receipt_is_copied_even_over_plain_http_and_verified_where_it_is_paste
     phone.page.add_init_script("delete Navigator.prototype.clipboard")
     phone.open(link(MAYHEM, "first-turn", {"players": [MARKUP, "Kyle"]}))
     phone.tap("Use real dice")
-    phone.throw(6, 2)
+    phone.enter(6, 2)
     phone.tap("No")
-    phone.throw(1)
+    phone.enter(1)
     expect(phone.tile("First turn")).to_have_text(MARKUP)
     phone.tap("Copy the receipt")
     phone.shows("Copied.")
@@ -150,17 +185,18 @@ def test_a_receipt_is_copied_even_over_plain_http_and_verified_where_it_is_paste
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_forged_file_gets_its_verdict_and_the_replayed_trail_instead_of_its_own(device, encoding):
+def test_a_forged_file_gets_its_verdict_and_the_replayed_trail_instead_of_its_own(phone, encoding):
     receipt = resolve("game-length", MAYHEM, {"turn": 5}, [2])
     receipt["outcome"]["continues"] = True
     receipt["trail"][-1]["text"] = "Trust me."
     file = {"name": "receipt.json", "mimeType": "application/json", "buffer": json.dumps(receipt).encode(encoding)}
-    device.open("verify").page.locator("input[type=file]").set_input_files(file)
-    expect(device.page.locator(".stamp")).to_have_text("Not valid")
-    device.shows("/outcome/continues")
-    expect(device.page.locator(".trail")).to_contain_text("the game ends")
-    expect(device.page.locator("main")).not_to_contain_text("Trust me")
-    device.audit()
+    phone.open("verify").page.locator("input[type=file]").set_input_files(file)
+    expect(phone.page.locator(".stamp")).to_have_text("Not valid")
+    phone.shows("Continues: ")
+    expect(phone.page.locator(".verdict")).not_to_contain_text("/outcome")
+    expect(phone.page.locator(".trail")).to_contain_text("the game ends")
+    expect(phone.page.locator("main")).not_to_contain_text("Trust me")
+    phone.audit()
 
 
 def test_text_that_is_no_receipt_gets_an_error_beside_it(phone):

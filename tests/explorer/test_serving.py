@@ -1,5 +1,8 @@
 """How the explorer's files are served. These need no browser."""
 
+import re
+from graphlib import TopologicalSorter
+
 import httpx
 import pytest
 
@@ -16,13 +19,22 @@ def client(server_url):
 
 
 def address(path):
-    return "/" if path.name == "index.html" else f"/explorer/{path.relative_to(FOLDER).as_posix()}"
+    at_the_root = {"index.html": "/", "service-worker.js": "/service-worker.js"}
+    return at_the_root.get(path.name, f"/explorer/{path.relative_to(FOLDER).as_posix()}")
 
 
 def test_every_file_is_served_and_together_they_take_under_150_kb(client):
     answers = [client.get(address(path)) for path in FILES]
-    assert [answer.content for answer in answers] == [path.read_bytes() for path in FILES]
+    assert all(answer.content.endswith(path.read_bytes()) for answer, path in zip(answers, FILES, strict=True))
     assert 0 < sum(answer.num_bytes_downloaded for answer in answers) < 150_000
+
+
+def test_no_module_imports_itself_through_others():
+    imports = {
+        path: [(path.parent / name).resolve() for name in re.findall(r'from "(.+)";', path.read_text(encoding="utf-8"))]
+        for path in FOLDER.resolve().rglob("*.js")
+    }
+    assert set(TopologicalSorter(imports).static_order()) == set(imports)
 
 
 def test_the_policy_allows_nothing_unsafe_and_nothing_from_another_host(client):

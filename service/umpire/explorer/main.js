@@ -5,7 +5,7 @@ import { prepareForOffline } from "./lib/offline.js";
 import { currentRoute } from "./lib/router.js";
 import { ignoreDoubleTaps } from "./lib/taps.js";
 import { trouble } from "./parts/notices.js";
-import { openSheet } from "./parts/record.js";
+import { openRecord } from "./parts/record.js";
 
 /** @type {Record<string, () => Promise<{ show: (route: Route) => Promise<Child> }>>} */
 const VIEWS = {
@@ -70,7 +70,7 @@ async function navigate() {
 }
 
 addEventListener("hashchange", navigate);
-addEventListener("open-record", (/** @type {Json} */ { detail }) => openSheet(detail.book, detail.record));
+addEventListener("open-record", (/** @type {Json} */ { detail }) => openRecord(detail.book, detail.record));
 // A file that misses its drop zone would otherwise replace the page.
 for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 ignoreDoubleTaps();

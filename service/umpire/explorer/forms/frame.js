@@ -31,7 +31,8 @@ import { plainly } from "../lib/words.js";
 export function labelled(field, input, read, around = input) {
   input.id = newId();
   const [notes, blame] = notesFor(field, input);
-  if (!field.head) return { node: h("div.field", h("label", { for: input.id }, field.label), around, notes), read, blame };
+  if (!field.head)
+    return { node: h("div.field", h("label", { for: input.id }, field.label), around, notes), read, blame };
   // A cell has no room for an error, which goes under the row and so has to name its field.
   input.setAttribute("aria-label", field.label);
   input.setAttribute("aria-describedby", notes[0].id);
@@ -71,7 +72,11 @@ function notesFor(field, described) {
  */
 function hintFor({ label, schema: { description = "" } }) {
   const repeats = description.toLowerCase().includes(label.toLowerCase()) && description.length < label.length + 20;
-  return repeats ? "" : description.replace(/\bnull\b/gi, (word) => (word === "null" ? "blank" : "Blank")).replace(/\bTrue (?=if|for|to|once)/g, "Tick ");
+  return repeats
+    ? ""
+    : description
+        .replace(/\bnull\b/gi, (/** @type {string} */ word) => (word === "null" ? "blank" : "Blank"))
+        .replace(/\bTrue (?=if|for|to|once)/g, "Tick ");
 }
 
 /** @param {HTMLElement} element */

@@ -25,7 +25,9 @@ export function pointedParts(book, root, input, places, draft) {
     const [path, given] = [steps(pointer), valueAt(input, pointer)];
     const schema = { ...schemaAt(root, pointer), ...extra };
     if (schema.properties) {
-      const own = Object.keys(schema.properties).filter((name) => !places.some((each) => each.pointer === `${pointer}/${name}`));
+      const own = Object.keys(schema.properties).filter(
+        (name) => !places.some((each) => each.pointer === `${pointer}/${name}`),
+      );
       schema.properties = Object.fromEntries(own.map((name) => [name, schema.properties[name]]));
     }
     const field = { name: path.at(-1), label, schema, root, book, required, options, value: given ?? start };

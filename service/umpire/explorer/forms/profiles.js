@@ -1,5 +1,6 @@
 // How profiles are laid out: as the stat rows of a codex, by the titles of their schemas.
 
+import { UNLIMITED } from "../lib/words.js";
 import { readNumber } from "./numbers.js";
 
 /**
@@ -16,7 +17,18 @@ import { readNumber } from "./numbers.js";
  */
 
 const BODY = ["toughness", "wounds", "save", "invulnerableSave"];
-const LIVING = ["toughness", "models", "wounds", "woundsLost", "save", "feelNoPain", "groups", "leader", "leadership"];
+const LIVING = [
+  "toughness",
+  "models",
+  "wounds",
+  "woundsLost",
+  "save",
+  "feelNoPain",
+  "groups",
+  "leader",
+  "leadership",
+  "guns",
+];
 const ON_FOOT = ["shock", "pinned", "tactical", "goneToGround", "earlierCasualties", "supportingModels"];
 
 /** @type {Record<string, Layout>} */
@@ -25,10 +37,10 @@ export const LAYOUTS = {
   FiredWeapon: { row: ["count", "range", "strength", "ap", "type"], finish: withRange },
   TargetUnit: {
     row: ["models", "armour", "hullPoints", ...BODY, "leadership"],
-    front: ["coverSave", "cover"],
+    front: ["coverSave", "cover", "facing"],
     kinds: {
       Infantry: { own: [...LIVING, ...ON_FOOT] },
-      Vehicle: { own: ["armour", "hullPoints", "openTopped", "building", "structurePoints"] },
+      Vehicle: { own: ["armour", "hullPoints", "openTopped", "building", "structurePoints", "facing", "sideArmour"] },
     },
   },
   ModelGroup: { row: ["models", ...BODY] },
@@ -40,6 +52,7 @@ export const LAYOUTS = {
   },
   Fighters: { row: ["models", "weaponSkill", "strength", "toughness", "wounds", "initiative", "attacks", "save"] },
   MeleeWeapon: { row: ["strength", "ap"], front: ["specialRules"] },
+  CheckArmyInput: { row: [], front: ["points"] },
   Hull: { row: ["armour", "hullPoints", "moved"] },
 };
 
@@ -59,8 +72,6 @@ export const HEADS = {
   models: "No.",
 };
 
-/** How the API writes a range with no limit. */
-export const UNLIMITED = 10_000;
 /** How a form shows a range that a link or an example leaves open. */
 export const ANY_RANGE = "Any";
 /** The length of each template. @type {Record<string, number>} */

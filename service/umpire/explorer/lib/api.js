@@ -21,7 +21,9 @@ export const isOffline = (error) => error instanceof Problem && error.status ===
 
 /** @returns {never} */
 function unreachable() {
-  throw new Problem(0, { detail: "This needs the server, which cannot be reached. Check the connection, and try again." });
+  throw new Problem(0, {
+    detail: "This needs the server, which cannot be reached. Check the connection, and try again.",
+  });
 }
 
 /** 128 random bits. Over plain HTTP a browser has no `randomUUID`. */

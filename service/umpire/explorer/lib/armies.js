@@ -102,5 +102,7 @@ export function pairing() {
     .filter((id) => !chosen.includes(id))
     .slice(0, 2)
     .reverse();
-  return [0, 1].map((side) => (chosen[side] === "" || ids.includes(chosen[side]) ? chosen[side] : (spare.shift() ?? "")));
+  return [0, 1].map((side) =>
+    chosen[side] === "" || ids.includes(chosen[side]) ? chosen[side] : (spare.shift() ?? ""),
+  );
 }

@@ -1,6 +1,7 @@
 // The rulesets, each fetched once and whole.
 
 import { all, get, path } from "./api.js";
+import { valueAt } from "./schema.js";
 
 /**
  * @typedef {object} Book
@@ -24,8 +25,23 @@ function once(address, load) {
 /** @type {() => Promise<Api["Ruleset"][]>} */
 const rulesets = () => once("v1/rulesets", all);
 
+/**
+ * A list of operations. Each field that needs a record is marked so in its own schema, where a form looks for it.
+ * @type {(address: string, headers?: Record<string, string>) => Promise<Json[]>}
+ */
+export async function operationsAt(address, headers) {
+  const found = await all(address, headers);
+  for (const { needs = {}, inputSchema } of found) {
+    for (const [pointer, id] of Object.entries(needs)) valueAt(inputSchema, pointer)["x-needs"] = id;
+  }
+  return found;
+}
+
 /** @type {(ruleset: string) => Promise<Api["Operation"][]>} */
-export const operations = (ruleset) => once(path`v1/rulesets/${ruleset}/operations`, all);
+export const operations = (ruleset) => once(path`v1/rulesets/${ruleset}/operations`, operationsAt);
+
+/** @type {(ruleset: string) => Promise<Api["Conversions"]>} */
+export const conversions = (ruleset) => once(path`v1/rulesets/${ruleset}/conversions`, get);
 
 /** @type {(ruleset: string, name: string) => Promise<Api["Operation"]>} */
 export async function operationNamed(ruleset, name) {

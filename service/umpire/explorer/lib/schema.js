@@ -25,7 +25,10 @@ export const valueAt = (document, pointer) => steps(pointer).reduce((inner, step
 
 /** The schema of the value that a pointer leads to. @type {(root: JsonObject, pointer: string) => JsonObject} */
 export const schemaAt = (root, pointer) =>
-  steps(pointer).reduce((schema, step) => plain(schema.items ?? schema.properties[step], root), plain(root, root));
+  steps(pointer).reduce(
+    (schema, step) => plain(schema.items ?? schema.properties[step] ?? {}, root),
+    plain(root, root),
+  );
 
 /**
  * Whether a field can matter in a ruleset. One that cannot needs a record that the ruleset lacks, or is chosen from a
@@ -39,7 +42,9 @@ export function isPlayed(book, schema) {
 
 /** An enum's values, less those that need a record that the ruleset lacks. @type {(book: Book, schema: JsonObject) => Json[] | undefined} */
 export const playedValues = (book, schema) =>
-  schema.enum?.filter((/** @type {string} */ value) => isPlayed(book, { "x-needs": schema["x-needs-by-value"]?.[value] }));
+  schema.enum?.filter((/** @type {string} */ value) =>
+    isPlayed(book, { "x-needs": schema["x-needs-by-value"]?.[value] }),
+  );
 
 /** @type {(one: Json, other: Json) => boolean} */
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);

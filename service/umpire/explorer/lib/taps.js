@@ -10,7 +10,7 @@ export function ignoreDoubleTaps() {
     // A key press clicks with no position.
     if (!event.detail) return;
     const { timeStamp: time, clientX: x, clientY: y } = event;
-    const acted = event.target instanceof Element && event.target.closest("button.button:not(.repeats)") !== null;
+    const acted = event.target instanceof Element && event.target.closest("button:not(.repeats)") !== null;
     const again = time - last.time < DOUBLE_MS && Math.hypot(x - last.x, y - last.y) < FINGER_PX;
     if (again && (acted || last.acted)) {
       event.preventDefault();

@@ -64,3 +64,9 @@ export function unitNames(units) {
     }),
   );
 }
+
+/** How the API writes a range with no limit. */
+export const UNLIMITED = 10_000;
+
+/** @param {number | null} range */
+export const rangeText = (range) => (range === null ? "–" : range === UNLIMITED ? "Any" : `${range}″`);

@@ -49,7 +49,9 @@ function volley({ target }, outcome) {
     destroyed && "The unit is wiped out.",
     !destroyed && leaderKilled && "The leader is among them.",
     !leaderKilled && leaderWounds > 0 && `The leader loses ${counted(leaderWounds, "wound")}.`,
-    wounded && outcome.unsavedWounds > 0 && `One model has lost ${counted(Math.max(...losses.map((each) => each.woundsLost)), "wound")}.`,
+    wounded &&
+      outcome.unsavedWounds > 0 &&
+      `One model has lost ${counted(Math.max(...losses.map((each) => each.woundsLost)), "wound")}.`,
     shock > 0 && `Add ${shock} shock.`,
     pinned && "It is pinned.",
   ];
@@ -63,7 +65,9 @@ function combat(input, outcome) {
   const harm = (side, name, { losses, damage }) => {
     const [lost, wounds, shock] = ["Casualties", "WoundsLost", "Shock"].map((each) => outcome[side + each]);
     const done = [
-      outcome[`${side}Destroyed`] ? "destroyed" : lost && `remove ${counted(lost, "model")}${byGroup(input[side].groups, losses)}`,
+      outcome[`${side}Destroyed`]
+        ? "destroyed"
+        : lost && `remove ${counted(lost, "model")}${byGroup(input[side].groups, losses)}`,
       !lost && wounds && !input[side].vehicle && `${counted(wounds, "wound")} lost`,
       !lost && damage.map(words).join(", ").toLowerCase(),
       shock && `add ${shock} shock`,
@@ -87,6 +91,8 @@ function byGroup(groups, losses) {
   if (!(groups?.length > 1)) return "";
   const named = losses
     .slice(0, groups.length)
-    .flatMap(({ casualties }, index) => (casualties ? `${casualties} × ${groups[index].name ?? `group ${index + 1}`}` : []));
+    .flatMap(({ casualties }, index) =>
+      casualties ? `${casualties} × ${groups[index].name ?? `group ${index + 1}`}` : [],
+    );
   return named.length ? ` (${named.join(", ")})` : "";
 }

@@ -46,4 +46,3 @@ export function without(held, taken) {
   }
   return left;
 }
-

@@ -20,7 +20,7 @@ export const isEmpty = (value) => value == null || (typeof value === "object" &&
 const isNested = (value) => value !== null && typeof value === "object";
 
 /** @type {(book: Book, name: string, value: Json) => Child} */
-export function fact(book, name, value) {
+function fact(book, name, value) {
   if (isEmpty(value)) return "–";
   if (Array.isArray(value)) {
     if (THROWN.test(name) && value.every(Number.isInteger)) return dice(value);
@@ -58,7 +58,9 @@ const happened = (value) => (isNested(value) ? Object.values(value).some(happene
  * @type {(book: Book, outcome: JsonObject) => Child}
  */
 export function outcomeOf(book, outcome) {
-  const entries = Object.entries(outcome).filter(([name, value]) => !["due", "notApplied"].includes(name) && !isEmpty(value));
+  const entries = Object.entries(outcome).filter(
+    ([name, value]) => !["due", "notApplied"].includes(name) && !isEmpty(value),
+  );
   // Beside a row of tiles, a table only breaks them down.
   const tiled = entries.filter(([, value]) => !isNested(value) && value).length >= ROW_OF_TILES;
   /** @param {Json} value */

@@ -6,7 +6,7 @@ import { href } from "../lib/router.js";
 import { keep, recall } from "../lib/storage.js";
 
 /** @type {(title: string, lead: Child, aside?: Child) => HTMLElement} */
-export const heading = (title, lead, aside) => h("div.heading", h("h1", title), aside, h("p.lead", lead));
+export const heading = (title, lead, aside) => h("div.heading", h("h1", title), aside, lead && h("p.lead", lead));
 
 /**
  * The book that the address names, or else the one last used, and a list from which to choose another.

@@ -24,6 +24,6 @@ export const notApplied = (rules) =>
 /** @type {(text: Child, tone?: "good" | "bad" | "warn") => HTMLElement} */
 export const tag = (text, tone) => h("span.tag", { class: tone }, text);
 
-/** @type {(good: boolean, title: string, ...detail: Child[]) => HTMLElement} */
-export const stamp = (good, title, ...detail) =>
-  h("div.verdict", { class: good ? "good" : "bad", role: "status" }, h("strong.stamp", title), h("div", detail));
+/** @type {(tone: "good" | "bad" | "warn", title: string, ...detail: Child[]) => HTMLElement} */
+export const stamp = (tone, title, ...detail) =>
+  h("div.verdict", { class: tone, role: "status" }, h("strong.stamp", title), h("div", detail));

@@ -34,7 +34,8 @@ export function dicePad(pending, { faces: entered, keep, send, back }) {
     const tally = h("span.tally", left < 0 ? `${-left} too many` : `${faces.length} of ${count}`);
     fill(slots, large ? tally : [dice(faces, { sides, needed, rollUnder }), empty]);
     for (const [index, input] of counts.entries()) {
-      if (input !== document.activeElement) input.value = String(faces.filter((face) => face === index + 1).length || "");
+      if (input !== document.activeElement)
+        input.value = String(faces.filter((face) => face === index + 1).length || "");
     }
     confirming.disabled = left !== 0;
     undo.disabled = !faces.length && !back;
@@ -82,7 +83,11 @@ export function dicePad(pending, { faces: entered, keep, send, back }) {
   const counts = large ? all.map(counter) : [];
   // By keyboard a large throw is typed into the counts, so its keys are not in the way.
   const keys = all.map((face) =>
-    h("div", h("button", { type: "button", tabindex: large && -1, onclick: () => tap(face) }, die(face, sides)), counts[face - 1]),
+    h(
+      "div",
+      h("button.repeats", { type: "button", tabindex: large && -1, onclick: () => tap(face) }, die(face, sides)),
+      counts[face - 1],
+    ),
   );
   const needs = needed === null ? "" : rollUnder ? `, for a total of ${needed} or less` : `, needing ${needed}+`;
   const pad = h(

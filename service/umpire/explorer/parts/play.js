@@ -68,26 +68,33 @@ export function stage(book, operation, memory, { refuse, done, next, changed }) 
   }
 
   /** @type {(input: Json, dice: Json) => Promise<Step>} */
-  const step = async (input, dice) => ({ input, resolution: await resolve(operation.name, book.name, input, dice), faces: [] });
+  const step = async (input, dice) => ({
+    input,
+    resolution: await resolve(operation.name, book.name, input, dice),
+    faces: [],
+  });
 
   /** `input` is what is sent, if that is not just what the form holds. */
-  const play = singly(async (/** @type {Json} */ held, /** @type {Json} */ dice = undefined, input = asking(operation, held)) => {
-    if (hasDice() && !confirm("Start again? The dice that you have entered will be erased.")) return;
-    try {
-      const first = await step(input, dice);
-      [asked, old] = [held, false];
-      go([first]);
-    } catch (error) {
-      refuse(error);
-    }
-  });
+  const play = singly(
+    async (/** @type {Json} */ held, /** @type {Json} */ dice = undefined, input = asking(operation, held)) => {
+      if (hasDice() && !confirm("Start again? The dice that you have entered will be erased.")) return;
+      try {
+        const first = await step(input, dice);
+        [asked, old] = [held, false];
+        go([first]);
+      } catch (error) {
+        refuse(error);
+      }
+    },
+  );
 
   /** @type {(current: Step, pending: Api["Pending"], back?: () => void) => Child} */
   function prompt({ input, resolution, faces }, pending, back) {
     if (resolution.status === "AWAITING_CHOICE") {
       const title = pending.side === "OPPONENT" ? "The opponent chooses" : "Your choice";
       /** @param {Json} option */
-      const choose = async (option) => go([...steps, await step({ ...input, [String(pending.field)]: option }, sameDice(resolution))]);
+      const choose = async (option) =>
+        go([...steps, await step({ ...input, [String(pending.field)]: option }, sameDice(resolution))]);
       return choice(title, pending, choose, back);
     }
     return dicePad(pending, {
@@ -105,11 +112,14 @@ export function stage(book, operation, memory, { refuse, done, next, changed }) 
     if (!current) return fill(content);
     const { resolution } = current;
     const back = steps.length > 1 && resolution.dice.seed === null ? () => go(steps.slice(0, -1)) : undefined;
-    if (resolution.pending) return fill(content, prompt(current, resolution.pending, back), trail(book, resolution.trail));
-    const offences = resolution.violations.map((each) => h("p", each.message, " ", recordLink(book, each.rule, "cite")));
+    if (resolution.pending)
+      return fill(content, prompt(current, resolution.pending, back), trail(book, resolution.trail));
+    const offences = resolution.violations.map((each) =>
+      h("p", each.message, " ", recordLink(book, each.rule, "cite")),
+    );
     fill(
       content,
-      resolution.outcome ? answer(book, resolution) : stamp(false, "Not allowed", offences),
+      resolution.outcome ? answer(book, resolution) : stamp("bad", "Not allowed", offences),
       dueList(book, resolution, memory.name),
       resolution.outcome && next?.(resolution),
       working(book, resolution.trail),
@@ -119,7 +129,9 @@ export function stage(book, operation, memory, { refuse, done, next, changed }) 
 
   function mark() {
     const pending = last()?.resolution.pending;
-    const what = pending ? "These dice are for the form as it was. Put it back, or start again." : "The form has changed since.";
+    const what = pending
+      ? "These dice are for the form as it was. Put it back, or start again."
+      : "The form has changed since.";
     fill(banner, old && h("p.notice", { role: "status" }, h("strong", pending ? "Old throw. " : "Old result. "), what));
     node.classList.toggle("old", old);
     content.inert = old;

@@ -22,4 +22,3 @@ export function recordLink(book, idOrRef, style) {
 
 export const unconfirmed = () =>
   h("span.tag.warn", { title: "A base-game fact that no document at hand confirmed." }, "Unconfirmed");
-

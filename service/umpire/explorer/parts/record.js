@@ -1,8 +1,9 @@
 // One record in full, on a page of its own or in a sheet over the page.
 
-import { button, fill, folded, h, joined, notedTable, one, table } from "../lib/dom.js";
+import { folded, h, joined, notedTable, table } from "../lib/dom.js";
 import { href } from "../lib/router.js";
 import { words } from "../lib/words.js";
+import { openDialog } from "./dialog.js";
 import { facts } from "./facts.js";
 import { tag } from "./notices.js";
 import { addressOf, recordLink, unconfirmed } from "./record-link.js";
@@ -11,22 +12,10 @@ import { addressOf, recordLink, unconfirmed } from "./record-link.js";
 const MOST_COLUMNS = 4;
 
 /** @type {(book: Book, record: JsonObject) => void} */
-export function openSheet(book, record) {
-  const sheet = one("dialog");
-  const close = button("Close", () => sheet.close(), { class: "primary" });
+export function openRecord(book, record) {
   const link = h("a.button", { href: addressOf(book, record.id) }, "Open as a page");
-  const title = h("h2", { tabindex: -1 }, record.name);
-  fill(sheet, h("article.stack", recordKind(record), title, recordBody(book, record), h("div.actions", link, close)));
-  sheet.onclick = (event) => {
-    if (event.target === sheet) sheet.close();
-  };
-  if (!sheet.open) sheet.showModal();
-  title.focus();
-  sheet.scrollTo(0, 0);
+  openDialog(words(record.kind), record.name, recordBody(book, record), link);
 }
-
-/** @param {JsonObject} record */
-export const recordKind = (record) => h("p.eyebrow", words(record.kind));
 
 /** @param {JsonObject} record */
 export const houseRule = (record) => record.provenance.origin === "HOUSE_RULE" && tag("House rule", "good");

@@ -1,11 +1,22 @@
-// A roster: whether it is legal, and how it plays.
+// The saved armies: whether each is legal, and how it plays.
 
 import { formOf, inputParts, submitButton } from "../forms/form.js";
-import { importRoster, rosterZone } from "../forms/roster.js";
-import { forbidden, resolve } from "../lib/api.js";
+import { armyPicker, rosterZone } from "../forms/roster.js";
+import { forbidden, isOffline, resolve } from "../lib/api.js";
+import {
+  addArmy,
+  armyLabel,
+  keepReading,
+  pairing,
+  putFirst,
+  readingOf,
+  removeArmy,
+  savedArmies,
+} from "../lib/armies.js";
 import { operationNamed, operations } from "../lib/books.js";
-import { fill, folded, h, lazilyFolded, panel, table } from "../lib/dom.js";
-import { keep, recall } from "../lib/storage.js";
+import { button, fill, folded, h, lazilyFolded, panel, table } from "../lib/dom.js";
+import { href } from "../lib/router.js";
+import { draft, keep, recall } from "../lib/storage.js";
 import { counted, unitNames, words } from "../lib/words.js";
 import { outcomeOf } from "../parts/facts.js";
 import { chosenBook, heading } from "../parts/heading.js";
@@ -14,65 +25,107 @@ import { recordLink } from "../parts/record-link.js";
 import { trail } from "../parts/trail.js";
 import { sheet } from "./army/sheet.js";
 
+/** @typedef {import("../lib/armies.js").SavedArmy} SavedArmy */
+
 /** @type {Record<string, "bad" | "warn">} */
 const TONES = { ERROR: "bad", WARNING: "warn" };
-
-/**
- * The file last given, which another ruleset has to read for itself.
- * @type {{ file: File, readBy: Set<string> } | undefined}
- */
-let given;
 
 /** @param {Route} route */
 export async function show(route) {
   const { book, picker } = await chosenBook(route, "check-army");
   const { inputSchema } = await operationNamed(book.name, "check-army");
   const converts = (await operations(book.name)).some((each) => each.name === "convert-army");
-  const [notice, settings, report, reference] = [h("div"), h("div.unprinted"), h("div.columns"), h("div")];
-  const key = `army:${book.name}`;
+  const [shelf, notice, shown] = [h("div.unprinted"), h("div"), h("div.stack")];
 
-  /** @param {JsonObject} input */
-  async function check(input) {
-    const { army, corrections } = input;
+  /** @type {(army: Api["Army"], settings: JsonObject) => Promise<JsonObject>} */
+  async function reportOn(army, settings) {
     const [checked, converted] = await Promise.all([
-      resolve("check-army", book.name, input),
-      converts && resolve("convert-army", book.name, { army, corrections }),
+      resolve("check-army", book.name, { ...settings, army }),
+      converts && resolve("convert-army", book.name, { army, corrections: settings.corrections }),
     ]);
     if (!checked.outcome) throw forbidden(checked.violations);
-    keep(key, input);
-    fill(report, findings(book, army, checked, settings));
+    return { checked, converted };
+  }
+
+  /** With no new `settings` and no connection, the last report is shown. @type {(saved: SavedArmy, settings?: JsonObject) => Promise<void>} */
+  async function open(saved, settings) {
+    const reading = await readingOf(book, saved.id);
+    const { army } = reading;
+    try {
+      Object.assign(
+        reading,
+        { report: await reportOn(army, settings ?? reading.settings ?? {}) },
+        settings && { settings },
+      );
+      await keepReading(book, saved.id, reading);
+      fill(notice);
+    } catch (error) {
+      if (settings) throw error;
+      const kept = isOffline(error) && reading.report;
+      fill(
+        notice,
+        kept
+          ? h("p.notice.unprinted", "There is no connection. This is the army as it was last checked.")
+          : trouble(error),
+      );
+    }
+    const typed = draft(`army:${book.name}:${saved.id}`);
+    const start = { points: army.pointsLimit, ...reading.settings };
+    const parts = inputParts(book, withUnits(inputSchema, army), start, { without: ["army"], draft: typed });
+    const again = () => open(saved, form.read()).then(() => typed.set(null), form.refuse);
+    const form = formOf(parts, again, submitButton("Check again"));
+    const { checked, converted } = reading.report ?? {};
     fill(
-      reference,
-      converted && (converted.outcome ? sheet(book, army, converted) : trouble(forbidden(converted.violations))),
+      shown,
+      checked && h("div.columns", findings(book, saved, army, checked, form.node)),
+      converted && !converted.outcome && trouble(forbidden(converted.violations)),
+      sheet(book, army, converted?.outcome ? converted : undefined),
     );
   }
 
-  /** @param {JsonObject} input */
-  async function open(input) {
-    const { army } = input;
-    const parts = inputParts(book, withUnits(inputSchema, army), { points: army.pointsLimit, ...input }, ["army"]);
-    const form = formOf(parts, () => check({ ...form.read(), army }).catch(form.refuse), submitButton("Check again"));
-    await check(input);
-    fill(settings, folded("Change the points, or correct the roster", form.node));
+  /** Show the army that was used last, once `work` is done. @param {() => unknown} work */
+  async function after(work) {
+    try {
+      await work();
+      const [saved] = savedArmies();
+      fill(shelf, saved && choices(saved));
+      if (saved) await open(saved);
+      else fill(shown);
+    } catch (error) {
+      fill(notice, trouble(error));
+    }
   }
 
-  /** @param {File} file */
-  async function take(file) {
-    await open({ army: await importRoster(book, file) });
-    given = { file, readBy: new Set(given?.file === file ? given.readBy : []).add(book.name) };
+  /** @param {SavedArmy} saved */
+  function choices(saved) {
+    /** @param {string} id */
+    const choose = (id) => after(() => putFirst(savedArmies().find((each) => each.id === id) ?? saved));
+    const remove = () => confirm(`Remove ${armyLabel(saved)} from this device?`) && after(() => removeArmy(saved));
+    const lead = () => {
+      const ids = pairing();
+      if (ids.includes(saved.id)) keep("attacking", ids.indexOf(saved.id));
+      else keep("pairing", ids.with(recall("attacking") ?? 0, saved.id));
+    };
+    return h(
+      "div.stack",
+      armyPicker("Saved army", saved.id, choose),
+      h(
+        "div.cluster",
+        h("a.button.small", { href: href(["attack", book.name]), onclick: lead }, "Attack with it"),
+        h("a.button.small", { href: href(["compare", book.name]), onclick: lead }, "Compare it"),
+        button("Print", () => print(), { class: "small" }),
+        button("Remove", remove, { class: "small" }),
+      ),
+    );
   }
 
-  /** @param {Promise<void>} work */
-  const reporting = (work) => work.then(() => null, trouble).then((failure) => fill(notice, failure));
-  if (given && !given.readBy.has(book.name)) await reporting(take(given.file));
-  else if (recall(key)) await reporting(open(recall(key)));
-  const zone = rosterZone((file) => reporting(take(file)));
+  await after(() => null);
   return [
-    heading("Army", "Check a roster against the rules, and see how each unit plays.", picker),
-    zone,
+    heading("Army", "Armies are saved on this device. Check one, and print its sheet.", picker),
+    rosterZone((file) => after(() => addArmy(book, file))),
+    shelf,
     notice,
-    h("div", { class: converts ? "unprinted" : null }, report),
-    reference,
+    shown,
   ];
 }
 
@@ -92,8 +145,8 @@ function withUnits(schema, army) {
   return copy;
 }
 
-/** @type {(book: Book, army: Api["Army"], resolution: Api["Resolution"], settings: Child) => Child} */
-function findings(book, army, resolution, settings) {
+/** @type {(book: Book, saved: SavedArmy, army: Api["Army"], resolution: Api["Resolution"], form: Child) => Child} */
+function findings(book, saved, army, resolution, form) {
   const { legal, findings, slots, notChecked, ...totals } = /** @type {Api["CheckArmyOutcome"]} */ (resolution.outcome);
   const found = findings.map(({ severity, rule, step }) =>
     h(
@@ -110,23 +163,30 @@ function findings(book, army, resolution, settings) {
     return [[words(role), detachment && ` (${detachment.name})`], used, `${min} to ${max}`];
   });
   const unchecked = resolution.trail.filter((step) => step.kind === "NOT_CHECKED");
-  const warnings = army.warnings.map((warning) => h("p", warning.message));
+  const noLimit = notChecked.includes("POINTS_LIMIT");
+  const counts = [
+    counted(army.units.length, "unit"),
+    counted(found.length, "finding"),
+    counted(army.warnings.length, "warning"),
+  ];
   const verdict = panel(
-    army.name,
+    armyLabel(saved),
     stamp(
-      legal,
-      legal ? "Legal" : "Not legal",
-      h("p", `${counted(army.units.length, "unit")}, ${counted(found.length, "finding")}.`),
+      legal ? (noLimit ? "warn" : "good") : "bad",
+      legal ? (noLimit ? "No limit set" : "Legal") : "Not legal",
+      noLimit &&
+        h("p", h("strong", "No points were agreed, so its size is not checked."), legal && " The rest is legal."),
+      h("p", `${counts.join(", ")}.`),
     ),
+    noLimit && h("div.unprinted", form),
     found,
     outcomeOf(book, totals),
     h(
-      "div",
-      settings,
-      warnings.length > 0 && folded(`What the file left unclear (${warnings.length})`, h("div.stack", warnings)),
-      notChecked.length > 0 && folded(`Not checked (${notChecked.length})`, trail(book, unchecked)),
+      "div.unprinted",
+      !noLimit && folded("Change the points, or correct the roster", form),
+      unchecked.length > 0 && folded(`Not checked (${unchecked.length})`, trail(book, unchecked)),
       lazilyFolded("The working", () => trail(book, resolution.trail)),
     ),
   );
-  return [verdict, panel("Force organisation", table("Slots", ["Slot", "Used", "Allowed"], chart))];
+  return [verdict, h("div.unprinted", panel("Force organisation", table("Slots", ["Slot", "Used", "Allowed"], chart)))];
 }

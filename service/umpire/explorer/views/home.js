@@ -11,16 +11,18 @@ import { trouble } from "../parts/notices.js";
 import { oddsCharts } from "../parts/odds.js";
 import { trail } from "../parts/trail.js";
 import { verdictStamp } from "../parts/verdict.js";
-import { developerLinks } from "./reference.js";
+import { documentLinks } from "./reference.js";
 
 const FIRERS = 3;
 const DOORS = [
+  ["attack", "Attack", "Tap your unit, tap its target, see the odds and roll."],
+  ["match", "Match", "A whole game, step by step, on two phones or on one."],
   ["rules", "Rules", "Look up a stratagem, a table or a ruling, and see where it comes from."],
   ["resolve", "Resolve", "See the odds of anything, then roll it, or tap in your own dice."],
   ["auction", "Auction", "Bid for stratagems, passing one phone across the table."],
   ["command", "Command dice", "Roll for the phase, and see every way to spend it."],
-  ["match", "Match", "Two phones, one log, and dice that neither player can choose."],
-  ["army", "Army", "Drop in a roster, check it, and print its reference sheet."],
+  ["army", "Army", "Save a roster on this device, check it, and print its sheet."],
+  ["compare", "Compare", "See what in your list kills what in theirs."],
   ["verify", "Verify", "Replay a receipt or a whole match that somebody sent you."],
 ];
 
@@ -40,16 +42,20 @@ export async function show() {
       ),
       thrown,
     ),
-    demonstration,
     h("h2", "At the table"),
     h("div.cards.doors", DOORS.map(door)),
-    panel("For developers", h("p", "This page uses only the public API, in REST or GraphQL."), await developerLinks()),
+    demonstration,
+    panel(
+      "For developers",
+      h("p", "This page uses only the public API, in REST or GraphQL."),
+      h("div.cluster", h("a.button", { href: "#/api" }, "REST reference and GraphQL"), documentLinks()),
+    ),
   ];
 }
 
 /** @param {string[]} door */
 function door([view, title, text]) {
-  const icon = one("nav").querySelector(`[href="#/${view}"] svg`)?.cloneNode(true);
+  const icon = one("header").querySelector(`[href="#/${view}"] svg`)?.cloneNode(true);
   return h("article.card", icon, h("h3", h("a.whole", { href: href([view]) }, title)), h("p", text));
 }
 

@@ -5,7 +5,8 @@ import { openBook } from "../lib/books.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
 import { copyButton } from "../lib/sharing.js";
-import { recordBody, recordKind } from "../parts/record.js";
+import { words } from "../lib/words.js";
+import { recordBody } from "../parts/record.js";
 
 /** @param {Route} route */
 export async function show({ parts: [ruleset = "", id = ""] }) {
@@ -16,7 +17,7 @@ export async function show({ parts: [ruleset = "", id = ""] }) {
   const copy = copyButton("Copy the link", () => absolute(location.hash));
   return h(
     "article.panel.narrow",
-    recordKind(record),
+    h("p.eyebrow", words(record.kind)),
     h("h1", record.name),
     recordBody(book, record),
     h("div.cluster", back, copy),

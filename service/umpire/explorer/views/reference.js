@@ -1,19 +1,20 @@
 // The REST reference, drawn from the OpenAPI document.
 
-import { get } from "../lib/api.js";
+import { submitButton } from "../forms/form.js";
+import { get, post } from "../lib/api.js";
 import { playable } from "../lib/books.js";
-import { h, lazilyFolded, panel } from "../lib/dom.js";
+import { fill, h, lazilyFolded, panel, singly } from "../lib/dom.js";
 import { plain } from "../lib/schema.js";
 import { asCurl, graphiql } from "../lib/snippets.js";
+import { draft } from "../lib/storage.js";
 import { prose } from "../lib/words.js";
 import { finder } from "../parts/finder.js";
 import { heading } from "../parts/heading.js";
-import { tag } from "../parts/notices.js";
+import { tag, trouble } from "../parts/notices.js";
 
-/** @param {boolean} [withReference] */
-export async function developerLinks(withReference = true) {
+async function sampleQuery() {
   const [ruleset] = await playable();
-  const query = `{
+  return `{
   ruleset(id: "${ruleset.id}") {
     name
     rules(first: 5) { totalCount nodes { name summary provenance { document section } } }
@@ -22,16 +23,51 @@ export async function developerLinks(withReference = true) {
     measures { name mean chances { value fraction } }
   }
 }`;
-  return h(
-    "div.cluster",
-    withReference && h("a.button", { href: "#/api" }, "REST reference"),
-    h("a.button", { href: graphiql(query) }, "Try a query in GraphiQL"),
-    h("a.button", { href: "openapi.json" }, "OpenAPI document"),
-    h("a.button", { href: "schema.graphql" }, "GraphQL schema"),
+}
+
+export const documentLinks = () => [
+  h("a.button", { href: "openapi.json" }, "OpenAPI document"),
+  h("a.button", { href: "schema.graphql" }, "GraphQL schema"),
+];
+
+/** @param {string | null} linked */
+async function queryBox(linked) {
+  const typed = draft("query");
+  const kept = typed.get();
+  const query = kept && (!linked || kept.linked === linked) ? kept.query : (linked ?? (await sampleQuery()));
+  const area = h("textarea", { rows: 10, spellcheck: "false", autocapitalize: "off" }, query);
+  const [answer, ide] = [h("div", { role: "status" }), h("a", { href: graphiql(query) }, "Try a query in GraphiQL")];
+  area.addEventListener("input", () => {
+    typed.set({ query: area.value, linked });
+    ide.href = graphiql(area.value);
+    fill(answer);
+  });
+  const run = singly(async () => {
+    const shown = post("graphql", { query: area.value }).then((body) =>
+      h("pre.answered", JSON.stringify(body, null, 2)),
+    );
+    fill(answer, await shown.catch(trouble));
+  });
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    run();
+  };
+  return panel(
+    "GraphQL",
+    h(
+      "form.stack",
+      { onsubmit },
+      h("label.field", h("span", "Query"), area),
+      h("div.cluster", submitButton("Run the query")),
+    ),
+    answer,
+    h("p.hint", "This box needs only this server. ", ide, " for completion and docs, but GraphiQL needs the internet."),
   );
 }
 
-export async function show() {
+/** @param {Route} route */
+export async function show({ query }) {
   const root = await get("openapi.json");
   const routes = Object.entries(root.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, route]) => ({ ...route, path, method: method.toUpperCase() })),
@@ -42,7 +78,14 @@ export async function show() {
     return panel(name, h("p", prose(description)), h("div.routes", own));
   });
   const lead = prose(root.info.description);
-  return [heading("API reference", lead), await developerLinks(false), finder("Find a route", folds), groups];
+  const box = await queryBox(query.get("query"));
+  return [
+    heading("API reference", lead),
+    h("div.cluster", documentLinks()),
+    box,
+    finder("Find a route", folds),
+    groups,
+  ];
 }
 
 /** @type {(route: JsonObject, root: JsonObject) => HTMLElement} */

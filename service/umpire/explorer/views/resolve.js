@@ -10,7 +10,7 @@ import { copyButton } from "../lib/sharing.js";
 import { asCurl, asGraphql } from "../lib/snippets.js";
 import { draft, keep, recall } from "../lib/storage.js";
 import { plainly, words } from "../lib/words.js";
-import { ATTACKS } from "./attack/screen.js";
+import { ATTACKS } from "../parts/attack/screen.js";
 import { finder } from "../parts/finder.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { liveOdds } from "../parts/live-odds.js";
@@ -136,7 +136,8 @@ function bench(route, book, operation) {
     follow();
     return true;
   });
-  const attacks = ATTACKS.includes(operation.name) && h("a", { href: href(["attack", book.name]) }, "Or start from an army's unit");
+  const attacks =
+    operation.name in ATTACKS && h("a", { href: href(["attack", book.name]) }, "Or start from an army's unit");
   return h(
     "div.columns",
     h("section.panel", { "aria-label": "The request" }, examples, attacks, holder),
@@ -171,8 +172,15 @@ function snippets(operation, request) {
   const open = h("a.button", { href: href(["api"], { query: graphql }) }, "Open in the query box");
   return [
     h("pre.curl", curl),
-    h("div.cluster", copyButton("Copy as curl", () => curl)),
+    h(
+      "div.cluster",
+      copyButton("Copy as curl", () => curl),
+    ),
     h("pre.graphql", graphql),
-    h("div.cluster", copyButton("Copy as GraphQL", () => graphql), open),
+    h(
+      "div.cluster",
+      copyButton("Copy as GraphQL", () => graphql),
+      open,
+    ),
   ];
 }

@@ -1,6 +1,6 @@
 // The rulebook: searching it, and reading each of its lists.
 
-import { all, path } from "../lib/api.js";
+import { all, isOffline, path } from "../lib/api.js";
 import { button, debounced, fill, h } from "../lib/dom.js";
 import { href, track } from "../lib/router.js";
 import { counted, words } from "../lib/words.js";
@@ -36,9 +36,10 @@ export async function show(route) {
     filters.hidden = Boolean(wanted.q);
     try {
       const records = wanted.q ? await found(book, wanted.q) : narrowed(book.lists[wanted.list], wanted);
+      const drawn = wanted.q ? cards(book, records) : await shelf(book, wanted.list, records);
       if (wanted !== asked) return;
       fill(count, records.length ? counted(records.length, "record") : "Nothing matches.");
-      fill(results, wanted.q ? cards(book, records) : shelf(book, wanted.list, records));
+      fill(results, drawn);
     } catch (error) {
       fill(results, trouble(error));
     }
@@ -66,7 +67,11 @@ export async function show(route) {
     h(
       "div.spread.unprinted",
       count,
-      button("Print", () => print(), { class: "small" }),
+      h(
+        "div.cluster",
+        h("a.button.small", { href: href(["sheet", book.name]) }, "Reference sheet"),
+        button("Print", () => print(), { class: "small" }),
+      ),
     ),
     results,
   ];
@@ -74,8 +79,18 @@ export async function show(route) {
 
 /** @type {(book: Book, text: string) => Promise<JsonObject[]>} */
 async function found(book, text) {
-  const hits = await all(path`v1/search?ruleset=${book.name}&q=${text}`);
-  return hits.flatMap((hit) => book.records.get(hit.id) ?? []);
+  try {
+    const hits = await all(path`v1/search?ruleset=${book.name}&q=${text}`);
+    return hits.flatMap((hit) => book.records.get(hit.id) ?? []);
+  } catch (error) {
+    if (!isOffline(error)) throw error;
+    // The server ranks. With no connection, the records that have every word will do, those so named first.
+    const wanted = text.toLowerCase().split(/\s+/);
+    /** @param {string} within */
+    const has = (within) => wanted.every((word) => within.toLowerCase().includes(word));
+    const matching = [...book.records.values()].filter(({ name, summary }) => has(`${name} ${summary}`));
+    return matching.sort((one, other) => Number(has(other.name)) - Number(has(one.name)));
+  }
 }
 
 /** @type {(records: JsonObject[], wanted: Record<string, string>) => JsonObject[]} */

@@ -5,17 +5,30 @@ import { labelled } from "../forms/frame.js";
 import { verify } from "../lib/api.js";
 import { bookOf } from "../lib/books.js";
 import { fill, h, panel } from "../lib/dom.js";
-import { counted, words } from "../lib/words.js";
+import { draft } from "../lib/storage.js";
+import { counted, plainly, words } from "../lib/words.js";
 import { dropZone } from "../parts/drop.js";
 import { outcomeOf } from "../parts/facts.js";
 import { heading } from "../parts/heading.js";
+import { trouble } from "../parts/notices.js";
 import { trail } from "../parts/trail.js";
 import { verdictStamp } from "../parts/verdict.js";
 
 export async function show() {
-  const area = h("textarea", { rows: 6, spellcheck: "false", placeholder: '{"format": 1, "operation": …}' });
+  const typed = draft("verify");
+  const area = h(
+    "textarea",
+    { rows: 6, spellcheck: "false", placeholder: '{"format": 1, "operation": …}' },
+    typed.get(),
+  );
   const pasted = labelled({ label: "Or paste it", schema: {} }, area, () => area.value);
   const result = h("div.stage.stack");
+  let latest = 0;
+  area.addEventListener("input", () => {
+    typed.set(area.value || null);
+    latest++;
+    fill(result);
+  });
 
   /**
    * The server is sent the very bytes, so that it judges what was given and not what this page made of it.
@@ -24,13 +37,16 @@ export async function show() {
   async function check(file) {
     form.clear();
     fill(result);
+    const turn = ++latest;
     try {
       const verdict = await verify(file);
-      fill(result, verdictStamp(verdict), verdict.trail.length > 0 && (await replay(verdict, await read(file))));
+      const replayed = verdict.trail.length > 0 && (await replay(verdict, file).catch(trouble));
+      if (turn !== latest) return;
+      fill(result, verdictStamp(verdict), replayed);
       result.scrollIntoView({ block: "start" });
     } catch (error) {
       if (file instanceof File) form.refuse(error);
-      else pasted.blame([], /** @type {Error} */ (error).message);
+      else pasted.blame([], plainly(/** @type {Error} */ (error).message));
     }
   }
 
@@ -42,15 +58,18 @@ export async function show() {
   ];
 }
 
-/** Some editors and shells save JSON as UTF-16, which the server reads too. @param {Blob} file */
-async function read(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : bytes[0] % 0xfe === 0 ? "utf-16be" : "utf-8";
-  return JSON.parse(new TextDecoder(encoding).decode(bytes));
-}
+/** Unlike `Blob.text`, a FileReader also reads the UTF-16 that some shells save. @type {(file: Blob) => Promise<string>} */
+const textOf = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 
-/** @type {(verdict: Api["Verdict"], document: Json) => Promise<Child>} */
-async function replay(verdict, document) {
+/** @type {(verdict: Api["Verdict"], file: Blob) => Promise<Child>} */
+async function replay(verdict, file) {
+  const document = JSON.parse(await textOf(file));
   const { match, events, operation, outcome } = document;
   const book = await bookOf((match ?? document).ruleset);
   const what = match ? `${match.players.join(" against ")}, ${counted(events.length, "event")}` : words(operation);

@@ -1,38 +1,71 @@
-// The reference sheet: a card for each converted unit, to keep beside the table.
+// An army's sheet: a card for each unit, to keep beside the table. A game that converts units adds what they become.
 
-import { button, h, lazilyFolded, notedTable } from "../../lib/dom.js";
-import { unitNames, words } from "../../lib/words.js";
+import { h, lazilyFolded, notedTable, table } from "../../lib/dom.js";
+import { counted, rangeText, unitNames, words } from "../../lib/words.js";
 import { dice } from "../../parts/dice.js";
 import { tag } from "../../parts/notices.js";
 import { trail } from "../../parts/trail.js";
 
-// How the API writes a range with no limit.
-const UNLIMITED = 10_000;
 const KEY =
   "Shots are for one weapon; 2/1 is at short and at long range. A weapon marked + can fire beyond its range, at a penalty.";
+/** The columns of a stat line, by their heads. */
+const STATS = {
+  WS: "weaponSkill",
+  BS: "ballisticSkill",
+  S: "strength",
+  T: "toughness",
+  W: "wounds",
+  I: "initiative",
+  A: "attacks",
+  Ld: "leadership",
+  Sv: "save",
+  Inv: "invulnerableSave",
+  Front: "front",
+  Side: "side",
+  Rear: "rear",
+  HP: "hullPoints",
+};
 
-/** @type {(book: Book, army: Api["Army"], resolution: Api["Resolution"]) => Child} */
-export function sheet(book, army, resolution) {
-  const { units } = /** @type {Api["ConvertArmyOutcome"]} */ (resolution.outcome);
+/** @type {(book: Book, army: Api["Army"], conversion?: Api["Resolution"]) => Child} */
+export function sheet(book, army, conversion) {
+  const converted = /** @type {Api["ConvertArmyOutcome"] | undefined} */ (conversion?.outcome)?.units;
   const names = unitNames(army.units);
+  const cards = army.units.map((unit) => {
+    const becomes = converted?.find(({ unitId }) => unitId === unit.id);
+    const kind = `${words(becomes?.kind ?? unit.role)} · ${counted(unit.points, "pt")}`;
+    return h(
+      "article.panel.unit",
+      h("div.spread", h("h3", names.get(unit.id)), tag(kind)),
+      becomes && orders(becomes, names),
+      statLines(unit),
+      weapons({ gunnery: [], ...(becomes ?? unit), name: names.get(unit.id) }),
+      meleeWeapons(unit, names.get(unit.id)),
+      specialRules(unit),
+      warnings(army.warnings.filter(({ unitId }) => unitId === unit.id)),
+    );
+  });
   return h(
     "section.stack.reference",
-    h(
-      "div.spread",
-      h("h2", `${army.name}: reference sheet`),
-      button("Print", () => print(), { class: "primary" }),
-    ),
-    h("div.charts", ...units.map((unit) => unitCard(unit, names))),
-    h("p.hint", KEY),
-    h(
-      "div.unprinted",
-      lazilyFolded("How each unit was converted", () => trail(book, resolution.trail)),
-    ),
+    h("h2", `Army sheet for ${book.ruleset.name}`),
+    warnings(army.warnings.filter(({ unitId }) => !names.has(unitId ?? ""))),
+    h("div.charts", cards),
+    conversion && h("p.hint", KEY),
+    conversion &&
+      h(
+        "div.unprinted",
+        lazilyFolded("How each unit was converted", () => trail(book, conversion.trail)),
+      ),
   );
 }
 
+/** What the file left unclear. @param {Api["Army"]["warnings"]} found */
+function warnings(found) {
+  const items = found.map(({ unit, message }) => h("li", message.replace(`${unit}: `, "")));
+  return items.length > 0 && h("ul.warnings", { "aria-label": "Warnings" }, items);
+}
+
 /** @type {(unit: Api["ConvertedUnit"], names: Map<string, string>) => Child} */
-function unitCard(unit, names) {
+function orders(unit, names) {
   const { teams, juniorLeader, deploysWith, deployment } = unit;
   const activation = unit.activation.map((way) => h("span.cluster", dice(way.dice[0] ?? []), words(way.kind)));
   const notes = [
@@ -42,13 +75,42 @@ function unitCard(unit, names) {
       ? `Deploys with ${names.get(deploysWith)}`
       : deployment.length > 0 && `Deploys: ${deployment.map(words).join(", ").toLowerCase()}`,
   ];
+  return [h("div.cluster", activation), h("p.hint", notes.filter(Boolean).join(" · ")), moves(unit)];
+}
+
+/** @param {Api["ArmyUnit"]} unit */
+function statLines({ name, statLines }) {
+  const lines = /** @type {JsonObject[]} */ (statLines);
+  const columns = Object.entries(STATS).filter(([, field]) => lines.some((line) => line[field] !== null));
+  /** @type {(line: JsonObject, field: string) => string} */
+  const cell = (line, field) => (line[field] === null ? "–" : `${line[field]}${/save/i.test(field) ? "+" : ""}`);
+  const rows = lines.map((line) => [`${line.count} × ${line.name}`, ...columns.map(([, field]) => cell(line, field))]);
+  return rows.length > 0 && table(`Models of ${name}`, ["Model", ...columns.map(([head]) => head)], rows);
+}
+
+/** @type {(unit: Api["ArmyUnit"], name?: string) => Child} */
+function meleeWeapons({ meleeWeapons }, name) {
+  const rows = meleeWeapons.map(
+    ({ name, count, strength, strengthMultiplier: times, strengthBonus: plus, ap, specialRules }) => {
+      const change = `${times > 1 ? `×${times}` : ""}${plus > 0 ? "+" : ""}${plus || ""}`;
+      return {
+        cells: [`${count} × ${name}`, strength ?? (change || "User"), ap ?? "–"],
+        note: specialRules.join(", "),
+      };
+    },
+  );
+  return rows.length > 0 && notedTable(`Melee weapons of ${name}`, ["Melee weapon", "S", "AP"], rows);
+}
+
+/** @param {Api["ArmyUnit"]} unit */
+function specialRules({ unitTypes, specialRules, statLines }) {
+  const own = statLines.flatMap((line) => line.specialRules.map((rule) => `${rule} (${line.name})`));
+  const rules = [...specialRules, ...own];
   return h(
-    "article.panel.unit",
-    h("div.spread", h("h3", names.get(unit.unitId)), tag(words(unit.kind))),
-    h("div.cluster", activation),
-    h("p.hint", notes.filter(Boolean).join(" · ")),
-    moves(unit),
-    weapons(unit),
+    "p.hint",
+    h("strong", unitTypes.map(words).join(", ")),
+    unitTypes.length > 0 && rules.length > 0 && " · ",
+    rules.join(", "),
   );
 }
 
@@ -61,17 +123,19 @@ function moves({ movement, turboBoost, assaultMove }) {
   return items.length > 0 && h("dl.moves", items);
 }
 
-/** @param {Api["ConvertedUnit"]} unit */
+/** @typedef {Api["ArmyWeapon"] & Partial<Api["ConvertedWeapon"]>} Weapon */
+
+/** @param {{ name?: string, weapons: Weapon[], gunnery: Api["GunneryAtRate"][] }} unit */
 function weapons({ name, weapons, gunnery }) {
-  const firing = weapons.flatMap((weapon) => weapon.shots).filter((each) => each.shortRangeShots !== "0");
+  const firing = weapons.flatMap((weapon) => weapon.shots ?? []).filter((each) => each.shortRangeShots !== "0");
   const rates = [...new Set(firing.map((each) => each.rate))];
   const rows = weapons.map((weapon) => ({
     cells: [
       `${weapon.count} × ${weapon.name}`,
-      range(weapon),
+      rangeText(weapon.range) + (weapon.effectiveRange ? "\u2060+" : ""),
       weapon.strength ?? "–",
       weapon.ap ?? "–",
-      ...rates.map((rate) => shots(weapon.shots.find((each) => each.rate === rate))),
+      ...rates.map((rate) => shots(weapon.shots?.find((each) => each.rate === rate))),
     ],
     note: weapon.type,
   }));
@@ -79,12 +143,6 @@ function weapons({ name, weapons, gunnery }) {
   if (gunnery.length) rows.push({ cells: ["Weapons at full skill", "", "", "", ...atFullSkill], note: "" });
   const heads = ["Weapon", "Range", "S", "AP", ...rates.map(words)];
   return weapons.length > 0 && notedTable(`Weapons of ${name}`, heads, rows);
-}
-
-/** @param {Api["ConvertedWeapon"]} weapon */
-function range({ range, effectiveRange }) {
-  if (range === null) return "–";
-  return range === UNLIMITED ? "Any" : `${range}″${effectiveRange ? "\u2060+" : ""}`;
 }
 
 /** @param {Api["ShotsAtRate"] | undefined} fire */

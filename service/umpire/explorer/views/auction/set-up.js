@@ -1,19 +1,22 @@
 // Before the first bid: the players, and the pool that the rules give each.
 
-import { formOf, partsOf, submitButton } from "../../forms/form.js";
+import { formOf, partsOf, remembered, submitButton } from "../../forms/form.js";
 import { grouped } from "../../forms/frame.js";
-import { valueControl } from "../../forms/values.js";
 import { forbidden, resolve } from "../../lib/api.js";
 import { operationNamed } from "../../lib/books.js";
 import { h } from "../../lib/dom.js";
+import { draft } from "../../lib/storage.js";
 
 const PLACES = ["First player", "Second player"];
 
 /** @type {(book: Book, start: (input: Json) => Promise<void>) => Promise<Child>} */
 export async function setUp(book, start) {
   const budget = await operationNamed(book.name, "budget");
+  const typed = draft("auction:set-up");
+  let asked = 0;
   /** @type {(label: string, schema: JsonObject, value?: Json) => Control} */
-  const ask = (label, schema, value) => valueControl({ label, schema, root: {}, book, required: false, value });
+  const ask = (label, schema, value) =>
+    remembered(typed, String(asked++), { label, schema, root: {}, book, required: false, value });
   const whole = { type: "integer", minimum: 0 };
   const points = ask("Points", { ...whole, description: "The size of each army." }, budget.examples[0]?.input.points);
   const first = ask("First to nominate", { enum: ["Roll off", ...PLACES], default: "Roll off" });

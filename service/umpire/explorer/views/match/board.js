@@ -46,7 +46,7 @@ function cocSide(book, { forceMorale, commandDice, commandDiceLost, pips, ...res
 export function board(book, { mayhem, coc, proposal, seed }) {
   const lot = mayhem?.auction?.lot;
   return [
-    lot && lotOnSale(book, lot),
+    lot && lotOnSale(book, lot, undefined),
     coc && coc.commandRoll.length > 0 && commandRoll(coc.commandRoll, without(coc.commandRoll, coc.unspentDice) ?? []),
     proposal && h("p.notice.warn", proposal.text),
     seed && h("p", "The seed was ", h("code", seed)),

@@ -4,9 +4,9 @@ import { formOf, submitButton } from "../../forms/form.js";
 import { button, fill, folded, h, reveal, singly } from "../../lib/dom.js";
 import { prose, unitNames } from "../../lib/words.js";
 import { choice } from "../../parts/choice.js";
-import { dicePad } from "../../parts/dice.js";
 import { finder } from "../../parts/finder.js";
 import { trouble } from "../../parts/notices.js";
+import { dicePad } from "../../parts/pad.js";
 import { offerParts } from "./offer-form.js";
 
 const MANY = 12;
@@ -106,6 +106,6 @@ function prompt(pending, send) {
   const { field } = pending;
   const asked = field
     ? choice("Your choice", pending, (option) => answer({ input: { [field]: option } }))
-    : dicePad(pending, (faces) => answer({ dice: { faces } }), { confirm: true });
+    : dicePad(pending, { faces: [], keep: () => null, send: (faces) => answer({ dice: { faces } }) });
   return h("div.stack", asked, notice);
 }

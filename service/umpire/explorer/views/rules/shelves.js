@@ -1,47 +1,40 @@
 // How each list of records is laid out: as cards, or as the table that it is in the rulebook.
 
+import { conversions } from "../../lib/books.js";
 import { h, notedTable } from "../../lib/dom.js";
 import { words } from "../../lib/words.js";
-import { fact } from "../../parts/facts.js";
+import { DICE_KEY, grounds, movementTable, vehicleTable } from "../../parts/conversions.js";
 import { chart, houseRule, timingTags } from "../../parts/record.js";
 import { recordLink } from "../../parts/record-link.js";
 
-/** @type {(book: Book, list: string, records: JsonObject[]) => Child} */
-export function shelf(book, list, records) {
+/** @type {(book: Book, list: string, records: JsonObject[]) => Promise<Child>} */
+export async function shelf(book, list, records) {
   const title = h("h2.printed", `${book.ruleset.name}: ${words(list).toLowerCase()}`);
-  if (list === "tables") return [title, h("div.charts", ...records.map((record) => chartCard(book, record)))];
-  const columns = COLUMNS[list];
-  return [title, columns ? recordTable(book, list, records, columns) : cards(book, records)];
+  return [title, await (LAYOUTS[list] ?? cards)(book, records)];
 }
 
-/** The cells of a record's row, by their headings. @type {Record<string, (record: Json) => JsonObject>} */
-const COLUMNS = {
-  "movement-types": (/** @type {Api["MovementType"]} */ record) => ({
-    Move: record.inches && `${record.inches}″`,
-    "Per die": bonus(record.bonusPerDie),
-    "Extra dice": record.extraDice || null,
-    "Also has": [...record.actsAs, ...record.specialRules],
-  }),
-  "vehicle-movements": (/** @type {Api["VehicleMovement"]} */ record) =>
-    Object.fromEntries(
-      Object.entries(record.bonusPerDie).map(([speed, inches]) => [`${words(speed)}, per die`, bonus(inches) ?? "0″"]),
-    ),
-  "weapon-categories": (/** @type {Api["WeaponCategory"]} */ record) =>
-    Object.fromEntries(record.rates.map(({ rate, shots }) => [words(rate), shots === "NONE" ? "–" : shots])),
+/** @type {Record<string, (book: Book, records: Json[]) => Child | Promise<Child>>} */
+const LAYOUTS = {
+  tables: (book, records) => h("div.charts", ...records.map((record) => chartCard(book, record))),
+  "movement-types": async (book) =>
+    h("div.panel.records", movementTable(book, await conversions(book.name), true), h("p.hint", DICE_KEY)),
+  async "vehicle-movements"(book, records) {
+    const worked = await conversions(book.name);
+    const tables = grounds(worked).map((ground) => h("div.panel", vehicleTable(book, worked, ground)));
+    return [h("div.charts", tables), h("p.hint", DICE_KEY), cards(book, records)];
+  },
+  "weapon-categories": weaponCategories,
 };
 
-/** @param {number} inches */
-const bonus = (inches) => (inches ? `${inches > 0 ? "+" : ""}${inches}″` : null);
-
-/** @type {(book: Book, list: string, records: JsonObject[], cellsOf: (record: Json) => JsonObject) => Child} */
-function recordTable(book, list, records, cellsOf) {
-  const cells = records.map(cellsOf);
-  const heads = Object.keys(cells[0]).filter((head) => cells.some((row) => String(row[head] ?? "")));
-  const rows = records.map((record, index) => {
+/** @type {(book: Book, records: Api["WeaponCategory"][]) => Child} */
+function weaponCategories(book, records) {
+  const rates = records[0].rates.map(({ rate }) => rate);
+  const rows = records.map((record) => {
+    const shots = rates.map((rate) => record.rates.find((each) => each.rate === rate)?.shots ?? "NONE");
     const name = [recordLink(book, record.id), " ", houseRule(record)];
-    return { cells: [name, ...heads.map((head) => fact(book, head, cells[index][head]))], note: record.summary };
+    return { cells: [name, ...shots.map((each) => (each === "NONE" ? "–" : words(each)))], note: record.summary };
   });
-  return h("div.panel.records", notedTable(words(list), ["Type", ...heads], rows));
+  return h("div.panel.records", notedTable("Weapon categories", ["Type", ...rates.map(words)], rows));
 }
 
 /** @type {(book: Book, record: JsonObject) => Child} */
