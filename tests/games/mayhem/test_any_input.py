@@ -60,9 +60,9 @@ def test_any_input_is_answered_or_refused_and_what_falls_due_is_valid(operation)
     assert seen["RESOLVED"]
 
 
-def faults(due):
+def faults(due, ruleset=MAYHEM):
     try:
-        resolve(due["operation"], MAYHEM, due["input"])
+        resolve(due["operation"], ruleset, due["input"])
     except Malformed as refusal:
         return {error.code for error in refusal.errors}
     return set()

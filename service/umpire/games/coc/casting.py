@@ -137,10 +137,12 @@ def _count(request: CastPowerInput, table: Table) -> Counted:
     _check_pools(request, table)
     rule = table.ruleset.rule("psychic-test")
     harnessed = table.successes(rule, request.dice, rule.number("needed"), "Psychic test")
-    denied, spent = _deny(request, Effects(table, special_rules=request.all_rules), harnessed)
+    effects = Effects(table, special_rules=request.all_rules)
+    denied, spent = _deny(request, effects, harnessed)
     # Each measure is counted by itself, so the sixes need not be tied to the successes.
     risky = Distribution.binomial(request.dice, Fraction(sum(f >= rule.number("perilsFace") for f in range(1, 7)), 6))
     return {
+        "not_applied": effects.not_applied(),
         "manifested": harnessed >= request.cost and not denied,
         "harnessed": harnessed,
         "denied": denied,

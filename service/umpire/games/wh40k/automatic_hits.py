@@ -97,7 +97,8 @@ def as_distribution(measure: Distribution | float | None) -> Distribution:
 
 
 def _count(request: AutomaticHitsInput, table: Table) -> Counted:
-    return count_all(table, _volleys(request, Effects(table, request, request.all_rules)))
+    effects = Effects(table, request, request.all_rules)
+    return {**count_all(table, _volleys(request, effects)), "not_applied": effects.not_applied()}
 
 
 @operation("automatic-hits", offered_with="explosion", count=_count)

@@ -84,7 +84,7 @@ def _count(request: DangerousTerrainInput, table: Table) -> Counted:
     """Each model fares by itself, so the losses are binomial."""
     effects, unit = Effects(table, request, request.special_rules), request.subject(table.ruleset)
     if request.vehicle or _needs_no_test(effects, unit, request):
-        return vars(cross_dangerous_terrain(effects, unit, request))
+        return vars(cross_dangerous_terrain(effects, unit, request)) | {"not_applied": request.not_applied(effects)}
     rule = table.ruleset.rule("dangerous-terrain")
     hurt = 1 - Check(rule, rule.name, rule.number("needed")).chance
     if effects.offers(Throw.DANGEROUS_TERRAIN, unit):
@@ -98,7 +98,7 @@ def _count(request: DangerousTerrainInput, table: Table) -> Counted:
         "unsaved_wounds": unsaved,
         "casualties": casualties,
         "immobilised": False,
-        "hull_points_lost": None,
+        "not_applied": request.not_applied(effects),
     }
 
 

@@ -54,7 +54,12 @@ def _count(request: DestroyedTransportInput, table: Table) -> Counted:
     counted = count_volley(_blast(request, effects, request.passengers))
     radius = table.ruleset.dice(table.ruleset.rule("explosion").roll("radius"))
     table.spend(counting.cost(radius))
-    return {"radius": counting.distribution(radius), "hits": counted["hits"], "casualties": counted["casualties"]}
+    return {
+        "radius": counting.distribution(radius),
+        "hits": counted["hits"],
+        "casualties": counted["casualties"],
+        "not_applied": effects.not_applied(),
+    }
 
 
 @operation("destroyed-transport", offered_with="destroyed-transports", count=_count)

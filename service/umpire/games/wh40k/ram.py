@@ -58,12 +58,14 @@ class RamOutcome(Model):
 def _count(request: RamInput, table: Table) -> Counted:
     effects = Effects(table, request, request.all_rules)
     dodged, dealt, taken = _collide(request, effects)
-    counted = {"dodged": dodged, "rammer_strength": dealt, "target_strength": taken}
-    if dodged:
-        return counted | {"target_destroyed": False, "rammer_destroyed": False}
-    target = count_volley(_hit(request, effects, Side.OPPONENT, dealt))
-    rammer = count_volley(_hit(request, effects, Side.ACTING, taken))
-    return {**counted, "target_destroyed": target["destroyed"], "rammer_destroyed": rammer["destroyed"]}
+    return {
+        "dodged": dodged,
+        "rammer_strength": dealt,
+        "target_strength": taken,
+        "target_destroyed": not dodged and count_volley(_hit(request, effects, Side.OPPONENT, dealt))["destroyed"],
+        "rammer_destroyed": not dodged and count_volley(_hit(request, effects, Side.ACTING, taken))["destroyed"],
+        "not_applied": effects.not_applied(),
+    }
 
 
 @operation("ram", offered_with="tank-shock", count=_count)

@@ -129,8 +129,10 @@ def _further(request: ScatterInput, table: Table) -> int:
 
 def _count(request: ScatterInput, table: Table) -> Counted:
     # Nothing depends on the arrow, so it need not multiply the ways to replay.
-    landed = _land(request, Effects(table, request, request.special_rules), lambda _table, _purpose: CLOCK)
-    return vars(landed) | {"direction": Distribution.die(CLOCK) if landed.distance else None}
+    effects = Effects(table, request, request.special_rules)
+    landed = _land(request, effects, lambda _table, _purpose: CLOCK)
+    direction = Distribution.die(CLOCK) if landed.distance else None
+    return vars(landed) | {"direction": direction, "not_applied": effects.not_applied()}
 
 
 _READS = (
