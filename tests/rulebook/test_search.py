@@ -1,8 +1,9 @@
 from functools import cache
+from pathlib import Path
 
 import pytest
 
-from tests.support import MAYHEM, referee
+from tests.support import COC, MAYHEM, referee
 from umpire.rulebook.record import Kind
 from umpire.rulebook.search import Index
 from umpire.rulebook.stratagems import Stratagem
@@ -11,6 +12,25 @@ from umpire.rulebook.stratagems import Stratagem
 @cache
 def index():
     return Index(referee().library.rulesets)
+
+
+@cache
+def index_of(ruleset):
+    library = referee().library
+    return Index([library.ruleset(ruleset)] if ruleset else library.newest.values())
+
+
+def first_three(text, ruleset):
+    return {hit.record.id for hit in index_of(ruleset).search(text)[:3]}
+
+
+def questions():
+    for line in (Path(__file__).parent / "questions.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            ruleset = line[1:-1]
+        elif " | " in line:
+            question, _, answers = line.partition(" | ")
+            yield ruleset, question, set(answers.split())
 
 
 def refs(text, kind=None):
@@ -51,3 +71,29 @@ def test_a_kind_narrows_a_search():
 @pytest.mark.parametrize("text", ["", " ", "?!", "qzxvjk"])
 def test_nonsense_finds_nothing(text):
     assert refs(text) == []
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "question", "id"),
+    [
+        (COC, "can a pinned unit shoot", "pinned-fire"),
+        (MAYHEM, "when does the game end?", "game-length"),
+        (MAYHEM, "how does night fight work", "night-fight"),
+        (MAYHEM, "what is FNP", "feel-no-pain"),
+    ],
+)
+def test_a_plain_question_finds_its_record_among_the_first_three(ruleset, question, id):
+    assert id in first_three(question, ruleset) & first_three(question, None)
+
+
+@pytest.mark.parametrize("in_one_game", [True, False])
+def test_nine_questions_in_ten_are_answered_among_the_first_three(in_one_game):
+    asked = list(questions())
+    missed = [text for game, text, answers in asked if not answers & first_three(text, game if in_one_game else None)]
+    assert len(missed) <= len(asked) / 10, missed
+
+
+@pytest.mark.parametrize("game", [MAYHEM, COC])
+def test_every_record_is_found_by_its_name(game):
+    records = referee().library.ruleset(game).records.values()
+    assert [record.id for record in records if record.id not in first_three(record.name, game)] == []

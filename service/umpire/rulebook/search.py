@@ -27,6 +27,9 @@ _LENGTH_PENALTY = 0.6  # BM25's b.
 _FIELD_WEIGHTS = (3.0, 1.0, 0.5)  # Of the names, the summary, and the rest.
 # What these are worth beside a word of the search itself.
 _SYNONYM, _BEGINNING, _PAIR, _WHOLE_NAME = 0.6, 0.5, 0.3, 0.5
+_INITIALS = 4.0  # About the weight of a rare word in a name.
+# A ruling refines a rule, and a second edition of a record tells the reader little more, so both rank a little lower.
+_RULING, _OTHER_EDITION = 0.85, 0.7
 _KINDS = list(Kind)
 
 
@@ -45,7 +48,9 @@ class Index:
         self._records = {record.ref: (ruleset, record) for ruleset in seen for record in ruleset.records.values()}
         self._names: defaultdict[str, set[str]] = defaultdict(set)
         self._stemmed_names: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+        self._initials: defaultdict[str, set[str]] = defaultdict(set)
         for ref, (_, record) in self._records.items():
+            self._initials["".join(word[0] for word in words(record.name))].add(ref)
             for name in map(words, _names(record)):
                 self._names["".join(name)].add(ref)
                 self._stemmed_names[tuple(map(stem, name))].add(ref)
@@ -79,12 +84,22 @@ class Index:
         for ref, name in self._named_in(asked).items():
             scores[ref] += _WHOLE_NAME * sum(self._weights.get(term, {}).get(ref, 0) for term in name)
         ranked = {ref: score * matched[ref] ** 0.5 for ref, score in scores.items() if matched[ref]}
+        seen: set[str] = set()
+        for ref in sorted(ranked, key=lambda ref: (-ranked[ref], ref)):
+            record = self._records[ref][1]
+            ranked[ref] *= _RULING if record.kind is Kind.RULING else 1
+            ranked[ref] *= _OTHER_EDITION if record.id in seen else 1
+            seen.add(record.id)
         best = max(ranked.values(), default=1)
         return {ref: _BEST_BY_WORDS * score / best for ref, score in ranked.items()}
 
     def _by_word(self, word: str) -> dict[str, float]:
-        """The records that have the word or a synonym, a word that begins with it or, if none has it, one near it."""
-        forms = {stem(other): _BEGINNING for other in self._vocabulary if len(word) > 1 and other.startswith(word)}
+        """The records that have the word or a synonym, a word that begins with it or, if none has it, one near it.
+
+        A word that no record has may also be the initials of a name, as FNP is.
+        """
+        begun = self._vocabulary if len(word) > 1 and not synonyms(stem(word)) else ()
+        forms = {stem(other): _BEGINNING for other in begun if other.startswith(word)}
         if stem(word) not in self._weights and not synonyms(stem(word)):
             near = process.extract_iter(word, self._vocabulary, scorer=fuzz.ratio, score_cutoff=NEAR_WORD)
             forms |= {stem(other): score / 100 for other, score, _ in sorted(near, key=lambda each: each[1])}
@@ -93,6 +108,8 @@ class Index:
         for term, worth in forms.items():
             for ref, weight in self._weights.get(term, {}).items():
                 scores[ref] = max(scores.get(ref, 0), worth * weight)
+        if len(word) > 1 and stem(word) not in self._weights:
+            scores |= dict.fromkeys(self._initials.get(word, ()), _INITIALS)
         return scores
 
     def _named_in(self, asked: list[str]) -> dict[str, tuple[str, ...]]:

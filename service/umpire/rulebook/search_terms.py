@@ -15,22 +15,33 @@ _STOP_WORDS = """
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-# Words that players use for the same thing, and forms of one word that a stemmer does not join.
+# Forms of one word that a stemmer does not join.
+_IRREGULAR = {"broken": "break", "thrown": "throw", "struck": "strike", "lost": "lose", "won": "win", "bought": "buy"}
+
+# Words that players use for the same thing.
 _SYNONYMS = """
-    shoot fire shot; weapon gun; charge assault; melee combat; fight melee combat; die dice; roll throw thrown;
-    kill destroy casualty dead slain; end finish last; begin start; flee retreat fall; rally regroup; break broken;
-    lose lost loss loser; win won winner; buy bought purchase bid; cost price; tie draw; far distance range;
-    vehicle tank; transport passenger; disembark leave exit; embark board; night dark; hit strike struck;
+    shoot fire shot; weapon gun; charge assault; melee combat; fight melee combat; die dice; roll throw;
+    kill destroy casualty dead slain; end finish last; begin start; flee retreat fall; rally regroup;
+    lose loss loser; win winner; buy purchase bid; cost price; tie draw; far distance range;
+    vehicle tank; transport passenger; disembark leave exit; embark board; night dark; hit strike;
     leader commander officer; terrain ground; arrive come enter; remove take; first begin; test check;
     armour armor; colour color; centre center; organisation organization; defence defense; flyer flier aircraft;
-    leadership ld; ballistic bs; psyker psychic; reroll again; speed fast; objective scoring; foc organisation
+    leadership ld; ballistic bs; psyker psychic; reroll again; speed fast; objective scoring; foc organisation;
+    woods forest ruins rubble difficult; sergeant nco junior; rid remove take; combine add together;
+    flamer template; invuln invul inv invulnerable; cc melee combat; ws skill; hp hull; av armour; stop deny cancel block;
+    character hero; monster monstrous; dreadnought walker; infantry foot; wall obstacle hedge fence; penalty modifier;
+    explode blow; miss fail; advance move; minimum lowest least opening; maximum most limit; squad unit; cast manifest
 """
+# Whose meaning would be lost with their stop words or their hyphen.
+_PHRASES = {"re-roll": "reroll", "get out": "disembark", "get in": "embark", "get into": "embark", "run away": "flee"}
+_PHRASE = re.compile(rf"re-roll|\b(?:{'|'.join(_PHRASES)})\b")
 
 
 def words(text: str) -> list[str]:
     if not text.isascii():
         text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return _WORD.findall(text.casefold().replace("'", "").replace("’", "").replace("re-roll", "reroll"))
+    text = text.casefold().replace("'", "").replace("’", "")
+    return _WORD.findall(_PHRASE.sub(lambda found: _PHRASES[found[0]], text))
 
 
 @lru_cache(maxsize=8192)
@@ -39,7 +50,7 @@ def stem(word: str) -> str:
     import snowballstemmer  # type: ignore[import-untyped]
 
     # A stemmer holds the word that it is working on, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return str(snowballstemmer.stemmer("english").stemWord(_IRREGULAR.get(word, word)))
 
 
 def terms(text: str) -> list[str]:
