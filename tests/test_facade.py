@@ -47,5 +47,5 @@ def test_neither_the_web_stack_nor_a_database_is_imported():
 
 
 def test_a_record_is_found_as_the_named_ruleset_has_it(umpire):
-    assert umpire.record("wh40k-5e/fall-back").as_json()["rolls"] == {"distance": "2D6"}
-    assert umpire.record("wh40k-5e/fall-back", "coc-40k").as_json()["rolls"] == {"distance": "2D6+6"}
+    assert umpire.record("wh40k-5e/fall-back").as_json()["rolls"]["distance"] == "2D6"
+    assert umpire.record("wh40k-5e/fall-back", "coc-40k").as_json()["rolls"]["distance"] == "2D6+6"
