@@ -49,6 +49,7 @@ SAME = {
     "UTF-16 with no mark": TEXT.replace("UTF-8", "UTF-16").encode("utf-16-be"),
     "UTF-32": TEXT.encode("utf-32"),
     "Windows-1252": TEXT.encode("windows-1252"),
+    "a byte that Windows-1252 lacks": TEXT.encode("windows-1252") + b"<!-- \x9d -->",
     "Windows line ends": XML.replace(b"\n", b"\r\n"),
     "blank lines around it": b"\n\n" + XML + b"\n\0",
     "a zip": zipped({"any name.txt": XML}),
@@ -193,3 +194,14 @@ def test_an_army_that_was_written_by_hand_is_filled_in():
     unit = {"id": "a", "name": "A", "role": "TROOPS", "unitTypes": ["BIKE"], "weapons": weapons}
     [found] = load(json.dumps({"name": "Ours", "units": [unit]}).encode()).units
     assert (found.movement_types, found.weapons[0].category) == (("bike",), "rapid-fire")
+
+
+@pytest.mark.parametrize("before", [b"```json\n", b"// My list\n"])
+def test_text_before_a_roster_is_named_as_the_cause(before):
+    with pytest.raises(Unreadable, match="other text before it"):
+        load(before + as_json(patrol()))
+
+
+def test_a_joiner_stays_in_an_emoji_and_leaves_a_word():
+    pilot = "\U0001f469\u200d\U0001f680"
+    assert load(as_json(patrol() | {"name": f"Du\u200dne {pilot}"})).name == f"Dune {pilot}"

@@ -151,3 +151,9 @@ def test_what_some_rules_turn_on_is_filled_in():
     wardens, tank = UNITS["warden-squad"]["ready"], ready(hull("Tank"), slot="Heavy Support").target
     assert [wardens["firer"][name] for name in ("models", "save", "leadership")] == [10, 5, 8]
     assert (wardens["target"]["initiative"], tank.armour, tank.side_armour) == (3, 12, 11)
+
+
+@pytest.mark.parametrize(("unit_type", "fired"), [("Infantry", ["Lance"])])
+def test_a_model_fires_no_more_guns_than_it_may(unit_type, fired):
+    guns = weapon("Spark", "12|3|-|Assault 1"), weapon("Blast", "24|5|3|Assault 1"), weapon("Lance", "18|9|1|Assault 1")
+    assert [each.name for each in ready(model("Seer", *guns, unit_type=unit_type)).weapons] == fired

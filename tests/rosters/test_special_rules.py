@@ -55,6 +55,8 @@ def test_a_rule_that_is_named_after_its_unit_is_the_common_one():
         ("The wearer has the Stubborn and Relentless special rules.", ("Stubborn", "Relentless")),
         ("Confers Feel No Pain (6+)", ("Feel No Pain (6+)",)),
         ("Fearless, and immune to Pinning.", ("Fearless",)),
+        ("It has the Relentless special rule, may not sweep and can teleport.", ("Relentless",)),
+        ("One use only. It blinds a foe.", ()),
         ("It has Relentless if it stood still.", ()),
         ("Enemies within 6 inches have Fearless.", ()),
         ("It is not subject to the Melta special rule.", ()),
@@ -126,3 +128,10 @@ def test_kinds_of_ammunition_on_a_model_are_one_weapon(names):
 def test_a_weapons_name_may_hold_a_rule():
     [unit] = army(model("Captain", weapon("Master-crafted Carbine"), slot="HQ")).units
     assert unit.weapons[0].type == "Rapid Fire, Master-crafted"
+
+
+def test_a_bare_rule_that_another_gives_against_one_foe_is_limited_to_it():
+    feud = {"name": "Old Feud", "description": "They have the Stubborn and Hatred (Ash Raiders) special rules."}
+    hatred = {"name": "Hatred", "description": "It is often written as Hatred (Orks)."}
+    assert rules_of(rules=[feud, hatred, "Stubborn"]) == ("Old Feud", "Hatred (Ash Raiders)", "Stubborn")
+    assert rules_of(rules=[hatred, "Stubborn"]) == ("Hatred", "Stubborn")

@@ -111,7 +111,7 @@ def test_a_vehicles_gun_in_the_plural_is_two():
 
 def test_a_launchers_shells_that_are_listed_apart_do_not_both_fire():
     shells = weapon("Launcher (Frag)", "48|4|6|Heavy 1"), weapon("Launcher (Krak)", "48|8|3|Heavy 1")
-    imported = carrying(*shells, weapon("Carbine (Left)"), weapon("Carbine (Right)"))
+    imported = army(squad(hull("Tank"), *shells, weapon("Carbine (Left)"), weapon("Carbine (Right)")))
     fired = [each.name for each in imported.units[0].ready.weapons]
     assert fired == ["Launcher (Frag)", "Carbine (Left)", "Carbine (Right)"]
     assert [each.field for each in imported.warnings] == ["weaponModes"]

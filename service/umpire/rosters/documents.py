@@ -21,6 +21,7 @@ _DATA_FILES = {
     "dataIndex": "an index of catalogues",
 }
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|style|meta)\b", re.IGNORECASE)
+_ROSTER_START = re.compile(r'<\?xml|<roster\b|\{\s*"(?:roster|name|units)"\s*:')
 _ENDS_EARLY = {
     errors.codes[message]
     for message in (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_PARTIAL_CHAR)
@@ -36,6 +37,11 @@ def read_document(text: str) -> JsonObject:
         return _json(text)
     if "\0" in text[:_CHUNK]:
         raise not_a_roster("NOT_A_ROSTER", "a binary file of an unknown kind")
+    if start := _ROSTER_START.search(text, 0, _CHUNK):
+        before = quoted(text[: start.start()].strip())
+        raise Unreadable(
+            "NOT_A_ROSTER", f"The roster has other text before it: {before}. Remove all that is around it."
+        )
     raise not_a_roster("TEXT_EXPORT", "plain text, such as a list's text export, which holds no profiles")
 
 

@@ -46,15 +46,22 @@ def roster_text(data: bytes) -> str:
     for signature, what in _OTHER_FILES.items():
         if data.startswith(signature):
             raise not_a_roster("NOT_A_ROSTER", what)
-    try:
-        text = decode(data.removeprefix(codecs.BOM_UTF8)).strip("\ufeff\0\x1a \t\r\n")
-    except Unreadable:
-        if len(data) % 2:  # It ends in half a character.
-            raise cut_short("text") from None
-        raise
+    text = _decoded(data.removeprefix(codecs.BOM_UTF8)).strip("\ufeff\0\x1a \t\r\n")
     if not text:
         raise Unreadable("EMPTY_FILE", f"The file is empty. {SEND_INSTEAD}")
     return text
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return decode(data)
+    except Unreadable:
+        if b"\0" not in data[:_HEAD]:
+            # Umpire 1.0.0 read files with the five bytes that Windows-1252 lacks, which the library refuses.
+            return data.decode("cp1252", errors="replace")
+        if len(data) % 2:  # It ends in half a character.
+            raise cut_short("text") from None
+        raise
 
 
 def _unzipped(data: bytes) -> bytes:

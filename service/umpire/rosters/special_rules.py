@@ -30,6 +30,7 @@ _ABILITY = re.compile(r"abilit|rule", re.IGNORECASE)
 _CHOSEN = re.compile(r"power|trait|reaction|order", re.IGNORECASE)
 _VERB = re.compile(r"\b(?:has|have|gains?|confers?|grants?|gives?|counts? as)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not|never|immune|ignor\w+|lose\w*|but|except|which|who|weapons?|attacks?)\b", re.IGNORECASE)
+_SIDE_EFFECT = re.compile(r"(?:,| and| but) (?:may not|cannot) ", re.IGNORECASE)
 _ITS_UNIT = re.compile(r"\b(unit|squad|mob|brood)\b", re.IGNORECASE)
 _ARMOUR_ONLY = re.compile(r"[^.]*\barmou?r (save|sv)\.?", re.IGNORECASE)
 _ROLL = re.compile(r"\b[2-6]\+")
@@ -171,7 +172,8 @@ class _Reader:
         """The rules that its first sentences give outright, each with its sentence."""
         if is_one_option(item.text):
             return
-        for sentence in item.text.split(".")[:3]:
+        for whole in item.text.split(".")[:3]:
+            sentence = _SIDE_EFFECT.split(whole, maxsplit=1)[0]
             verb = _VERB.search(sentence)
             before, after = (sentence[: verb.start()], sentence[verb.end() :]) if verb else ("", sentence)
             clause = _DENIAL.split(after, maxsplit=1)[0].strip()
@@ -180,6 +182,8 @@ class _Reader:
             if not named or has_condition(reduce(lambda rest, found: rest.replace(found[1], ""), named, sentence)):
                 continue
             for rule, words in named:
-                if (words[0].isupper() or "grenade" in words) and (verb or clause.startswith(words)):
+                if (words[0].isupper() or "grenade" in words) and (
+                    verb or (clause.startswith(words) and not rule.weapon)
+                ):
                     roll = _ROLL.search(words)
                     yield rule.name + (f" ({roll[0]})" if roll else ""), sentence.strip()

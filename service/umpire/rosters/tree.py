@@ -14,6 +14,8 @@ from umpire.wire.errors import shortened
 
 _POINTS = frozenset({"pts", "pt", "points", "point"})
 _PLURAL = re.compile(r"[^s]s$", re.IGNORECASE)
+_FOE = re.compile(r"\([A-Z][A-Za-z' &-]{2,40}\)")
+_LONGEST_RULE = 30
 _squeezed = lru_cache(maxsize=256)(squeezed)
 
 
@@ -128,10 +130,8 @@ def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
     number, points = _number(count), _number(cost)
     if number is not None and not (0 <= number <= MAX_MODELS and number.is_integer()):
         number = None
-    rules = [
-        (name, rule.get("description")) for rule in _shown(selection, "rules") if (name := _name(rule.get("name")))
-    ]
-    texts = ((name, f"{text if isinstance(text, str) else ''}. {name}") for name, text in rules)
+    rules = [(name, _description(rule)) for rule in _shown(selection, "rules") if (name := _name(rule.get("name")))]
+    texts = ((name, f"{text}. {name}") for name, text in rules)
     return Selection(
         name=_name(selection.get("name")),
         number=1 if number is None else int(number),
@@ -142,13 +142,29 @@ def _selection(selection: JsonObject, slot: str | None = None) -> Selection:
             _name(category.get("name")) for category in categories if not _is_true(category.get("primary"))
         ),
         profiles=tuple(map(_profile, _shown(selection, "profiles"))),
-        rules=tuple(name for name, _ in rules),
+        rules=_with_their_foes(rules),
         children=tuple(map(_selection, items(selection, "selections"))),
         unread=(("number", count),) * (number is None) + (("points", cost),) * (points is None),
         save_rules=tuple((name, _text(text)) for name, text in texts if mentions_invulnerable(text)),
         custom_name=_name(selection.get("customName")),
         has_number=bool(_text(selection.get("number"))),
     )
+
+
+def _description(rule: JsonObject) -> str:
+    return text if isinstance(text := rule.get("description"), str) else ""
+
+
+def _with_their_foes(rules: list[tuple[str, str]]) -> tuple[str, ...]:
+    """Beside a rule whose text gives "Hatred (Orks)", a bare "Hatred" is only a link to the rulebook, for Orks."""
+    names, limited = {name for name, _ in rules}, {}
+    for source, text in rules if len(names) > 1 else ():
+        for foe in _FOE.finditer(text, 0, MAX_TEXT):
+            words = text[max(foe.start() - _LONGEST_RULE, 0) : foe.start()].split()
+            endings = (" ".join(words[first:]) for first in range(len(words)))
+            if name := next((each for each in endings if each in names and each != source), None):
+                limited[name] = f"{name} {foe[0]}"
+    return tuple(limited.get(name, name) for name, _ in rules)
 
 
 def _profile(profile: JsonObject) -> Profile:

@@ -62,12 +62,12 @@ def playable(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in names if not read_rule(ruleset, name).fault)
 
 
-def weapon_effects(ruleset: Ruleset, names: tuple[str, ...]) -> list[Offer]:
-    """What a weapon's rules do for it whatever it is used against."""
+def certain_effects(ruleset: Ruleset, names: tuple[str, ...]) -> list[Offer]:
+    """The effects of these rules and of those that they always confer. Each effect may still have conditions."""
     offers = held_rules(ruleset, Side.ACTING, (), names).offers
     return [offer for offer in offers if offer.held and offer.held.certain]
 
 
 def wounds_by_rule(ruleset: Ruleset, names: tuple[str, ...]) -> bool:
     """Whether a weapon with these rules needs no Strength, as one that is Poisoned does not."""
-    return any(offer.effect.target is way for offer in weapon_effects(ruleset, names) for way in _WAYS_TO_WOUND)
+    return any(offer.effect.target is way for offer in certain_effects(ruleset, names) for way in _WAYS_TO_WOUND)

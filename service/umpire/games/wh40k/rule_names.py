@@ -12,7 +12,8 @@ from umpire.games.wh40k.spelling import tidy
 _LONGEST = 200
 _BRACKETS = re.compile(r"[(\[].*")
 _PADDING = re.compile(
-    r"^(?:special rules? ?[:-] ?|usr ?[:-] ?|\d{1,2}[.)] )|(?: special rules?| rules?| usr| placeholder)?[ .*!]*$", re.I
+    r"^(?:(?:special rules?|usr|orders?) ?[:-] ?|\d{1,2}[.)] )|(?: special rules?| rules?| usr| placeholder)?[ .*!]*$",
+    re.IGNORECASE,
 )
 _KIND_OF_WEAPON = re.compile(r" (?:weapons?|attacks?)$", re.I)
 _QUALIFIED = re.compile(r"(.+?)(?:: ?| - ?|, | (?=(?:mastery )?level \d|ml ?\d))(.+)", re.I)

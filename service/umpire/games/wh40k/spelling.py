@@ -18,7 +18,11 @@ NOTHING = frozenset({"", "-", "--", "_", "n/a", "na", "none"})
 _MARKS = str.maketrans(
     dict.fromkeys("“”„″˝", '"') | dict.fromkeys("‘’′´`", "'") | dict.fromkeys("‐‑‒–—―−", "-") | {"×": "x"}  # noqa: RUF001
 )
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
+# A joiner is part of an emoji, and of words in some scripts, but never of an English one.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
+    "|(?<![\u0600-\u1fff\u2100-\U0010ffff])[\u200c\u200d]"
+)
 
 
 class ProfileError(ValueError):

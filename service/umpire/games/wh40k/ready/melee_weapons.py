@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from umpire.games.wh40k.army_profiles import MAX_NAMES, ArmyMeleeWeapon, StatLine, is_grenade
-from umpire.games.wh40k.carried_rules import playable, weapon_effects
+from umpire.games.wh40k.carried_rules import certain_effects, playable
 from umpire.games.wh40k.combat.inputs import MeleeWeapon
 from umpire.games.wh40k.ready.unit import TOP, FieldedUnit
 from umpire.games.wh40k.unit_types import UnitType
@@ -70,7 +70,7 @@ def _in_edition(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -
 
 def _wielded(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -> _Wielded:
     rules = playable(fielded.ruleset, weapon.special_rules)
-    effects = weapon_effects(fielded.ruleset, rules) if fielded.in_full else []
+    effects = certain_effects(fielded.ruleset, rules) if fielded.in_full else []
     factor = max((each.effect.multiply for each in effects if each.effect.value is Value.MELEE_STRENGTH), default=1)
     # A rule that doubles Strength says what the profile's "x2" says.
     own = min(line.strength or 0, TOP) * (weapon.strength_multiplier if factor == 1 else 1)

@@ -1,16 +1,20 @@
 """A unit as the firer of `shooting`, with its usual volley."""
 
+import re
 from collections import Counter
 from dataclasses import replace
+from functools import reduce
 
-from umpire.games.wh40k.army_profiles import ArmyWeapon, is_main_gun
-from umpire.games.wh40k.carried_rules import playable, wounds_by_rule
+from umpire.games.wh40k.army_profiles import ArmyWeapon, StatLine, is_main_gun
+from umpire.games.wh40k.carried_rules import certain_effects, playable, wounds_by_rule
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
 from umpire.games.wh40k.ready.unit import TOP, FieldedUnit, commonest
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
 from umpire.games.wh40k.weapon_fire import Gun
+from umpire.rulebook.vocabulary import Value
 
 _MOST_WEAPONS = 40
+_ONCE = re.compile(r"\bonce (?:per|a|each) (?:game|battle)", re.IGNORECASE)
 
 
 def firer(fielded: FieldedUnit) -> Firer | None:
@@ -41,6 +45,8 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
     usable = [weapon for weapon in fielded.unit.weapons if _fires_every_turn(fielded, weapon)]
     spare = fielded.spare_modes([weapon.name for weapon in usable])
     chosen = {weapon: weapon.count for weapon in usable if is_main_gun(weapon) and weapon.name not in spare}
+    if fielded.in_full:
+        _lay_down_extra_guns(fielded, chosen)
     unarmed = fielded.unit.models - sum(chosen.values())
     pistols = (weapon for weapon in usable if weapon.category == "pistol" and weapon.name not in spare)
     for pistol in sorted(pistols, key=lambda weapon: weapon.count):
@@ -51,6 +57,29 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
     return tuple(each for weapon, count in first for each in _fired(fielded, weapon, count))[:_MOST_WEAPONS]
 
 
+def _lay_down_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> None:
+    """Models with more guns than they may fire, such as one for each kind of shell, keep the heaviest."""
+    if fielded.unit.vehicle or fielded.hull:
+        return
+    heaviest = sorted(guns, key=lambda gun: -(gun.strength or 0))
+    allowed = [(line, _guns_at_once(fielded, line)) for line in fielded.lines]
+    excess = sum(guns.values()) - sum(line.count * most for line, most in allowed)
+    for line, most in allowed:
+        theirs = [gun for gun in heaviest for _ in range(line.weapons.count(gun.name))]
+        for gun in reversed(theirs[most:]):
+            spare = max(min(line.count, guns[gun], excess), 0)
+            guns[gun] -= spare
+            excess -= spare
+
+
+def _guns_at_once(fielded: FieldedUnit, line: StatLine) -> int:
+    rules = (*fielded.unit.movement_types, *fielded.rules, *fielded.own_rules(line))
+    offers = (
+        offer for offer in certain_effects(fielded.ruleset, rules) if offer.effect.value is Value.WEAPONS_PER_MODEL
+    )
+    return reduce(lambda most, offer: max(most, offer.modified(most)), offers, 1)
+
+
 def _fires_every_turn(fielded: FieldedUnit, weapon: ArmyWeapon) -> bool:
     try:
         kind = read_weapon_type(weapon.type)
@@ -58,7 +87,7 @@ def _fires_every_turn(fielded: FieldedUnit, weapon: ArmyWeapon) -> bool:
         return False
     ruleset, rules = fielded.ruleset, kind.special_rules
     by_rule = fielded.has_rule(rules, "sniper") or (fielded.in_full and wounds_by_rule(ruleset, rules))
-    once = fielded.has_rule(rules, "one-use-only")
+    once = fielded.has_rule(rules, "one-use-only") or (fielded.in_full and _ONCE.search(weapon.type))
     return (weapon.strength is not None or by_rule) and not once and bool(Gun.of(ruleset, kind, weapon.range or 0))
 
 
