@@ -3,8 +3,9 @@
 from itertools import cycle, repeat
 from statistics import median
 
-from bench.load import answer, load, milliseconds, request, run_async
+from bench.load import load, milliseconds, run_async
 from bench.processes import umpire
+from bench.seat import Seat
 
 MATCHES = 16
 SECONDS = 4
@@ -43,9 +44,4 @@ def _rolled(port, requests, seconds, connections):
 
 
 def _roll_in_a_new_match(port: int) -> bytes:
-    new = {"ruleset": "mayhem-40k", "players": [{"name": "Ada"}, {"name": "Bo"}], "points": 1500}
-    created = answer(port, request("/v1/matches", new))
-    match = f"/v1/matches/{created['id']}"
-    answer(port, request(f"{match}/join", {"invitation": created["invitation"]}))
-    roll = request(f"{match}/resolve/roll", {"input": {"expression": "2d6"}})
-    return roll.replace(b"\r\n", f"\r\nAuthorization: Bearer {created['seat']['token']}\r\n".encode(), 1)
+    return Seat(port).action("roll", {"expression": "2d6"})

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -109,8 +110,16 @@ class _Uploads:
 
 async def _verify_whole(call: Call, file: IO[bytes]) -> Answer:
     file.seek(0)
-    call.body = file.read()
-    return await call.work(lambda: Answer.json(verify(call.service.referee, call.document)).prepared(call.headers))
+    call.body, referee = file.read(), call.service.referee
+
+    def answer(verdict: JsonObject) -> Answer:
+        return Answer.json(verdict).prepared(call.headers)
+
+    if not is_export(await call.work(lambda: call.document)):
+        return await call.work(lambda: answer(verify(referee, call.document)))
+    replay = Replay(referee, call.document)
+    trails = await call.work_in_steps(replay.trails())
+    return await call.work(lambda: answer(replay.verdict(list(chain.from_iterable(trails)))))
 
 
 async def _verify_in_steps(call: Call, replay: Replay) -> Response:

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from tests.matches.hosting.hosts import ROLL, seated
+from tests.support import COC
 from umpire.engine.allowance import check_allowance
 from umpire.matches.hosting import host as hosting
 from umpire.matches.hosting.storage.store import Store
@@ -39,6 +40,15 @@ async def test_long_actions_in_many_matches_hold_up_no_other(open_host, monkeypa
     finally:
         gate.set()
     assert [event["sequence"] for event in await long_actions] == [1] * len(busy)
+
+
+async def test_a_large_request_is_never_begun_on_the_threads_of_short_actions(open_host, monkeypatch):
+    host, threads, play = open_host(), [], Match.play
+    monkeypatch.setattr(Match, "play", lambda *sent: threads.append(threading.current_thread().name) or play(*sent))
+    id, ann, _ = await seated(host, ruleset=COC)
+    units = [{"id": f"u{n}", "name": "U" * 200, "role": "TROOPS", "models": 10} for n in range(100)]
+    event = await host.act(id, ann, "convert-army", {"input": {"army": {"name": "Horde", "units": units}}})
+    assert (event["sequence"], [name.partition("_")[0] for name in threads]) == (1, ["long-actions"])
 
 
 async def test_a_hundred_spectators_share_one_view_and_one_reading_of_each_event(open_host, monkeypatch):

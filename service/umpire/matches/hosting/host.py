@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic_core import to_json
 
-from umpire.engine.allowance import Allowance, Exceeded
+from umpire.engine.allowance import Allowance, Exceeded, check_allowance
 from umpire.engine.referee import Referee
 from umpire.matches import schemas
 from umpire.matches.documents import ActionRequest, JoinRequest, NewMatch
@@ -40,6 +40,8 @@ THREADS = 4
 LONG_THREADS = 2
 LONG_SECONDS = 0.05
 """An action that takes longer is begun again on other threads, so that short ones never queue behind it."""
+MICROSECONDS_A_BYTE = 3
+"""A guess at an action's time from its size, since a large army is slow without a die being rolled."""
 MAX_PAGE_BYTES = 2**20
 PAGE = 100
 
@@ -103,6 +105,7 @@ class Host:
         def play(found: tuple[Viewer, str | None, tuple[str, str] | None]) -> Change:
             viewer, seats_key, earlier = found
             viewer.seated()
+            check_allowance(len(to_json(body)) * MICROSECONDS_A_BYTE)
             request = ActionRequest.read(body)
             asked = key and digest([operation, request.as_json(defaults=False)])
             if earlier is None:
