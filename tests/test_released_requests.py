@@ -1,8 +1,8 @@
-"""What Umpire 1.0.0 answered, and what it let users store, holds in every later release.
+"""What a release answered, and what it let users store, holds in every later one.
 
-That release wrote the digests in `released/requests.jsonl` and the armies in `released/armies.jsonl`. The requests are
-varied examples, chosen so that each kind of step and of violation comes up. Many carry special rules that the 1.0.0
-rulesets do not know, and some are under the house rules in `released/house-rules`.
+Each release wrote its part of the digests in `released/requests.jsonl` and of the armies in `released/armies.jsonl`.
+The requests of 1.0.0 are varied examples, chosen so that each kind of step and of violation comes up. Many carry
+special rules that its rulesets do not know, and some are under the house rules in `released/house-rules`.
 """
 
 from functools import cache

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support import referee
+from tests.support import COC, MAYHEM, referee
 from tools.release import RELEASED, digests, receipts, release
 from umpire import Status
 from umpire.engine.referee import Referee
@@ -46,6 +46,8 @@ def test_releasing_adds_what_is_missing_and_rewrites_nothing(tmp_path):
     release(referee(), tmp_path)
     assert corpus.read_bytes().startswith(kept)
     check_corpus(tmp_path)
+    newest = {referee().library.ruleset(game).pinned for game in (MAYHEM, COC)}
+    assert {each["ruleset"] for each in receipts(tmp_path / "requests.jsonl")} >= newest
 
     released = contents(tmp_path)
     assert release(only(base), tmp_path) == []

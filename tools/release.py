@@ -1,29 +1,35 @@
 """Record the shipped versions that are not recorded yet: the digest of each, and receipts that have to go on verifying.
 
+For a game, it also records what every example is answered with, and the example rosters as they are imported.
+
 It only ever adds. A version that is recorded has been released, and `tests/test_releases.py` holds it to that.
 """
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from tools.generate import ROOT, json_text
 from umpire.engine.referee import Referee
 from umpire.facade import load_referee
+from umpire.rosters.importing import import_roster
 from umpire.rulebook.record import Example
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.documents import JsonObject
+from umpire.wire.documents import JsonObject, digest
 from umpire.wire.errors import UmpireError
 
 RELEASED = ROOT / "tests/released"
 EACH = 2  # Receipts of one ruleset with the same operation, status and kind of dice.
+FEW_DICE = 8  # With more, the odds may take too long for a test.
 
 
 def release(referee: Referee, folder: Path) -> list[str]:
     """What was added, in words."""
     (folder / "receipts").mkdir(parents=True, exist_ok=True)
     recorded = digests(folder)
-    added = []
+    library, added = referee.library, []
+    games = [each for each in library.rulesets if each.pinned not in recorded and not library.is_base(each)]
     for ruleset in referee.library.rulesets:
         if recorded.setdefault(ruleset.pinned, ruleset.digest) != ruleset.digest:
             raise SystemExit(f"{ruleset.pinned} has changed since its release. Put the change in a new version.")
@@ -32,9 +38,12 @@ def release(referee: Referee, folder: Path) -> list[str]:
         file = folder / "receipts" / f"{ruleset.id}-{ruleset.version}.jsonl"
         held = {_category(each) for each in receipts(file)}
         if missing := [each for each in _sample(referee, ruleset) if _category(each) not in held]:
-            with file.open("a", encoding="utf-8", newline="\n") as corpus:
-                corpus.writelines(json.dumps(each, separators=(",", ":")) + "\n" for each in missing)
+            _append(file, missing)
             added.append(f"{ruleset.pinned}: {len(missing)} receipts")
+    for game in games:
+        _append(folder / "requests.jsonl", requests := _answered_examples(referee, game))
+        _append(folder / "armies.jsonl", armies := list(_imported_armies(referee, game)))
+        added.append(f"{game.pinned}: {len(requests)} requests and {len(armies)} armies")
     return added
 
 
@@ -45,6 +54,36 @@ def digests(folder: Path) -> dict[str, str]:
 
 def receipts(file: Path) -> list[JsonObject]:
     return [json.loads(line) for line in file.read_bytes().splitlines()] if file.exists() else []
+
+
+def _append(file: Path, documents: list[JsonObject]) -> None:
+    with file.open("a", encoding="utf-8", newline="\n") as lines:
+        lines.writelines(json.dumps(each, separators=(",", ":")) + "\n" for each in documents)
+
+
+def _answered_examples(referee: Referee, game: Ruleset) -> list[JsonObject]:
+    """Examples can be edited after a release, so they hold nothing to it by themselves."""
+    found = {}
+    for example in (each for record in game.records.values() for each in record.examples):
+        body = {"ruleset": game.pinned, "input": example.input}
+        request = _answered(referee, example.operation, body | {"dice": {"faces": list(example.faces)}})
+        if len(example.faces) <= FEW_DICE:
+            with suppress(UmpireError):  # It is illegal, or has no odds.
+                request["odds"] = digest(referee.odds(example.operation, body)["measures"])
+        found[request["digest"]] = request
+    return list(found.values())
+
+
+def _imported_armies(referee: Referee, game: Ruleset) -> Iterator[JsonObject]:
+    operations = [each.name for each in referee.offered(game) if each.name in ("check-army", "convert-army")]
+    for file in sorted((ROOT / "examples/rosters").glob("*.ros")):
+        army = import_roster(file.read_bytes(), game).as_json(defaults=False)
+        body = {"ruleset": game.pinned, "input": {"army": army}, "dice": {"seed": file.stem}}
+        yield {"army": army, "requests": [_answered(referee, name, body) | {"input": {}} for name in operations]}
+
+
+def _answered(referee: Referee, operation: str, body: JsonObject) -> JsonObject:
+    return {"operation": operation, **body, "digest": referee.resolve(operation, body)["digest"]}
 
 
 def _category(receipt: JsonObject) -> tuple[str, str, bool]:

@@ -28,9 +28,10 @@ _SYNONYMS = """
     armour armor; colour color; centre center; organisation organization; defence defense; flyer flier aircraft;
     leadership ld; ballistic bs; psyker psychic; reroll again; speed fast; objective scoring; foc organisation;
     woods forest ruins rubble difficult; sergeant nco junior; rid remove take; combine add together;
-    flamer template; invuln invul inv invulnerable; cc melee combat; ws skill; hp hull; av armour; stop deny cancel block;
+    flamer template; invuln invul inv invulnerable; cc melee combat; ws skill; hp hull; av armour;
     character hero; monster monstrous; dreadnought walker; infantry foot; wall obstacle hedge fence; penalty modifier;
-    explode blow; miss fail; advance move; minimum lowest least opening; maximum most limit; squad unit; cast manifest
+    explode blow; miss fail; advance move; minimum lowest least opening; maximum most limit; squad unit; cast manifest;
+    stop deny cancel block
 """
 # Whose meaning would be lost with their stop words or their hyphen.
 _PHRASES = {"re-roll": "reroll", "get out": "disembark", "get in": "embark", "get into": "embark", "run away": "flee"}
