@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import orjson
 import rfc8785
+from pydantic_core import to_jsonable_python
 
 from umpire.wire.errors import Unreadable, quoted
 
@@ -18,6 +21,8 @@ MAX_NUMBER = 2**53 - 1  # Beyond this, JavaScript and RFC 8785 lose digits.
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONSTANTS = (bool, type(None))
+_TINY_NUMBER = re.compile(rb"e-\d")
+_BEYOND_FFFF = re.compile(rb"[\xf0-\xf4]")
 
 
 def decode(data: bytes) -> str:
@@ -81,11 +86,16 @@ def plain(value: Json, depth: int = 0) -> Json:
 
 def canonical(value: Json) -> bytes:
     """RFC 8785 canonical JSON of a plain value."""
-    text = _ENCODER.encode(value)
-    # The standard library differs only in how it writes tiny numbers, and in how it sorts keys beyond U+FFFF.
-    if "e-0" in text or not (text.isascii() or max(text) <= "\uffff"):
+    text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
+    # orjson is many times faster, and differs only in how it writes tiny numbers and sorts keys beyond U+FFFF.
+    if _TINY_NUMBER.search(text) or (not text.isascii() and _BEYOND_FFFF.search(text)):
         return rfc8785.dumps(value)
-    return text.encode()
+    return text
+
+
+def write_json(value: Json) -> bytes:
+    """Compact JSON in UTF-8."""
+    return orjson.dumps(value, to_jsonable_python, orjson.OPT_NON_STR_KEYS)
 
 
 def digest(value: Json) -> str:
@@ -128,6 +138,3 @@ def _too_deep() -> Unreadable:
 
 def _out_of_range() -> Unreadable:
     return Unreadable("NUMBER_OUT_OF_RANGE", f"A number is not finite, or is beyond ±{MAX_NUMBER}.")
-
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"), check_circular=False)

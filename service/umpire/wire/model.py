@@ -7,9 +7,9 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails, PydanticCustomError, to_json
+from pydantic_core import ErrorDetails, PydanticCustomError
 
-from umpire.wire.documents import Json, JsonObject, plain
+from umpire.wire.documents import Json, JsonObject, plain, write_json
 from umpire.wire.errors import FieldError, Malformed, did_you_mean, pointer, quoted
 
 MAX_ERRORS = 20
@@ -52,7 +52,7 @@ class Model(BaseModel):
     def read(cls, document: Json, *, at: str = "", context: object = None) -> Self:
         """Read JSON strictly ("4" and true are not numbers), or raise Malformed with pointers below `at`."""
         try:
-            return cls.model_validate_json(to_json(plain(document)), strict=True, by_name=False, context=context)
+            return cls.model_validate_json(write_json(plain(document)), strict=True, by_name=False, context=context)
         except ValidationError as error:
             # A misspelt field is also a missing one, and the misspelling is the cause.
             found = sorted(

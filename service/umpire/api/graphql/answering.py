@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from inspect import iscoroutinefunction
-from operator import length_hint
 from time import thread_time
 from typing import Any
 
@@ -23,7 +22,6 @@ from graphql import (
     get_named_type,
     get_variable_values,
 )
-from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
 from umpire.api.declarations import Field
@@ -33,7 +31,7 @@ from umpire.api.graphql.planning import Plan, argument_errors
 from umpire.api.graphql.selecting import FIELD_BYTES, Selected, Selection
 from umpire.api.graphql.types import Stored, type_of_record
 from umpire.api.http.call import Call
-from umpire.wire.documents import Json, JsonObject
+from umpire.wire.documents import Json, JsonObject, write_json
 from umpire.wire.errors import Malformed
 from umpire.wire.model import MAX_ERRORS, Model
 
@@ -145,23 +143,36 @@ class Answering:
             self._spend(_size(value))
             return value
         if type(value) is not dict:
+            selection = field.selections.get(kind)
+            if selection and not selection.uncopied and None not in value:
+                return self._copy(selection, value)
             return [self._project(field, item, above, place) for place, item in enumerate(value)]
         if kind == "Record":
             kind = type_of_record(value)
         selection = field.selections.get(kind) or self._compile(field, kind)
-        values = [*map(value.get, selection.names, selection.defaults)]
-        found = dict(zip(selection.keys, values))  # noqa: B905 (It would take twice as long.)
-        self._spent += sum(map(length_hint, values), selection.bytes)
-        if self._spent > MAX_SPENT * FIELD_BYTES:
-            raise _Overspent
+        (found,) = self._copy(selection, [value])
         if selection.uncopied:
             node = Node(value, kind, above, field.name, index)
             for inner in selection.uncopied:
                 item = found[inner.key] if type(inner.source) is Stored else self._resolve(inner, node)
                 found[inner.key] = self._project(inner, item, node)
-        if None in found.values() and any(each.required and found[each.key] is None for each in selection.fields):
-            raise _Unplanned
         return found
+
+    def _copy(self, selection: Selection, objects: list[JsonObject]) -> list[JsonObject]:
+        """The selected fields that stand ready in some objects. The others are given their place."""
+        self._spend(selection.bytes * len(objects))
+        copies, size = [], 0
+        for each in objects:
+            copy = selection.blank.copy()
+            for key, name, default, required in selection.stored:
+                copy[key] = item = each.get(name, default)
+                if type(item) is str:
+                    size += len(item)
+                elif item is None and required:
+                    raise _Unplanned
+            copies.append(copy)
+        self._spend(size)
+        return copies
 
     def _compile(self, field: Selected, kind: str) -> Selection:
         sets = (node.selection_set for node in field.nodes)
@@ -256,7 +267,7 @@ def _json(value: Json) -> Json:
 
 
 def _size(leaf: Json) -> int:
-    return len(leaf) if isinstance(leaf, str) else len(to_json(leaf)) if type(leaf) in (list, dict) else 0
+    return len(leaf) if isinstance(leaf, str) else len(write_json(leaf)) if type(leaf) in (list, dict) else 0
 
 
 def _nodes(value: Json, kind: str, above: Node | Root, field: str, index: int | None = None) -> Json:

@@ -22,6 +22,7 @@ from graphql import (
 from umpire.api.graphql.schema import Schema
 from umpire.api.graphql.types import Source, Stored
 from umpire.api.graphql.variables import Arguments, arguments_of
+from umpire.wire.documents import JsonObject
 
 Fragments = Mapping[str, FragmentDefinitionNode]
 
@@ -68,18 +69,16 @@ class Selected:
 
 
 class Selection:
-    """The fields selected of one type, in columns, so that an object is copied with no loop in Python."""
+    """The fields selected of one type, laid out for copying."""
 
-    __slots__ = ("bytes", "defaults", "fields", "keys", "names", "uncopied")
+    __slots__ = ("blank", "bytes", "fields", "stored", "uncopied")
 
     def __init__(self, fields: list[Selected]) -> None:
-        stored = [each.source if isinstance(each.source, Stored) else Stored("") for each in fields]
         self.fields = fields
-        self.keys = [each.key for each in fields]
-        self.names = [each.name for each in stored]
-        self.defaults = [each.default for each in stored]
+        self.blank: JsonObject = dict.fromkeys(each.key for each in fields)
+        self.stored = [(each.key, *each.source, each.required) for each in fields if isinstance(each.source, Stored)]
         self.uncopied = [each for each in fields if not each.is_copied]
-        self.bytes = sum(FIELD_BYTES + len(key) for key in self.keys)
+        self.bytes = sum(FIELD_BYTES + len(key) for key in self.blank)
 
 
 class Selections:

@@ -3,7 +3,6 @@
 from functools import partial
 
 from graphql import GraphQLError, OperationType
-from pydantic_core import to_json
 from strawberry.http.ides import get_graphql_ide_html
 from strawberry.types import ExecutionResult
 
@@ -17,7 +16,7 @@ from umpire.api.http.bodies import require_json
 from umpire.api.http.call import LIGHT_BODY, Call
 from umpire.api.http.refusals import WrongMethod, headers_of, problem
 from umpire.api.service import Service
-from umpire.wire.documents import JsonObject, read_json
+from umpire.wire.documents import JsonObject, read_json, write_json
 from umpire.wire.errors import UmpireError
 from umpire.wire.model import MAX_ERRORS
 
@@ -43,11 +42,11 @@ class Transport:
             _check_operation(plan, posted=posted)
             return await self.runner.run(call, plan, request, partial(_encoded, call, media_type, plan, request))
         except Rejected as rejection:
-            body = to_json({"errors": [error.formatted for error in rejection.errors]})
+            body = write_json({"errors": [error.formatted for error in rejection.errors]})
             return Answer(body, media_type, status=400 if modern else 200)
         except UmpireError as refusal:
             # It is a problem document and a GraphQL answer at once, so that both kinds of client can read it.
-            body = to_json(problem(refusal, call.request_id) | {"errors": [as_error(refusal).formatted]})
+            body = write_json(problem(refusal, call.request_id) | {"errors": [as_error(refusal).formatted]})
             return Answer(body, media_type if modern else PROBLEM, status=refusal.status, headers=headers_of(refusal))
 
 
@@ -58,7 +57,7 @@ def _encoded(call: Call, media_type: str, plan: Plan, request: Request, result: 
         document["errors"] = [error.formatted for error in result.errors[:MAX_ERRORS]]
     elif plan.keeps_answer(request.variables):
         cache = IMMUTABLE if plan.lasting and 0 < call.pins == len(document["data"]) else FRESH
-    return Answer(to_json(document), media_type, cache=cache).prepared(call.headers)
+    return Answer(write_json(document), media_type, cache=cache).prepared(call.headers)
 
 
 def _posted(call: Call) -> object:

@@ -5,10 +5,8 @@ import re
 import zlib
 from collections.abc import Mapping
 
-from pydantic_core import to_json
-
 from umpire.api.http.refusals import headers_of, problem
-from umpire.wire.documents import Json
+from umpire.wire.documents import Json, write_json
 from umpire.wire.errors import UmpireError
 from umpire.wire.model import Model
 
@@ -36,11 +34,12 @@ class Answer:
         headers: Mapping[str, str] | None = None,
     ) -> None:
         self.status = status
-        self.body = body
         self.public = cache != NO_STORE
+        # orjson's bytes hold on to a buffer of several times their length, so what may be kept is copied out.
+        self.body = bytes(memoryview(body)) if self.public else body
         self._headers = [(b"cache-control", cache.encode())]
         self._media_type = (b"content-type", media_type.encode())
-        self._tag = hashlib.sha256(body).hexdigest()[:32].encode() if self.public else b""
+        self._tag = b""
         self._gzipped: bytes | None = None
         if self.public or len(body) >= MIN_GZIP:
             self._headers.append((b"vary", b"Accept, Accept-Encoding"))
@@ -51,12 +50,12 @@ class Answer:
     def json(
         cls, document: Json, *, status: int = 200, cache: str = NO_STORE, headers: Mapping[str, str] | None = None
     ) -> "Answer":
-        body = to_json(document.as_json() if isinstance(document, Model) else document)
+        body = write_json(document.as_json() if isinstance(document, Model) else document)
         return cls(body, status=status, cache=cache, headers=headers)
 
     @classmethod
     def refusing(cls, error: UmpireError, request_id: str) -> "Answer":
-        return cls(to_json(problem(error, request_id)), PROBLEM, status=error.status, headers=headers_of(error))
+        return cls(write_json(problem(error, request_id)), PROBLEM, status=error.status, headers=headers_of(error))
 
     def prepared(self, asked: Mapping[bytes, bytes]) -> "Answer":
         """Compress it now if it will be sent so, on the thread that made it."""
@@ -70,6 +69,7 @@ class Answer:
         if self._wants_gzip(asked):
             body, coding = self.prepared(asked)._gzipped or b"", b"-gzip"
         if self.public and conditional:
+            self._tag = self._tag or hashlib.sha256(self.body).hexdigest()[:32].encode()
             headers.append((b"etag", b'"%b%b"' % (self._tag, coding)))
             if (held := asked.get(b"if-none-match")) and (self._tag in held or held == b"*"):
                 return 304, headers, b""
