@@ -64,7 +64,7 @@ def _role(unit: ArmyUnit) -> str:
 
 
 def _show_rules(army: Army, coverage: Sequence[JsonObject], names: dict[str, str]) -> None:
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for unit, rules in zip(army.units, coverage, strict=False):
         lists = [(label, rules[key]) for key, label in _RULE_LISTS.items()] + [("other wargear", unit.other_wargear)]
         listed = [(label, ", ".join(found)) for label, found in lists if found]

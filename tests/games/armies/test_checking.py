@@ -155,3 +155,23 @@ def test_a_broken_reference_is_malformed(army, more, pointer, code):
     with pytest.raises(Malformed) as refusal:
         check(MAYHEM, CORE, army, **more)
     assert (refusal.value.errors[0].pointer, refusal.value.code) == ("/input" + pointer, code)
+
+
+def test_each_units_rules_are_sorted_by_what_umpire_does_with_them():
+    scouts = unit(
+        "scouts",
+        "TROOPS",
+        specialRules=["Fearless", "Split Fire", "Dune Born"],
+        statLines=[{"name": "Guide", "specialRules": ["Stubborn", "Fearless"]}],
+        weapons=[{"name": "Needler", "type": "Heavy 1, Pinning, It Will Not Die (9+)"}],
+        meleeWeapons=[{"name": "Knife", "specialRules": ["Rending"]}],
+    )
+    assert check(MAYHEM, [scouts])["rules"] == [
+        {
+            "unitId": "scouts",
+            "played": ["Fearless", "Stubborn", "Pinning", "Rending"],
+            "reminders": ["Split Fire"],
+            "unknown": ["Dune Born", "It Will Not Die (9+)"],
+        }
+    ]
+    assert "rules" not in check(f"{MAYHEM}@1.0.0", [scouts])

@@ -1,7 +1,8 @@
 """Dangerous terrain tests."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from math import prod
 from typing import Annotated
 
@@ -115,9 +116,11 @@ def dangerous_terrain(request: DangerousTerrainInput, table: Table) -> Dangerous
     return DangerousTerrainOutcome(**vars(losses), not_applied=request.not_applied(effects))
 
 
-def immobilised_by_terrain(table: Table) -> bool:
+def immobilised_by_terrain(table: Table, rolls_again: Callable[[], object] = lambda: False) -> bool:
     rule = table.ruleset.rule("dangerous-terrain")
     immobilised = not table.test(rule, rule.number("needed"), "Dangerous terrain")
+    if immobilised and rolls_again():
+        immobilised = not table.test(rule, rule.number("needed"), "Dangerous terrain, re-roll")
     if immobilised:
         lost = hull_points_lost(table.ruleset, immobilised)
         cost = f", and loses {plural(lost, 'hull point')}" if lost else ""
@@ -141,7 +144,8 @@ def cross_dangerous_terrain(effects: Effects, unit: Subject, request: DangerousT
     if _needs_no_test(effects, unit, request):
         return TerrainLosses()
     if request.vehicle:
-        immobilised = immobilised_by_terrain(table)
+        again = partial(effects.first, Throw.DANGEROUS_TERRAIN, unit, "a failed test is rolled again")
+        immobilised = immobilised_by_terrain(table, again)
         return TerrainLosses(immobilised=immobilised, hull_points_lost=hull_points_lost(table.ruleset, immobilised))
 
     wounds = request.models - table.successes(rule, request.models, rule.number("needed"), "Dangerous terrain")
