@@ -1,7 +1,9 @@
+import asyncio
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from websockets.sync.client import connect
 
 from tests.api.support import received, running, wait_until
 from umpire.api import connections
@@ -64,8 +66,43 @@ def test_endless_headers_are_refused(api):
     assert refusal_of(api, b"GET /health HTTP/1.1\r\nfiller: " + b"a" * 32_000) == (431, "TOO_LARGE")
 
 
-def test_what_is_not_http_gets_a_problem_document(api):
-    assert refusal_of(api, b"hello\r\n\r\n") == (400, "INVALID_HTTP")
+@pytest.mark.parametrize("start", [b"hello", "GET /é HTTP/1.1".encode(), b"GET http://[ HTTP/1.1"])
+def test_what_is_not_http_gets_a_problem_document(api, start):
+    assert refusal_of(api, start + b"\r\n\r\n") == (400, "INVALID_HTTP")
+
+
+def test_requests_sent_together_are_each_answered_though_they_add_up_to_a_large_head(api):
+    with api.connect() as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nfiller: %b\r\n\r\n" % (b"a" * 5000) * 10 + HEALTH)
+        assert received(connection).count(b"200 OK") == 11
+
+
+def test_a_slow_answer_is_waited_for_and_the_idle_connection_then_closed(impatient, monkeypatch):
+    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.1)
+
+    async def slow(_):
+        await asyncio.sleep(0.5)
+        return "at last"
+
+    with running(Feature("Slow", "", [Endpoint("GET", "/slow", slow)])) as api, api.connect() as connection:
+        connection.sendall(b"GET /slow HTTP/1.1\r\n\r\n")
+        assert received(connection).endswith(b'"at last"')
+
+
+def test_a_websocket_counts_as_a_connection_until_it_closes(impatient, monkeypatch):
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS", 1)
+    monkeypatch.setattr(connections, "MAX_CONNECTIONS_EACH", 1)
+
+    def is_served():
+        with api.connect() as connection, suppress(ConnectionError):
+            connection.sendall(HEALTH)
+            return b"200 OK" in received(connection)
+
+    with running() as api:
+        url = f"ws://{api.base_url.netloc.decode()}/graphql"
+        with connect(url, subprotocols=["graphql-transport-ws"], proxy=None, open_timeout=60):
+            assert not is_served()
+        wait_until(is_served)
 
 
 @pytest.mark.parametrize(("proxies", "served"), [((), False), (("127.0.0.1",), True)])

@@ -1,6 +1,7 @@
 """The ASGI application: what every request passes through.
 
-It is one layer and not a stack of middleware, which would take longer than a cached read does.
+It is one layer, and not a stack of Starlette's middleware. CORS below, routing in `http/routing.py` and gzip in
+`http/answers.py` each say why they are our own.
 """
 
 import secrets
@@ -34,7 +35,8 @@ CACHE_BYTES = 24_000_000
 ENTRY_BYTES = 1500  # What Python takes to hold an answer and its key, beyond their bytes.
 UNLIMITED = ("/health", "/ready")
 
-# No cookie is ever read, so any page may call the API.
+# No cookie is ever read, so any page may call the API. Starlette's CORSMiddleware would change released answers: its
+# preflight is a 200 with a body, it refuses a bare OPTIONS, and it splits a CDN's copies with `Vary: Origin`.
 _ALWAYS = [
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", b"ETag, Location, Retry-After, X-Request-Id"),
@@ -45,6 +47,13 @@ _PREFLIGHT = {
     "access-control-allow-headers": "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, *",
     "access-control-max-age": "86400",
 }
+
+
+class Progress:
+    """How many of a connection's answers have been started and finished, for `connections.py` to read."""
+
+    started = 0
+    finished = 0
 
 
 def create_app(settings: Settings) -> "App":
@@ -83,6 +92,8 @@ class App:
             if call.held:
                 self._bodies.release(call)
         seconds = perf_counter() - started
+        progress = scope.get("state", {}).get("progress") or Progress()
+        progress.started += 1
         headers = [*_ALWAYS, (b"x-request-id", call.request_id.encode())]
         if isinstance(answer, Answer):
             status, own, body = answer.sent(call.headers, conditional=scope["method"] != "POST")
@@ -96,6 +107,7 @@ class App:
         else:
             self._note(call, route, answer.status_code, seconds)
             await _stream(answer, call, headers, receive, send)
+        progress.finished += 1
         return None
 
     def _note(self, call: Call, route: str, status: int, seconds: float) -> None:

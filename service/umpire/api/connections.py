@@ -1,12 +1,15 @@
 """Limits on a connection, which the application cannot see: uvicorn would wait for a request for ever."""
 
 import asyncio
-from itertools import chain
+from functools import cache
 from time import monotonic
+from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+import httptools
+import uvicorn
+from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
-from umpire.api.app import App
+from umpire.api.app import App, Progress
 from umpire.api.http.answers import Answer
 from umpire.api.http.refusals import HeadTooLarge, TooSlow, phrase
 from umpire.wire.errors import TooMany, UmpireError, Unavailable, Unreadable
@@ -24,103 +27,144 @@ UNREAD_SECONDS = 30
 MAX_UNREAD = 60_000_000
 FAR_BEHIND = 200_000
 WATCH_SECONDS = 1
+PARSED_AT_ONCE = 1000  # The size of a head is checked after each so many bytes.
 
 
-class Connection(HttpToolsProtocol):
-    """One timer watches it, since a timer for each request would slow them all."""
+class Connection(asyncio.Protocol):
+    """Stands between a socket and uvicorn's protocol, with a parser of its own to see where each request has got to.
+
+    One timer watches it, since a timer for each request would slow them all.
+    """
+
+    def __init__(self, *, config: uvicorn.Config, app_state: dict[str, Any], **others: Any) -> None:
+        self._app: App = config.loaded_app
+        self._answers = Progress()
+        protocol: Any = AutoHTTPProtocol
+        self._uvicorn = protocol(config=config, app_state=app_state | {"progress": self._answers}, **others)
+        self._parser = httptools.HttpRequestParser(self)
+        self._parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's is.
+        self._active = self._drained = monotonic()
+        self._began: float | None = self._active
+        self._received = self._unread = self._requests = 0
+        self._in_head = True
+        self._url = b""
+        self._refused = False
+
+    # The socket's events
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._began: float | None = monotonic()
-        self._received = 0
-        self._in_head = True
-        self._active = self._drained = monotonic()
-        self._unread = 0
-        self._timer = self.loop.call_later(WATCH_SECONDS, self._watch)
-        if len(self.connections) > MAX_CONNECTIONS_EACH:
+        self._transport = transport
+        self._peer = (transport.get_extra_info("peername") or ("",))[0]
+        self._uvicorn.connection_made(transport)
+        self._timer = asyncio.get_running_loop().call_later(WATCH_SECONDS, self._watch)
+        _open(self._app).add(self)
+        if len(_open(self._app)) > MAX_CONNECTIONS_EACH:
             self._check_crowding()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._timer.cancel()
-        super().connection_lost(exc)
-
-    def handle_websocket_upgrade(self) -> None:
-        self._timer.cancel()
-        super().handle_websocket_upgrade()
+        self._forget()
+        del self._parser  # It refers back to this.
+        if not self._refused:
+            self._uvicorn.connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         if self._began is None:
             self._began, self._received = monotonic(), 0
-        self._received += len(data)
-        super().data_received(data)
-        if self._received > MAX_HEAD and self._in_head and self._began is not None:
-            self._refuse(_head_too_large())
+        try:
+            for start in range(0, len(data), PARSED_AT_ONCE):
+                self._parser.feed_data(part := data[start : start + PARSED_AT_ONCE])
+                self._received += len(part)
+                if self._received >= MAX_HEAD and self._in_head and self._began is not None:
+                    return self._refuse(
+                        HeadTooLarge("TOO_LARGE", f"The address and headers are over {MAX_HEAD:,} bytes.")
+                    )
+        except httptools.HttpParserUpgrade:
+            pass
+        except httptools.HttpParserError:
+            self._received += len(data)
+            return self._refuse(Unreadable("INVALID_HTTP", "This is not a valid HTTP request."))
+        self._uvicorn.data_received(data)
+        return None
 
-    def on_message_begin(self) -> None:
+    def pause_writing(self) -> None:
+        self._uvicorn.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._uvicorn.resume_writing()
+
+    # The parser's events
+
+    def on_url(self, url: bytes) -> None:
         if self._began is None:  # It follows another in the same packet.
             self._began, self._received = monotonic(), 0
-        super().on_message_begin()
+        self._url += url
 
     def on_headers_complete(self) -> None:
-        if self._received > MAX_HEAD and len(self.url) + sum(map(len, chain(*self.headers))) > MAX_HEAD:
-            # It came whole in one read. Only an exception stops the parser.
-            self._refuse(_head_too_large())
-            raise ConnectionAbortedError
-        self._in_head = False
-        super().on_headers_complete()
+        httptools.parse_url(self._url).path.decode("ascii")  # If it fails here first, the refusal is ours to word.
+        self._url, self._in_head = b"", False
+        self._requests += 1
 
     def on_message_complete(self) -> None:
+        self._active = self._began or self._active
         self._began, self._in_head = None, True
-        super().on_message_complete()
 
-    def send_400_response(self, msg: str) -> None:
-        self._refuse(Unreadable("INVALID_HTTP", "This is not a valid HTTP request."))
+    # The limits
 
     def _watch(self) -> None:
-        self._timer = self.loop.call_later(WATCH_SECONDS, self._watch)
-        now, unread = monotonic(), self.transport.get_write_buffer_size()
+        self._timer = asyncio.get_running_loop().call_later(WATCH_SECONDS, self._watch)
+        if self._transport.get_protocol() is not self:
+            # A WebSocket has its own limits and events, but counts as a connection for as long as it is open.
+            self._unread = 0
+            if self._transport.is_closing():
+                self._forget()
+            return
+        now, unread = monotonic(), self._transport.get_write_buffer_size()
         if not unread or unread < self._unread:
             self._drained = now
         self._unread = unread
-        if self.cycle and not self.cycle.response_complete:
+        if (unanswered := self._requests - self._answers.finished) or self._began is not None:
             self._active = now
         allowed = min(REQUEST_SECONDS + self._received / BYTES_A_SECOND, LONGEST_SECONDS)
         if now - self._drained > UNREAD_SECONDS or (unread > FAR_BEHIND and self._all_unread() > MAX_UNREAD):
             self._unread = 0
-            self.transport.abort()
-        elif self._began is not None and now - self._began > allowed and not self.pipeline:
+            self._transport.abort()
+        # While requests queue up behind an answer, uvicorn reads no more.
+        elif self._began is not None and now - self._began > allowed and unanswered <= 1:
             self._refuse(TooSlow("TOO_SLOW", f"The request did not arrive within {allowed:.0f} seconds."))
-        elif self._began is None and self.timeout_keep_alive_task is None and now - self._active > IDLE_SECONDS:
-            self.transport.close()
+        elif now - self._active > IDLE_SECONDS + WATCH_SECONDS:
+            self._transport.close()
 
     def _all_unread(self) -> int:
-        return sum(other._unread for other in self.connections if isinstance(other, Connection))
+        return sum(other._unread for other in _open(self._app))
 
     def _check_crowding(self) -> None:
-        peer = self.client[0] if self.client else ""
-        if len(self.connections) > MAX_CONNECTIONS:
+        if len(_open(self._app)) > MAX_CONNECTIONS:
             self._refuse(Unavailable("BUSY", "The server has too many connections."))
-        elif not self._application().proxies.trusts(peer):
-            own = sum((getattr(other, "client", None) or ("",))[0] == peer for other in self.connections)
+        elif not self._app.proxies.trusts(self._peer):
+            own = sum(other._peer == self._peer for other in _open(self._app))
             if own > MAX_CONNECTIONS_EACH:
                 self._refuse(TooMany("RATE_LIMITED", f"This address has {MAX_CONNECTIONS_EACH:,} connections open."))
 
     def _refuse(self, refusal: UmpireError) -> None:
         """Close the connection, saying why unless that would break into an answer or follow this request's own."""
-        cycle = self.cycle
-        answering = cycle and cycle.response_started and not (cycle.response_complete and self._in_head)
-        if (self._received or cycle) and not answering and not self.transport.is_closing():
-            status, headers, body = Answer.refusing(refusal, next(self._application().ids)).sent({}, conditional=False)
+        if self._refused:
+            return
+        started, finished = self._answers.started, self._answers.finished
+        answering = started > finished or (started == self._requests and not self._in_head)
+        if (self._received or self._requests) and not answering and not self._transport.is_closing():
+            status, headers, body = Answer.refusing(refusal, next(self._app.ids)).sent({}, conditional=False)
             lines = [f"HTTP/1.1 {status} {phrase(status)}".encode(), b"connection: close"]
-            self.transport.write(b"\r\n".join([*lines, *map(b": ".join, headers), b"", body]))
-        if cycle:
-            cycle.disconnected = True
-        self.transport.close()
+            self._transport.write(b"\r\n".join([*lines, *map(b": ".join, headers), b"", body]))
+        self._transport.close()
+        # uvicorn is told at once, so that it writes nothing more.
+        self._refused = True
+        self._uvicorn.connection_lost(None)
 
-    def _application(self) -> App:
-        assert isinstance(self.app, App)
-        return self.app
+    def _forget(self) -> None:
+        self._timer.cancel()
+        _open(self._app).discard(self)
 
 
-def _head_too_large() -> HeadTooLarge:
-    return HeadTooLarge("TOO_LARGE", f"The address and headers are over {MAX_HEAD:,} bytes.")
+@cache
+def _open(_: App) -> set[Connection]:
+    return set()

@@ -1,4 +1,8 @@
-"""An answer as bytes, ready to be sent any number of times."""
+"""An answer as bytes, ready to be sent any number of times.
+
+It keeps its compressed copy. Starlette's GZipMiddleware would compress a kept answer again for each request, which
+takes longer than all the rest of it. It would also give both encodings one ETag, and compress for `gzip;q=0`.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,8 @@
-"""From an address to its endpoint, and from the endpoint's handler to an answer."""
+"""From an address to its endpoint, and from the endpoint's handler to an answer.
+
+Starlette compiles the paths, but its Router would change released answers: it redirects a path that ends in a slash,
+its `Allow` has only the first matching route's methods, and its 404 suggests nothing. It also tries each route in turn.
+"""
 
 import re
 from collections.abc import Iterable
