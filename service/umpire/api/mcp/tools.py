@@ -90,7 +90,7 @@ def _index(rulesets: tuple[Ruleset, ...]) -> Index:
 
 class RecordRef(Model):
     ref: Name
-    """As a search or a trail gives it, such as `mayhem-40k/ambush`."""
+    """As a search or a trail gives it, such as `mayhem-40k/game-length`."""
     ruleset: Name | None = None
     """The ruleset whose version of the record is wanted. Left out, the one in the ref."""
 
