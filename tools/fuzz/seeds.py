@@ -18,7 +18,7 @@ from umpire.wire.documents import JsonObject
 from umpire.wire.errors import UmpireError
 
 GAMES = (MAYHEM, COC)
-PLAYED = ("numbers", "switches", "rolls", "roll", "rows", "effects", "conditions", "markers")
+PLAYED = ("numbers", "switches", "rolls", "roll", "rows", "effects", "conditions", "markers", "parameter", "ownRoll")
 
 
 def notation() -> Iterator[bytes]:
@@ -79,7 +79,8 @@ def exports() -> Iterator[bytes]:
 
 def house_rules() -> Iterator[bytes]:
     for manifest in sorted((ROOT / "examples/house-rules").glob("*/ruleset.json")):
-        yield manifest.read_bytes() + NEXT_FILE + manifest.with_name("rules.json").read_bytes()
+        for file in sorted({*manifest.parent.glob("*.json")} - {manifest}):
+            yield manifest.read_bytes() + NEXT_FILE + file.read_bytes()
 
 
 def restated_records() -> Iterator[bytes]:

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from tests.support import COC, MAYHEM, referee
 from tools.fuzz import mutating, requests, seeds
+from tools.release import FEW_DICE
 from umpire.authoring.batches import MatchChecker, check
 from umpire.authoring.lint import lint
 from umpire.authoring.streams import read_items
 from umpire.dice.notation import NotationError, parse
+from umpire.engine.checks.records import unplayed_parts
 from umpire.engine.documents import Verdict
 from umpire.engine.examples import LeadingFaces
+from umpire.engine.odds import odds
 from umpire.engine.receipt import play
 from umpire.games.rule_reading import read_rule
 from umpire.games.wh40k import characteristics, profiles
@@ -134,16 +137,19 @@ def special_rule(data: bytes) -> None:
 
 
 def house_rules(data: bytes) -> None:
-    """Read and layer a folder, and play the examples of only the records that it changes, which is quick."""
+    """Read, layer and check a folder, and play the examples of only the records that it changes, which is quick."""
     with _house(data) as folder:
         found = read_rulesets([folder], drafts=True)
         "\n".join(map(str, found.faults)).encode(errors="backslashreplace")
     for stack in (stack for stack in found.stacks.values() if stack.layer in found.layers):
+        "\n".join(map(str, unplayed_parts(stack.layer, [stack], referee())))
         entries = (entry for layer in stack.layers for id, entry in layer.entries.items() if id in stack.layer.ids)
         for example in (example for entry in entries if entry.record for example in entry.record.examples):
             with suppress(UmpireError):
                 operation = referee().operation(example.operation, stack.ruleset)
                 play(operation, stack.ruleset, example.input, LeadingFaces(example.faces, "fuzz"))
+                if operation.rolls and len(example.faces) <= FEW_DICE:
+                    odds(operation, stack.ruleset, example.input)
 
 
 def linted(data: bytes) -> None:
