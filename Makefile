@@ -3,15 +3,22 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 EXPLORER_TOOLS := tools/explorer/node_modules
+LOWEST ?= $(VENV)/lowest
+UV := $(BIN)/python -m uv --quiet
 CLIENT_GENERATOR := $(BIN)/openapi-python-client
 
-.PHONY: serve test test-clients lint lint-explorer generate release screenshots bench fuzz
+.PHONY: serve test test-lowest test-clients lint lint-explorer generate release screenshots bench fuzz
 
 serve: $(VENV)/.run
 	$(BIN)/umpire serve $(ARGS)
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# The same with the lowest version of each dependency that pyproject.toml allows. Those warn of what is deprecated in
+# their own dependencies.
+test-lowest: $(LOWEST)/.test
+	$(LOWEST)/bin/pytest --numprocesses auto --maxprocesses 4 -W ignore::DeprecationWarning $(ARGS)
 
 # The tests that need Chromium, Node.js, schemathesis or the client generator.
 test-clients: $(VENV)/.dev $(EXPLORER_TOOLS) $(CLIENT_GENERATOR)
@@ -55,6 +62,15 @@ $(VENV)/.test $(VENV)/.dev $(VENV)/.fuzz: $(VENV)/.%: pyproject.toml constraints
 	$(INSTALL) '.[$*]'
 	$(BIN)/python -m compileall -q service
 	touch $@ $(VENV)/.run
+
+# Whatever the lowest versions leave free stays as constraints.txt has it, since uv prefers what its output file holds.
+$(LOWEST)/.test: $(VENV)/.dev
+	$(UV) venv --clear --seed --python $(BIN)/python $(LOWEST)
+	$(UV) pip compile pyproject.toml --extra mcp --extra postgresql --resolution lowest-direct --no-deps -o $(LOWEST)/lowest.txt
+	cp constraints.txt $(LOWEST)/all.txt
+	$(UV) pip compile pyproject.toml --extra test --extra postgresql --constraint $(LOWEST)/lowest.txt -o $(LOWEST)/all.txt
+	$(UV) pip install --python $(LOWEST) --compile-bytecode --requirement $(LOWEST)/all.txt --editable .
+	touch $@
 
 $(EXPLORER_TOOLS): tools/explorer/package.json
 	cd tools/explorer && npm install
