@@ -1,19 +1,21 @@
 import asyncio
+import json
 import logging
 import os
-import shutil
+import sqlite3
 import subprocess
 import sys
-from contextlib import aclosing
+from contextlib import aclosing, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event, make_url
+from sqlalchemy import column, event, insert, make_url, table
 
 from tests.matches.databases import connected, sql
 from tests.matches.hosting.hosts import NEW, ROLL, exported, refusal, seated
 from tests.support import ROOT, referee
+from tools.release import RELEASED
 from umpire.matches.hosting import connection, live, shares
 from umpire.matches.hosting import host as hosting
 from umpire.matches.hosting.storage import database as databases
@@ -34,7 +36,7 @@ async def test_a_match_outlives_its_server(open_host):
     export = await exported(second, id, ann)
     assert export["events"][0] == rolled
     assert export["match"]["players"] == ["Änn \0 '); --", "🎲"]
-    assert verify(referee(), export)["valid"]
+    assert verify(referee(), export)["problems"] == []
 
 
 async def test_racing_writers_on_two_servers_each_get_their_own_place(open_host):
@@ -117,20 +119,26 @@ async def test_the_migrations_make_the_tables_that_the_code_uses(open_host, data
     await seated(open_host())
 
 
-async def test_a_database_of_an_older_revision_is_migrated_with_its_matches(open_host, database, tmp_path, monkeypatch):
-    id, ann, _ = await seated(open_host())
-    later = shutil.copytree(databases.MIGRATIONS, tmp_path / "migrations")
-    step = f"""
-import sqlalchemy, alembic
-revision, down_revision = "9999", "{databases.REVISION}"
-def upgrade():
-    alembic.op.add_column("matches", sqlalchemy.Column("later", sqlalchemy.Integer))
-"""
-    (later / "versions" / "9999_later.py").write_text(step)
-    monkeypatch.setattr(databases, "MIGRATIONS", later)
-    monkeypatch.setattr(databases, "REVISION", "9999")
-    assert (await open_host().act(id, ann, "roll", ROLL))["sequence"] == 1
-    assert sql(database, "SELECT later, version_num FROM matches, alembic_version") == [(None, "9999")]
+async def test_the_matches_that_release_1_0_0_stored_open_whole_and_play_on(open_host, database, monkeypatch):
+    dump = RELEASED / "matches/database-0001-1.sql"
+    with closing(sqlite3.connect(":memory:")) as released, connected(database) as opened, monkeypatch.context() as then:
+        released.executescript(dump.read_text(encoding="utf-8"))
+        released.row_factory = sqlite3.Row
+        then.setattr(databases, "REVISION", "0001")
+        databases.upgrade(opened)
+        rows = {
+            name: list(map(dict, released.execute(f"SELECT * FROM {name}"))) for name in ("matches", "match_events")
+        }
+        for name, each in rows.items():
+            opened.execute(insert(table(name, *map(column, each[0]))), each)
+    host = open_host()
+    for id, token in json.loads(dump.with_suffix(".seats").read_bytes()).items():
+        stored = [json.loads(row["event"]) for row in rows["match_events"] if row["match_id"] == id]
+        played = [await host.act(id, token, name, body) for name, body in (("roll", ROLL), ("concede", {}))]
+        export = await exported(host, id, token)
+        assert export["events"] == stored + played
+        assert verify(referee(), export)["problems"] == []
+    assert sql(database, "SELECT version_num FROM alembic_version") == [(databases.REVISION,)]
 
 
 def test_servers_that_start_together_migrate_once(database):
