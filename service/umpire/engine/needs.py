@@ -5,6 +5,7 @@ The marks are no keyword of the JSON Schemas, since a strict validator refuses a
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, get_args
 
 from umpire.wire.model import Model, models_in
@@ -17,6 +18,7 @@ class Needs:
     record: str
 
 
+@cache
 def needs_of(input: type[Model]) -> dict[str, str]:
     """The record that each marked field needs, by a pointer to the field in the input's JSON Schema."""
     found, models = {}, [input]

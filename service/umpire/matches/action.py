@@ -10,6 +10,7 @@ from umpire.engine import receipt
 from umpire.engine.choices import choices_of
 from umpire.engine.comparing import shown
 from umpire.engine.documents import Pending, Side
+from umpire.engine.needs import needs_of
 from umpire.engine.operation import AnyOperation, Input, Operation, Outcome
 from umpire.engine.table import Table
 from umpire.matches.dice import ResumedDice
@@ -103,7 +104,8 @@ class Action(Seat[B, S]):
         early = {name: input.pop(name) for name in choices & input.keys()}
         if early:
             operation.input.read(input | early, at="/input", context=self.ruleset)
-        if "ask" in operation.input.model_fields:
+        needed = needs_of(operation.input).get("/properties/ask")
+        if "ask" in operation.input.model_fields and (needed is None or needed in self.ruleset):
             input["ask"] = True
         if self.consent:
             self.check_legal(operation, input)

@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
@@ -16,10 +15,10 @@ from umpire.games.coc.landing import DeploymentEdge, LeavingEdge
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects
-from umpire.games.inputs import MovementTypes, SpecialRules, WithChoices, needs
+from umpire.games.inputs import MovementTypes, SpecialRules, needs
 from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject, special_rule_named
-from umpire.games.wh40k.outflanking import roll_edge
+from umpire.games.wh40k.outflanking import WithEdgeChoice, roll_edge
 from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.scatter import roll_arrow, roll_hit
 from umpire.rulebook.record import Record, RulesetFault
@@ -44,7 +43,7 @@ class DeploymentMethod(Code):
         return self in (DeploymentMethod.OUTFLANK, DeploymentMethod.DEEP_STRIKE)
 
 
-class DeploymentInput(WithChoices):
+class DeploymentInput(WithEdgeChoice):
     """A unit, or several together, activated to deploy."""
 
     method: DeploymentMethod
@@ -71,8 +70,6 @@ class DeploymentInput(WithChoices):
     """Its special rules. If any are given, they have to allow the method."""
     movement_types: Annotated[MovementTypes, needs(GENERAL_RULE)] = ()
     """Its movement types. Jump and jet pack units can deep strike."""
-    reroll_edge: Annotated[bool | None, CHOICE, needs(GENERAL_RULE)] = None
-    """Whether an outflanking unit that may roll for its edge again does so. By default it does not."""
     units: Annotated[tuple[DeployingUnit, ...], Field(max_length=MAX_COMMAND_DICE)] = ()
     """The units that deploy, to have their dice and their room in a transport checked."""
     available_dice: CommandFaces | None = None

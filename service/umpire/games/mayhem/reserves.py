@@ -1,19 +1,17 @@
 """Whether a unit arrives from reserve, and where."""
 
 from enum import auto
-from typing import Annotated
 
-from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
-from umpire.games.inputs import Turn, WithChoices, WithStratagems, needs
+from umpire.games.inputs import Turn, WithStratagems
 from umpire.games.mayhem.timing import Bar, Situation, cite_infantry_ruling, unfit
 from umpire.games.mayhem.using import attack_due, citation, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import stratagems_of
-from umpire.games.wh40k.outflanking import roll_edge
+from umpire.games.wh40k.outflanking import WithEdgeChoice, roll_edge
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.unit_kind import KindOfUnit
 from umpire.rulebook.effects import EffectType
@@ -42,7 +40,7 @@ class EntryEdge(Code):
     ANY = auto()
 
 
-class ReservesInput(KindOfUnit, WithStratagems, WithChoices):
+class ReservesInput(KindOfUnit, WithStratagems, WithEdgeChoice):
     """A unit in reserve, at the start of its side's turn."""
 
     turn: Turn
@@ -53,8 +51,6 @@ class ReservesInput(KindOfUnit, WithStratagems, WithChoices):
     """True if it is in a transport."""
     enemy_distance: Inches | None = None
     """From the marker or the point of an edge that it would use, to the nearest enemy. Null is not checked."""
-    reroll_edge: Annotated[bool | None, CHOICE, needs("outflank")] = None
-    """Whether an outflanking unit that may roll for its edge again does so. By default it does not."""
 
 
 class ReservesOutcome(Model):

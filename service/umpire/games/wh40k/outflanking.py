@@ -1,9 +1,24 @@
 """The table edge that an outflanking unit comes on at."""
 
+from typing import Annotated
+
+from umpire.engine.choices import CHOICE
+from umpire.engine.needs import Needs
 from umpire.games.effects import Effects
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject
 from umpire.rulebook.rules import Chart
 from umpire.rulebook.vocabulary import Throw
+from umpire.wire.model import Model
+
+
+class WithEdgeChoice(Model):
+    """An input for a unit that may outflank."""
+
+    reroll_edge: Annotated[bool | None, CHOICE, Needs(GENERAL_RULE)] = None
+    """Whether an outflanking unit that may roll for its edge again does so. By default it does not."""
+    ask: Annotated[bool, Needs(GENERAL_RULE)] = False
+    """Pause with AWAITING_CHOICE if `rerollEdge` is left open, instead of taking its default."""
 
 
 def roll_edge(effects: Effects, unit: Subject, chart: Chart, purpose: str, reroll: bool | None) -> str:
