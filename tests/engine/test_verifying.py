@@ -57,6 +57,19 @@ def test_prose_key_order_and_the_spelling_of_numbers_do_not_matter():
     }
 
 
+def test_a_reworded_finding_is_pointed_out_and_one_with_no_message_is_not():
+    army = {"name": "A", "units": [{"id": "a", "name": "A", "role": "HQ", "points": 200}]}
+    receipt = referee().resolve("check-army", {"ruleset": "mayhem-40k", "input": {"points": 100, "army": army}})
+    receipt["outcome"]["findings"][0]["message"] = "All is well."
+    verdict = verify(referee(), receipt)
+    assert (verdict["valid"], [each["pointer"] for each in verdict["rewordings"]]) == (
+        True,
+        ["/outcome/findings/0/message"],
+    )
+    del receipt["outcome"]["findings"][0]["message"]
+    assert verify(referee(), receipt)["rewordings"] == []
+
+
 def test_the_verdict_points_at_the_first_difference():
     receipt = seeded_receipt()
     assert first_problem(receipt | {"outcome": receipt["outcome"] | {"passed": True}}) == (

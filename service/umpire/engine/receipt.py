@@ -34,7 +34,7 @@ def resolve(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: DiceRe
 def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, seed: str | None = None) -> JsonObject:
     """Play a request with any source of dice. `seed` is only written into the receipt."""
     request = operation.input.read(input, at="/input", context=ruleset)
-    table = Table(ruleset, dice, ask=getattr(request, "ask", False))
+    table = Table(ruleset, dice, ask=vars(request).get("ask", False))
     status, outcome, pending = Status.RESOLVED, None, None
     try:
         with nullcontext() if ruleset.shipped else blaming_house_rules(operation, ruleset):
@@ -69,11 +69,17 @@ def hashed_part(receipt: JsonObject) -> JsonObject:
     for name, prose in (("trail", "text"), ("violations", "message")):
         if (items := bare.get(name)) and isinstance(items, list):
             bare[name] = [_without(item, prose) for item in items]
-    if isinstance(outcome := bare.get("outcome"), dict) and isinstance(outcome.get("findings"), list):
-        bare["outcome"] = outcome | {"findings": [_without(item, "message") for item in outcome["findings"]]}
+    if findings := findings_of(bare):
+        bare["outcome"] = bare["outcome"] | {"findings": [_without(item, "message") for item in findings]}
     if bare.get("pending"):
         bare["pending"] = _without(bare["pending"], "purpose")
     return bare
+
+
+def findings_of(receipt: JsonObject) -> list[Json]:
+    """The one part of an outcome that has prose."""
+    findings = outcome.get("findings") if isinstance(outcome := receipt.get("outcome"), dict) else None
+    return findings if isinstance(findings, list) else []
 
 
 @contextmanager

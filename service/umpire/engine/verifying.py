@@ -5,7 +5,7 @@ from itertools import islice
 
 from umpire.engine.comparing import differences, shown
 from umpire.engine.documents import FORMAT, DiceRequest, RulesetStamp
-from umpire.engine.receipt import hashed_part, resolve
+from umpire.engine.receipt import findings_of, hashed_part, resolve
 from umpire.engine.referee import Referee
 from umpire.rulebook.library import Library
 from umpire.rulebook.ruleset import Ruleset
@@ -46,6 +46,9 @@ def rewordings(receipt: JsonObject, replay: JsonObject, at: str = "") -> Iterato
         if isinstance(receipt.get(name), list) and receipt[name] != replay[name]:
             for index, (stated, actual) in enumerate(zip(receipt[name], replay[name], strict=False)):
                 yield from reworded(stated, actual, prose, f"{at}/{name}/{index}")
+    for index, (stated, actual) in enumerate(zip(findings_of(receipt), findings_of(replay), strict=False)):
+        if isinstance(stated, dict) and "message" in stated:  # Release 1.0.0 wrote none.
+            yield from reworded(stated, actual, "message", f"{at}/outcome/findings/{index}")
 
 
 def reworded(stated: Json, actual: JsonObject | None, field: str, at: str) -> Iterator[JsonObject]:

@@ -38,8 +38,8 @@ class Bodies:
 
     async def receive(self, call: Call, limit: int) -> bytes:
         body = bytearray()
-        async for chunk in call.chunks(limit):
-            body += chunk
+        while not call.received:
+            body += await call.next_chunk(limit)
             if len(body) > LIGHT_BODY:
                 self._hold(call, len(body))
         return bytes(body)

@@ -43,6 +43,7 @@ class Call:
     pins = 0
     """How many times a ruleset was asked for by its exact version."""
     _document: Json = None
+    _size = 0
 
     def __init__(self, service: Service, scope: Scope, receive: Receive, client: str, request_id: str) -> None:
         self.service = service
@@ -71,20 +72,22 @@ class Call:
 
     async def chunks(self, limit: int) -> AsyncIterator[bytes]:
         """The body as it arrives. Only a `streamed` endpoint has it still to read."""
+        while not self.received:
+            yield await self.next_chunk(limit)
+
+    async def next_chunk(self, limit: int) -> bytes:
         if self.headers.get(b"content-encoding", b"identity").lower() != b"identity":
             raise WrongMediaType("WRONG_MEDIA_TYPE", "Send the body as it is, with no Content-Encoding.")
-        stated, size = int(self.headers.get(b"content-length", 0)), 0
-        while stated <= limit and not self.received:
+        if int(self.headers.get(b"content-length", 0)) <= limit:
             message = await self._receive()
             if message["type"] == "http.disconnect":
                 raise ClientDisconnect
             self.received = not message.get("more_body")
-            size += len(chunk := message.get("body", b""))
-            if size > limit:
-                break
-            yield chunk
-        if stated > limit or size > limit:
-            raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
+            chunk: bytes = message.get("body", b"")
+            self._size += len(chunk)
+            if self._size <= limit:
+                return chunk
+        raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
 
     async def departure(self) -> None:
         """Wait until the client has gone. A WebSocket cancels its operations itself."""
