@@ -5,9 +5,11 @@ import tarfile
 from functools import cache
 
 import pytest
-from graphql import DangerousChangeType, build_schema, find_breaking_changes, find_dangerous_changes
+from graphql import DangerousChangeType, build_schema, find_breaking_changes, find_dangerous_changes, is_non_null_type
 
-from tests.support import ROOT
+from tests.support import ROOT, referee
+from umpire.api.declarations import Keep, features
+from umpire.api.service import Service
 
 WIDER = {"minimum": min, "minLength": min, "minItems": min, "maximum": max, "maxLength": max, "maxItems": max}
 OPENAPI = "openapi/openapi.json"
@@ -105,6 +107,14 @@ def test_the_graphql_schema_only_grows():
         each for each in find_dangerous_changes(old, new) if each.type is DangerousChangeType.ARG_DEFAULT_VALUE_CHANGE
     )
     assert [each.description for each in (*find_breaking_changes(old, new), *defaults)] == []
+
+
+def test_a_new_mutation_that_writes_can_fail_without_hiding_the_answers_before_it():
+    old, new = (build_schema(text, assume_valid=True).mutation_type.fields for text in both("schema/schema.graphql"))
+    mutations = (field for feature in features(Service(referee())) for field in feature.whole().mutations)
+    writing = [field.name for field in mutations if field.keep is Keep.NOTHING and field.name not in old]
+    assert writing
+    assert [name for name in writing if is_non_null_type(new[name].type)] == []
 
 
 def test_the_openapi_document_only_grows():

@@ -1,8 +1,11 @@
+import re
 from itertools import count
 
 import pytest
 from graphql import get_introspection_query
 
+from tests.support import ROOT
+from umpire.api.declarations import Field
 from umpire.api.graphql import answering
 
 STRATAGEMS = '{{ ruleset(id: "mayhem-40k") {{ stratagems{} {{ nodes {{ {} }} }} }} }}'
@@ -64,6 +67,12 @@ def test_heavy_fields_stop_when_the_query_has_had_its_time(api, monkeypatch):
     odds = 'oddsRoll(ruleset: "mayhem-40k", input: {expression: "d8"}) { operation }'
     error = api.graphql("{" + many(odds, 4) + "}")["errors"][0]
     assert (error["path"], error["extensions"]["code"]) == (["a2"], "QUERY_TOO_COSTLY")
+
+
+def test_the_docs_give_every_price(api):
+    table = (ROOT / "docs/api.md").read_text(encoding="utf-8").partition("### Cost")[2].partition("\n## ")[0]
+    prices = {each.price for each in api.app.graphql.runner.schema.sources.values() if isinstance(each, Field)}
+    assert {f"{price:,}" for price in prices} <= set(re.findall(r"\d+(?:,\d+)*", table))
 
 
 def test_introspection_is_within_the_limit(api):
