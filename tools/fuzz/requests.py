@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote
 from graphql import build_schema
 
 from tests.api.graphql.queries import Query
-from tests.api.graphql.test_answering import plays, readings
+from tests.api.graphql.test_execution import plays, readings
 from tests.support import COC, MAYHEM, ROOT, referee
 from tools.fuzz import seeds
 from tools.fuzz.mutating import NEXT_FILE, encoded

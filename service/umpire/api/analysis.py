@@ -33,7 +33,7 @@ Reader = Callable[[Referee, Json], Matrix | Valuation]
 
 def feature(service: Service) -> Feature:
     referee = service.referee
-    reading = Reading(lasting=False)
+    reading = Reading(immutable=False)
     reading.get(
         "/v1/rulesets/{ruleset}/conversions",
         lambda call: conversions(referee, call.ruleset(call.path["ruleset"])),

@@ -70,7 +70,7 @@ class Endpoint:
     example: Callable[[], tuple[Json, Json]] | None = None
     """Gives a body and its answer for the OpenAPI document. Either may be None."""
     keep: Keep = Keep.NOTHING
-    lasting: bool = False
+    immutable: bool = False
     """True if the answer comes from a ruleset's data alone, so that it never changes for a pinned version."""
     heavy: bool = False
 
@@ -98,7 +98,7 @@ class Field:
     nullable: bool = False
     """True if an error makes only this field null. A new mutation that writes has to be, or it hides earlier ones."""
     keep: Keep = Keep.NOTHING
-    lasting: bool = False
+    immutable: bool = False
     """As for an endpoint."""
     heavy: bool = False
     price: int = 1
@@ -124,7 +124,7 @@ class Feature:
     sent_schemas: Mapping[str, Shape] = field(default_factory=dict)
     """What to publish at `/schemas/{name}.json`, as a client may send it."""
     answered_schemas: Mapping[str, Shape] = field(default_factory=dict)
-    """The same, as the server writes it, with every field present."""
+    """The same, as the server writes it, with defaults filled in."""
     lifespan: Callable[[], AbstractAsyncContextManager[object]] | None = None
     typed_forms: Callable[[], "Feature"] | None = None
     """Gives typed forms of its general endpoints and fields, which are too slow to declare at every start.

@@ -12,7 +12,7 @@ from umpire.dice import counting
 from umpire.dice.distribution import Distribution
 from umpire.dice.sources import TableDice
 from umpire.engine.operation import AnyOperation, Counted
-from umpire.engine.receipt import blaming_house_rules, heading
+from umpire.engine.receipt import header, house_rule_faults
 from umpire.engine.stops import Illegal
 from umpire.engine.table import Table
 from umpire.rulebook.record import Record
@@ -48,7 +48,7 @@ def odds(operation: AnyOperation, ruleset: Ruleset, input: Json) -> JsonObject:
     if sum(2 * len(each.weights) * log10(each.total) for each in counts.measures.values()) > MAX_DIGITS:
         raise _too_costly(f"run to more than the limit of {MAX_DIGITS:,} digits")
     return {
-        **heading(operation, ruleset, request),
+        **header(operation, ruleset, request),
         "measures": [_measure(name, distribution) for name, distribution in counts.measures.items()],
         "violations": counts.violations,
         "notApplied": list(counts.not_applied),
@@ -67,7 +67,7 @@ def count(
     names = {name: alias for name, alias in operation.measures.items() if wanted is None or alias in wanted}
     table = _CountingTable(ruleset, None if wanted is None else names, limit)
     try:
-        with blaming_house_rules(operation, ruleset):
+        with house_rule_faults(operation, ruleset):
             paths = list(_paths(operation, request, table))
     except Illegal:
         paths = []

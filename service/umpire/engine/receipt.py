@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from umpire.dice.sources import Dice, ImpossibleFace, SeededDice, TableDice
-from umpire.engine.allowance import draw_seed
 from umpire.engine.documents import FORMAT, DiceRequest
 from umpire.engine.operation import AnyOperation
 from umpire.engine.stops import Stop, Waiting
 from umpire.engine.table import Table
+from umpire.engine.time_limit import draw_seed
 from umpire.rulebook.record import RulesetFault, Status
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import Json, JsonObject, digest, plain
@@ -37,7 +37,7 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
     table = Table(ruleset, dice, ask=vars(request).get("ask", False))
     status, outcome, pending = Status.RESOLVED, None, None
     try:
-        with nullcontext() if ruleset.shipped else blaming_house_rules(operation, ruleset):
+        with nullcontext() if ruleset.shipped else house_rule_faults(operation, ruleset):
             outcome = operation.play(request, table).as_json()
     except Stop as stop:
         status, pending = stop.status, stop.pending if isinstance(stop, Waiting) else None
@@ -45,7 +45,7 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
         step["values"] = plain(step["values"])
     receipt = {
         "format": FORMAT,
-        **heading(operation, ruleset, request),
+        **header(operation, ruleset, request),
         "dice": {"seed": seed, "faces": table.faces},
         "status": status.value,
         "outcome": outcome,
@@ -57,7 +57,7 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
     return receipt
 
 
-def heading(operation: AnyOperation, ruleset: Ruleset, request: Model) -> JsonObject:
+def header(operation: AnyOperation, ruleset: Ruleset, request: Model) -> JsonObject:
     """What was asked, and under which rules."""
     stamp = {"id": ruleset.id, "version": ruleset.version, "digest": ruleset.digest}
     return {"operation": operation.name, "ruleset": stamp, "input": request.as_json(defaults=False)}
@@ -83,7 +83,7 @@ def findings_of(receipt: JsonObject) -> list[Json]:
 
 
 @contextmanager
-def blaming_house_rules(operation: AnyOperation, ruleset: Ruleset) -> Iterator[None]:
+def house_rule_faults(operation: AnyOperation, ruleset: Ruleset) -> Iterator[None]:
     """A schema cannot rule out every unplayable number, such as a divisor of 0."""
     try:
         yield

@@ -1,4 +1,4 @@
-"""Requests in, answers out, as JSON: the one door that every transport uses."""
+"""Plays a request and answers it, both as JSON. REST, GraphQL, the command line and Python all call this."""
 
 from collections.abc import Iterable
 

@@ -6,9 +6,9 @@ from typing import NoReturn, TypeVar
 from umpire.dice import rolling
 from umpire.dice.expression import Pool
 from umpire.dice.sources import Dice
-from umpire.engine.allowance import check_allowance
 from umpire.engine.documents import MAX_FACES, Pending, Side
 from umpire.engine.stops import Illegal, Waiting
+from umpire.engine.time_limit import check_time_limit
 from umpire.rulebook.record import Record, RulesetFault, Status
 from umpire.rulebook.rules import Chart, Row
 from umpire.rulebook.ruleset import Ruleset
@@ -40,7 +40,7 @@ class Table:
 
     def note(self, record: Record, kind: str, text: str, /, **values: Json) -> None:
         """Add a step, which takes the faces of the last throw. Name its values in camelCase."""
-        check_allowance()
+        check_time_limit()
         faces: list[int] = []
         if self._unexplained:
             faces, values["sides"] = self._unexplained
@@ -63,7 +63,7 @@ class Table:
             raise Malformed.at("/input", "TOO_MANY_DICE", f"This would take more than {MAX_FACES:,} dice.")
         if count <= 0:
             return []
-        check_allowance(count * DIE_MICROSECONDS)
+        check_time_limit(count * DIE_MICROSECONDS)
         faces = self._dice.draw(count, sides)
         self.faces += faces
         if len(faces) < count:

@@ -6,7 +6,7 @@ from graphql import get_introspection_query
 
 from tests.support import ROOT
 from umpire.api.declarations import Field
-from umpire.api.graphql import answering
+from umpire.api.graphql import execution
 
 STRATAGEMS = '{{ ruleset(id: "mayhem-40k") {{ stratagems{} {{ nodes {{ {} }} }} }} }}'
 
@@ -63,7 +63,7 @@ def test_many_small_odds_fit_one_query(api):
 
 
 def test_heavy_fields_stop_when_the_query_has_had_its_time(api, monkeypatch):
-    monkeypatch.setattr(answering, "thread_time", count(step=3).__next__)
+    monkeypatch.setattr(execution, "thread_time", count(step=3).__next__)
     odds = 'oddsRoll(ruleset: "mayhem-40k", input: {expression: "d8"}) { operation }'
     error = api.graphql("{" + many(odds, 4) + "}")["errors"][0]
     assert (error["path"], error["extensions"]["code"]) == (["a2"], "QUERY_TOO_COSTLY")
@@ -126,6 +126,6 @@ def test_a_pathological_query_is_refused_cleanly(api, query):
     ids=["projected", "with an error", "introspection"],
 )
 def test_an_answer_that_outgrows_its_estimate_is_stopped(api, monkeypatch, query):
-    monkeypatch.setattr(answering, "MAX_SPENT", 50)
+    monkeypatch.setattr(execution, "MAX_SPENT", 50)
     answer = api.graphql(query)
     assert (answer["data"], [error["extensions"]["code"] for error in answer["errors"]]) == (None, ["QUERY_TOO_COSTLY"])

@@ -6,8 +6,8 @@ import pytest
 
 from umpire.api.http import workload
 from umpire.api.http.workload import Workload
-from umpire.engine import allowance, receipt
-from umpire.engine.allowance import check_allowance, draw_seed
+from umpire.engine import receipt, time_limit
+from umpire.engine.time_limit import check_time_limit, draw_seed
 from umpire.wire.errors import TooMany
 
 
@@ -57,11 +57,11 @@ def test_a_client_with_too_much_waiting_is_refused(monkeypatch):
 
 
 def test_an_operation_that_only_waited_for_the_processor_stays_on_the_loop(monkeypatch):
-    monkeypatch.setattr(allowance, "thread_time", lambda: 0)
-    monkeypatch.setattr(allowance, "perf_counter", count(step=5).__next__)
+    monkeypatch.setattr(time_limit, "thread_time", lambda: 0)
+    monkeypatch.setattr(time_limit, "perf_counter", count(step=5).__next__)
 
     def job():
-        check_allowance()
+        check_time_limit()
         return threading.current_thread()
 
     assert asyncio.run(Workload(lambda _: None).run("client", job)) is threading.current_thread()
@@ -69,8 +69,8 @@ def test_an_operation_that_only_waited_for_the_processor_stays_on_the_loop(monke
 
 def test_a_client_whose_light_work_took_long_is_moved_off_the_loop(monkeypatch):
     clock = iter([0, 5])
-    monkeypatch.setattr(allowance, "thread_time", lambda: next(clock, 5))
-    monkeypatch.setattr(allowance, "perf_counter", count(step=5).__next__)
+    monkeypatch.setattr(time_limit, "thread_time", lambda: next(clock, 5))
+    monkeypatch.setattr(time_limit, "perf_counter", count(step=5).__next__)
 
     async def main():
         work = Workload(lambda _: None)
@@ -132,7 +132,7 @@ def test_a_job_that_is_begun_again_keeps_its_seeds(monkeypatch):
 
     def job():
         tries.append([draw_seed(), draw_seed()])
-        check_allowance(10**10)
+        check_time_limit(10**10)
         return draw_seed()
 
     last = asyncio.run(Workload(lambda _: None).run("a", job))

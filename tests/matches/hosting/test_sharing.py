@@ -8,7 +8,7 @@ import pytest
 
 from tests.matches.hosting.hosts import ROLL, seated
 from tests.support import COC
-from umpire.engine.allowance import check_allowance
+from umpire.engine.time_limit import check_time_limit
 from umpire.matches.hosting import host as hosting
 from umpire.matches.hosting.storage.store import Store
 from umpire.matches.match import Match
@@ -24,7 +24,7 @@ async def test_long_actions_in_many_matches_hold_up_no_other(open_host, monkeypa
     def long_for_bob(match, seed, player, *rest):
         if player == "Bob":
             loop.call_soon_threadsafe(begun.release)
-            check_allowance(10**9)
+            check_time_limit(10**9)
             gate.wait(30)
         return play(match, seed, player, *rest)
 

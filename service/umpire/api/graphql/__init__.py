@@ -9,7 +9,7 @@ from umpire.api.http.call import Call
 from umpire.api.service import Service
 
 if TYPE_CHECKING:
-    from umpire.api.graphql.running import Runner
+    from umpire.api.graphql.runner import Runner
     from umpire.api.graphql.transport import Transport
 
 MAX_BODY = 4_000_000  # Room for a receipt or a roster.

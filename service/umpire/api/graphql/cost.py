@@ -24,7 +24,7 @@ from graphql import (
 from umpire.api.declarations import Field
 from umpire.api.graphql.errors import Rejected, as_error
 from umpire.api.graphql.schema import Schema
-from umpire.api.graphql.selecting import Fragments
+from umpire.api.graphql.selections import Fragments
 from umpire.api.paging import DEFAULT_LIMIT
 from umpire.rulebook.library import Library
 from umpire.rulebook.links import link_fields

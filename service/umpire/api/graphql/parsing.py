@@ -60,7 +60,7 @@ def fragments_of(document: DocumentNode) -> dict[str, FragmentDefinitionNode]:
     return {each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)}
 
 
-def faults(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLError]:
+def validation_errors(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLError]:
     pairs = _pairs_to_compare(document)
     if pairs is not None:
         errors = validate(schema, document, specified_rules if pairs else _RULES_WITHOUT_REPEATS, MAX_ERRORS)

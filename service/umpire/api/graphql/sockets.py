@@ -15,7 +15,7 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types.execution import PreExecutionError
 
 from umpire.api.graphql.errors import Rejected, as_error
-from umpire.api.graphql.running import Request, Runner
+from umpire.api.graphql.runner import Request, Runner
 from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
 from umpire.wire.documents import read_json

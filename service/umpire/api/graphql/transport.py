@@ -8,8 +8,8 @@ from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import JSON, Feature
 from umpire.api.graphql.errors import Rejected, as_error, coded
-from umpire.api.graphql.planning import Plan
-from umpire.api.graphql.running import Request, Runner
+from umpire.api.graphql.plans import Plan
+from umpire.api.graphql.runner import Request, Runner
 from umpire.api.graphql.sockets import Sockets
 from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, PROBLEM, Answer
 from umpire.api.http.bodies import require_json
@@ -56,7 +56,7 @@ def _encoded(call: Call, media_type: str, plan: Plan, request: Request, result: 
     if result.errors:
         document["errors"] = [error.formatted for error in result.errors[:MAX_ERRORS]]
     elif plan.keeps_answer(request.variables):
-        cache = IMMUTABLE if plan.lasting and 0 < call.pins == len(document["data"]) else FRESH
+        cache = IMMUTABLE if plan.immutable and 0 < call.pins == len(document["data"]) else FRESH
     return Answer(write_json(document), media_type, cache=cache).prepared(call.headers)
 
 

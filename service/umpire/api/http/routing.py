@@ -83,7 +83,9 @@ def _answer(endpoint: Endpoint, call: Call, result: Any) -> Answer | Response:
     if isinstance(result, Response):
         return result
     if not isinstance(result, Answer):
-        cache = NO_STORE if endpoint.keep is not Keep.ANSWER else IMMUTABLE if endpoint.lasting and call.pins else FRESH
+        cache = (
+            NO_STORE if endpoint.keep is not Keep.ANSWER else IMMUTABLE if endpoint.immutable and call.pins else FRESH
+        )
         if endpoint.csv and call.preference(CSV) > call.preference(JSON):
             sheet = endpoint.csv(result.as_json() if isinstance(result, Model) else result)
             result = Answer(sheet.encode(), f"{CSV}; charset=utf-8", status=endpoint.status, cache=cache)

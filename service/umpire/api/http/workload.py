@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from umpire.engine.allowance import Allowance, Exceeded
+from umpire.engine.time_limit import Exceeded, TimeLimit
 from umpire.wire.errors import TooMany, Unavailable
 
 T = TypeVar("T")
@@ -17,9 +17,9 @@ MAX_WAITING = 512
 MAX_WAITING_EACH = 128
 PLAYING_SECONDS = 0.004
 LIGHT_SECONDS = 0.01
-# Work that looked light and was not runs up a debt of this many times its length.
-# Past the grace, its client stays off the loop.
-DEBT = 20
+# Work that looked light and was not earns its client a penalty of this many times its length.
+# While more than the grace is left of that, the client's work stays off the event loop.
+PENALTY = 20
 GRACE_SECONDS = 1
 TURN_SECONDS = 0.03
 # Jobs that have had this many turns are long, and only so many go on at once, since each holds its results so far.
@@ -34,25 +34,25 @@ class Workload:
         self._heavy = _Lane(count_seconds)
         self._large = _Lane(count_seconds)
         self._playing = _Lane(count_seconds)
-        self._in_debt: dict[str, float] = {}
+        self._penalised_until: dict[str, float] = {}
         self._long_jobs = asyncio.Semaphore(MAX_LONG_JOBS)
 
     async def run(self, client: str, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> T:
         if heavy:
             return await self._heavy.run(client, job)
-        if large or (client in self._in_debt and self._in_debt[client] > monotonic() + GRACE_SECONDS):
+        if large or (client in self._penalised_until and self._penalised_until[client] > monotonic() + GRACE_SECONDS):
             return await self._large.run(client, job)
-        allowance = Allowance(PLAYING_SECONDS)
+        time_limit = TimeLimit(PLAYING_SECONDS)
         try:
-            return allowance.run(job)
+            return time_limit.run(job)
         except Exceeded:
             pass
         finally:
-            if spent := allowance.spent_if_over(LIGHT_SECONDS):
+            if spent := time_limit.spent_if_over(LIGHT_SECONDS):
                 now = monotonic()
-                self._in_debt = {other: until for other, until in self._in_debt.items() if until > now}
-                self._in_debt[client] = self._in_debt.get(client, now) + spent * DEBT
-        return await self._playing.run(client, lambda: allowance.run_again(job))
+                self._penalised_until = {other: until for other, until in self._penalised_until.items() if until > now}
+                self._penalised_until[client] = self._penalised_until.get(client, now) + spent * PENALTY
+        return await self._playing.run(client, lambda: time_limit.run_again(job))
 
     async def run_in_steps(self, client: str, steps: Iterable[T], check: Callable[[], None] = lambda: None) -> list[T]:
         """Collect what a long job yields, a turn at a time, so that other heavy jobs get in between.
@@ -81,7 +81,7 @@ class Workload:
 
 
 @dataclass
-class _Line:
+class _ClientQueue:
     """One client's jobs. Only its first queues for the thread, so clients take turns."""
 
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -89,29 +89,31 @@ class _Line:
 
 
 class _Lane:
+    """One thread, and the jobs that wait for it."""
+
     def __init__(self, count_seconds: Callable[[float], None]) -> None:
         self._count_seconds = count_seconds
         # Under the interpreter's lock, more threads would only take time from the loop.
         self._thread = ThreadPoolExecutor(1, "work")
-        self._lines: dict[str, _Line] = {}
+        self._queues: dict[str, _ClientQueue] = {}
         self._waiting = 0
 
     async def run(self, client: str, job: Callable[[], T]) -> T:
         if self._waiting >= MAX_WAITING:
             raise Unavailable("BUSY", "The server has too much heavy work waiting. Try again shortly.")
-        line = self._lines.setdefault(client, _Line())
-        if line.length >= MAX_WAITING_EACH:
+        queue = self._queues.setdefault(client, _ClientQueue())
+        if queue.length >= MAX_WAITING_EACH:
             raise TooMany("RATE_LIMITED", f"{MAX_WAITING_EACH} heavy requests from this address are waiting already.")
-        line.length += 1
+        queue.length += 1
         self._waiting += 1
         try:
-            async with line.turn:
+            async with queue.turn:
                 return await asyncio.get_running_loop().run_in_executor(self._thread, self._counted, job)
         finally:
             self._waiting -= 1
-            line.length -= 1
-            if not line.length:
-                del self._lines[client]
+            queue.length -= 1
+            if not queue.length:
+                del self._queues[client]
 
     def _counted(self, job: Callable[[], T]) -> T:
         started = thread_time()

@@ -11,7 +11,7 @@ from umpire.rulebook.record import Record
 
 def feature(service: Service) -> Feature:
     # Operations' schemas and the ranking of a search come from the release, whichever version is pinned.
-    data, release = Reading(lasting=True), Reading(lasting=False)
+    data, release = Reading(immutable=True), Reading(immutable=False)
     for part, reading in ((rulesets, data), (records, data), (operations, release), (searching, release)):
         part.declare(reading, service.referee)
     fields = data.fields + release.fields

@@ -15,10 +15,10 @@ _PATH_PARAMETERS = {
 
 
 class Reading:
-    def __init__(self, *, lasting: bool) -> None:
+    def __init__(self, *, immutable: bool) -> None:
         self.endpoints: list[Endpoint] = []
         self.fields: list[Field] = []
-        self._caching: dict[str, Any] = {"keep": Keep.ANSWER, "lasting": lasting}
+        self._caching: dict[str, Any] = {"keep": Keep.ANSWER, "immutable": immutable}
 
     def get(self, path: str, handler: Callable[[Call], Any], name: str, description: str, **more: Any) -> None:
         parameters = {key: text for key, text in _PATH_PARAMETERS.items() if f"{{{key}}}" in path}

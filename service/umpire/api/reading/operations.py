@@ -15,7 +15,7 @@ from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
-from umpire.wire.model import Name
+from umpire.wire.model import Model, Name
 
 PRICE = 5000
 
@@ -61,12 +61,13 @@ def declare(reading: Reading, referee: Referee) -> None:
 
 
 def _described(ruleset: Ruleset, operation: AnyOperation) -> JsonObject:
+    input: type[Model] = operation.input
     return {
         "name": operation.name,
         "description": operation.description,
         "hasOdds": operation.rolls,
         "inputSchema": json.loads(schema_file(f"{operation.name}-input").read_bytes()),
-        "needs": needs_of(operation.input),
+        "needs": needs_of(input),
         "outcomeSchema": json.loads(schema_file(f"{operation.name}-outcome").read_bytes()),
         "examples": [
             example.as_json() | {"ruleset": ruleset.id, "rule": record.ref, "name": record.name}

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic_core import to_json
 
-from umpire.engine.allowance import Allowance, Exceeded, check_allowance
 from umpire.engine.referee import Referee
+from umpire.engine.time_limit import Exceeded, TimeLimit, check_time_limit
 from umpire.matches import schemas
 from umpire.matches.documents import ActionRequest, JoinRequest, NewMatch
 from umpire.matches.hosting import seats, tokens
@@ -105,7 +105,7 @@ class Host:
         def play(found: tuple[Viewer, str | None, tuple[str, str] | None]) -> Change:
             viewer, seats_key, earlier = found
             viewer.seated()
-            check_allowance(len(to_json(body)) * MICROSECONDS_A_BYTE)
+            check_time_limit(len(to_json(body)) * MICROSECONDS_A_BYTE)
             request = ActionRequest.read(body)
             asked = key and digest([operation, request.as_json(defaults=False)])
             if earlier is None:
@@ -211,7 +211,7 @@ class Host:
 
     async def _play(self, work: Callable[[], T]) -> T:
         try:
-            return await self._compute(lambda: Allowance(LONG_SECONDS).run(work))
+            return await self._compute(lambda: TimeLimit(LONG_SECONDS).run(work))
         except Exceeded:
             return await asyncio.get_running_loop().run_in_executor(self._long_threads, work)
 

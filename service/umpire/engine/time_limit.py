@@ -14,14 +14,14 @@ from umpire.dice.sources import new_seed
 
 T = TypeVar("T")
 
-_CURRENT: "ContextVar[Allowance | None]" = ContextVar("allowance", default=None)
+_CURRENT: "ContextVar[TimeLimit | None]" = ContextVar("time_limit", default=None)
 
 
 class Exceeded(BaseException):
     """It is no Exception, so that nothing on the way up takes it for the request's error."""
 
 
-class Allowance:
+class TimeLimit:
     def __init__(self, seconds: float) -> None:
         """`seconds` are of this thread's processor time, so that a busy machine makes no operation long."""
         self._seconds = seconds
@@ -56,15 +56,15 @@ class Allowance:
         self.deadline = perf_counter() + left
 
 
-def check_allowance(microseconds_ahead: int = 0) -> None:
-    allowance = _CURRENT.get()
-    if allowance and perf_counter() + microseconds_ahead / 1e6 > allowance.deadline:
-        allowance.require(microseconds_ahead / 1e6)
+def check_time_limit(microseconds_ahead: int = 0) -> None:
+    time_limit = _CURRENT.get()
+    if time_limit and perf_counter() + microseconds_ahead / 1e6 > time_limit.deadline:
+        time_limit.require(microseconds_ahead / 1e6)
 
 
 def draw_seed() -> str:
-    allowance = _CURRENT.get()
-    if allowance is None:
+    time_limit = _CURRENT.get()
+    if time_limit is None:
         return new_seed()
-    allowance.seeds.append(allowance.seeds_to_repeat.pop() if allowance.seeds_to_repeat else new_seed())
-    return allowance.seeds[-1]
+    time_limit.seeds.append(time_limit.seeds_to_repeat.pop() if time_limit.seeds_to_repeat else new_seed())
+    return time_limit.seeds[-1]

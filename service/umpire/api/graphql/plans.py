@@ -18,9 +18,9 @@ from graphql import (
 from umpire.api.declarations import Field, Keep
 from umpire.api.graphql.cost import Costs
 from umpire.api.graphql.errors import Rejected, as_error, coded
-from umpire.api.graphql.parsing import faults, fragments_of, parsed
+from umpire.api.graphql.parsing import fragments_of, parsed, validation_errors
 from umpire.api.graphql.schema import Schema
-from umpire.api.graphql.selecting import Fragments, Selections
+from umpire.api.graphql.selections import Fragments, Selections
 from umpire.api.graphql.variables import arguments_of, check_of_fields
 from umpire.api.shapes import check
 from umpire.rulebook.library import Library
@@ -53,7 +53,7 @@ class Plan:
         self.reads_on_loop = any(iscoroutinefunction(each.resolve) and not each.heavy for each in fields)
         """True if a resolver reads its arguments on the event loop, as those of matches do."""
         self.heavy = any(each.heavy for each in fields)
-        self.lasting = all(each.lasting for each in fields)
+        self.immutable = all(each.immutable for each in fields)
         self.size = len(tokens) * TOKEN_BYTES + 3 * tokens[-1].end
         self._most_compiled = len(tokens)
         self._selections: Selections | None = None
@@ -70,8 +70,8 @@ class Plan:
         """The variables as they were sent, with the query's own defaults."""
         return self._defaults | (sent or {})
 
-    def plainly_takes(self, variables: JsonObject) -> bool:
-        """True if the variables are sure to be of their types. Otherwise it is for graphql-core to say."""
+    def surely_accepts(self, variables: JsonObject) -> bool:
+        """True if the variables are sure to be of their types. Otherwise graphql-core has to check them."""
         return self._fits(variables)
 
     def selections(self, variables: JsonObject) -> Selections:
@@ -98,7 +98,7 @@ class Planner:
         """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
         document, tokens = parsed(text)
         operation, fragments = get_operation_ast(document, name), fragments_of(document)
-        if errors := faults(self._schema.core, document):
+        if errors := validation_errors(self._schema.core, document):
             raise Rejected(*(argument_errors(self._schema, operation, variables) if operation else []), *errors)
         if operation is None:
             raise Rejected(coded(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY"))

@@ -1,4 +1,4 @@
-"""Answering one operation: each root field's resolver is called, and its JSON is projected onto the selection.
+"""Executing one operation: each root field's resolver is called, and its JSON is projected onto the selection.
 
 The projection knows only answers in which nothing goes wrong. A root field with an error anywhere, and introspection,
 are handed to Strawberry, along with what the resolver has already given, so that no mutation runs twice.
@@ -27,8 +27,8 @@ from starlette.requests import ClientDisconnect
 from umpire.api.declarations import Field
 from umpire.api.graphql.errors import Rejected, as_error, coded
 from umpire.api.graphql.links import Node, Root
-from umpire.api.graphql.planning import Plan, argument_errors
-from umpire.api.graphql.selecting import FIELD_BYTES, Selected, Selection
+from umpire.api.graphql.plans import Plan, argument_errors
+from umpire.api.graphql.selections import FIELD_BYTES, Selected, Selection
 from umpire.api.graphql.types import Stored, type_of_record
 from umpire.api.http.call import Call
 from umpire.wire.documents import Json, JsonObject, write_json
@@ -40,15 +40,15 @@ MAX_SPENT = 300_000
 MAX_HEAVY_SECONDS = 5
 
 
-class _Unplanned(Exception):
+class _NeedsStrawberry(Exception):
     """The projection has met something that only Strawberry knows how to report."""
 
 
-class _Overspent(BaseException):
+class _AnswerTooLarge(BaseException):
     """It is no Exception, so that Strawberry does not take it for the error of one field."""
 
 
-class Answering:
+class Execution:
     def __init__(self, plan: Plan, call: Call, sent: JsonObject | None) -> None:
         """Raises Rejected if the variables are not of their types."""
         self.data: JsonObject | None = {}
@@ -61,19 +61,19 @@ class Answering:
         self._roots: dict[str, Root | Exception] = {}
         self._spent = 0
         self._heavy_seconds = 0.0
-        if not plan.plainly_takes(self._sent):
+        if not plan.surely_accepts(self._sent):
             self._coerced_variables()
         self._selections = plan.selections(self._variables)
         self.fields = (self._selections.root or self._compile_root()).fields
 
-    def run(self) -> "Answering":
+    def run(self) -> "Execution":
         """Answer an operation none of whose resolvers waits."""
         for field in self.fields:
             if not self.add(field):
                 break
         return self
 
-    async def run_waiting(self, work: Callable[[Callable[[], bool]], Awaitable[bool]]) -> "Answering":
+    async def run_async(self, work: Callable[[Callable[[], bool]], Awaitable[bool]]) -> "Execution":
         """Answer one root field after another. `work` does whatever takes no waiting."""
         for field in self.fields:
             if isinstance(field.source, Field) and iscoroutinefunction(field.source.resolve):
@@ -101,7 +101,7 @@ class Answering:
             except Exception:
                 found = self.by_strawberry(SelectionSetNode(selections=tuple(field.nodes)))
                 self.data = found and self.data | found
-        except _Overspent:
+        except _AnswerTooLarge:
             detail = f"The answer outgrew the limit of {MAX_SPENT:,} fields. Follow fewer links, or ask for less."
             self.errors.append(as_error(Malformed("QUERY_TOO_COSTLY", detail), field.nodes, [field.key]))
             keeps_others = self._plan.operation.operation is OperationType.MUTATION and not field.required
@@ -131,12 +131,12 @@ class Answering:
             return self._project(field, root.answer, root)
         if type(field.source) is Stored:
             return field.source.default
-        raise _Unplanned
+        raise _NeedsStrawberry
 
     def _project(self, field: Selected, value: Json, above: Node | Root, index: int | None = None) -> Json:
         if value is None:
             if field.required or index is not None:
-                raise _Unplanned
+                raise _NeedsStrawberry
             return None
         kind = field.type
         if kind is None:
@@ -169,7 +169,7 @@ class Answering:
                 if type(item) is str:
                     size += len(item)
                 elif item is None and required:
-                    raise _Unplanned
+                    raise _NeedsStrawberry
             copies.append(copy)
         self._spend(size)
         return copies
@@ -245,7 +245,7 @@ class Answering:
     def _spend(self, size: int) -> None:
         self._spent += size
         if self._spent > MAX_SPENT * FIELD_BYTES:
-            raise _Overspent
+            raise _AnswerTooLarge
 
     def _coerced_variables(self) -> VariableValues:
         if self._coerced is None:

@@ -10,9 +10,9 @@ from graphql import GraphQLError
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import Feature, Field, Keep
-from umpire.api.graphql.answering import Answering
 from umpire.api.graphql.errors import Rejected, coded
-from umpire.api.graphql.planning import Plan, Planner
+from umpire.api.graphql.execution import Execution
+from umpire.api.graphql.plans import Plan, Planner
 from umpire.api.graphql.schema import Schema
 from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
@@ -81,25 +81,25 @@ class Runner:
         large = (plan.cost or await self._price(call, plan, request)) > LIGHT_COST
         if not plan.awaits:
             return await call.work(
-                lambda: finish(_result(Answering(plan, call, request.variables).run())), heavy=plan.heavy, large=large
+                lambda: finish(_result(Execution(plan, call, request.variables).run())), heavy=plan.heavy, large=large
             )
         if plan.reads_on_loop and len(call.body) > MAX_AWAITING_BODY:
             raise TooLarge("TOO_LARGE", f"The limit for these fields is a body of {MAX_AWAITING_BODY:,} bytes.")
-        answering = await call.work(lambda: Answering(plan, call, request.variables))
-        await answering.run_waiting(partial(call.work, heavy=plan.heavy, large=large))
-        return await call.work(lambda: finish(_result(answering)), large=large)
+        execution = await call.work(lambda: Execution(plan, call, request.variables))
+        await execution.run_async(partial(call.work, heavy=plan.heavy, large=large))
+        return await call.work(lambda: finish(_result(execution)), large=large)
 
     async def subscribe(self, call: Call, plan: Plan, request: Request) -> AsyncGenerator[ExecutionResult]:
         large = (plan.cost or await self._price(call, plan, request)) > LIGHT_COST
-        first = Answering(plan, call, request.variables)
+        first = Execution(plan, call, request.variables)
         field = first.fields[0]  # Validation leaves a subscription just one.
         assert isinstance(field.source, Field)
         arguments: JsonObject = {}
 
         def answer(event: Json | Exception) -> ExecutionResult:
-            answering = Answering(plan, call, request.variables)
-            answering.give(field, arguments, event)
-            return _result(answering.run())
+            execution = Execution(plan, call, request.variables)
+            execution.give(field, arguments, event)
+            return _result(execution.run())
 
         try:
             arguments = first.arguments(field)
@@ -114,5 +114,5 @@ class Runner:
         return await call.work(lambda: self._planner.price(plan, request.variables), large=large)
 
 
-def _result(answering: Answering) -> ExecutionResult:
-    return ExecutionResult(answering.data, answering.errors or None)
+def _result(execution: Execution) -> ExecutionResult:
+    return ExecutionResult(execution.data, execution.errors or None)

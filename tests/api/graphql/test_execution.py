@@ -12,9 +12,9 @@ from tests.api.support import running
 from tests.support import COC, MAYHEM, referee
 from umpire.api.declarations import Feature, Field
 from umpire.api.examples import examples_of
-from umpire.api.graphql.answering import Answering
 from umpire.api.graphql.errors import Rejected
-from umpire.api.graphql.planning import Planner
+from umpire.api.graphql.execution import Execution
+from umpire.api.graphql.plans import Planner
 from umpire.api.http.call import Call
 from umpire.api.shapes import pascal
 from umpire.rulebook.manifest import LISTS
@@ -39,7 +39,7 @@ def agree(api, planner):
     def check(plan, variables):
         call = Call(api.app.service, {"headers": []}, None, "", "")
         try:
-            compiled = Answering(plan, call, variables).run()
+            compiled = Execution(plan, call, variables).run()
         except Rejected as rejection:
             compiled = rejection
         if isinstance(compiled, Rejected):
@@ -48,7 +48,7 @@ def agree(api, planner):
                 each.formatted for each in stock.errors
             ]
             return "rejected"
-        stock = Answering(plan, call, variables)
+        stock = Execution(plan, call, variables)
         assert in_order(compiled.data) == in_order(stock.by_strawberry(plan.operation.selection_set))
         assert [each.formatted for each in compiled.errors] == [each.formatted for each in stock.errors]
         assert all(each.extensions["status"] < 500 for each in stock.errors)
@@ -142,7 +142,7 @@ def test_every_field_of_every_resolution_resolves(schema, planner, agree, unlimi
 
 
 def test_an_answer_without_errors_never_reaches_strawberry(api, monkeypatch):
-    monkeypatch.delattr(Answering, "by_strawberry")
+    monkeypatch.delattr(Execution, "by_strawberry")
     query = """query ($no: Boolean = false) { __typename ...F a: record(ref: "mayhem-40k/ambush") @skip(if: $no) {
         __typename globalId ... on Stratagem { timing rulings { id } } } }
         fragment F on Query { rulesets { totalCount } }"""
@@ -164,7 +164,7 @@ def test_variables_that_the_plan_takes_unchecked_are_of_their_types(schema, plan
     for request in list(requests_of("shooting")) * 40:
         sent = {"in": damaged(request["input"])}
         refused = isinstance(get_variable_values(schema, plan.operation.variable_definitions, sent), list)
-        taken[plan.plainly_takes(sent), refused] += 1
+        taken[plan.surely_accepts(sent), refused] += 1
     assert taken[True, True] == 0
     assert min(taken[True, False], taken[False, True]) > 20
 
