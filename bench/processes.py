@@ -23,6 +23,10 @@ class Server:
         """Its resident memory."""
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])) * 1024 / 1e6
 
+    def peak_megabytes(self) -> float:
+        """The most that has been resident. It needs Linux's /proc."""
+        return int(Path(f"/proc/{self.pid}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
     def cpu_seconds(self) -> float:
         """Over all its threads. Without Linux's /proc it is 0."""
         return (
