@@ -1,9 +1,11 @@
 import json
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from websockets.sync.client import connect
 
 from tests.api.matches.seats import ROLL, Seat, post, seated
+from tests.api.support import running
+from umpire.matches.match import Match
 
 RESOLVE = """mutation ($id: String!, $operation: String!, $input: JSON! = {}, $key: String) {
   resolveInMatch(id: $id, operation: $operation, input: $input, idempotencyKey: $key) {
@@ -82,3 +84,19 @@ def test_a_subscription_follows_the_state(server_url):
             assert hear()["payload"]["data"]["match"] == {"seat": "Bob", "sequence": 0}
             ann.act("roll", ROLL)
             assert hear()["payload"]["data"]["match"] == {"seat": "Bob", "sequence": 1}
+
+
+def test_a_hundred_subscribed_spectators_cost_one_view_for_each_event(monkeypatch):
+    views, state = [], Match.state
+    monkeypatch.setattr(Match, "state", lambda *sent: views.append(sent[0].snapshot.sequence) or state(*sent))
+    with running() as api, seated(str(api.base_url).rstrip("/")) as (ann, _), ExitStack() as stack:
+        guest, query = (
+            ann.post("spectators").json()["token"],
+            f'subscription {{ match(id: "{ann.id}") {{ sequence }} }}',
+        )
+        spectators = [stack.enter_context(subscribed(ann.url, guest, query)) for _ in range(100)]
+        for sequence in range(3):
+            assert [hear()["payload"]["data"]["match"] for hear in spectators] == [{"sequence": sequence}] * 100
+            if sequence < 2:
+                ann.act("roll", ROLL)
+    assert views == [0, 1, 2]

@@ -19,15 +19,15 @@ DOWN = (503, "DATABASE_UNAVAILABLE")
 
 
 @pytest.fixture(autouse=True)
-def only_notices_on_a_direct_connection(monkeypatch):
-    monkeypatch.setattr(live, "POLL_BESIDE_NOTICES", 1000)
+def only_notifications_on_a_direct_connection(monkeypatch):
+    monkeypatch.setattr(live, "POLL_BESIDE_NOTIFICATIONS", 1000)
 
 
-async def next_events(readings):
+async def next_events(pages):
     async with asyncio.timeout(30):
-        while not (reading := await anext(readings)):
+        while not (page := await anext(pages)):
             pass
-    return reading.events
+    return page.events
 
 
 async def until_it_works(call):
@@ -47,11 +47,11 @@ async def test_matches_and_live_events_work_through_pgbouncer_and_leave_nothing_
             events = await asyncio.gather(*(writer.act(id, ann, "roll", ROLL) for id, ann, _ in matches))
             assert [event["sequence"] for event in events] == [sequence] * 4
         id, ann, bob = matches[0]
-        async with aclosing(hearer.follow(id, bob, 25)) as readings:
-            await anext(readings)
+        async with aclosing(hearer.follow(id, bob, 25)) as pages:
+            await anext(pages)
             for _ in range(3):
                 rolled = await writer.act(id, ann, "roll", ROLL)
-                assert await next_events(readings) == [rolled]
+                assert await next_events(pages) == [rolled]
         left = """SELECT current_setting('lock_timeout'), (SELECT count(*) FROM pg_listening_channels()),
                          (SELECT count(*) FROM pg_prepared_statements)"""
         with connected(pooled) as first, connected(pooled) as second:
@@ -74,12 +74,12 @@ async def test_a_url_with_several_hosts_connects_and_listens(open_host, database
     user = f"{url.username}:{url.password or 'a,b'}"
     host = open_host(form.format(user=user, closed=free_port(), host=url.host, port=url.port, name=url.database))
     id, ann, bob = await seated(host)
-    async with aclosing(host.follow(id, bob, 0)) as readings:
-        await anext(readings)
+    async with aclosing(host.follow(id, bob, 0)) as pages:
+        await anext(pages)
         listening = f"SELECT 1 FROM pg_stat_activity WHERE datname = '{url.database}' AND query LIKE 'LISTEN%'"
         await asyncio.to_thread(wait_until, lambda: sql(database, listening))
         rolled = await open_host().act(id, ann, "roll", ROLL)
-        assert await next_events(readings) == [rolled]
+        assert await next_events(pages) == [rolled]
     assert caplog.text == ""
 
 
@@ -98,8 +98,8 @@ async def test_a_standby_is_passed_over_until_it_takes_the_place_of_a_primary_th
         wait_until(lambda: sql(standby.url, "SELECT revision FROM matches") == [(1,)])
         assert await refusal(open_host(standby.url).connection.check()) == DOWN
 
-        async with aclosing(host.follow(id, bob, 0)) as readings:
-            await anext(readings)
+        async with aclosing(host.follow(id, bob, 0)) as pages:
+            await anext(pages)
             monkeypatch.setattr(connection, "ANSWER_SECONDS", 1)
             monkeypatch.setattr(connection, "HUNG_SECONDS", 0.5)
             with primary.frozen():
@@ -107,7 +107,7 @@ async def test_a_standby_is_passed_over_until_it_takes_the_place_of_a_primary_th
                 assert await asyncio.wait_for(asyncio.gather(*calls), 20) == [DOWN] * 40
                 standby.control("promote")
                 rolled = await until_it_works(lambda: host.act(id, ann, "roll", ROLL, "key"))
-                assert (rolled["sequence"], await next_events(readings)) == (1, [rolled])
+                assert (rolled["sequence"], await next_events(pages)) == (1, [rolled])
 
 
 async def test_a_server_that_stops_taking_writes_is_not_ready_until_it_takes_them_again(open_host, database):

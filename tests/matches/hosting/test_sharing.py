@@ -59,9 +59,9 @@ async def test_a_hundred_spectators_share_one_view_and_one_reading_of_each_event
     listeners = [host.follow(id, token, 0) for token in tokens]
 
     async def hear(listener):
-        reading = await anext(listener)
-        state = await host.shown(reading.viewer)
-        return len(reading.events), state["sequence"], state["seat"]
+        page = await anext(listener)
+        state = await host.state_for(page.viewer)
+        return len(page.events), state["sequence"], state["seat"]
 
     def counted(owner, name):
         original = getattr(owner, name)

@@ -215,17 +215,17 @@ async def test_matches_and_listeners_come_back_with_the_database(open_host, data
     writer, hearer = open_host(), open_host()
     id, ann, _ = await seated(writer)
     name, server = make_url(database).database, os.environ["UMPIRE_TEST_POSTGRES"]
-    async with aclosing(hearer.follow(id, ann, 0)) as readings:
-        await anext(readings)
+    async with aclosing(hearer.follow(id, ann, 0)) as pages:
+        await anext(pages)
         sql(server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
         sql(server, f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")
         assert await refusal(writer.act(id, ann, "roll", ROLL)) == (503, "DATABASE_UNAVAILABLE")
         sql(server, f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         rolled = await writer.act(id, ann, "roll", ROLL)
         async with asyncio.timeout(20):
-            while not (reading := await anext(readings)):
+            while not (page := await anext(pages)):
                 pass
-        assert reading.events == [rolled]
+        assert page.events == [rolled]
 
 
 @pytest.mark.parametrize("database", ["sqlite"], indirect=True)
@@ -251,14 +251,14 @@ async def test_the_default_file_is_private_and_is_not_made_until_it_is_needed(op
 
 
 async def test_a_listener_hears_another_server_with_no_gap_and_no_repeat(open_host, monkeypatch):
-    monkeypatch.setattr(live, "POLL_BESIDE_NOTICES", 1000)
+    monkeypatch.setattr(live, "POLL_BESIDE_NOTIFICATIONS", 1000)
     writer, hearer = open_host(), open_host()
     id, ann, bob = await seated(writer)
     for _ in range(3):
         await writer.act(id, ann, "roll", ROLL)
 
     async def listen():
-        return [event["sequence"] async for reading in hearer.follow(id, bob, 2) if reading for event in reading.events]
+        return [event["sequence"] async for page in hearer.follow(id, bob, 2) if page for event in page.events]
 
     heard = asyncio.create_task(listen())
     for _ in range(4):
@@ -270,11 +270,11 @@ async def test_a_listener_hears_another_server_with_no_gap_and_no_repeat(open_ho
 async def test_a_listener_that_stops_reading_holds_up_no_writer_and_misses_nothing(open_host):
     host = open_host()
     id, ann, bob = await seated(host)
-    async with aclosing(host.follow(id, bob, 0)) as readings:
-        await anext(readings)
+    async with aclosing(host.follow(id, bob, 0)) as pages:
+        await anext(pages)
         for _ in range(hosting.PAGE + 5):
             await host.act(id, ann, "roll", ROLL)
-        heard = (await anext(readings)).events + (await anext(readings)).events
+        heard = (await anext(pages)).events + (await anext(pages)).events
     assert [event["sequence"] for event in heard] == list(range(1, hosting.PAGE + 6))
 
 

@@ -24,14 +24,14 @@ def feature(service: Service) -> Feature:
     routes, fields = MatchRoutes(host, creations), MatchFields(host, creations)
     service.readiness["database"] = host.connection.check
 
-    async def attend() -> None:
+    async def end_streams_at_shutdown() -> None:
         await service.closing.wait()
         host.listeners.close()
 
     @asynccontextmanager
     async def lifespan() -> AsyncIterator[None]:
         # The other routes need no database, so they do not wait for it.
-        tasks = [asyncio.create_task(host.connection.open()), asyncio.create_task(attend())]
+        tasks = [asyncio.create_task(host.connection.open()), asyncio.create_task(end_streams_at_shutdown())]
         try:
             yield
         finally:

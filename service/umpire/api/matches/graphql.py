@@ -154,14 +154,14 @@ class MatchFields:
         asked = EventsArguments.read(arguments)
         after = about.sequence_at(asked.after, "/after", 0)
         limit = DEFAULT_LIMIT if asked.first is None else asked.first
-        reading = await self._host.events(asked.id, call.bearer, after, limit)
-        cursors = [str(event["sequence"]) for event in reading.events]
+        page = await self._host.events(asked.id, call.bearer, after, limit)
+        cursors = [str(event["sequence"]) for event in page.events]
         return {
-            "totalCount": reading.viewer.snapshot.sequence,
-            "nodes": reading.events,
-            "edges": [{"cursor": str(event["sequence"]), "node": event} for event in reading.events],
+            "totalCount": page.viewer.snapshot.sequence,
+            "nodes": page.events,
+            "edges": [{"cursor": str(event["sequence"]), "node": event} for event in page.events],
             "pageInfo": {
-                "hasNextPage": reading.more,
+                "hasNextPage": page.more,
                 "hasPreviousPage": after > 0,
                 "startCursor": cursors[0] if cursors else None,
                 "endCursor": cursors[-1] if cursors else None,
@@ -173,7 +173,7 @@ class MatchFields:
 
     async def _odds(self, call: Call, arguments: JsonObject) -> JsonObject:
         asked = OddsArguments.read(arguments)
-        viewer = await self._host.look(asked.id, call.bearer)
+        viewer = await self._host.viewer(asked.id, call.bearer)
         return await call.work(lambda: viewer.odds(asked.operation, {"input": asked.input}), heavy=True)
 
     async def _export(self, call: Call, arguments: JsonObject) -> Json:
@@ -206,17 +206,17 @@ class MatchFields:
 
     async def _follow_events(self, call: Call, arguments: JsonObject) -> AsyncIterator[JsonObject]:
         asked = FollowArguments.read(arguments)
-        async with aclosing(self._host.follow(asked.id, call.bearer, asked.after)) as readings:
-            async for reading in readings:
-                for event in reading.events if reading else ():
+        async with aclosing(self._host.follow(asked.id, call.bearer, asked.after)) as pages:
+            async for page in pages:
+                for event in page.events if page else ():
                     yield event
 
     async def _follow_state(self, call: Call, arguments: JsonObject) -> AsyncIterator[JsonObject]:
         past_every_event = MAX_EVENTS + 1
-        async with aclosing(self._host.follow(_id(arguments), call.bearer, past_every_event)) as readings:
-            async for reading in readings:
-                if reading:
-                    yield await self._host.shown(reading.viewer)
+        async with aclosing(self._host.follow(_id(arguments), call.bearer, past_every_event)) as pages:
+            async for page in pages:
+                if page:
+                    yield await self._host.state_for(page.viewer)
 
 
 def _id(arguments: JsonObject) -> str:

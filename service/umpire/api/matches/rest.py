@@ -197,7 +197,7 @@ class MatchRoutes:
         return await self._host.act(call.path["id"], call.bearer, call.path["operation"], call.document, key)
 
     async def _odds(self, call: Call) -> Answer:
-        viewer = await self._host.look(call.path["id"], call.bearer)
+        viewer = await self._host.viewer(call.path["id"], call.bearer)
         return await call.work(
             lambda: Answer.json(viewer.odds(call.path["operation"], call.document)).prepared(call.headers), heavy=True
         )
@@ -208,11 +208,11 @@ class MatchRoutes:
     async def _events(self, call: Call) -> JsonObject:
         query: EventsQuery = call.query
         after = about.sequence_at(query.cursor, "/cursor", query.after)
-        reading = await self._host.events(call.path["id"], call.bearer, after, query.limit)
+        found = await self._host.events(call.path["id"], call.bearer, after, query.limit)
         return {
-            "items": reading.events,
-            "totalCount": max(0, reading.viewer.snapshot.sequence - query.after),
-            "nextCursor": str(after + len(reading.events)) if reading.more else None,
+            "items": found.events,
+            "totalCount": max(0, found.viewer.snapshot.sequence - query.after),
+            "nextCursor": str(after + len(found.events)) if found.more else None,
         }
 
     async def _operations(self, call: Call) -> JsonObject:
@@ -227,18 +227,18 @@ class MatchRoutes:
     async def _live(self, call: Call) -> Response | Answer:
         heard = call.header("last-event-id") or None
         after = about.sequence_at(heard, "", call.query.after)
-        snapshot = (await self._host.look(call.path["id"], call.bearer)).snapshot
+        snapshot = (await self._host.viewer(call.path["id"], call.bearer)).snapshot
         if snapshot.result and after >= snapshot.sequence and (heard or not call.query.state):
             return Answer(b"", status=204)  # An EventSource reconnects after anything else that succeeds.
         return await Stream.begun(call, self._messages(call, after), EVENT_STREAM, {"x-accel-buffering": "no"})
 
     async def _messages(self, call: Call, after: int) -> AsyncGenerator[bytes]:
-        async with aclosing(self._host.follow(call.path["id"], call.bearer, after, HEARTBEAT)) as readings:
-            async for reading in readings:
-                events = reading.events if reading else ()
+        async with aclosing(self._host.follow(call.path["id"], call.bearer, after, HEARTBEAT)) as pages:
+            async for found in pages:
+                events = found.events if found else ()
                 messages = [b"id: %d\ndata: %b\n\n" % (event["sequence"], to_json(event)) for event in events]
-                if reading and call.query.state and not reading.more:
-                    snapshot, state = reading.viewer.snapshot, await self._host.shown(reading.viewer)
+                if found and call.query.state and not found.more:
+                    snapshot, state = found.viewer.snapshot, await self._host.state_for(found.viewer)
                     # With no event to give it an id, a client would come back for the last state for ever.
                     id = b"id: %d\n" % snapshot.sequence if snapshot.result and not events else b""
                     messages.append(b"%bevent: state\ndata: %b\n\n" % (id, to_json(state)))

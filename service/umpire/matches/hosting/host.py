@@ -49,7 +49,7 @@ _ID = re.compile(r"[0-9a-f]{24}")
 
 
 @dataclass(frozen=True)
-class Reading:
+class EventPage:
     """Some of a match's events, as one viewer may see them."""
 
     events: list[JsonObject]
@@ -98,7 +98,7 @@ class Host:
         tokens.check_key(key)
 
         def read(store: "Store") -> tuple[Viewer, str | None, tuple[str, str] | None]:
-            viewer = self._viewer(id, token, store)
+            viewer = self._read_viewer(id, token, store)
             seats_key = digest([viewer.seated(), key]) if key else None
             return viewer, seats_key, store.event_made_with(id, seats_key) if seats_key else None
 
@@ -118,20 +118,20 @@ class Host:
 
     async def admit_spectators(self, id: str, token: str | None) -> JsonObject:
         """Answer with a SpectatorPass."""
-        return await self._change(id, partial(self._viewer, id, token), seats.admit_spectators)
+        return await self._change(id, partial(self._read_viewer, id, token), seats.admit_spectators)
 
     async def delete(self, id: str, token: str | None) -> None:
-        await self._change(id, partial(self._viewer, id, token), seats.delete)
+        await self._change(id, partial(self._read_viewer, id, token), seats.delete)
 
-    async def look(self, id: str, token: str | None) -> Viewer:
+    async def viewer(self, id: str, token: str | None) -> Viewer:
         _check_id(id)
-        return await self.connection.run(partial(self._viewer, id, token))
+        return await self.connection.run(partial(self._read_viewer, id, token))
 
     async def state(self, id: str, token: str | None) -> JsonObject:
         """Answer with a MatchState."""
-        return await self.shown(await self.look(id, token))
+        return await self.state_for(await self.viewer(id, token))
 
-    async def shown(self, viewer: Viewer) -> JsonObject:
+    async def state_for(self, viewer: Viewer) -> JsonObject:
         """A viewer's MatchState. While a match has listeners, each view of each change is worked out once."""
         compute = partial(self._compute, partial(self._state, viewer))
         if audience := self.listeners.audiences.get(viewer.stored.id):
@@ -140,36 +140,36 @@ class Host:
 
     async def operations(self, id: str, token: str | None) -> dict[str, JsonObject]:
         """Each MatchOperation, by name."""
-        viewer = await self.look(id, token)
+        viewer = await self.viewer(id, token)
         return await self._compute(lambda: schemas.operations(self.referee, viewer.match.ruleset))
 
     async def export(self, id: str, token: str | None) -> AsyncGenerator[bytes]:
         """A MatchExport as text with an event a line, a page at a time, since it can be large."""
-        viewer = await self.look(id, token)
+        viewer = await self.viewer(id, token)
         yield to_json(viewer.empty_export()).removesuffix(b"]}")
         after = 0
         while after < viewer.snapshot.sequence:
-            page = viewer.events(await self._page(viewer, after, PAGE))
+            page = viewer.events(await self._stored_events(viewer, after, PAGE))
             yield (b"," if after else b"") + await self._compute(partial(_lines, page))
             after += len(page)
         yield b"\n]}\n"
 
-    async def events(self, id: str, token: str | None, after: int = 0, limit: int = PAGE) -> Reading:
-        viewer = await self.look(id, token)
-        return _reading(viewer, after, await self._page(viewer, after, limit))
+    async def events(self, id: str, token: str | None, after: int = 0, limit: int = PAGE) -> EventPage:
+        viewer = await self.viewer(id, token)
+        return _event_page(viewer, after, await self._stored_events(viewer, after, limit))
 
     async def follow(
         self, id: str, token: str | None, after: int, heartbeat: float | None = None
-    ) -> AsyncGenerator[Reading | None]:
-        """A reading at once and at each change, to the match's end. None is a heartbeat. Events run on with no gap."""
-        with self.listeners.listening(id, (await self.look(id, token)).player) as changed:
-            reading, revision = await self.events(id, token, after), -1
+    ) -> AsyncGenerator[EventPage | None]:
+        """A page at once and at each change, to the match's end. None is a heartbeat. Events run on with no gap."""
+        with self.listeners.listening(id, (await self.viewer(id, token)).player) as changed:
+            page, revision = await self.events(id, token, after), -1
             while True:
-                if reading.events or reading.viewer.stored.revision > revision:
-                    after, revision = after + len(reading.events), reading.viewer.stored.revision
-                    yield reading
-                if not reading.more:
-                    if reading.viewer.snapshot.result:
+                if page.events or page.viewer.stored.revision > revision:
+                    after, revision = after + len(page.events), page.viewer.stored.revision
+                    yield page
+                if not page.more:
+                    if page.viewer.snapshot.result:
                         return
                     while not (self.listeners.closed or await _is_set_within(changed, heartbeat)):
                         yield None
@@ -177,23 +177,25 @@ class Host:
                     return
                 try:
                     changed.clear()
-                    reading = await self._read_on(id, token, after)
+                    page = await self._next_page(id, token, after)
                 except Unavailable:
                     # The stream outlasts a failure of the database, since a browser gives up for good on a 503.
                     yield None
                     await _is_set_within(changed, RETRY_AFTER)
-                    reading = Reading([], reading.viewer, more=True)
+                    page = EventPage([], page.viewer, more=True)
 
-    async def _read_on(self, id: str, token: str | None, after: int) -> Reading:
-        """A listener's next reading, for which all who have kept up share one look at the database."""
+    async def _next_page(self, id: str, token: str | None, after: int) -> EventPage:
+        """A listener's next page, for which all who have kept up share one look at the database."""
         audience = self.listeners.audiences[id]
         read = partial(self.connection.run, methodcaller("match", id))
-        stored: StoredMatch = await audience.shared.run("match", read, audience.wakings)
+        stored: StoredMatch = await audience.shared.run("match", read, audience.times_woken)
         viewer = Viewer.holding(token, stored, self.referee)
-        events = await audience.shared.run("events", partial(self._page, viewer, after, PAGE), (after, stored.revision))
-        return _reading(viewer, after, events)
+        events = await audience.shared.run(
+            "events", partial(self._stored_events, viewer, after, PAGE), (after, stored.revision)
+        )
+        return _event_page(viewer, after, events)
 
-    async def _page(self, viewer: Viewer, after: int, limit: int) -> list[JsonObject]:
+    async def _stored_events(self, viewer: Viewer, after: int, limit: int) -> list[JsonObject]:
         last = min(viewer.snapshot.sequence, after + limit)
         read = methodcaller("events", viewer.stored.id, after, last, MAX_PAGE_BYTES)
         return await self.connection.run(read) if after < last else []
@@ -218,15 +220,15 @@ class Host:
     async def _compute(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
-    def _viewer(self, id: str, token: str | None, store: "Store") -> Viewer:
+    def _read_viewer(self, id: str, token: str | None, store: "Store") -> Viewer:
         return Viewer.holding(token, store.match(id), self.referee)
 
     def _state(self, viewer: Viewer) -> JsonObject:
         return viewer.state()
 
 
-def _reading(viewer: Viewer, after: int, events: list[JsonObject]) -> Reading:
-    return Reading(viewer.events(events), viewer, after + len(events) < viewer.snapshot.sequence)
+def _event_page(viewer: Viewer, after: int, events: list[JsonObject]) -> EventPage:
+    return EventPage(viewer.events(events), viewer, after + len(events) < viewer.snapshot.sequence)
 
 
 def _lines(events: list[JsonObject]) -> bytes:

@@ -16,7 +16,7 @@ MAX_LISTENERS = 2000
 MAX_LISTENERS_A_TOKEN = 100
 POLL = 0.2
 """The seconds between looks at a database that does not tell of other processes' writes."""
-POLL_BESIDE_NOTICES = 2
+POLL_BESIDE_NOTIFICATIONS = 2
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Audience:
 
     seats: dict[asyncio.Event, str | None] = field(default_factory=dict)
     """The seat of each listener, by the event that wakes it."""
-    wakings: int = 0
+    times_woken: int = 0
     polled_revision: int | None = None
     shared: SharedTasks = field(default_factory=SharedTasks)
     """What they would otherwise each read or compute."""
@@ -37,7 +37,7 @@ class Listeners:
         self.audiences: dict[str, Audience] = {}
         self._connection = connection
         self._watcher: asyncio.Task[None] | None = None
-        self._hears_notices = False
+        self._hears_notifications = False
 
     @contextmanager
     def listening(self, id: str, seat: str | None) -> Iterator[asyncio.Event]:
@@ -59,7 +59,7 @@ class Listeners:
 
     def wake(self, *ids: str) -> None:
         for audience in filter(None, map(self.audiences.get, ids)):
-            audience.wakings += 1
+            audience.times_woken += 1
             for changed in audience.seats:
                 changed.set()
 
@@ -81,7 +81,9 @@ class Listeners:
             polled = 0.0
             while True:
                 await asyncio.sleep(POLL)
-                if self.audiences and not (self._hears_notices and monotonic() < polled + POLL_BESIDE_NOTICES):
+                if self.audiences and not (
+                    self._hears_notifications and monotonic() < polled + POLL_BESIDE_NOTIFICATIONS
+                ):
                     with suppress(Unavailable):
                         await self._poll()
                     polled = monotonic()
@@ -95,13 +97,13 @@ class Listeners:
                 self.wake(id)
 
     async def _listen(self) -> None:
-        """Behind a connection pooler there are no notices, and this returns."""
+        """Behind a connection pooler there are no notifications, and this returns."""
         while not self.closed:
             try:
                 store = await self._connection.run(lambda store: store)
-                async with aclosing(store.notices()) as notices:
-                    async for id in notices:
-                        self._hears_notices = True
+                async with aclosing(store.notifications()) as notifications:
+                    async for id in notifications:
+                        self._hears_notifications = True
                         # No id means that the channel has just opened, and anything may have been missed.
                         self.wake(*[id] if id else self.audiences)
                 return
@@ -110,5 +112,5 @@ class Listeners:
                     self._connection.report(failure)
             except Unavailable:
                 pass
-            self._hears_notices = False
+            self._hears_notifications = False
             await asyncio.sleep(RETRY_AFTER)

@@ -53,9 +53,9 @@ class Database(ABC):
             return _revision(connection)
 
     def announce(self, connection: Connection, id: str) -> None:  # noqa: B027
-        """Have `notices` tell other processes of a change to a match, once the transaction commits."""
+        """Have `notifications` tell other processes of a change to a match, once the transaction commits."""
 
-    async def notices(self) -> AsyncGenerator[str]:
+    async def notifications(self) -> AsyncGenerator[str]:
         """An empty text, and then the id of each match that any process changes. Nothing, if it cannot tell."""
         return
         yield

@@ -58,7 +58,7 @@ class Postgresql(Database):
     def announce(self, connection: sa.Connection, id: str) -> None:
         connection.execute(_NOTIFY, {"match": id})
 
-    async def notices(self) -> AsyncGenerator[str]:
+    async def notifications(self) -> AsyncGenerator[str]:
         try:
             async with await psycopg.AsyncConnection.connect(autocommit=True, **self._options) as connection:
                 self._remember(connection)
@@ -68,8 +68,8 @@ class Postgresql(Database):
                     return
                 await connection.execute(f"LISTEN {CHANNEL}")
                 yield ""
-                async for notice in connection.notifies():
-                    yield notice.payload
+                async for notification in connection.notifies():
+                    yield notification.payload
         except psycopg.Error as error:
             raise failure(error) from None
         finally:

@@ -38,7 +38,7 @@ _RANGE = (
 
 
 class Store:
-    """Every method blocks, but for `notices` and `disconnect`, and raises StoreFailure if the database fails."""
+    """Each method but `notifications` and `disconnect` blocks, and raises StoreFailure if the database fails."""
 
     def __init__(self, address: str, connections: int) -> None:
         """Connect and migrate."""
@@ -56,8 +56,8 @@ class Store:
     def disconnect(self) -> None:
         self._database.disconnect()
 
-    def notices(self) -> AsyncGenerator[str]:
-        return self._database.notices()
+    def notifications(self) -> AsyncGenerator[str]:
+        return self._database.notifications()
 
     def match(self, id: str) -> StoredMatch:
         row = self._first(_MATCH, match=id)
