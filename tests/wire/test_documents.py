@@ -55,3 +55,10 @@ def test_what_cannot_travel_is_refused(data, code):
     with pytest.raises(Unreadable) as refusal:
         read_json(data)
     assert refusal.value.code == code
+
+
+@pytest.mark.parametrize("exponent", range(-12, 15))
+def test_a_number_of_any_size_is_written_as_rfc_8785_has_it(exponent):
+    for digits in ("1", "1.5", "-9.87654321"):
+        number = plain(float(f"{digits}e{exponent}"))
+        assert canonical(number) == rfc8785.dumps(number)

@@ -3,6 +3,7 @@
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Annotated, TypeVar
 
 from pydantic import Field
@@ -118,14 +119,15 @@ def connection(items: Mapping[str, T], asked: ConnectionArguments, show: Callabl
         end = min(end, start + (DEFAULT_LIMIT if asked.first is None else asked.first))
     if asked.last is not None:
         start = max(start, end - asked.last)
-    edges = [{"cursor": _cursor(key), "node": show(items[key])} for key in keys[start:end]]
+    nodes = [*map(show, islice(items.values(), start, end))]
+    edges = [{"cursor": _cursor(key), "node": node} for key, node in zip(keys[start:end], nodes, strict=True)]
     place = {
         "hasNextPage": end < len(keys),
         "hasPreviousPage": start > 0,
         "startCursor": edges[0]["cursor"] if edges else None,
         "endCursor": edges[-1]["cursor"] if edges else None,
     }
-    return {"totalCount": len(keys), "nodes": [edge["node"] for edge in edges], "edges": edges, "pageInfo": place}
+    return {"totalCount": len(keys), "nodes": nodes, "edges": edges, "pageInfo": place}
 
 
 @lru_cache(4096)

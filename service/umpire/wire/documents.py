@@ -21,7 +21,6 @@ MAX_NUMBER = 2**53 - 1  # Beyond this, JavaScript and RFC 8785 lose digits.
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _CONSTANTS = (bool, type(None))
-_TINY_NUMBER = re.compile(rb"e-\d")
 _BEYOND_FFFF = re.compile(rb"[\xf0-\xf4]")
 
 
@@ -87,8 +86,8 @@ def plain(value: Json, depth: int = 0) -> Json:
 def canonical(value: Json) -> bytes:
     """RFC 8785 canonical JSON of a plain value."""
     text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
-    # orjson is many times faster, and differs only in how it writes tiny numbers and sorts keys beyond U+FFFF.
-    if _TINY_NUMBER.search(text) or (not text.isascii() and _BEYOND_FFFF.search(text)):
+    # orjson is many times faster, and differs only in writing 1e-6 for 0.000001, and in sorting keys beyond U+FFFF.
+    if b"e-6" in text or (not text.isascii() and _BEYOND_FFFF.search(text)):
         return rfc8785.dumps(value)
     return text
 

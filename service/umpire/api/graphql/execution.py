@@ -4,7 +4,7 @@ The projection knows only answers in which nothing goes wrong. A root field with
 are handed to Strawberry, along with what the resolver has already given, so that no mutation runs twice.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from inspect import iscoroutinefunction
@@ -150,7 +150,7 @@ class Execution:
         if kind == "Record":
             kind = type_of_record(value)
         selection = field.selections.get(kind) or self._compile(field, kind)
-        (found,) = self._copy(selection, [value])
+        found = self._copy(selection, (value,))[0]
         if selection.uncopied:
             node = Node(value, kind, above, field.name, index)
             for inner in selection.uncopied:
@@ -158,19 +158,19 @@ class Execution:
                 found[inner.key] = self._project(inner, item, node)
         return found
 
-    def _copy(self, selection: Selection, objects: list[JsonObject]) -> list[JsonObject]:
+    def _copy(self, selection: Selection, objects: Sequence[JsonObject]) -> list[JsonObject]:
         """The selected fields that stand ready in some objects. The others are given their place."""
-        self._spend(selection.bytes * len(objects))
-        copies, size = [], 0
+        copies, size, blank, stored = [], selection.bytes * len(objects), selection.blank, selection.stored
+        if size > MAX_SPENT * FIELD_BYTES:
+            raise _AnswerTooLarge
         for each in objects:
-            copy = selection.blank.copy()
-            for key, name, default, required in selection.stored:
+            copies.append(copy := blank.copy())
+            for key, name, default, required in stored:
                 copy[key] = item = each.get(name, default)
                 if type(item) is str:
                     size += len(item)
                 elif item is None and required:
                     raise _NeedsStrawberry
-            copies.append(copy)
         self._spend(size)
         return copies
 

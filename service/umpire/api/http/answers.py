@@ -63,14 +63,14 @@ class Answer:
 
     def prepared(self, asked: Mapping[bytes, bytes]) -> "Answer":
         """Compress it now if it will be sent so, on the thread that made it."""
-        if self._gzipped is None and self._wants_gzip(asked):
+        if self._gzipped is None and len(self.body) >= MIN_GZIP and _wants_gzip(asked):
             self._gzipped = zlib.compress(self.body, 6 if self.public else 1, wbits=31)
         return self
 
     def sent(self, asked: Mapping[bytes, bytes], *, conditional: bool) -> tuple[int, Headers, bytes]:
         """The status, headers and body for a request with these headers."""
         headers, body, coding = self._headers.copy(), self.body, b""
-        if self._wants_gzip(asked):
+        if len(body) >= MIN_GZIP and _wants_gzip(asked):
             body, coding = self.prepared(asked)._gzipped or b"", b"-gzip"
         if self.public and conditional:
             self._tag = self._tag or hashlib.sha256(self.body).hexdigest()[:32].encode()
@@ -83,7 +83,6 @@ class Answer:
             headers += (self._media_type, (b"content-length", b"%d" % len(body)))
         return self.status, headers, body
 
-    def _wants_gzip(self, asked: Mapping[bytes, bytes]) -> bool:
-        return (
-            len(self.body) >= MIN_GZIP and b"accept-encoding" in asked and bool(_GZIP.search(asked[b"accept-encoding"]))
-        )
+
+def _wants_gzip(asked: Mapping[bytes, bytes]) -> bool:
+    return b"accept-encoding" in asked and bool(_GZIP.search(asked[b"accept-encoding"]))

@@ -57,7 +57,7 @@ class Filters:
 
     def apply(self, ruleset: Ruleset, asked: Model) -> dict[str, Record]:
         records = ruleset.all(self._model)
-        for name, each in self._filters.items():
+        for name, each in self._filters.items() if asked.model_fields_set else ():
             if (wanted := getattr(asked, name)) is not None:
                 wanted = _id(ruleset, wanted, name) if each.type is Name else wanted
                 records = [record for record in records if wanted in _values(record, each.path)]

@@ -1,5 +1,6 @@
 """Each kind of record as a list and one by one, and any record by its ref."""
 
+from functools import partial
 from typing import Any
 
 from pydantic.alias_generators import to_snake
@@ -69,7 +70,7 @@ def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, mod
 
     def connected(_: Call, sent: JsonObject, parent: JsonObject) -> JsonObject:
         ruleset, asked = library.ruleset(parent[SCOPE]), arguments.read(sent)
-        return connection(filters.apply(ruleset, asked), asked, lambda record: record_node(ruleset, record))
+        return connection(filters.apply(ruleset, asked), asked, partial(record_node, ruleset))
 
     def one(call: Call) -> JsonObject:
         return _named(call.ruleset(call.path["ruleset"]), call.path["id"], kind, model).as_json()
