@@ -72,7 +72,7 @@ def _value(field, state, chance):
     if field["options"]:
         option = chance.choice(field["options"])
         return [option] if field["pointer"] in _LISTS else option
-    if field["minimum"]:
+    if field["minimum"] and field["pointer"][1:] not in _TABLE:
         return chance.randint(field["minimum"], field["maximum"])
     if field["pointer"] == "/orders/0/unit":
         return f"Unit {state['sequence']}"

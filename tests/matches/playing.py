@@ -22,7 +22,7 @@ class Refused(Exception):
 
 
 class Match:
-    def __init__(self, ruleset, *, real_dice=True, points=1000, entropy=("", ""), judge=None):
+    def __init__(self, ruleset, *, real_dice=True, points=1000, entropy=("", ""), judge=None, guided=False):
         self.referee = judge or referee()
         self.ruleset = rules = self.referee.library.ruleset(ruleset)
         header = MatchHeader(
@@ -33,6 +33,7 @@ class Match:
             dice="TABLE" if real_dice else "SERVER",
             seed_commitment=dice.commitment(SEED),
             entropy=entropy,
+            guided=guided or None,
         )
         self.match = match.Match.begin(self.referee, rules, header)
         self.events = []

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from umpire.engine.operation import AnyOperation, Operation
@@ -19,7 +20,7 @@ class Game:
     match: str
     """Where its `MatchRules` are, as `module:name`. They are imported when a match first needs them."""
 
-    @property
+    @cached_property
     def match_rules(self) -> Any:
         return pkgutil.resolve_name(self.match)
 

@@ -59,7 +59,7 @@ def operation(
     offered_with: str | tuple[str, ...],
     rolls: bool = True,
     reads: Iterable[Target | EffectType] = (),
-    count: Callable[[Input, Table], Counted] | None = None,
+    count: Callable[[Any, Table], Counted] | None = None,
 ) -> Callable[[Callable[[Input, Table], Outcome]], Operation[Input, Outcome]]:
     """Declare `(request, table) -> outcome` an operation, described by its docstring.
 

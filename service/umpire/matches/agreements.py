@@ -7,7 +7,7 @@ from pydantic import Field
 
 from umpire.matches import history
 from umpire.matches.action import AnyAction
-from umpire.matches.board import MatchEnding, MatchResult
+from umpire.matches.board import MatchEnding, MatchResult, MatchScore
 from umpire.matches.documents import Entropy, MatchDice, SequenceNumber
 from umpire.matches.errors import Conflict
 from umpire.matches.move import Move, NoInput
@@ -38,7 +38,9 @@ class EndInput(Model):
     """How the match ends."""
 
     winner: Name | None = None
-    """The player who won. Left out, it is a draw."""
+    """The player who won. Left out, the higher score wins, and with no scores it is a draw."""
+    scores: Annotated[tuple[MatchScore, ...], Field(min_length=2, max_length=2)] | None = None
+    """Each player's score."""
 
 
 class ProposalAnswerInput(Model):
@@ -134,18 +136,37 @@ class ProposeEnd(Propose):
     name = "propose-end"
     input = EndInput
     kind = ProposalKind.END
+    after_the_end = True
+
+    def expected(self, seat: AnySeat) -> bool:
+        return seat.guided and not seat.snapshot.proposal and self.name in seat.rules.step(seat).moves
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        yield self.offer(seat, OfferField(pointer="/winner", required=False, options=seat.header.players))
+        winner = self.field("/winner", options=seat.header.players)
+        if not self.expected(seat):
+            yield self.offer(seat, winner)
+            return
+        fields = (*(self.field(f"/scores/{index}/score", required=True) for index in (0, 1)), winner)
+        input = {"scores": [{"player": player} for player in seat.header.players]}
+        yield MatchOffer(operation=self.name, label="Propose the score", expected=True, input=input, fields=fields)
 
     def play(self, action: AnyAction) -> None:
-        winner = action.read(EndInput).winner
+        request = action.read(EndInput)
+        winner, details, by = request.winner, request.as_json(defaults=False), ""
         if winner is not None:
             action.header.player(winner, "/input/winner")
-        self.propose(action, {"winner": winner}, "end the match " + (f"as a win for {winner}" if winner else "drawn"))
+        if request.scores:
+            names = {action.header.player(each.player, "/input/scores") for each in request.scores}
+            if len(names) < len(request.scores):
+                raise Malformed.at("/input/scores/1/player", "DUPLICATE_ID", "Give one score for each player.")
+            low, high = sorted(request.scores, key=lambda each: each.score)
+            winner = winner or (high.player if high.score > low.score else None)
+            by = "".join(f", {each.player} {each.score}" for each in request.scores)
+        words = f"end the match {f'as a win for {winner}' if winner else 'drawn'}{by}"
+        self.propose(action, details | {"winner": winner}, words)
 
     def carry_out(self, action: AnyAction, details: JsonObject) -> None:
-        action.board.result = MatchResult(ending=MatchEnding.AGREED, winner=details["winner"])
+        action.board.result = MatchResult(ending=MatchEnding.AGREED, **details)
         action.text = f"{action.player} agrees, and the match ends."
 
 
@@ -154,6 +175,7 @@ class Decline(Aside):
 
     name = "decline"
     input = ProposalAnswerInput
+    after_the_end = True
 
     def check(self, seat: AnySeat) -> None:
         self.proposal(seat)
@@ -167,7 +189,11 @@ class Decline(Aside):
         proposal = self.proposal(seat)
         own = proposal.player == seat.player
         label = "Withdraw the proposal" if own else self.label
-        yield MatchOffer(operation=self.name, label=label, expected=not own, input={"proposal": proposal.sequence})
+        expected = not own and self.expected(seat)
+        yield MatchOffer(operation=self.name, label=label, expected=expected, input={"proposal": proposal.sequence})
+
+    def expected(self, seat: AnySeat) -> bool:
+        return not seat.guided
 
     def close(self, action: AnyAction) -> MatchProposal:
         proposal = self.proposal(action)
@@ -186,6 +212,9 @@ class Accept(Decline):
     """Agree to the opponent's proposal, which then takes effect."""
 
     name = "accept"
+
+    def expected(self, seat: AnySeat) -> bool:
+        return True
 
     def check(self, seat: AnySeat) -> None:
         if self.proposal(seat).player == seat.player:

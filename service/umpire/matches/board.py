@@ -1,13 +1,13 @@
 """Where a game stands: all that its moves change, and that an undo puts back. Each game adds its own parts."""
 
 from enum import auto
-from typing import Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from umpire.engine.documents import Pending
 from umpire.wire.documents import JsonObject
-from umpire.wire.model import Code, Model
+from umpire.wire.model import OMIT_NULL, Code, Model
 
 
 class Mutable(Model):
@@ -66,6 +66,16 @@ class MatchEnding(Code):
     AGREED = auto()
     LAST_TURN = auto()
     ROUTED = auto()
+    WIPED_OUT = auto()
+
+
+class MatchScore(Model):
+    """One player's score."""
+
+    player: str
+    """The player."""
+    score: Annotated[int, Field(ge=0, le=1_000_000)]
+    """Their objectives, their kill points, or whatever else the game counts."""
 
 
 class MatchResult(Mutable):
@@ -75,13 +85,21 @@ class MatchResult(Mutable):
     """How it ended."""
     winner: str | None
     """Who won. Null for a draw, or where the objectives on the table decide."""
+    scores: Annotated[tuple[MatchScore, ...] | None, OMIT_NULL] = None
+    """Each player's score, if the game was scored. Otherwise it is left out."""
+
+    @property
+    def undecided(self) -> bool:
+        """True if the last turn was played, and the players have yet to say who won."""
+        return self.ending is MatchEnding.LAST_TURN and self.winner is None and self.scores is None
 
 
 class Strictness(Code):
-    """Who keeps the order of play: the players at the table (LOOSE), or the match (KEPT)."""
+    """Who keeps the order of play: the players at the table (LOOSE), the match (KEPT), or it from set-up to score."""
 
     LOOSE = auto()
     KEPT = auto()
+    GUIDED = auto()
 
 
 S = TypeVar("S", bound=PlayerSide, covariant=True)
@@ -113,6 +131,10 @@ class Board(Mutable, Generic[S]):
         return True
 
     def can_roll(self, due: MatchDue) -> bool:
+        return True
+
+    def holds_up(self, due: MatchDue, move: str) -> bool:
+        """Whether a guided match waits for a due roll before this move."""
         return True
 
     def revealed(self, sequence: int) -> bool:

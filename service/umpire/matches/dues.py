@@ -1,9 +1,18 @@
 """The rolls that one outcome calls for, kept until somebody makes them."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from umpire.matches.action import AnyAction
 from umpire.matches.board import Board, MatchDue
+from umpire.matches.errors import Conflict
+from umpire.matches.move import Move
 from umpire.matches.seat import AnySeat
+from umpire.matches.state import MatchOffer
+from umpire.wire.errors import Malformed
+from umpire.wire.model import Model, Name
 
 MAX_DUE = 200
 
@@ -33,3 +42,47 @@ def check_paid(seat: AnySeat) -> None:
     for due in seat.board.due:
         if due.binding and due.player == seat.player and seat.board.can_roll(due):
             seat.forbid(due.rule.partition("/")[2], "ROLL_DUE", f"{seat.player} has yet to resolve {due.operation}.")
+
+
+class SkipInput(Model):
+    """Which due roll is passed."""
+
+    operation: Name
+    """Its operation."""
+    index: Annotated[int, Field(ge=0, le=MAX_DUE)] = 0
+    """Which of the seat's rolls of that operation, from 0, counting only those that are not binding."""
+
+
+class Skip(Move):
+    """In a guided match, pass a due roll that is not binding, so that the game goes on."""
+
+    name = "skip"
+    input = SkipInput
+    in_any_step = True
+
+    def check(self, seat: AnySeat) -> None:
+        if not seat.guided:
+            raise Conflict("NOT_GUIDED", "Only a guided match waits for a roll that is not binding.")
+
+    def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
+        for operation in dict.fromkeys(due.operation for due in seat.board.due):
+            for index, due in enumerate(self._optional(seat, operation)):
+                label, input = f"Pass on {self._named(seat, due)}", {"operation": operation, "index": index}
+                yield MatchOffer(operation=self.name, label=label, expected=True, input=input)
+
+    def play(self, action: AnyAction) -> None:
+        request = action.read(SkipInput)
+        for due in self._optional(action, request.operation)[request.index :]:
+            settle(action.board, due)
+            action.text = f"{action.player} passes on {self._named(action, due)}."
+            return
+        raise Malformed.at("/input/operation", "NOTHING_TO_SKIP", "The seat has no such due roll that it may pass.")
+
+    def _optional(self, seat: AnySeat, operation: str) -> list[MatchDue]:
+        return [due for due in owed(seat, operation) if not due.binding]
+
+    def _named(self, seat: AnySeat, due: MatchDue) -> str:
+        return next(seat.moves[due.operation].due_offers(seat, due)).label
+
+
+SKIP = Skip()

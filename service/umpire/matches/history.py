@@ -19,14 +19,23 @@ class Undoable(Model):
     """The first event of its action."""
     before: JsonObject
     """The parts of the board that it changed, as they were, by path."""
+    aside: bool = False
+    """True for a plain roll."""
 
 
 History = tuple[Undoable, ...]
 
 
-def remember(history: History, before: JsonObject, after: JsonObject, sequence: int, began: int) -> History:
-    entry = Undoable(sequence=sequence, began=began, before=dict(_changes(before, after, "")))
-    return (*history, entry)[-UNDO_DEPTH:]
+def remember(
+    history: History, before: JsonObject, after: JsonObject, sequence: int, began: int, aside: bool
+) -> History:
+    """Plain rolls are counted apart, so that nobody can roll a move out of the reach of an undo."""
+    entry = Undoable(sequence=sequence, began=began, before=dict(_changes(before, after, "")), aside=aside)
+    alike = [each for each in history if each.aside == aside]
+    oldest = alike[0] if len(alike) >= UNDO_DEPTH else None
+    # A roll from before the oldest move that is kept would take back moves that are forgotten.
+    horizon = oldest.sequence if oldest and not aside else 0
+    return (*(each for each in history if each is not oldest and each.sequence > horizon), entry)
 
 
 def undoable(history: History) -> list[int]:

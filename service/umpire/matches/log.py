@@ -8,7 +8,7 @@ from umpire.dice.sources import ImpossibleFace, TableDice
 from umpire.engine import documents as engine
 from umpire.engine.comparing import shown
 from umpire.engine.receipt import hashed_part
-from umpire.matches import dice, history, rules
+from umpire.matches import dice, dues, guide, history, rules
 from umpire.matches.action import AGREED, Action, AnyAction, Declined, Unresolved
 from umpire.matches.board import Board, MatchPause
 from umpire.matches.documents import FORMAT, ActionRequest, MatchDice
@@ -39,8 +39,8 @@ def move_named(seat: AnySeat, name: str) -> Move:
 def append(seat: AnySeat, seed: str, operation: str, request: ActionRequest) -> JsonObject:
     """Play a request into an ActionAnswer, and move the seat's snapshot on. Drop that unless an event came of it."""
     snapshot, move = seat.snapshot, move_named(seat, operation)
-    _check_open(seat, request)
-    pause = rules.pause_in_the_way(seat, move)
+    _check_open(seat, move, request)
+    pause, was_over = rules.pause_in_the_way(seat, move), bool(seat.board.result)
     action = _begun(seat, seed, move, request)
     if pause:
         action = _resumed(action, move, pause, request)
@@ -52,14 +52,16 @@ def append(seat: AnySeat, seed: str, operation: str, request: ActionRequest) -> 
     # An action that only its new dice made illegal stays in the log, or it could be tried until it passed.
     if stop and not stop.pending and (not faces or seat.header.dice is MatchDice.TABLE):
         return _refusal(seat, request, action.resolution or {})
-    if action.board.result:
+    ended = action.board.result and not was_over
+    if ended:
         action.board.paused = action.board.due = ()
-    if action.board.result or not move.beside_the_game:
+    if ended or not move.beside_the_game:
         snapshot.proposal = None
     before, snapshot.board = snapshot.board, stored(action.board)
     if move.undoable or action.undoable:
         began = pause.sequence if pause else action.sequence
-        snapshot.history = history.remember(snapshot.history, before, snapshot.board, action.sequence, began)
+        aside = move.beside_the_game and not action.undoable
+        snapshot.history = history.remember(snapshot.history, before, snapshot.board, action.sequence, began, aside)
     secret = action.secret and action.secret | {"salt": dice.salt(seed, snapshot.digest)}
     event = {
         "format": FORMAT,
@@ -93,7 +95,7 @@ def _refusal(seat: AnySeat, request: ActionRequest, resolution: JsonObject) -> J
     }
 
 
-def _check_open(seat: AnySeat, request: ActionRequest) -> None:
+def _check_open(seat: AnySeat, move: Move, request: ActionRequest) -> None:
     if request.dice and request.dice.seed is not None:
         raise Malformed.at("/dice/seed", "DICE_NOT_ALLOWED", "A seat cannot choose the seed of a match's dice.")
     if request.dice and request.dice.faces is not None and seat.header.dice is MatchDice.SERVER:
@@ -101,7 +103,7 @@ def _check_open(seat: AnySeat, request: ActionRequest) -> None:
         raise Malformed.at("/dice/faces", "DICE_NOT_ALLOWED", detail)
     if not seat.snapshot.joined:
         raise Conflict("NOT_JOINED", f"Nothing can be played until {seat.header.players[1]} has joined.")
-    if seat.board.result:
+    if seat.board.result and not (seat.board.result.undecided and move.after_the_end):
         raise Conflict("MATCH_FINISHED", "The match has ended.")
     if request.after not in (None, seat.snapshot.sequence):
         raise Conflict("STALE", f"The last event is {seat.snapshot.sequence}, not {request.after}.")
@@ -121,6 +123,8 @@ def _resumed(answer: AnyAction, move: Move, pause: MatchPause, request: ActionRe
     """The paused action, with this request's choice or dice. Nothing else about it can change."""
     field, options = pause.pending.field, pause.pending.options or ()
     sent = ({AGREED: True} if move.mutual and field == AGREED else {}) | request.input
+    if options == (True, False) and field not in sent and AGREED in sent:  # A typed request has no other name for it.
+        sent[field or ""] = sent.pop(AGREED)
     if not rules.answers(answer, move, pause) or not (field in sent if field else _given(request)):
         awaited = f'to send "{field}"' if field else "to send the dice"
         detail = f"{pause.operation} waits for {pause.waiting_for} {awaited}: {pause.pending.purpose}"
@@ -143,8 +147,11 @@ def _attempt(action: AnyAction, move: Move, pause: MatchPause | None) -> Unresol
     sent = action.input
     others = action.board.paused = tuple(each for each in action.board.paused if each is not pause)
     try:
+        if not dues.owed(action, move.name):
+            guide.check(action, move)
         move.check(action)
         move.play(action)
+        action.rules.after_move(action)
     except ImpossibleFace as error:
         raise Malformed.at(f"/dice/faces/{error.index}", "IMPOSSIBLE_FACE", str(error)) from None
     except Declined:

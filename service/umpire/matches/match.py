@@ -2,20 +2,23 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
+from umpire.dice.sources import TableDice
 from umpire.engine.referee import Referee
 from umpire.engine.verifying import stamped_ruleset
-from umpire.matches import log, rules
+from umpire.matches import guide, log, rules
+from umpire.matches.action import Action
 from umpire.matches.board import Board
 from umpire.matches.documents import ActionRequest, MatchHeader
 from umpire.matches.errors import Conflict
-from umpire.matches.seat import AnySeat, Seat, strictness
+from umpire.matches.seat import AnySeat, Forbidden, Seat, strictness
 from umpire.matches.snapshot import Snapshot
 from umpire.matches.state import MatchStatus, MatchView
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject, digest
-from umpire.wire.errors import Malformed
+from umpire.wire.errors import Malformed, NotFound
 
 
 @dataclass
@@ -26,6 +29,9 @@ class Match:
     @classmethod
     def begin(cls, referee: Referee, ruleset: Ruleset, header: MatchHeader) -> Self:
         game = referee.game(ruleset)
+        if header.guided and not game.match_rules.can_guide(ruleset):
+            detail = f"A match of {ruleset.pinned} cannot be guided. Use the newest version of a game."
+            raise Malformed.at("/guided", "NOT_GUIDED", detail)
         board = log.stored(game.match_rules.set_up(ruleset, header.players))
         return cls(referee, Snapshot(header=header, game=game.name, digest=digest(header.as_json()), board=board))
 
@@ -46,7 +52,15 @@ class Match:
 
     def odds(self, player: str, operation: str, input: JsonObject) -> JsonObject:
         """The Odds of an action from the state as it is."""
-        return self.referee.odds(operation, {"ruleset": self.ruleset.pinned, "input": input})
+        seat = self._seat(self._board(), player)
+        move = log.move_named(seat, operation)
+        if move.operation is None:
+            raise NotFound("NO_ODDS", f"{operation} rolls no dice, so it has no odds.")
+        try:
+            whole = move.odds_input(Action(**vars(seat), input=input, new_dice=partial(TableDice, ())))
+        except Forbidden as forbidden:
+            raise Malformed.at(f"/input{forbidden.path}", forbidden.code, forbidden.message) from None
+        return self.referee.odds(move.operation.name, {"ruleset": seat.ruleset.pinned, "input": whole})
 
     def shown_event(self, event: JsonObject, viewer: str | None) -> JsonObject:
         """An event as a player, or with None a spectator, may see it."""
@@ -75,11 +89,15 @@ class Match:
         )
         if not board.result:
             board.hide_secrets(viewer)
+        state = board.model_dump(mode="json")
         with suppress(Conflict):
             seat = self._seat(board, viewer or header.players[0])
-            view.summary = rules.summary(self._rules, seat)
-            view.offers = tuple(rules.offers(seat)) if viewer else ()
-        state = board.model_dump(mode="json")
+            playing = snapshot.joined and not board.result
+            step = seat.rules.step(seat) if playing and seat.guided else None
+            view.summary, view.step = rules.summary(seat, step), step and guide.shown(seat, step)
+            view.offers = tuple(rules.offers(seat, step)) if viewer else ()
+            view.reminders = tuple(seat.rules.reminders(seat)) if viewer and playing else ()
+            seat.rules.show(seat, state)
         for holder in (state, *state["sides"]):
             holder |= {game.name: None for game in self.referee.games if game.ruleset and game.name not in holder}
         return state | view.model_dump(mode="json")
@@ -95,4 +113,4 @@ class Match:
     def _seat(self, board: Board[Any], player: str) -> AnySeat:
         ruleset = self.ruleset
         moves = rules.moves_of(self.referee, ruleset)
-        return Seat(self.referee, ruleset, moves, self.snapshot.model_copy(), board, player)
+        return Seat(self.referee, ruleset, self._rules, moves, self.snapshot.model_copy(), board, player)

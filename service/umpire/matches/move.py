@@ -8,9 +8,11 @@ from typing import Generic
 from umpire.engine.choices import choices_of
 from umpire.engine.operation import AnyOperation, Input, Operation, Outcome
 from umpire.matches.action import AnyAction
+from umpire.matches.board import MatchDue
+from umpire.matches.fields import field_at
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer, OfferField
-from umpire.wire.documents import JsonObject
+from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
 
 
@@ -27,6 +29,10 @@ class Move:
     operation: AnyOperation | None = None
     beside_the_game = False
     """True if it can be made while an action is paused, and holds up no other when it pauses itself."""
+    in_any_step = False
+    """True if a guided match allows it whatever its step, and while rolls are due."""
+    after_the_end = False
+    """True if it can be made when the last turn has been played, to say who won."""
     undoable = True
     mutual = False
     """True if the opponent agrees to it by sending it too."""
@@ -56,8 +62,16 @@ class Move:
         return False
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        """The ways in which to make the move, once `check` has passed."""
+        """The ways in which to make the move of the player's own accord, once `check` has passed."""
         yield self.offer(seat)
+
+    def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
+        """The ways in which to make it because it is due."""
+        yield MatchOffer(operation=self.name, label=self.label, expected=True, input=due.input)
+
+    def odds_input(self, action: AnyAction) -> JsonObject:
+        """The operation's whole input, whatever the moment."""
+        return action.filled(self.known(action))
 
     def play(self, action: AnyAction) -> None:
         raise NotImplementedError
@@ -70,10 +84,15 @@ class Move:
         open_fields = tuple(each for each in fields.values() if each.options != ())
         return MatchOffer(operation=self.name, label=self.label, expected=self.expected(seat), fields=open_fields)
 
+    def field(self, pointer: str, *, required: bool | None = False, **narrowed: Json) -> OfferField:
+        """One field of the move's input, as declared or narrowed. With `required` None, that too is as declared."""
+        found = field_at(self.models, pointer, required) or OfferField(pointer=pointer, required=bool(required))
+        return found.model_copy(update=narrowed) if narrowed else found
+
     @cached_property
     def _fields(self) -> list[OfferField]:
         return [
-            OfferField(pointer=f"/{field.alias}", required=field.is_required())
+            self.field(f"/{field.alias}", required=None)
             for model in self.models
             for field in model.model_fields.values()
             if field.alias not in {"ask", *choices_of(model)}

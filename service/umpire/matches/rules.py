@@ -1,17 +1,20 @@
 """What a game tells a match, and the moves and offers that follow from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
-from umpire.matches import agreements
-from umpire.matches.board import Board, MatchPause
+from umpire.matches import agreements, dues, guide
+from umpire.matches.action import AnyAction
+from umpire.matches.board import Board, MatchEnding, MatchPause
+from umpire.matches.guide import Step
 from umpire.matches.move import Move, Play
 from umpire.matches.seat import AnySeat
-from umpire.matches.state import MatchOffer, OfferField
+from umpire.matches.state import MatchOffer, MatchReminder, OfferField
 from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.documents import JsonObject
 
 
 class MatchRules:
@@ -27,6 +30,22 @@ class MatchRules:
     def summary(self, seat: AnySeat) -> str:
         return "The match is under way."
 
+    def can_guide(self, ruleset: Ruleset) -> bool:
+        return False
+
+    def step(self, seat: AnySeat) -> Step:
+        """The step that a guided match has reached."""
+        raise NotImplementedError
+
+    def reminders(self, seat: AnySeat) -> Iterable[MatchReminder]:
+        return ()
+
+    def after_move(self, action: AnyAction) -> None:
+        """Whatever follows from any move that was made in full."""
+
+    def show(self, seat: AnySeat, state: JsonObject) -> None:
+        """Add to the board's JSON what is worked out from it, and so is not stored."""
+
     def other_move(self, operation: AnyOperation) -> Move:
         """The move for an operation that none of `moves` is named after."""
         return Play(operation)
@@ -38,7 +57,7 @@ def moves_of(referee: Referee, ruleset: Ruleset) -> dict[str, Move]:
     rules: MatchRules = referee.game(ruleset).match_rules
     offered, taken = referee.offered(ruleset), {move.name for move in rules.moves}
     others = (rules.other_move(operation) for operation in offered if operation.name not in taken)
-    moves = sorted((*agreements.MOVES, *rules.moves, *others), key=lambda move: move.beside_the_game)
+    moves = sorted((*agreements.MOVES, *rules.moves, *others, dues.SKIP), key=lambda move: move.beside_the_game)
     return {move.name: move for move in moves if move.operation in (None, *offered)}
 
 
@@ -57,24 +76,36 @@ def answers(seat: AnySeat, move: Move, pause: MatchPause) -> bool:
     return pause.operation == move.name and (pause.pending.field is None or pause.waiting_for == seat.player)
 
 
-def offers(seat: AnySeat) -> Iterator[MatchOffer]:
+def offers(seat: AnySeat, step: Step | None) -> Iterator[MatchOffer]:
     """What a seat may do now."""
-    if seat.board.result or not seat.snapshot.joined:
+    result = seat.board.result
+    if (result and not result.undecided) or not seat.snapshot.joined:
         return
     for move in seat.moves.values():
+        if result and not move.after_the_end:
+            continue
         if pause := pause_in_the_way(seat, move):
             if answers(seat, move, pause):
                 pending = pause.pending
                 fields = (OfferField(pointer=f"/{pending.field}", options=pending.options),) if pending.field else ()
                 yield MatchOffer(operation=pause.operation, label=pending.purpose, expected=True, fields=fields)
-        elif seat.allows(move.check):
+            continue
+        for due in dues.owed(seat, move.name):
+            yield from move.due_offers(seat, due)
+        if (step is None or guide.allows(seat, step, move)) and seat.allows(move.check):
             yield from move.offers(seat)
 
 
-def summary(rules: MatchRules, seat: AnySeat) -> str:
+def summary(seat: AnySeat, step: Step | None) -> str:
     """Where the match stands, in the same words for every seat."""
     if not seat.snapshot.joined:
         return f"Waiting for {seat.header.players[1]} to join."
     if result := seat.board.result:
-        return f"The match is over{f': {result.winner} won' if result.winner else ''} ({result.ending.words})."
-    return rules.summary(seat) + "".join(f" Waiting for {pause.waiting_for}." for pause in seat.board.paused[:1])
+        winner = f": {result.winner} won" if result.winner else ": a draw" if result.scores else ""
+        score = " to ".join(map(str, sorted((each.score for each in result.scores or ()), reverse=True)))
+        if result.ending is MatchEnding.WIPED_OUT:
+            score = ""
+        return f"The match is over{winner}{score and f', {score}'} ({result.ending.words})."
+    if step:
+        return f"{step.name}. {guide.shown(seat, step).text}"
+    return seat.rules.summary(seat) + "".join(f" Waiting for {each.waiting_for}." for each in seat.board.paused[:1])

@@ -8,7 +8,7 @@ from typing import cast
 from pydantic import create_model
 
 from umpire.engine.referee import Referee
-from umpire.matches import agreements
+from umpire.matches import agreements, dues
 from umpire.matches.move import Move, Play
 from umpire.matches.rules import moves_of
 from umpire.matches.state import MatchOperation
@@ -44,7 +44,7 @@ class MoveSchema:
 def declared(referee: Referee) -> dict[str, MoveSchema]:
     """Every move of every game, by name."""
     own = [move for game in referee.games for move in game.match_rules.moves]
-    moves = [*agreements.MOVES, *own, *map(Play, referee.operations.values())]
+    moves = [*agreements.MOVES, dues.SKIP, *own, *map(Play, referee.operations.values())]
     names = sorted({move.name for move in moves})
     return {name: MoveSchema.of(move for move in moves if move.name == name) for name in names}
 

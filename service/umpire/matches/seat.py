@@ -1,6 +1,7 @@
 """A match as it stands, from one player's seat."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Self, TypeVar
 
@@ -20,6 +21,7 @@ from umpire.wire.documents import JsonObject
 
 if TYPE_CHECKING:
     from umpire.matches.move import Move
+    from umpire.matches.rules import MatchRules
 
 B = TypeVar("B", bound=Board[Any], covariant=True)
 S = TypeVar("S", bound=PlayerSide, covariant=True)
@@ -39,6 +41,7 @@ class Forbidden(Exception):
 class Seat(Generic[B, S]):
     referee: Referee
     ruleset: Ruleset
+    rules: "MatchRules"
     moves: Mapping[str, "Move"]
     snapshot: Snapshot
     board: B
@@ -57,6 +60,10 @@ class Seat(Generic[B, S]):
     def other(self) -> S:
         side: S = self.board.opponent(self.player)
         return side
+
+    @property
+    def guided(self) -> bool:
+        return bool(self.header.guided)
 
     @property
     def loose(self) -> bool:
@@ -80,6 +87,14 @@ class Seat(Generic[B, S]):
     def forbid(self, rule: str, code: str, message: str, path: str = "") -> NoReturn:
         raise Forbidden(self.ruleset.get(rule, Record), code, message, path)
 
+    def check_rules(self, operation: Operation[Input, Outcome], input: JsonObject, path: str) -> None:
+        """Refuse an action for what another operation would be refused."""
+        table = self.scratch_table()
+        with suppress(Stop):
+            operation.play(operation.input.read(input, context=self.ruleset), table)
+        for violation in table.violations:
+            self.forbid(violation["rule"].partition("/")[2], violation["code"], violation["message"], path)
+
     def ask(self, operation: Operation[Input, Outcome], input: JsonObject, faces: Sequence[int] = ()) -> Outcome | None:
         """What an operation would answer, with no new die. None if it would stop short."""
         try:
@@ -92,4 +107,6 @@ AnySeat = Seat[Any, Any]
 
 
 def strictness(header: MatchHeader, board: Board[Any]) -> Strictness:
+    if header.guided:
+        return Strictness.GUIDED
     return Strictness.KEPT if board.keeps_order() else Strictness.LOOSE

@@ -1,12 +1,13 @@
 """What a seat is shown of a match, beside the board."""
 
 from enum import auto
+from typing import Annotated
 
 from umpire.engine.documents import RulesetStamp
 from umpire.matches.board import Mutable, Strictness
 from umpire.matches.documents import MatchDice
 from umpire.wire.documents import JsonObject
-from umpire.wire.model import Code, Model
+from umpire.wire.model import OMIT_NULL, Code, Model
 
 
 class ProposalKind(Code):
@@ -53,6 +54,10 @@ class OfferField(Model):
     """The least that it can be now."""
     maximum: int | None = None
     """The most that it can be now."""
+    is_list: Annotated[bool | None, OMIT_NULL] = None
+    """True if its value is a list. Otherwise it is left out."""
+    labels: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
+    """What to call each of the options, where they do not explain themselves. Otherwise it is left out."""
 
 
 class MatchOffer(Model):
@@ -68,6 +73,34 @@ class MatchOffer(Model):
     """The input to start from."""
     fields: tuple[OfferField, ...] = ()
     """What the seat adds to that input."""
+
+
+class MatchStep(Model):
+    """The step that a guided match has reached."""
+
+    id: str
+    """Its code, such as `auction`."""
+    name: str
+    """Its name."""
+    text: str
+    """What there is to do."""
+    players: tuple[str, ...]
+    """Who has to act."""
+    next: str | None
+    """The name of the step that follows. Null for the last."""
+
+
+class MatchReminder(Model):
+    """A stratagem in hand, or a special rule, whose moment it is."""
+
+    rule: str
+    """The ref of its record."""
+    name: str
+    """Its name."""
+    text: str
+    """What it does."""
+    unit_ids: tuple[str, ...] = ()
+    """The seat's units that have the rule."""
 
 
 class MatchView(Mutable):
@@ -101,6 +134,10 @@ class MatchView(Mutable):
     """What one player has asked the other to agree to."""
     offers: tuple[MatchOffer, ...]
     """What this seat may do now."""
+    step: MatchStep | None = None
+    """In a guided match that is under way, whose turn it is and what comes next."""
+    reminders: tuple[MatchReminder, ...] = ()
+    """What this seat holds that could matter now."""
 
 
 class MatchOperation(Model):

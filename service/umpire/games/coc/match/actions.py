@@ -12,9 +12,12 @@ from umpire.games.wh40k.combat.inputs import CloseCombatInput
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome
 from umpire.games.wh40k.dangerous_terrain import DangerousTerrainInput, DangerousTerrainOutcome
 from umpire.games.wh40k.leadership import LeadershipInput, LeadershipOutcome, LeadershipTest
-from umpire.games.wh40k.match import attacks, hazards, wording
-from umpire.games.wh40k.match.play import OwnUnit
-from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.games.wh40k.match import fighting, firing, hazards, wording
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.rule_rolls import RuleRoll
+from umpire.games.wh40k.match.strikes import AutomaticHits
+from umpire.games.wh40k.match.transports import DestroyedTransport
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.scatter import ScatterInput, ScatterOutcome
 from umpire.games.wh40k.shooting.inputs import Overwatch, ShootingInput
 from umpire.games.wh40k.shooting.operation import ShootingOutcome
@@ -99,8 +102,10 @@ class AssaultMove(InPhase[AssaultMoveInput, AssaultMoveOutcome]):
         return f'moves a unit up to {outcome.distance}"'
 
 
-class Shooting(InPhase[ShootingInput, ShootingOutcome], attacks.Shooting):
+class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
     """Overwatch is fired in the enemy's phase, with no order."""
+
+    asks = ("/weaponNames", "/firer/movement", "/target/cover", "/target/coverSave", "/target/tactical")
 
     def check_moment(self, seat: CocSeat) -> None:
         if not self._on_watch(seat):
@@ -128,7 +133,7 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], attacks.Shooting):
         return asked and not seat.allows(check_own_phase)
 
 
-class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], attacks.CloseCombat):
+class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):
     pass
 
 
@@ -149,5 +154,5 @@ class Scatter(CocPlay[ScatterInput, ScatterOutcome], hazards.Scatter):
 
 MOVES = (
     *(Leadership(), Deployment(), Landing(), Movement(), Shooting(), AssaultMove(), CloseCombat()),
-    *(DangerousTerrain(), Scatter()),
+    *(DangerousTerrain(), Scatter(), DestroyedTransport(), AutomaticHits(), RuleRoll()),
 )

@@ -29,8 +29,9 @@ from umpire.games.coc.scenario import ScenarioInput, ScenarioOutcome, SupportInp
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.armies import RegisterArmy
-from umpire.games.wh40k.match.play import OwnUnit
-from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rank import OrderKind
 from umpire.matches import dues
 from umpire.matches.action import Consent
@@ -228,7 +229,7 @@ class Perils(CocPlay[PerilsInput, PerilsOutcome]):
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         profile = unit.profile
-        psyker = profile.target(unit.state).get("leader") or profile.foremost(unit.state)
+        psyker = unit.target().get("leader") or unit.foremost()
         left = psyker.get("hullPoints") or psyker.get("wounds", 1) - psyker.get("woundsLost", 0)
         units.known |= unit.shock_state("shock") | {"woundsLeft": left}
         if profile.leadership:
@@ -237,7 +238,9 @@ class Perils(CocPlay[PerilsInput, PerilsOutcome]):
             units.assumed["senior"] = senior
 
     def affect(self, action: CocAction, units: Units, outcome: PerilsOutcome) -> None:
-        if unit := units.unit:
+        if isinstance(unit := units.unit, ModelledUnit) and not unit.has_armour:
+            unit.wound((self.request(action).wounds_left or 1) if outcome.removed else outcome.wounds, leader=True)
+        elif unit:
             state = unit.state
             if "leader" in unit.profile.ready.get("target", {}) and not state.leader_lost:
                 state.leader_wounds_lost += outcome.wounds

@@ -11,8 +11,10 @@ from umpire.games.coc.match.play import CocPlay, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, Player
 from umpire.games.coc.orders import LeaderActionType, Order, unit_key
 from umpire.games.coc.turn_end import TurnEndInput, TurnEndOutcome, turn_end
-from umpire.games.wh40k.match.play import OwnUnit, owe
-from umpire.games.wh40k.match.units import TrackedUnit, Units, tracked
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.modelled import track, tracked
+from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rank import OrderKind, Rank
 from umpire.matches import dues
 from umpire.matches.action import merged
@@ -111,7 +113,7 @@ def _named(seat: CocSeat, name: str) -> TrackedUnit | None:
     """The registered unit that an order means by its id, or by a name that no other has."""
     units, key = seat.side.units, unit_key(name)
     found = [unit for unit in units if unit_key(unit.id) == key] or [u for u in units if unit_key(u.name) == key]
-    return TrackedUnit(seat, seat.side, found[0]) if len(found) == 1 else None
+    return track(seat, seat.side, found[0]) if len(found) == 1 else None
 
 
 def _with_what_is_known(action: CocAction, order: Order, index: int) -> JsonObject:
@@ -156,6 +158,7 @@ def end_phase(seat: CocSeat) -> None:
     board.active_player = active if game.keeps_phase else board.opponent(active).name
     board.coc = CocBoard(**{name: getattr(game, name) for name in ("phase", "phases_kept", "pools_rolled", "scenario")})
     board.rest_units()
+    board.pass_play(active, board.active_player)
     dues.lapse(board)
     if game.turn_ends:
         _call_turn_end(seat, active, seat.ruleset.rule("sixes").ref)

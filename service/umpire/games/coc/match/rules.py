@@ -6,12 +6,12 @@ from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocBoard, CocSeat, CocSide, Player, State
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.wh40k.match import common
+from umpire.games.wh40k.match.army_rules import ArmyRules
 from umpire.matches.move import Move
-from umpire.matches.rules import MatchRules
 from umpire.rulebook.ruleset import Ruleset
 
 
-class ChainOfCommand(MatchRules):
+class ChainOfCommand(ArmyRules):
     board = State
     moves = (*phases.MOVES, *actions.MOVES, *forces.MOVES, *common.MOVES)
 

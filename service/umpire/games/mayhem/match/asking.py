@@ -21,7 +21,7 @@ def to_end_set_up(seat: MayhemSeat) -> Consent:
 
 def to_reach(seat: MayhemSeat, phase: Phase) -> Consent | None:
     """What the opponent has to agree to before the seat's turn goes on to a phase."""
-    if seat.board.active_player != seat.player:
+    if seat.board.active_player != seat.player or seat.guided:
         return None
     other, in_hand = seat.other, _in_hand(seat, seat.other)
     left = clock.ORDER[clock.ORDER.index(seat.board.mayhem.phase) : clock.ORDER.index(phase)]
@@ -42,4 +42,5 @@ def go_on_to(action: MayhemAction, phase: Phase) -> None:
 def _in_hand(seat: MayhemSeat, side: Player) -> list[Stratagem]:
     """The stratagems with a use to lose."""
     unspent = (stratagem for held, stratagem in holding.in_force(seat, side) if not held.spent)
-    return [each for each in unspent if not each.standing and each.usage is not UsageLimit.UNLIMITED]
+    limited = (each for each in unspent if not each.standing and each.usage is not UsageLimit.UNLIMITED)
+    return [each for each in limited if holding.could_matter(seat, side, each)]

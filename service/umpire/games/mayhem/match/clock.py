@@ -3,6 +3,7 @@
 from umpire.engine.documents import Side
 from umpire.games.mayhem.match.state import MayhemSeat
 from umpire.games.mayhem.timing import Moment
+from umpire.games.wh40k.match.state import remembers
 from umpire.matches import dues
 from umpire.matches.board import MatchDue
 from umpire.rulebook.stratagems import Duration, Phase, Stratagem, Timing, UsageLimit
@@ -14,6 +15,11 @@ def check_no_auction(seat: MayhemSeat) -> None:
     auction = seat.board.mayhem.auction
     if auction and not auction.complete:
         seat.forbid("auction", "AUCTION_OPEN", "The auction has to finish first.")
+
+
+def check_setting_up(seat: MayhemSeat) -> None:
+    if seat.board.mayhem.phase is not Phase.SET_UP:
+        seat.forbid("set-up-order", "SET_UP_OVER", "The set-up is over.")
 
 
 def check_phase(seat: MayhemSeat, phase: Phase) -> None:
@@ -53,6 +59,8 @@ def begin_turn(seat: MayhemSeat, turn: int, player: str | None) -> None:
     board = seat.board
     # What was used before the first turn was settled counts as used in it.
     renewed = board.turn > 0
+    if player and remembers(seat):
+        board.pass_play(board.active_player if renewed else None, player)
     board.turn, board.active_player = turn, player
     dues.lapse(board)
     _begin_phase(seat, Phase.MOVEMENT)
@@ -95,8 +103,9 @@ def moment(seat: MayhemSeat, owner: str, stratagem: Stratagem | None = None) -> 
 
 
 def _begin_phase(seat: MayhemSeat, phase: Phase) -> None:
-    seat.board.mayhem.phase, seat.board.mayhem.phase_begun = phase, False
-    seat.board.rest_units()
+    game = seat.board.mayhem
+    game.phase, game.phase_begun, game.phase_opened = phase, False, False
+    seat.board.rest_units(keep_rates=remembers(seat))
     for side in seat.board.sides:
         for held in side.mayhem.stratagems:
             held.holds &= seat.ruleset.get(held.id, Stratagem).duration in (Duration.TURN, Duration.GAME)

@@ -1,13 +1,17 @@
 """Which stratagems a seat may bring to an action. Their moments and limits are ruled on by `games.mayhem.timing`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from umpire.games.mayhem.match import clock
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemSeat, Player
 from umpire.games.mayhem.timing import Bar, Objection, Situation, objections
 from umpire.games.mayhem.units import UnitInPlay
-from umpire.games.wh40k.match.units import Units
+from umpire.games.wh40k.match.involved import Units, exposed
+from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.seat import Forbidden
+from umpire.rulebook.effects import Effect, EffectType, Whose
 from umpire.rulebook.stratagems import Duration, Stratagem, UsageLimit
 from umpire.rulebook.vocabulary import Fact
 
@@ -40,6 +44,42 @@ def owned(seat: MayhemSeat, side: Player, id: str, path: str) -> HeldStratagem:
 def unnoted(seat: MayhemSeat, side: Player) -> list[Stratagem]:
     noted = {secret.stratagem for secret in side.mayhem.secrets}
     return [each for _, each in in_force(seat, side) if each.secret and each.id not in noted]
+
+
+def asks_for(stratagem: Stratagem, fact: Fact) -> bool:
+    return any(each.fact is fact and each.holds for each in stratagem.conditions)
+
+
+def attack_of(stratagem: Stratagem) -> Effect | None:
+    return next((effect for effect in stratagem.effects if effect.attack), None)
+
+
+def drifts(stratagem: Stratagem) -> bool:
+    return bool(stratagem.markers and stratagem.markers.drift)
+
+
+def candidates(seat: MayhemSeat, side: Player, stratagem: Stratagem) -> list[TrackedUnit]:
+    """A side's units that meet a stratagem's conditions, as far as the match can tell."""
+    asked = [each for each in stratagem.conditions if each.fact in _KNOWN]
+    units = exposed(seat, side) if attack_of(stratagem) else tracked(seat, side)
+    return [unit for unit in units if all(_KNOWN[each.fact](unit) == each.holds for each in asked)]
+
+
+_KNOWN: dict[Fact, Callable[[TrackedUnit], bool]] = {
+    Fact.TROOPS: lambda unit: unit.profile.troops,
+    Fact.VEHICLE: lambda unit: unit.has_armour,
+    Fact.FROM_RESERVE: lambda unit: not unit.state.deployed or "reserves" in unit.state.done,
+    Fact.MONSTROUS_CREATURE: lambda unit: Fact.MONSTROUS_CREATURE in unit.rules.facts,
+}
+
+
+def could_matter(seat: MayhemSeat, owner: Player, stratagem: Stratagem) -> bool:
+    """False if the match knows of no unit that the stratagem could act on."""
+    if not remembers(seat):
+        return True
+    whose = {effect.units for effect in stratagem.effects if effect.type is not EffectType.PLACE} or {Whose.BOTH}
+    sides = [owner] * (whose != {Whose.OPPONENT}) + [seat.board.opponent(owner.name)] * (whose != {Whose.OWNER})
+    return any(not side.units or candidates(seat, side, stratagem) for side in sides)
 
 
 def situation(

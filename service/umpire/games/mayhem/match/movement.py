@@ -1,71 +1,135 @@
-"""The movement phase: reserves, deep strikes and moves."""
+"""The movement phase: moves, and tanks that drive at the enemy."""
 
-from umpire.games.mayhem.deep_strike import (
-    DeepStrikeInput,
-    DeepStrikeMishapInput,
-    DeepStrikeMishapOutcome,
-    DeepStrikeOutcome,
-    deep_strike,
-    deep_strike_mishap,
-)
+from collections.abc import Iterator
+
+from umpire.engine.operation import Input, Outcome
 from umpire.games.mayhem.match.play import InPhase, MayhemPlay
-from umpire.games.mayhem.match.state import MayhemAction
-from umpire.games.mayhem.reserves import ReservesInput, ReservesOutcome, reserves
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.unit_move import UnitMoveInput, UnitMoveOutcome, unit_move
 from umpire.games.wh40k.dangerous_terrain import DangerousTerrainInput, DangerousTerrainOutcome
-from umpire.games.wh40k.match import hazards, wording
-from umpire.games.wh40k.match.play import OwnUnit
-from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.games.wh40k.match import collisions, hazards, wording
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.play import Way, grouped
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.ram import RamInput, RamOutcome
 from umpire.games.wh40k.scatter import ScatterInput, ScatterOutcome
+from umpire.games.wh40k.tank_shock import TankShockInput, TankShockOutcome
+from umpire.games.wh40k.unit_types import UnitType
+from umpire.matches.move import Move
+from umpire.rulebook.movement import Drive, Rate, Speed
+from umpire.rulebook.vocabulary import Permission, Restriction
+
+_SPEEDS = {Rate.MOVE_AND_FIRE: "at combat speed", Rate.NORMAL: "at cruising speed", Rate.AT_THE_DOUBLE: "flat out"}
 
 
-class Reserves(InPhase[ReservesInput, ReservesOutcome]):
-    operation = reserves
-    input = OwnUnit
-    acts = needs_turn = True
-    on_table = False
-    fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules"), ())
+class MovingUnit(OwnUnit):
+    """The unit of a registered army that moves."""
 
-    def describe(self, unit: TrackedUnit, units: Units) -> None:
-        units.assumed |= unit.profile.moves
-
-    def affect(self, action: MayhemAction, units: Units, outcome: ReservesOutcome) -> None:
-        if units.unit:
-            units.unit.state.deployed = outcome.arrives
-
-    def deed(self, outcome: ReservesOutcome) -> str:
-        return wording.arrival(outcome.arrives)
-
-
-class DeepStrike(InPhase[DeepStrikeInput, DeepStrikeOutcome]):
-    operation = deep_strike
-
-    def deed(self, outcome: DeepStrikeOutcome) -> str:
-        return wording.scattered(outcome.distance)
-
-
-class Mishap(InPhase[DeepStrikeMishapInput, DeepStrikeMishapOutcome]):
-    operation = deep_strike_mishap
-    input = OwnUnit
-
-    def affect(self, action: MayhemAction, units: Units, outcome: DeepStrikeMishapOutcome) -> None:
-        if units.unit and outcome.destroyed:
-            units.unit.destroy()
-
-    def deed(self, outcome: DeepStrikeMishapOutcome) -> str:
-        return wording.row("a mishap", outcome.result)
+    rate: Rate = Rate.MOVE_AND_FIRE
+    """For a vehicle, MOVE_AND_FIRE is combat speed, NORMAL cruising speed, and AT_THE_DOUBLE flat out."""
 
 
 class UnitMove(InPhase[UnitMoveInput, UnitMoveOutcome], hazards.Crossing[UnitMoveInput, UnitMoveOutcome]):
     operation = unit_move
+    input = MovingUnit
     acts = moves = True
+    asks = ("/difficult", "/dangerous")
+    asks_with_stratagems = ("/zone", "/crosses")
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        self.check_not_after(seat, unit, "base-game", "deep-strike", "tank-shock", "ram")
+        if remembers(seat) and not _rates(unit):
+            seat.forbid("base-game", "IMMOBILE", f"{unit.state.name} cannot move.", "/unitId")
+
+    def check_units(self, action: MayhemAction, units: Units) -> None:
+        unit, rate = units.unit, _rate(units)
+        if unit and _drives(unit) and remembers(action) and rate not in _rates(unit):
+            message = f"{unit.state.name} can now move only {' or '.join(_SPEEDS[each] for each in _rates(unit))}."
+            action.forbid("vehicle-top-speed", "TOO_FAST", message, "/rate")
+
+    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        for rates, vehicles in grouped(filter(_drives, units), _rates).items():
+            labels = tuple(_SPEEDS[each].removeprefix("at ").capitalize() for each in rates)
+            speed = self.field("/rate", required=True, options=tuple(each.value for each in rates), labels=labels)
+            yield Way(vehicles, (speed,), "Move a vehicle")
+        on_foot = (each for each in units if not _drives(each))
+        for boosts, alike in grouped(on_foot, lambda each: each.always(Permission.TURBO_BOOST)).items():
+            yield Way(alike, (self.field("/turboBoost"),) * boosts, "Move bikes" if boosts else "Move")
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         super().describe(unit, units)
         units.known["troops"] = unit.profile.troops
 
+    def affect(self, action: MayhemAction, units: Units, outcome: UnitMoveOutcome) -> None:
+        if (unit := units.unit) and remembers(action):
+            rate = _rate(units) if _drives(unit) else Rate.MOVE_AND_FIRE
+            for each in unit.party:
+                each.state.rate = rate
+            if rate is Rate.AT_THE_DOUBLE:
+                unit.gain_until_next_turn(ConditionCode.FLAT_OUT)
+            if self.request(action).turbo_boost:
+                unit.gain_until_next_turn(ConditionCode.TURBO_BOOSTED)
+        super().affect(action, units, outcome)
+
     def deed(self, outcome: UnitMoveOutcome) -> str:
         return f'moves a unit up to {outcome.distance:g}"{wording.terrain(outcome)}'
+
+    def unit_deed(self, units: Units, outcome: UnitMoveOutcome) -> str:
+        drives = units.unit and _drives(units.unit)
+        return f"moves {_SPEEDS[_rate(units)]}" if drives else f'moves up to {outcome.distance:g}"'
+
+
+def _rate(units: Units) -> Rate:
+    return units.named.rate if isinstance(units.named, MovingUnit) else Rate.MOVE_AND_FIRE
+
+
+def _drives(unit: TrackedUnit) -> bool:
+    return unit.profile.moves.get("vehicle", {}).get("drive") not in (None, Drive.WALKER)
+
+
+def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
+    vehicle = unit.profile.moves.get("vehicle", {})
+    if unit.is_a(UnitType.IMMOBILE, UnitType.BUILDING, UnitType.TERRAIN) or (unit.has_armour and not vehicle):
+        return ()
+    if not _drives(unit) or vehicle["speed"] == Speed.SLOW or unit.always(Restriction.COMBAT_SPEED_AT_MOST):
+        return (Rate.MOVE_AND_FIRE,)
+    id = unit.state.id
+    used = any(
+        each.left_transport == id or (each.embarked_in == id and "embark" in each.done) for each in unit.side.units
+    )
+    return tuple(_SPEEDS)[: 3 if vehicle["speed"] == Speed.FAST and not used else 2]
+
+
+class Collision(InPhase[Input, Outcome]):
+    """It takes the place of the tank's move."""
+
+    asks_with_stratagems = ()
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return False
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        self.check_free(seat, unit)
+        self.check_not_after(seat, unit, "tank-shock", "unit-move", "deep-strike", "ram")
+
+
+class TankShock(Collision[TankShockInput, TankShockOutcome], collisions.TankShock):
+    """A tank shocks each unit in its path, and each of them once."""
+
+    def can_be_hit(self, unit: TrackedUnit) -> bool:
+        return self.name not in unit.state.acted and super().can_be_hit(unit)
+
+    def affect(self, action: MayhemAction, units: Units, outcome: TankShockOutcome) -> None:
+        super().affect(action, units, outcome)
+        if units.target:
+            units.target.state.acted += (self.name,)
+
+
+class Ram(Collision[RamInput, RamOutcome], collisions.Ram):
+    pass
 
 
 class DangerousTerrain(MayhemPlay[DangerousTerrainInput, DangerousTerrainOutcome], hazards.DangerousTerrain):
@@ -76,4 +140,4 @@ class Scatter(MayhemPlay[ScatterInput, ScatterOutcome], hazards.Scatter):
     pass
 
 
-MOVES = (Reserves(), DeepStrike(), Mishap(), UnitMove(), DangerousTerrain(), Scatter())
+MOVES: tuple[Move, ...] = (UnitMove(), TankShock(), Ram(), DangerousTerrain(), Scatter())

@@ -9,8 +9,10 @@ from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.match import asking, clock, holding
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.units import UnitInPlay
+from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.play import UnitPlay
-from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.board import MatchDue
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.effects import EffectType, Whose
@@ -22,11 +24,41 @@ from umpire.wire.documents import JsonObject
 class MayhemPlay(UnitPlay[Input, Outcome]):
     attacked: str | None = None
     """For an attack, the input field that has the opponent's units."""
+    asks_with_stratagems: tuple[str, ...] = ("/zone",)
+    """What else is read off the table in a game that has any."""
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         self.check_times(seat, unit, "base-game", 1)
-        if unit.state.pinned:
-            seat.forbid("going-to-ground", "PINNED", f"{unit.state.name} has gone to ground.", "/unitId")
+        self.check_free(seat, unit)
+
+    def check_free(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        state = unit.state
+        if state.pinned:
+            seat.forbid("going-to-ground", "PINNED", f"{state.name} has gone to ground.", "/unitId")
+        if state.locked_with:
+            seat.forbid("close-combat", "LOCKED", f"{state.name} is in close combat.", "/unitId")
+        if state.broken and remembers(seat):
+            seat.forbid("fall-back", "BROKEN", f"{state.name} is falling back.", "/unitId")
+
+    def check_not_after(self, seat: MayhemSeat, unit: TrackedUnit, rule: str, *others: str) -> None:
+        for name in others:
+            if name in unit.state.done:
+                message = f"{unit.state.name} cannot do that after its {name.replace('-', ' ')} in this turn."
+                seat.forbid(rule, "ALREADY_ACTED", message, "/unitId")
+
+    def asked(self, seat: MayhemSeat) -> list[OfferField]:
+        if not any(side.mayhem.stratagems for side in seat.board.sides):
+            return super().asked(seat)
+        listed = self.field("/stratagems", options=self.usable(seat))
+        return [*super().asked(seat), *map(self.field, self.asks_with_stratagems), listed]
+
+    def known_for_odds(self, action: MayhemAction) -> JsonObject:
+        if not issubclass(self.operation.input, WithStratagems):
+            return self.known(action)
+        sent = action.take(WithStratagems)
+        own = dict.fromkeys((*holding.standing(action, action.side), *sent.stratagems))
+        theirs = dict.fromkeys((*holding.standing(action, action.other), *sent.opponent_stratagems))
+        return self.known(action) | {"stratagems": list(own), "opponentStratagems": list(theirs)}
 
     def usable(self, seat: MayhemSeat) -> tuple[str, ...]:
         """The stratagems that the seat could list."""
@@ -34,7 +66,7 @@ class MayhemPlay(UnitPlay[Input, Outcome]):
         return tuple(held.id for held in bearing if not holding.bars(seat, seat.side, held))
 
     def offer(self, seat: MayhemSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
-        listed = OfferField(pointer="/stratagems", required=False, options=self.usable(seat))
+        listed = self.field("/stratagems", options=self.usable(seat))
         return super().offer(seat, *narrowed, listed, without=[*without, "opponentStratagems"])
 
     def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> Outcome:

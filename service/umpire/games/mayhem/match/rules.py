@@ -1,19 +1,58 @@
 """The rules of a match of Mayhem 40k."""
 
+from collections.abc import Collection, Iterator
+
 from umpire.engine.operation import AnyOperation
-from umpire.games.mayhem.match import fighting, movement, set_up, stratagems, turns
+from umpire.games.mayhem.match import (
+    assault,
+    company,
+    holding,
+    missions,
+    morale,
+    movement,
+    openings,
+    reserves,
+    set_up,
+    shooting,
+    steps,
+    stratagems,
+    turns,
+)
 from umpire.games.mayhem.match.play import MayhemPlay
-from umpire.games.mayhem.match.state import MayhemBoard, MayhemSeat, MayhemSide, Player, State
+from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSeat, MayhemSide, Player, State
 from umpire.games.wh40k.match import common
+from umpire.games.wh40k.match.army_rules import ArmyRules
+from umpire.games.wh40k.match.state import MEMORY, remembers
+from umpire.matches.board import MatchDue
+from umpire.matches.guide import Step
 from umpire.matches.move import Move
-from umpire.matches.rules import MatchRules
+from umpire.matches.state import MatchReminder
+from umpire.rulebook.rules import RuleMoment
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Phase
 
+_PSYCHIC, _MORALE = RuleMoment.PSYCHIC, RuleMoment.MORALE
+# For each phase, the moments of the player whose turn it is, and those of the other.
+_MOMENTS = {
+    Phase.SET_UP: ({RuleMoment.DEPLOYMENT, RuleMoment.TRANSPORT}, {RuleMoment.DEPLOYMENT, RuleMoment.TRANSPORT}),
+    Phase.MOVEMENT: (
+        {RuleMoment.START_OF_TURN, RuleMoment.MOVEMENT, RuleMoment.TRANSPORT, _PSYCHIC},
+        {RuleMoment.RESERVES},
+    ),
+    Phase.SHOOTING: ({RuleMoment.SHOOTING, _PSYCHIC}, {RuleMoment.SHOT_AT, _MORALE}),
+    Phase.ASSAULT: (
+        {RuleMoment.CHARGE, RuleMoment.CLOSE_COMBAT, RuleMoment.END_OF_TURN, _MORALE},
+        {RuleMoment.CLOSE_COMBAT, _MORALE},
+    ),
+}
 
-class Mayhem(MatchRules):
+
+class Mayhem(ArmyRules):
     board = State
-    moves = (*set_up.MOVES, *movement.MOVES, *fighting.MOVES, *turns.MOVES, *stratagems.MOVES, *common.MOVES)
+    moves = (
+        *(*set_up.MOVES, *missions.MOVES, *reserves.MOVES, *movement.MOVES, *company.MOVES, *shooting.MOVES),
+        *(*assault.MOVES, *morale.MOVES, *turns.MOVES, *stratagems.MOVES, *common.MOVES),
+    )
 
     def set_up(self, ruleset: Ruleset, players: tuple[str, ...]) -> State:
         return State(sides=tuple(Player(name=name, mayhem=MayhemSide()) for name in players), mayhem=MayhemBoard())
@@ -31,8 +70,43 @@ class Mayhem(MatchRules):
         first = game.first_turn
         return f"The armies deploy, and {first} goes first." if first else "The game is being set up."
 
+    def can_guide(self, ruleset: Ruleset) -> bool:
+        return MEMORY in ruleset
+
+    def step(self, seat: MayhemSeat) -> Step:
+        return steps.step(seat)
+
+    def moments(self, seat: MayhemSeat) -> Collection[RuleMoment]:
+        game = seat.board.mayhem
+        if game.phase not in _MOMENTS:
+            return {RuleMoment.SCORING} if game.last_turn_played else ()
+        early = seat.guided and not game.deploys_first
+        return () if early else _MOMENTS[game.phase][seat.board.active_player != seat.player]
+
+    def reminders(self, seat: MayhemSeat) -> Iterator[MatchReminder]:
+        for held, stratagem in holding.in_force(seat, seat.side) if remembers(seat) else ():
+            if not holding.bars(seat, seat.side, held) and holding.could_matter(seat, seat.side, stratagem):
+                yield MatchReminder(rule=stratagem.ref, name=stratagem.name, text=stratagem.summary)
+        yield from super().reminders(seat)
+
+    def after_move(self, action: MayhemAction) -> None:
+        super().after_move(action)
+        if action.guided and action.board.turn and not action.board.mayhem.phase_opened:
+            openings.open_phase(action)
+        if remembers(action):
+            action.board.due = tuple(due for due in action.board.due if not _is_moot(action, due))
+
     def other_move(self, operation: AnyOperation) -> Move:
         return MayhemPlay(operation)
+
+
+def _is_moot(seat: MayhemSeat, due: MatchDue) -> bool:
+    """A unit that is falling back tests no more for fire, and a stratagem that is spent is no longer on offer."""
+    side = seat.board.side(due.player)
+    if due.operation == "leadership" and due.binding and not due.rule.endswith(("/combat-result", "/broken-charged")):
+        return side.unit(due.input["unitId"]).broken
+    offered = seat.guided and not due.binding and "stratagem" in due.input
+    return offered and side.mayhem.held(due.input["stratagem"]).spent
 
 
 RULES = Mayhem()

@@ -1,9 +1,6 @@
-"""Before the battle: budgets, terrain, the auction, declarations, reserves and the first turn."""
+"""Before the battle: budgets, terrain, the auction, declarations and the first turn."""
 
 from collections.abc import Iterator
-from typing import Annotated
-
-from pydantic import Field
 
 from umpire.games.armies.checking import CheckArmyOutcome
 from umpire.games.mayhem.auction import bid
@@ -16,7 +13,8 @@ from umpire.games.mayhem.match.state import HeldStratagem, MayhemAction, MayhemS
 from umpire.games.mayhem.terrain import TerrainInput, TerrainOutcome, terrain
 from umpire.games.mayhem.using import DeclareStratagemsInput, DeclareStratagemsOutcome, declare_stratagems
 from umpire.games.wh40k.match.armies import RegisterArmy
-from umpire.games.wh40k.match.units import Units
+from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.state import remembers
 from umpire.matches.action import Consent, merged
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move, Play
@@ -24,12 +22,8 @@ from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.stratagems import Phase, Stratagem
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
-from umpire.wire.model import Model, Name
 
-
-def check_setting_up(seat: MayhemSeat) -> None:
-    if seat.board.mayhem.phase is not Phase.SET_UP:
-        seat.forbid("set-up-order", "SET_UP_OVER", "The set-up is over.")
+_USUAL_TABLE = {"tableWidth": 72, "tableDepth": 48}
 
 
 class Register(RegisterArmy):
@@ -37,21 +31,36 @@ class Register(RegisterArmy):
         yield self.offer(seat, without=["supportPoints"])
 
     def apply(self, action: MayhemAction, outcome: CheckArmyOutcome) -> None:
-        if not action.board.mayhem.auction:
-            pools = (action.side.mayhem.pool, outcome.pool)
-            action.side.mayhem.pool = min(pool for pool in pools if pool is not None)
+        if not action.board.mayhem.auction or _nothing_nominated(action):
+            _set_pool(action, min(pool for pool in (action.side.mayhem.pool, outcome.pool) if pool is not None))
+
+
+def _nothing_nominated(seat: MayhemSeat) -> bool:
+    """Whether the auction has had only its dice-off, which leaves the pools open."""
+    game = seat.board.mayhem
+    opened = game.auction and not (game.auction.lot or any(each.stratagems for each in game.auction.players))
+    return bool(opened) and remembers(seat) and game.phase is Phase.SET_UP
+
+
+def _set_pool(action: MayhemAction, pool: int) -> None:
+    game, action.side.mayhem.pool = action.board.mayhem, pool
+    if game.auction:
+        players = [{"name": each.name, "pool": each.mayhem.pool} for each in action.board.sides]
+        game.bidding = game.bidding | {"players": players}
+        game.auction = action.ask(bid, game.bidding)
 
 
 class Budget(MayhemPlay[BudgetInput, BudgetOutcome]):
     operation = budget
 
     def check_moment(self, seat: MayhemSeat) -> None:
-        if not asking.can_call_auction(seat, seat.side):
-            check_setting_up(seat)
+        still_open = _nothing_nominated(seat) and not seat.side.mayhem.budgeted
+        if not (still_open or asking.can_call_auction(seat, seat.side)):
+            clock.check_setting_up(seat)
             seat.forbid("special-tactics", "POOL_FIXED", "The pools are fixed once the auction has begun.")
 
     def expected(self, seat: MayhemSeat) -> bool:
-        return seat.side.mayhem.pool is None and not seat.board.mayhem.first_turn
+        return seat.side.mayhem.pool is None and not (seat.board.mayhem.first_turn or seat.guided)
 
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"points": seat.header.points}
@@ -61,7 +70,8 @@ class Budget(MayhemPlay[BudgetInput, BudgetOutcome]):
         if action.side.army is not None and outcome.pool > _pool(action, action.side):
             detail = f"The formations of the registered army leave a pool of {holdings.pool}."
             raise Malformed.at("/input/formationCosts", "KNOWN_TO_THE_MATCH", detail)
-        holdings.pool = outcome.pool
+        _set_pool(action, outcome.pool)
+        holdings.budgeted = remembers(action)
         action.text = f"{action.player} has {outcome.pool} points to bid with."
 
 
@@ -69,7 +79,7 @@ class Terrain(MayhemPlay[TerrainInput, TerrainOutcome]):
     operation = terrain
 
     def check_moment(self, seat: MayhemSeat) -> None:
-        check_setting_up(seat)
+        clock.check_setting_up(seat)
         if seat.board.mayhem.terrain is not None:
             seat.forbid("table-set-up", "ALREADY_ROLLED", "The terrain has been rolled for.")
 
@@ -78,6 +88,15 @@ class Terrain(MayhemPlay[TerrainInput, TerrainOutcome]):
 
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"players": list(seat.header.players)}
+
+    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if not seat.guided:
+            yield from super().own_offers(seat)
+            return
+        fields = tuple(self.field(f"/{name}") for name in _USUAL_TABLE)
+        yield MatchOffer(
+            operation=self.name, label="Roll for terrain", expected=True, input=_USUAL_TABLE, fields=fields
+        )
 
     def apply(self, action: MayhemAction, outcome: TerrainOutcome) -> None:
         action.board.mayhem.terrain = tuple(outcome.pieces)
@@ -89,7 +108,7 @@ class Bid(Play[BidInput, BidOutcome]):
 
     def check(self, seat: MayhemSeat) -> None:
         if not asking.can_call_auction(seat, seat.side):
-            check_setting_up(seat)
+            clock.check_setting_up(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         auction = seat.board.mayhem.auction
@@ -112,7 +131,8 @@ class Bid(Play[BidInput, BidOutcome]):
         if game.auction is None:
             outcome = self._open(action, bids)
         elif bids:
-            outcome = action.resolve(bid, game.bidding | {"actions": game.bidding.get("actions", []) + bids})
+            so_far = _standing(action, game.auction) if remembers(action) else game.bidding
+            outcome = action.resolve(bid, so_far | {"actions": so_far.get("actions", []) + bids})
         else:
             action.forbid("auction", "ALREADY_ROLLED", "The dice-off has been rolled. Send one action.", "/actions")
         game.auction, request = outcome, self.request(action)
@@ -136,6 +156,17 @@ class Bid(Play[BidInput, BidOutcome]):
         if bids and outcome.next and outcome.next.player == action.player:
             return action.resolve(bid, known | {"actions": bids})
         return outcome
+
+
+def _standing(action: MayhemAction, auction: BidOutcome) -> JsonObject:
+    """How the auction stands, in place of every bid so far, so that an event does not grow with them."""
+    now = auction.as_json()
+    turn = (
+        {"lot": now["lot"]}
+        if auction.lot
+        else {"firstNominator": auction.next.player if auction.next else action.player}
+    )
+    return {"players": now["players"]} | turn
 
 
 def _own_bid(action: MayhemAction) -> list[JsonObject]:
@@ -171,7 +202,7 @@ class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
     operation = declare_stratagems
 
     def check_moment(self, seat: MayhemSeat) -> None:
-        check_setting_up(seat)
+        clock.check_setting_up(seat)
         clock.check_no_auction(seat)
         if seat.side.mayhem.declared or not seat.board.mayhem.auction:
             seat.forbid("owning-is-not-using", "WRONG_MOMENT", "A player declares once, after the auction.")
@@ -182,7 +213,7 @@ class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
     def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         standing = tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.standing)
         if standing:
-            fields = (OfferField(pointer="/inForce", required=False, options=standing),)
+            fields = (self.field("/inForce", options=standing),)
             input = {"inForce": list(standing)}
             yield MatchOffer(operation=self.name, label=self.label, expected=True, input=input, fields=fields)
 
@@ -194,64 +225,61 @@ class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
         action.text = f"{action.player} puts {names or 'no stratagem'} in force."
 
 
-class HoldInReserveInput(Model):
-    """The units that do not deploy."""
-
-    unit_ids: Annotated[tuple[Name, ...], Field(max_length=100)]
-    """Their ids. Every other unit starts on the table."""
-
-
-class HoldInReserve(Move):
-    """Say which units of a registered army start in reserve."""
-
-    name = "hold-in-reserve"
-    input = HoldInReserveInput
-
-    def check(self, seat: MayhemSeat) -> None:
-        check_setting_up(seat)
-
-    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        if ids := tuple(unit.id for unit in seat.side.units):
-            yield self.offer(seat, OfferField(pointer="/unitIds", options=ids))
-
-    def play(self, action: MayhemAction) -> None:
-        ids = action.read(HoldInReserveInput).unit_ids
-        names = [action.side.unit(id, f"/unitIds/{index}").name for index, id in enumerate(ids)]
-        for unit in action.side.units:
-            unit.deployed = unit.id not in ids
-        action.text = f"{action.player} holds {', '.join(names) or 'nothing'} in reserve."
-
-
 class FirstTurn(MayhemPlay[FirstTurnInput, FirstTurnOutcome]):
     operation = first_turn
 
     def check_moment(self, seat: MayhemSeat) -> None:
-        check_setting_up(seat)
+        clock.check_setting_up(seat)
         clock.check_no_auction(seat)
         if seat.board.mayhem.first_turn:
             seat.forbid(
                 "first-turn", "ALREADY_ROLLED", f"It is settled that {seat.board.mayhem.first_turn} goes first."
             )
+        if seat.board.mayhem.deploys_first == seat.player:
+            seat.forbid("seize-the-initiative", "NOT_YOUR_TURN", f"It is for {seat.other.name} to roll.")
 
     def expected(self, seat: MayhemSeat) -> bool:
         return seat.board.mayhem.auction is not None
 
     def known(self, seat: MayhemSeat) -> JsonObject:
-        return {"players": [seat.player, seat.other.name]}
+        known: JsonObject = {"players": [seat.player, seat.other.name]}
+        if seat.guided:
+            first = seat.board.mayhem.deploys_first
+            return known | {"deploysFirst": first, "seizeLater": first is None}
+        return known | {"deploysFirst": None, "seizeLater": False}
+
+    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if not seat.guided:
+            yield from super().own_offers(seat)
+        elif seat.board.mayhem.deploys_first:
+            yield MatchOffer(operation=self.name, label="Try to seize the initiative", expected=True)
+        else:
+            fields = (self.field("/attackerAndDefender"),)
+            yield MatchOffer(operation=self.name, label="Dice off to deploy", expected=True, fields=fields)
 
     def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> FirstTurnOutcome:
         # The operation takes its first player for the acting side, whichever order the seat listed them in.
         if action.input.get("players") == [action.other.name, action.player]:
             action.input = action.input | {"players": None}
         outcome = super().resolve(action, units, due)
-        if outcome.roll_off_winner is None:
+        if self.request(action).attacker_and_defender:
             question = f"Does the mission have {outcome.deploys_first} deploy and {outcome.first_turn} go first?"
             action.obtain(Consent("attacker-and-defender", question))
         return outcome
 
     def apply(self, action: MayhemAction, outcome: FirstTurnOutcome) -> None:
-        action.board.active_player = action.board.mayhem.first_turn = outcome.first_turn
+        game, request = action.board.mayhem, self.request(action)
+        game.deploys_first = outcome.deploys_first if action.guided else None
+        if request.seize_later and not request.attacker_and_defender:
+            action.text = f"{outcome.roll_off_winner} wins the dice-off, and {outcome.deploys_first} deploys first."
+            return
+        action.board.active_player = game.first_turn = outcome.first_turn
         action.text = f"{outcome.deploys_first} deploys first, and {outcome.first_turn} takes the first turn."
+        if request.deploys_first:
+            game.phases_kept = True
+            clock.begin_turn(action, 1, outcome.first_turn)
+            tried = "seizes" if outcome.seized else "fails to seize"
+            action.text = f"{action.player} {tried} the initiative, so {outcome.first_turn} takes the first turn."
 
 
-MOVES = (Register(), Budget(), Terrain(), Bid(), Declare(), HoldInReserve(), FirstTurn())
+MOVES: tuple[Move, ...] = (Register(), Budget(), Terrain(), Bid(), Declare(), FirstTurn())

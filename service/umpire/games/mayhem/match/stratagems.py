@@ -6,9 +6,8 @@ from umpire.engine.naming import StratagemId
 from umpire.engine.operation import Input, Outcome
 from umpire.games.mayhem.drift import MoveMarkerInput, MoveMarkerOutcome, move_marker
 from umpire.games.mayhem.markers import PlaceMarkersInput, PlaceMarkersOutcome, place_markers
-from umpire.games.mayhem.match import asking, clock, holding
+from umpire.games.mayhem.match import asking, clock, holding, steps
 from umpire.games.mayhem.match.play import MayhemPlay
-from umpire.games.mayhem.match.set_up import check_setting_up
 from umpire.games.mayhem.match.state import MatchSecret, MayhemAction, MayhemSeat
 from umpire.games.mayhem.stratagem_attack import StratagemAttackInput, StratagemAttackOutcome, stratagem_attack
 from umpire.games.mayhem.timing import SecretNote
@@ -21,14 +20,18 @@ from umpire.games.mayhem.using import (
     use_stratagem,
 )
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.play import NAMING, OwnUnit, StruckUnits, UnitPlay, owe
-from umpire.games.wh40k.match.units import TrackedUnit, Units
-from umpire.matches.action import ItemByItem
+from umpire.games.wh40k.match.firing import can_be_shot
+from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, Units, exposed, with_company
+from umpire.games.wh40k.match.play import UnitPlay, ids
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.strikes import Strikes
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move, Play
 from umpire.matches.state import MatchOffer, OfferField
+from umpire.rulebook.effects import Whose
 from umpire.rulebook.stratagems import Duration, Phase, Stratagem
-from umpire.rulebook.vocabulary import Permission
+from umpire.rulebook.vocabulary import Fact, Permission
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
@@ -53,12 +56,13 @@ class NoteSecret(Move):
     input = NoteSecretInput
 
     def check(self, seat: MayhemSeat) -> None:
-        check_setting_up(seat)
+        clock.check_setting_up(seat)
         clock.check_no_auction(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         for stratagem in holding.unnoted(seat, seat.side):
-            offer = self.offer(seat, without=["stratagem"])
+            pieces = _pieces(seat) if seat.guided else None
+            offer = self.offer(seat, self.field("/terrain", required=True, options=pieces), without=["stratagem"])
             label, input = f"Note the secret of {stratagem.name}", {"stratagem": stratagem.id}
             yield offer.model_copy(update={"label": label, "input": input, "expected": True})
 
@@ -74,6 +78,12 @@ class NoteSecret(Move):
         action.side.mayhem.secrets += (secret,)
         action.secret = {"terrain": note.terrain, "turn": note.turn}
         action.text = f"{action.player} notes the secret of {stratagem.name}."
+
+
+def _pieces(seat: MayhemSeat) -> tuple[str, ...]:
+    """A name for each piece of terrain that was rolled for. Any other name will do as well."""
+    sections = enumerate(seat.board.mayhem.terrain or (), 1)
+    return tuple(f"Section {section}, piece {piece + 1}" for section, pieces in sections for piece in range(pieces))
 
 
 class StratagemPlay(MayhemPlay[Input, Outcome]):
@@ -94,13 +104,28 @@ class StratagemPlay(MayhemPlay[Input, Outcome]):
             if seat.board.active_player and self.begins(stratagem) and not stratagem.secret:
                 afresh = held.model_copy(update={"holds": False})
                 if not holding.bars(seat, seat.side, afresh):
-                    yield self._offer_of(seat, stratagem)
+                    yield from self._offers_of(seat, stratagem)
 
-    def _offer_of(self, seat: MayhemSeat, stratagem: Stratagem) -> MatchOffer:
-        offer = self.tracked_offer(seat) or self.offer(seat, without=NAMING)
-        fields = tuple(field for field in offer.fields if field.pointer != "/stratagem")
+    def _offers_of(self, seat: MayhemSeat, stratagem: Stratagem) -> Iterator[MatchOffer]:
         label, input = f"{self.verb} {stratagem.name}", {"stratagem": stratagem.id}
-        return offer.model_copy(update={"label": label, "input": input, "fields": fields})
+        if not _knows_the_armies(seat):
+            offer = self.tracked_offer(seat) or self.offer(seat, without=NAMING)
+            fields = tuple(field for field in offer.fields if field.pointer != "/stratagem")
+            yield offer.model_copy(update={"label": label, "input": input, "fields": fields})
+        elif not holding.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
+            yield from self.uses(seat, stratagem, MatchOffer(operation=self.name, label=label, input=input))
+
+    def due_offers(self, seat: MayhemSeat, due: MatchDue) -> Iterator[MatchOffer]:
+        if not _knows_the_armies(seat):
+            yield from super().due_offers(seat, due)
+            return
+        stratagem = seat.ruleset.get(due.input["stratagem"], Stratagem)
+        offer = MatchOffer(operation=self.name, label=f"{self.verb} {stratagem.name}", expected=True, input=due.input)
+        yield from self.uses(seat, stratagem, offer)
+
+    def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
+        """The offer, with the registered units that the stratagem could act on."""
+        yield offer
 
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"moment": None, "usedThisTurn": [], "usedThisGame": [], "noted": None}
@@ -112,18 +137,27 @@ class StratagemPlay(MayhemPlay[Input, Outcome]):
         action.input = action.input | {"stratagem": stratagem.id}
         held = holding.owned(action, action.side, stratagem.id, "/stratagem")
         action.text = f"{action.player} uses {stratagem.name}."
+        self.prepare(action, units, stratagem)
         if due or (due := self.claim(action)):
-            return super().resolve(action, units, due)
+            outcome = super().resolve(action, units, due)
+            if remembers(action) and not held.spent:
+                holding.use(action, held, units, ahead=not holding.attack_of(stratagem))
+            return outcome
         self._check_start(action, stratagem)
         if stratagem.phase in clock.ORDER[1:-1] and action.board.mayhem.phase is not Phase.END_OF_TURN:
             asking.go_on_to(action, stratagem.phase)
         situation = holding.situation(action, action.side, stratagem).as_json(defaults=False)
         units.known |= {name: situation[name] for name in _SITUATION if name in situation}
         outcome = super().resolve(action, units, due)
-        holding.use(action, held, units, ahead=not _attacks(stratagem))
+        holding.use(action, held, units, ahead=not holding.attack_of(stratagem))
         return outcome
 
+    def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
+        """Check and complete the named units, now that the stratagem is known."""
+
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
+        if _knows_the_armies(action) and holding.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
+            action.forbid(stratagem.id, "NOT_DUE", "No monster has just destroyed a vehicle.", "/stratagem")
         if stratagem.secret:
             message = f"{stratagem.name} goes off by itself, at the start of the turn that was noted for it."
             action.forbid(stratagem.id, "NOT_THE_NOTED_TURN", message, "/stratagem")
@@ -137,12 +171,32 @@ class UseStratagem(StratagemPlay[UseStratagemInput, UseStratagemOutcome]):
 
     def begins(self, stratagem: Stratagem) -> bool:
         lasts = stratagem.duration is not Duration.ACTION or _withdraws(stratagem)
-        return lasts and not stratagem.standing and not _attacks(stratagem)
+        return lasts and not stratagem.standing and not holding.attack_of(stratagem)
+
+    def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
+        if units := _usable_on(seat, stratagem):
+            needed = _withdraws(stratagem) or stratagem.duration is Duration.GAME
+            yield offer.model_copy(update={"fields": (self.field("/unitId", required=needed, options=units),)})
+
+    def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
+        if units.unit and remembers(action) and units.unit.state.id not in _usable_on(action, stratagem):
+            message = f"{stratagem.name} cannot be used on {units.unit.state.name}."
+            action.forbid(stratagem.id, "CONDITION_NOT_MET", message, "/unitId")
 
     def affect(self, action: MayhemAction, units: Units, outcome: UseStratagemOutcome) -> None:
         if units.unit and _withdraws(action.ruleset.get(outcome.stratagem, Stratagem)):
-            units.unit.state.deployed = False
-            units.unit.state.acted += ("reserves",)
+            for state in with_company(units.unit):
+                state.deployed = False
+                state.acted += ("reserves",)
+
+
+def _usable_on(seat: MayhemSeat, stratagem: Stratagem) -> tuple[str, ...]:
+    states = (unit.state for unit in holding.candidates(seat, seat.side, stratagem))
+    if _withdraws(stratagem):
+        states = (
+            each for each in states if each.deployed and not (each.embarked_in or each.joined_to or each.locked_with)
+        )
+    return tuple(each.id for each in states)
 
 
 class MoveMarker(StratagemPlay[MoveMarkerInput, MoveMarkerOutcome]):
@@ -150,13 +204,15 @@ class MoveMarker(StratagemPlay[MoveMarkerInput, MoveMarkerOutcome]):
     verb = "Move the marker of"
 
     def begins(self, stratagem: Stratagem) -> bool:
-        return _drifts(stratagem)
+        return holding.drifts(stratagem)
 
     def apply(self, action: MayhemAction, outcome: MoveMarkerOutcome) -> None:
         action.side.mayhem.held(self.request(action).stratagem).in_force = not outcome.lost
 
 
-class StratagemAttack(StratagemPlay[StratagemAttackInput, StratagemAttackOutcome]):
+class StratagemAttack(
+    StratagemPlay[StratagemAttackInput, StratagemAttackOutcome], Strikes[StratagemAttackInput, StratagemAttackOutcome]
+):
     operation = stratagem_attack
     verb = "Attack with"
     input = StruckUnits
@@ -164,51 +220,90 @@ class StratagemAttack(StratagemPlay[StratagemAttackInput, StratagemAttackOutcome
     target_fills = {"targets": ("0/zone", "0/coverSave", "0/modelsCovered")}
 
     def begins(self, stratagem: Stratagem) -> bool:
-        return _attacks(stratagem) and not _drifts(stratagem)
+        return bool(holding.attack_of(stratagem)) and not holding.drifts(stratagem)
 
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
         super()._check_start(action, stratagem)
-        if _drifts(stratagem):
+        if holding.drifts(stratagem):
             action.forbid(
                 stratagem.id, "MARKER_NOT_MOVED", f"The marker of {stratagem.name} moves first.", "/stratagem"
             )
 
+    def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
+        return seat.guided
+
+    def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
+        effect, more = holding.attack_of(stratagem), self.field("/targets")
+        if not (effect and effect.attack) or "targetUnitIds" in offer.input:
+            yield offer.model_copy(update={"fields": (more,)})
+            return
+        own: tuple[str, ...]
+        if effect.units is Whose.OWNER:  # The conditions are for the unit that attacks.
+            enemies, own = ids(filter(can_be_shot, exposed(seat, seat.other))), ()
+        else:
+            enemies, own = (
+                ids(filter(can_be_shot, holding.candidates(seat, side, stratagem))) for side in (seat.other, seat.side)
+            )
+        friends = (self.field("/ownUnitIds", options=own),) * bool(own and effect.units is Whose.BOTH)
+        if enemies:
+            struck = self.field("/targetUnitIds", required=True, options=enemies)
+            yield offer.model_copy(update={"fields": (struck, *friends, more)})
+        if effect.attack.blast or effect.units is Whose.BOTH or (offer.expected and not enemies):
+            nobody = {"label": f"{offer.label}: no enemy is struck", "input": offer.input | {"targetUnitIds": []}}
+            yield offer.model_copy(update=nobody | {"fields": (*friends, more)})
+
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
-        known, assumed = target.as_target()
-        units.known.setdefault("targets", ItemByItem()).append(known | {"troops": target.profile.troops})
-        units.assumed.setdefault("targets", ItemByItem()).append(assumed)
+        super().describe_target(target, units)
+        units.known["targets"][-1]["troops"] = target.profile.troops
+
+    def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
+        for index, target in enumerate(units.targets if remembers(action) else ()):
+            if holding.asks_for(stratagem, Fact.FROM_RESERVE):
+                units.known["targets"][index]["fromReserve"] = "reserves" in target.state.done
+            if holding.asks_for(stratagem, Fact.IN_OWNERS_ZONE):  # To name it is to say that it stands there.
+                units.assumed["targets"][index]["zone"] = "OWN" if target.side is action.side else "ENEMY"
 
     def affect(self, action: MayhemAction, units: Units, outcome: StratagemAttackOutcome) -> None:
-        for target, harm in zip(units.targets, outcome.results, strict=False):
-            target.suffer(harm)
-        action.text = f"{action.text.removesuffix('.')}: {wording.harm(outcome)}."
-
-    def follow_up(self, action: MayhemAction, units: Units, outcome: StratagemAttackOutcome) -> None:
-        for index, harm in enumerate(outcome.results):
-            struck = units.targets[index] if index < len(units.targets) else None
-            owe(action, harm.due, struck, struck)
+        super().affect(action, units, outcome)
+        names = ", ".join(each.state.name for each in units.targets) if remembers(action) else ""
+        action.text = f"{action.text.removesuffix('.')}{names and f' on {names}'}: {wording.harm(outcome)}."
 
 
 class PlaceMarkers(MayhemPlay[PlaceMarkersInput, PlaceMarkersOutcome]):
     operation = place_markers
 
     def check_moment(self, seat: MayhemSeat) -> None:
-        check_setting_up(seat)
+        clock.check_setting_up(seat)
         clock.check_no_auction(seat)
 
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"moment": None}
 
     def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        if ids := tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.markers):
-            yield self.offer(seat, OfferField(pointer="/stratagem", options=ids))
+        if seat.guided:
+            for stratagem in steps.unplaced(seat, seat.side):
+                label, count = (
+                    f"Place the markers of {stratagem.name}",
+                    stratagem.markers.count if stratagem.markers else 0,
+                )
+                input = {"stratagem": stratagem.id, "markers": [{} for _ in range(count)]}
+                yield MatchOffer(
+                    operation=self.name, label=label, expected=True, input=input, fields=(self.field("/markers"),)
+                )
+        elif own := tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.markers):
+            yield self.offer(seat, OfferField(pointer="/stratagem", options=own))
 
     def apply(self, action: MayhemAction, outcome: PlaceMarkersOutcome) -> None:
-        holding.owned(action, action.side, self.request(action).stratagem, "/stratagem")
+        held = holding.owned(action, action.side, self.request(action).stratagem, "/stratagem")
+        if remembers(action):
+            held.placed = True
+            markers = wording.plural(outcome.placed, "marker")
+            action.text = f"{action.player} places {markers} for {action.ruleset.records[held.id].name}."
 
 
 class AvailableStratagems(Play[AvailableStratagemsInput, AvailableStratagemsOutcome]):
     operation = available_stratagems
+    in_any_step = True
 
     def known(self, seat: MayhemSeat) -> JsonObject:
         situation = holding.situation(seat, seat.side).as_json()
@@ -216,12 +311,8 @@ class AvailableStratagems(Play[AvailableStratagemsInput, AvailableStratagemsOutc
         return {name: value for name, value in situation.items() if name != "unit"} | {"stratagems": own}
 
 
-def _attacks(stratagem: Stratagem) -> bool:
-    return any(effect.attack for effect in stratagem.effects)
-
-
-def _drifts(stratagem: Stratagem) -> bool:
-    return bool(stratagem.markers and stratagem.markers.drift)
+def _knows_the_armies(seat: MayhemSeat) -> bool:
+    return remembers(seat) and all(side.units for side in seat.board.sides)
 
 
 def _withdraws(stratagem: Stratagem) -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from umpire.games.mayhem.game_length import GameLengthInput, GameLengthOutcome, game_length
-from umpire.games.mayhem.match import asking, clock
+from umpire.games.mayhem.match import asking, assault, clock
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
+from umpire.games.wh40k.match.state import remembers
 from umpire.matches import dues
 from umpire.matches.action import Consent
 from umpire.matches.board import MatchEnding, MatchResult
@@ -26,6 +28,9 @@ class EndPhase(Move):
             seat.forbid("first-turn", "NOT_STARTED", "The players have yet to dice off for the first turn.")
         clock.check_phase(seat, Phase.ASSAULT)
         dues.check_paid(seat)
+        if seat.guided and seat.board.mayhem.phase is Phase.ASSAULT:
+            for unit in assault.unfought(seat):
+                seat.forbid("close-combat", "COMBAT_DUE", f"{unit.name} has yet to fight its close combat.")
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         phase = seat.board.mayhem.phase
@@ -35,7 +40,7 @@ class EndPhase(Move):
     def play(self, action: MayhemAction) -> None:
         action.read(NoInput)
         game, ended = action.board.mayhem, action.board.mayhem.phase
-        ends_set_up = ended is Phase.SET_UP or asking.can_call_auction(action, action.other)
+        ends_set_up = (ended is Phase.SET_UP or asking.can_call_auction(action, action.other)) and not action.guided
         game.phases_kept, following = True, clock.ORDER[clock.ORDER.index(ended) + 1]
         if consent := asking.to_end_set_up(action) if ends_set_up else asking.to_reach(action, following):
             action.obtain(consent)
@@ -43,6 +48,8 @@ class EndPhase(Move):
             clock.begin_turn(action, action.board.turn, action.other.name)
         else:
             clock.go_to(action, following)
+        if ended is Phase.ASSAULT and remembers(action):
+            call_at_turn_end(action, action.side)
         deed = "begins the battle" if ended is Phase.SET_UP else f"ends the {ended.words} phase"
         action.text = f"{action.player} {deed}."
 
@@ -84,7 +91,8 @@ class GameLength(MayhemPlay[GameLengthInput, GameLengthOutcome]):
             clock.begin_turn(action, ended + 1, action.board.mayhem.first_turn)
             action.text = f"The game goes on to turn {ended + 1}."
         else:
-            action.board.result = MatchResult(ending=MatchEnding.LAST_TURN, winner=None)
+            action.board.mayhem.last_turn_played = action.guided
+            action.board.result = None if action.guided else MatchResult(ending=MatchEnding.LAST_TURN, winner=None)
             action.text = f"The game ends after turn {ended}."
 
 

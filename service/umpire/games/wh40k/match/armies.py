@@ -5,7 +5,8 @@ from umpire.games.armies.corrections import UnitCorrection
 from umpire.games.armies.organising import Organisation
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.match.profiles import RegisteredUnit
-from umpire.games.wh40k.match.state import MatchUnit
+from umpire.games.wh40k.match.state import MatchUnit, remembers
+from umpire.games.wh40k.match.survivors import survivors, with_whole_lines
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.matches.action import AnyAction
 from umpire.matches.errors import Conflict
@@ -31,6 +32,9 @@ class RegisterArmy(Play[CheckArmyInput, CheckArmyOutcome]):
         if seat.side.army is not None:
             raise Conflict("ARMY_REGISTERED", "This seat has registered its army. To change it, agree on an undo.")
 
+    def expected(self, seat: AnySeat) -> bool:
+        return seat.guided
+
     def known(self, seat: AnySeat) -> JsonObject:
         return {"points": seat.header.points}
 
@@ -40,12 +44,21 @@ class RegisterArmy(Play[CheckArmyInput, CheckArmyOutcome]):
             raise Malformed.at("/input/army/units", "TOO_LONG", f"A match tracks at most {MAX_UNITS} units a side.")
         checked = action.resolve(self.operation, self.known(action))
         corrections, registered = {each.unit_id: each for each in request.corrections}, {}
+        names = request.army.unit_names() if remembers(action) else {}
         for unit in request.army.units:
             organised = self.organise(action, unit, corrections.get(unit.id) or UnitCorrection(unit_id=unit.id))
-            ready = unit if unit.ready else with_ready_inputs(unit, action.ruleset)
-            registered[unit.id] = RegisteredUnit.of(ready, organised).model_dump_json()
-            state = MatchUnit(id=unit.id, name=unit.name, starting_models=unit.models, models=unit.models)
+            whole = with_whole_lines(unit, action.ruleset) if remembers(action) else None
+            ready = with_ready_inputs(unit, action.ruleset) if whole or not unit.ready else unit
+            profile = RegisteredUnit.of(ready, organised).model_copy(update={"unit": whole})
+            registered[unit.id] = profile.model_dump_json(exclude_defaults=True)
+            name, models = names.get(unit.id, unit.name), unit.models
+            state = MatchUnit(id=unit.id, name=name, starting_models=models, models=models)
             state.deployed = self.starts_on_table
+            if whole:
+                state.models_left = tuple(line.count for line in whole.stat_lines)
+                state.wounds_taken = (0,) * len(whole.stat_lines)
+                order = survivors(action.ruleset, registered[unit.id], state.models_left, (), ()).order
+                state.models = state.starting_models = sum(state.models_left[at] for at in order)
             side.units += (state,)
         action.snapshot.register(side.name, registered)
         side.army = request.army.name

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from umpire.games.roll import RollInput, RollOutcome, roll
 from umpire.games.wh40k.match.corrections import ProposeCorrection
+from umpire.games.wh40k.match.picking import PickCasualties, PickWeapon
 from umpire.matches.move import Move, Play
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer, OfferField
@@ -23,4 +24,4 @@ class Roll(Play[RollInput, RollOutcome]):
         return f"rolls {outcome.total}"
 
 
-MOVES: tuple[Move, ...] = (Roll(), ProposeCorrection())
+MOVES: tuple[Move, ...] = (PickCasualties(), PickWeapon(), Roll(), ProposeCorrection())

@@ -1,22 +1,29 @@
 """Setting a part of the state to what it is on the table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 from pydantic.alias_generators import to_camel
 
 from umpire.games.inputs import Shock, Turn
-from umpire.games.wh40k.match.state import ArmyAction, ArmyBoard, ArmySeat, ArmySide
+from umpire.games.wh40k.army_profiles import Names
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.modelled import track
+from umpire.games.wh40k.match.state import ArmyAction, ArmyBoard, ArmySeat, ArmySide, remembers
+from umpire.games.wh40k.match.unit_corrections import REMEMBERED, correct_unit
 from umpire.matches.agreements import Propose
 from umpire.matches.errors import Conflict
 from umpire.matches.state import MatchOffer, OfferField, ProposalKind
+from umpire.rulebook.movement import Rate
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
 
 Few = Annotated[int, Field(ge=0, le=100)]
+IdOrNone = Annotated[str, Field(max_length=200)]
 
 
 class CorrectionInput(Model):
@@ -42,6 +49,24 @@ class CorrectionInput(Model):
     """Whether the vehicle is immobilised."""
     deployed: bool | None = None
     """Whether the unit is on the table."""
+    models_left: Annotated[tuple[Annotated[int, Field(ge=0, le=1000)], ...], Field(max_length=1000)] | None = None
+    """The unit's models of each stat line that it was registered with."""
+    wounds_lost: Annotated[int, Field(ge=0, le=99)] | None = None
+    """The wounds, or a vehicle's hull points, that the model which is hit next has lost."""
+    rate: Rate | None = None
+    """How the unit has moved."""
+    conditions: Annotated[tuple[ConditionCode, ...], Field(max_length=len(ConditionCode))] | None = None
+    """All that holds of the unit. One that is new lasts through its next turn."""
+    weapons_lost: Names | None = None
+    """The vehicle's destroyed weapons."""
+    weapons_spent: Names | None = None
+    """The one-use weapons that the unit has fired."""
+    embarked_in: IdOrNone | None = None
+    """The id of the unit's transport, or "" for none."""
+    joined_to: IdOrNone | None = None
+    """The id of the unit that the character has joined, or "" for none."""
+    locked_with: Names | None = None
+    """The ids of the enemy units that the unit is in close combat with."""
     force_morale: Annotated[int, Field(ge=1, le=100)] | None = None
     """The side's force morale."""
     command_dice_lost: Few | None = None
@@ -96,7 +121,8 @@ class ProposeCorrection(Propose):
 
 def _out_of_place(seat: ArmySeat) -> set[str]:
     """The fields that have nothing to correct in this game, or not yet."""
-    in_place = {*_NOT_VALUES, *seat.board.correctable(seat.player), *(_OF_A_UNIT if seat.board.has_armies else ())}
+    of_a_unit = (*_OF_A_UNIT, *(REMEMBERED if remembers(seat) else ())) if seat.board.has_armies else ()
+    in_place = {*_NOT_VALUES, *seat.board.correctable(seat.player), *of_a_unit}
     return CorrectionInput.model_fields.keys() - in_place
 
 
@@ -107,15 +133,21 @@ def _correct(seat: ArmySeat, board: ArmyBoard[ArmySide], request: CorrectionInpu
     _check(seat, request, set(values))
     words = []
     for name, value in values.items():
-        if name in _OF_A_UNIT:
+        if name in _OF_A_UNIT or name in REMEMBERED:
             unit = side.unit(request.unit_id or "", "/unitId")
-            setattr(unit, name, value)
+            correct_unit(track(replace(seat, board=board), side, unit), name, value)
             whose = f" of {side.name}'s {unit.name}"
         else:
             setattr(board.correctable(side.name)[name], name, value)
             whose = "" if name in ("turn", "active_player", "phase") else f" of {side.name}"
-        words.append(f"{name.replace('_', ' ')}{whose} to {str(value).lower() if isinstance(value, bool) else value}")
+        words.append(f"{name.replace('_', ' ')}{whose} to {_said(value)}")
     return "set " + ", ".join(words)
+
+
+def _said(value: object) -> str:
+    if isinstance(value, tuple):
+        return " and ".join(map(str, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value) or "none"
 
 
 def _check(seat: ArmySeat, request: CorrectionInput, names: set[str]) -> None:

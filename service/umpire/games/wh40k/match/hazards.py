@@ -1,5 +1,7 @@
 """The tests that a unit takes in either game: Leadership and dangerous terrain."""
 
+from collections.abc import Iterator
+
 from umpire.engine.operation import Input, Outcome
 from umpire.games.wh40k.dangerous_terrain import (
     DangerousTerrainInput,
@@ -9,12 +11,16 @@ from umpire.games.wh40k.dangerous_terrain import (
 )
 from umpire.games.wh40k.leadership import LeadershipInput, LeadershipOutcome, LeadershipTest, leadership
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.play import OwnUnit, UnitPlay
-from umpire.games.wh40k.match.units import TrackedUnit, Units
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.modelled import ModelledUnit, track
+from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.scatter import ScatterInput, ScatterOutcome, scatter
 from umpire.matches.action import AnyAction
 from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
+from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
 
 _RESILIENCE = ("save", "invulnerableSave", "wounds", "woundsLost", "feelNoPain")
@@ -26,9 +32,10 @@ class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
     input = OwnUnit
     fills = dict.fromkeys((*_CONDITION, "models", "startingModels", "unpinned"), ())
     replaceable = ("leadership",)
+    asks: tuple[str, ...] = ("/test", "/friendlyRules", "/enemyRules")
 
     def suits(self, unit: TrackedUnit) -> bool:
-        return unit.profile.leadership is not None
+        return unit.leadership is not None
 
     def binds(self, seat: AnySeat, input: JsonObject) -> bool:
         return "unitId" in input and input.get("test") != LeadershipTest.RALLY
@@ -36,13 +43,27 @@ class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
     def makes(self, due: MatchDue, sent: JsonObject) -> bool:
         return super().makes(due, sent) and sent.get("test") in (None, due.input.get("test", LeadershipTest.MORALE))
 
+    def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
+        id = due.input.get("unitId")
+        unknown = id and remembers(seat) and not track(seat, seat.side, seat.side.unit(id)).leadership
+        for offer in super().due_offers(seat, due):
+            fields = (self.field("/leadership", required=True), *offer.fields)
+            yield offer.model_copy(update={"fields": fields}) if unknown else offer
+
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        state = unit.state
-        counts = {"models": state.models, "startingModels": max(state.starting_models, state.models)}
-        units.known |= unit.shock_state("shock") | counts | {"unpinned": state.unpinned}
-        units.assumed |= unit.traits("movementTypes", "specialRules") | unit.standing()
-        if unit.profile.leadership:
-            units.assumed["leadership"] = unit.profile.leadership
+        models, at_first = (
+            sum(getattr(each.state, name) for each in unit.party) for name in ("models", "starting_models")
+        )
+        counts = {"models": models, "startingModels": max(at_first, models)}
+        units.known |= unit.shock_state("shock") | counts | {"unpinned": unit.state.unpinned}
+        units.assumed |= unit.traits("movementTypes", "specialRules") | unit.standing() | unit.states()
+        if unit.leadership:
+            units.assumed["leadership"] = unit.leadership
+        if isinstance(unit, ModelledUnit):
+            units.assumed["withCharacter"] = bool(
+                unit.characters or any(each.leader for each in unit.now.unit.stat_lines)
+            )
+            units.assumed["turn"] = unit.seat.board.turn or None
 
     def affect(self, action: AnyAction, units: Units, outcome: LeadershipOutcome) -> None:
         if units.unit:
@@ -56,6 +77,9 @@ class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
     def deed(self, outcome: LeadershipOutcome) -> str:
         return f"{'passes' if outcome.passed else 'fails'} a Leadership test"
 
+    def unit_deed(self, units: Units, outcome: LeadershipOutcome) -> str:
+        return self.deed(outcome) + (f', and falls back {outcome.fall_back}"' if outcome.fall_back else "")
+
 
 class Crossing(UnitPlay[Input, Outcome]):
     """A move in which the ground can hurt a unit."""
@@ -64,15 +88,21 @@ class Crossing(UnitPlay[Input, Outcome]):
     fills = dict.fromkeys((*_CONDITION, *_RESILIENCE, "vehicle", "otherModels", "earlierCasualties"), ())
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        state, first = unit.state, unit.profile.foremost(unit.state)
+        state, first, models = unit.state, unit.foremost(), sum(each.state.models for each in unit.party)
         crossing = units.sent.get("models")
-        crossing = min(crossing, state.models) if isinstance(crossing, int) else state.models
-        units.known |= unit.shock_state("shock") | {"models": crossing, "otherModels": state.models - max(crossing, 0)}
-        units.assumed |= unit.profile.moves | unit.standing() | {n: first[n] for n in _RESILIENCE if n in first}
-        units.assumed |= {"leadership": unit.profile.leadership, "earlierCasualties": state.lost_this_phase}
+        crossing = min(crossing, models) if isinstance(crossing, int) else models
+        units.known |= unit.shock_state("shock") | {"models": crossing, "otherModels": models - max(crossing, 0)}
+        units.assumed |= unit.kind() | unit.standing() | {name: first[name] for name in _RESILIENCE if name in first}
+        units.assumed |= {"leadership": unit.leadership, "earlierCasualties": state.lost_this_phase}
 
     def affect(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
-        if (unit := units.unit) and isinstance(outcome, TerrainLosses):
+        if not ((unit := units.unit) and isinstance(outcome, TerrainLosses)):
+            return
+        if remembers(action) and outcome.immobilised:
+            unit.take_damage(False, outcome.hull_points_lost or 0, [] if unit.state.immobilised else ["IMMOBILISED"])
+        elif remembers(action):
+            unit.wound(outcome.unsaved_wounds)
+        else:
             unit.immobilise(outcome.immobilised)
             if outcome.unsaved_wounds:
                 each = units.assumed.get("wounds", 1)
@@ -82,6 +112,10 @@ class Crossing(UnitPlay[Input, Outcome]):
 
 class DangerousTerrain(Crossing[DangerousTerrainInput, DangerousTerrainOutcome]):
     operation = dangerous_terrain
+    asks: tuple[str, ...] = ("/models",)
+
+    def unit_deed(self, units: Units, outcome: DangerousTerrainOutcome) -> str:
+        return "crosses dangerous terrain"
 
     def deed(self, outcome: DangerousTerrainOutcome) -> str:
         return f"crosses dangerous terrain{wording.terrain(outcome)}"

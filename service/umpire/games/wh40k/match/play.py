@@ -1,53 +1,68 @@
 """A move that plays an operation with the units that it names, in its moment or because it is due."""
 
-from collections.abc import Iterable, Iterator
-from typing import Annotated, ClassVar
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import ClassVar, NamedTuple, TypeVar
 
-from pydantic import Field
+from pydantic.fields import FieldInfo
 
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Input, Outcome
-from umpire.games.wh40k.match.state import ArmyAction, ArmySeat, ArmySide
-from umpire.games.wh40k.match.units import TrackedUnit, Units
-from umpire.matches import dues
-from umpire.matches.action import AnyAction, overlaid
+from umpire.games.wh40k.match import changes
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import (
+    NAMING,
+    OwnUnit,
+    StruckUnits,
+    UnitAndTarget,
+    Units,
+    check_apart,
+    check_fielded,
+    exposed,
+)
+from umpire.games.wh40k.match.modelled import track, tracked
+from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySeat, ArmySide, remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.matches import dues, guide
+from umpire.matches.action import AnyAction, Consent, overlaid
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Play
 from umpire.matches.seat import AnySeat, Forbidden
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
-from umpire.wire.model import Model, Name
+from umpire.wire.model import Model
 
-NAMING = ("unitId", "targetUnitId", "targetUnitIds")
+Key = TypeVar("Key", bound=Hashable)
 
-
-class OwnUnit(Model):
-    """The unit of a registered army that acts."""
-
-    unit_id: Name | None = None
-    """The id of one of the seat's own units. The match fills in its profile and state, and tracks it."""
+# The fields of a due roll that are read afresh from a remembered unit when the roll is made.
+_FROM_THE_UNIT = ("leadership", "specialRules", "movementTypes", "states", "chosen", "unit", "attacker", "defender")
 
 
-class UnitAndTarget(OwnUnit):
-    """The units of registered armies that attack and are attacked."""
+class Way(NamedTuple):
+    """One offer: any of these units can make the move with any of these fields' options."""
 
-    target_unit_id: Name | None = None
-    """The id of the opponent's unit that is attacked."""
+    units: list[TrackedUnit]
+    fields: tuple[OfferField, ...] = ()
+    label: str | None = None
 
 
-class StruckUnits(Model):
-    """The units of a registered army that a stratagem strikes."""
+def grouped(units: Iterable[TrackedUnit], key: Callable[[TrackedUnit], Key]) -> dict[Key, list[TrackedUnit]]:
+    groups: dict[Key, list[TrackedUnit]] = {}
+    for unit in units:
+        groups.setdefault(key(unit), []).append(unit)
+    return groups
 
-    target_unit_ids: Annotated[tuple[Name, ...], Field(max_length=40)] = ()
-    """The unit for each of the first `targets`. It is the opponent's, unless the target's `side` is ACTING."""
+
+def ids(units: Iterable[TrackedUnit]) -> tuple[str, ...]:
+    return tuple(unit.state.id for unit in units)
 
 
 class UnitPlay(Play[Input, Outcome]):
     """Fills an operation's input from the match's units, and applies its outcome to them.
 
-    To have units named, set `input` to one of the three models above. Then `describe` adds them to the operation's
-    input, and `affect` changes them.
+    To have units named, set `input` to one of the models in `involved`. Then `describe` adds them to the operation's
+    input, `affect` changes them, and `asks` lists what the players read off the table.
     """
 
     acts = False
@@ -57,6 +72,10 @@ class UnitPlay(Play[Input, Outcome]):
     """True if it can touch the opponent's unit only when an outcome has called for it."""
     on_table: bool | None = True
     """Where the unit has to be. None is either."""
+    from_transports = False
+    """True if a passenger can make it."""
+    asks: tuple[str, ...] | None = None
+    """Pointers to the optional fields of an offer with remembered units. With None, all that they do not fill."""
     fills: ClassVar[dict[str, tuple[str, ...]]] = {}
     """The input fields that the unit fills, each with its parts that only the table can tell."""
     target_fills: ClassVar[dict[str, tuple[str, ...]]] = {}
@@ -71,9 +90,16 @@ class UnitPlay(Play[Input, Outcome]):
     def check_unit(self, seat: AnySeat, unit: TrackedUnit) -> None:
         """Raise Forbidden unless the unit can act of its own accord."""
 
+    def check_units(self, action: AnyAction, units: Units) -> None:
+        """Raise Forbidden unless these units can take part, once each is known to be in the game."""
+
     def suits(self, unit: TrackedUnit) -> bool:
         """Whether the unit is worth offering for it."""
         return True
+
+    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        """The offers for the remembered units that can make the move."""
+        yield Way(units)
 
     def enter(self, action: AnyAction) -> None:
         """Move the game on to the moment of a move that was not due."""
@@ -86,6 +112,10 @@ class UnitPlay(Play[Input, Outcome]):
 
     def affect(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
         """Change the units as the outcome says."""
+
+    def unit_deed(self, units: Units, outcome: Outcome) -> str:
+        """What a remembered unit did, for the event's text. What changed is added to it."""
+        return self.deed(outcome) + (f" against {units.target.state.name}" if units.target else "")
 
     def binds(self, seat: AnySeat, input: JsonObject) -> bool:
         """Whether a player could gain by letting this roll lapse when it is due."""
@@ -100,18 +130,46 @@ class UnitPlay(Play[Input, Outcome]):
     def play(self, action: AnyAction) -> None:
         due = self.claim(action)
         if due is None:
+            guide.check(action, self)
             self.check_moment(action)
             self.enter(action)
-        units = self._units(action, due)
+        units = self._named(action, due)
+        self._check(action, units)
+        self._describe(units, due)
+        before = [(each.model_copy(), each) for each in units.states] if remembers(action) else []
+        altered = self._have_changes_agreed(action, units) if before else ""
         outcome = self.resolve(action, units, due)
+        if units.unit and self.acts:
+            # It has acted with the models and the weapons that it had, so those are settled.
+            units.unit.state.casualties, units.unit.state.weapons_to_pick = (), 0
         self.affect(action, units, outcome)
         if units.unit and self.acts:
-            units.unit.state.acted += (self.name,)
+            self.count_action(units.unit)
         for unit in units.everyone:
             unit.pin_if_shocked()
         self.apply(action, outcome)
         self.follow_up(action, units, outcome)
+        if before and units.unit and not action.text:
+            action.text = f"{action.player}'s {units.unit.state.name} {self.unit_deed(units, outcome)}."
         action.text = action.text or f"{action.player} {self.deed(outcome)}."
+        action.text += "".join(changes.told(*pair, has_shock=action.board.has_shock) for pair in before) + altered
+
+    def odds_input(self, action: AnyAction) -> JsonObject:
+        """Either player's unit can be named, wherever it is."""
+        sent = dict(action.input)
+        player, id = sent.pop("player", None), sent.get("unitId")
+        if player is None:
+            owners = (side for side in (action.side, action.other) if any(unit.id == id for unit in side.units))
+            player = next(owners, action.side).name
+        action = replace(action, player=action.header.player(str(player), "/input/player"), input=sent)
+        units = self._named(action, None)
+        for unit in units.everyone:
+            check_fielded(action, unit.state, "/unitId" if unit is units.unit else "/targetUnitId", None)
+        self._describe(units, None)
+        return action.filled(self.known_for_odds(action) | units.known, units.assumed)
+
+    def known_for_odds(self, action: AnyAction) -> JsonObject:
+        return self.known(action)
 
     def claim(self, action: AnyAction) -> MatchDue | None:
         due = next((due for due in dues.owed(action, self.name) if self.makes(due, action.input)), None)
@@ -123,6 +181,11 @@ class UnitPlay(Play[Input, Outcome]):
         outcome: Outcome = action.resolve(self.operation, self.known(action) | units.known, units.assumed)
         return outcome
 
+    def count_action(self, unit: TrackedUnit) -> None:
+        for each in unit.party:
+            each.state.acted += (self.name,)
+            each.state.done += (self.name,) * remembers(unit.seat)
+
     def follow_up(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
         owe(action, getattr(outcome, "due", ()), units.unit, units.target)
 
@@ -133,91 +196,162 @@ class UnitPlay(Play[Input, Outcome]):
         if unit.state.acted.count(self.name) >= most:
             seat.forbid(rule, "ALREADY_ACTED", f"{unit.state.name} has done that in this phase.", "/unitId")
 
-    def _units(self, action: ArmyAction, due: MatchDue | None) -> Units:
-        units, owed = Units(action.input), dict(due.input) if due else {}
+    def _named(self, action: ArmyAction, due: MatchDue | None) -> Units:
+        units = Units(action.input, due=due is not None)
         if self.input:
-            action.input = action.input | {name: owed.pop(name) for name in NAMING if name in owed}
-            named = action.take(self.input)
+            action.input = action.input | {name: due.input[name] for name in NAMING if due and name in due.input}
+            units.named = named = action.take(self.input)
             if isinstance(named, OwnUnit) and named.unit_id:
-                units.unit = _fielded(action, action.side, named.unit_id, "/unitId", self.on_table)
-                self._check_able(action, units.unit, freely=due is None)
-                self.describe(units.unit, units)
-            for side, id, at in _targets(action, named):
-                units.targets.append(_fielded(action, side, id, at, True))
-                self.describe_target(units.targets[-1], units)
-            if units.target and due is None:
-                self._check_attacker(action, units)
-        units.assumed = overlaid(units.assumed, owed)
+                units.unit = track(action, action.side, action.side.unit(named.unit_id, "/unitId"))
+            units.targets = [track(action, side, side.unit(id, at)) for side, id, at in _targets(action, named)]
+            if isinstance(named, StruckUnits) and not units.targets and "targets" not in action.input:
+                units.known |= {"targets": []} if "targetUnitIds" in units.sent else {}
         return units
 
-    def _check_able(self, seat: ArmySeat, unit: TrackedUnit, *, freely: bool) -> None:
+    def _check(self, action: ArmyAction, units: Units) -> None:
+        if isinstance(units.named, UnitAndTarget) and units.named.player not in (None, action.player):
+            raise Malformed.at("/input/player", "KNOWN_TO_THE_MATCH", "A seat acts only with its own units.")
+        if units.unit:
+            self.check_able(action, units.unit, freely=not units.due)
+        elif action.guided and self.takes(OwnUnit) and self.on_table is not None and not units.due:
+            raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
+        for target, (side, _, at) in zip(units.targets, _targets(action, units.named), strict=True):
+            check_fielded(action, target.state, at, True)
+            check_apart(action, side, target.state, at)
+        if units.target and not units.due:
+            self._check_attacker(action, units)
+        elif action.guided and self.takes(UnitAndTarget) and not units.due:
+            raise Malformed.at("/input/targetUnitId", "MISSING_FIELD", "This field is required in a guided match.")
+        self.check_units(action, units)
+
+    def _describe(self, units: Units, due: MatchDue | None) -> None:
+        if units.unit:
+            self.describe(units.unit, units)
+        for target in list(units.targets):
+            self.describe_target(target, units)
+        own = {each.alias for each in self.input.model_fields.values()} if self.input else ()
+        units.assumed = overlaid(
+            units.assumed, {n: each for n, each in due.input.items() if n not in own} if due else {}
+        )
+
+    def check_able(self, seat: ArmySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        state = unit.state
+        check_fielded(seat, state, "/unitId", self.on_table)
         if self.acts and freely:
+            check_apart(seat, unit.side, state, "/unitId", may_be_embarked=self.from_transports)
             self.check_unit(seat, unit)
-        if self.moves and unit.state.immobilised:
-            seat.forbid("vehicle-damage", "IMMOBILISED", f"{unit.state.name} is immobilised.", "/unitId")
+            for due in seat.board.due if remembers(seat) else ():
+                if due.binding and (due.player, due.input.get("unitId")) == (seat.player, state.id):
+                    message = f"{state.name} has yet to resolve {due.operation}."
+                    seat.forbid(due.rule.partition("/")[2], "ROLL_DUE", message, "/unitId")
+        if self.moves and state.immobilised:
+            seat.forbid("vehicle-damage", "IMMOBILISED", f"{state.name} is immobilised.", "/unitId")
+        if self.moves and state.models == 1 and state.has(ConditionCode.STUNNED):
+            seat.forbid("vehicle-damage", "STUNNED", f"{state.name} is stunned, and cannot move.", "/unitId")
 
     def _check_attacker(self, action: ArmyAction, units: Units) -> None:
         """An attack on a tracked unit has to count against something, or it could be made until it succeeded."""
         if self.only_when_due:
-            action.forbid(self.name, "NOT_DUE", "No close combat has called for this.", "/targetUnitId")
+            rule = self.name if self.name in action.ruleset else MEMORY
+            action.forbid(rule, "NOT_DUE", "Nothing has called for this.", "/targetUnitId")
         if self.acts and action.side.units and units.unit is None:
             detail = "This field is required, since the seat has registered an army and names a target."
             raise Malformed.at("/input/unitId", "MISSING_FIELD", detail)
 
+    def _have_changes_agreed(self, action: ArmyAction, units: Units) -> str:
+        """The opponent has a say in a test, and in a guided match in anything. Otherwise the log tells them."""
+        fields = ", ".join(dict.fromkeys(changes.altered(action.input, overlaid(units.assumed, units.known))))
+        if fields and (action.guided or units.due or not (self.acts or units.targets)):
+            question = f"{action.player} has changed {fields}. Does {action.other.name} agree?"
+            action.consent = Consent(MEMORY, f"{action.consent.question} {question}" if action.consent else question)
+        return fields and f" {action.player} changed {fields}."
+
     # Offering
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        for due in dues.owed(seat, self.name):
-            yield self._due_offer(seat, due)
         if seat.allows(self.check_moment):
             yield from self.own_offers(seat)
 
     def own_offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
         """The ways to make the move of the player's own accord."""
-        if tracked := self.tracked_offer(seat):
-            yield tracked
-        untracked = self.offer(seat, without=NAMING)
-        if seat.side.units and self.input:
-            untracked = untracked.model_copy(update={"label": f"{self.label}, with no unit named", "expected": False})
-        yield untracked
+        if self.asks is not None and remembers(seat):
+            able = [] if self.only_when_due or not self.takes(OwnUnit) else self.able(seat, freely=True)
+            ways = (way for way in self.ways(seat, able) if way.units) if able else ()
+            yield from (self.offer_of(seat, way) for way in ways)
+        elif offer := self.tracked_offer(seat):
+            yield offer
+        if not (seat.guided and self.input):
+            untracked = self.offer(seat, without=[each.alias or "" for each in self._own_fields()])
+            if seat.side.units and self.input:
+                update = {"label": f"{self.label}, with no unit named", "expected": False}
+                untracked = untracked.model_copy(update=update)
+            yield untracked
+
+    def _own_fields(self) -> Iterable[FieldInfo]:
+        return self.input.model_fields.values() if self.input else ()
+
+    def offer_of(self, seat: AnySeat, way: Way, input: JsonObject | None = None) -> MatchOffer:
+        """An offer with remembered units, which has only what the table shows."""
+        named = [self.field("/unitId", required=True, options=ids(way.units))] if way.units else []
+        fields = {each.pointer: each for each in (*named, *way.fields)}
+        input = dict(input or {})
+        for each in self.asked(seat):
+            if each.pointer not in fields and each.pointer[1:] not in input and each.options != ():
+                fields[each.pointer] = each
+        for pointer in (each.pointer for each in way.fields if each.required and each.pointer.count("/") == 2):
+            input.setdefault(pointer.split("/")[1], {})
+        label, expected = way.label or self.label, self.expected(seat)
+        return MatchOffer(operation=self.name, label=label, expected=expected, input=input, fields=(*fields.values(),))
+
+    def asked(self, seat: AnySeat) -> list[OfferField]:
+        return [self.field(pointer) for pointer in self.asks or ()]
 
     def tracked_offer(self, seat: ArmySeat, due: MatchDue | None = None) -> MatchOffer | None:
         """The offer with registered units in it, if there are any to name."""
         if self.input is None or (self.only_when_due and due is None):
             return None
         given = due.input if due else {}
-        own = tuple(self._able(seat, freely=due is None)) if self.takes(OwnUnit) else ()
-        enemies = tuple(unit.id for unit in seat.other.units if unit.models and unit.deployed)
+        own = ids(self.able(seat, freely=due is None)) if self.takes(OwnUnit) else ()
+        enemies = ids(exposed(seat, seat.other))
         if not (own or "unitId" in given or (enemies and self.takes(StruckUnits))):
             return None
         fills = self.fills | (self.target_fills if enemies else {})
-        names = (field.alias for field in self.input.model_fields.values() if field.alias not in given)
-        needed = self.on_table is not None
+        names = [each.alias or "" for each in self._own_fields() if each.alias not in given]
+        options = {"unitId": own, "targetUnitId": enemies, "targetUnitIds": enemies}
         fields = [
-            *(OfferField(pointer=f"/{n}", required=needed, options=own if n == "unitId" else enemies) for n in names),
-            *(OfferField(pointer=f"/{name}/{each}", required=False) for name in fills for each in fills[name]),
-            *(OfferField(pointer=f"/{name}", required=False) for name in self.replaceable if name not in given),
+            *(
+                self.field(f"/{n}", required=self.on_table is not None, options=options[n])
+                for n in names
+                if n in options
+            ),
+            *(self.field(f"/{name}/{each}") for name in fills for each in fills[name]),
+            *(self.field(f"/{name}") for name in self.replaceable if name not in given),
         ]
-        return self.offer(seat, *fields, without=[*fills, *given])
+        return self.offer(seat, *fields, without=[*fills, *given, *names])
 
-    def _able(self, seat: ArmySeat, *, freely: bool) -> Iterator[str]:
-        for state in seat.side.units:
+    def able(self, seat: ArmySeat, *, freely: bool) -> list[TrackedUnit]:
+        able = []
+        for unit in tracked(seat, seat.side):
             try:
-                unit = _fielded(seat, seat.side, state.id, "", self.on_table)
-                self._check_able(seat, unit, freely=freely)
+                self.check_able(seat, unit, freely=freely)
             except Forbidden:
                 continue
             if self.suits(unit):
-                yield state.id
+                able.append(unit)
+        return able
 
-    def _due_offer(self, seat: ArmySeat, due: MatchDue) -> MatchOffer:
-        tracked = self.tracked_offer(seat, due)
-        offer = tracked or self.offer(seat, without=[*due.input, *NAMING])
-        # If the seat is yet to name its unit, that unit's own values take the place of the attacker's word.
-        replaced = self.fills if tracked and "unitId" not in due.input else {}
-        input = {name: value for name, value in due.input.items() if name not in replaced}
+    def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
         why = seat.ruleset.records[due.rule.partition("/")[2]].name
-        return offer.model_copy(update={"label": f"{self.label} ({why})", "expected": True, "input": input})
+        if self.asks is not None and remembers(seat) and "unitId" in due.input:
+            offer, input = self.offer_of(seat, Way([]), due.input), due.input
+            why = f"{seat.side.unit(due.input['unitId']).name}: {why}"
+        else:
+            tracked = self.tracked_offer(seat, due)
+            offer = tracked or self.offer(seat, without=[*due.input, *NAMING])
+            # If the seat is yet to name its unit, that unit's own values take the place of the attacker's word.
+            replaced = self.fills if tracked and "unitId" not in due.input else {}
+            input = {name: value for name, value in due.input.items() if name not in replaced}
+        yield offer.model_copy(update={"label": f"{self.label} ({why})", "expected": True, "input": input})
 
 
 def owe(
@@ -227,13 +361,16 @@ def owe(
     owed = []
     for due in called_for:
         move = action.moves.get(due.operation)
-        if not isinstance(move, UnitPlay):
-            continue
         own, enemy = (unit, target) if due.side is Side.ACTING else (target, unit)
-        stale = (*move.stale, "shock") if own else move.stale
+        # A remembered vehicle calls for its own wreck, with its passengers.
+        if not isinstance(move, UnitPlay) or (own and due.operation == "destroyed-transport"):
+            continue
+        stale = (*move.stale, "shock", *(_FROM_THE_UNIT if remembers(action) else ())) if own else move.stale
         input = {name: value for name, value in due.as_json()["input"].items() if name not in stale}
         if own and move.takes(OwnUnit):
             input["unitId"] = own.state.id
+        if own and move.takes(StruckUnits) and "hits" in input:
+            input["ownUnitIds"] = [own.state.id]
         if enemy and move.takes(UnitAndTarget):
             input["targetUnitId"] = enemy.state.id
         player, binding = action.named(due.side), move.binds(action, input)
@@ -241,25 +378,18 @@ def owe(
     dues.add(action.board, *owed)
 
 
-def _targets(action: ArmyAction, named: Model) -> Iterator[tuple[ArmySide, str, str]]:
+def _targets(action: ArmyAction, named: Model | None) -> Iterator[tuple[ArmySide, str, str]]:
     if isinstance(named, UnitAndTarget) and named.target_unit_id:
         yield action.other, named.target_unit_id, "/targetUnitId"
-    sent, seen = action.input.get("targets"), set()
-    for index, id in enumerate(named.target_unit_ids if isinstance(named, StruckUnits) else ()):
+    if not isinstance(named, StruckUnits):
+        return
+    sent, struck = action.input.get("targets"), []
+    for index, id in enumerate(named.target_unit_ids):
         target = sent[index] if isinstance(sent, list) and index < len(sent) else None
         side = action.side if isinstance(target, dict) and target.get("side") == Side.ACTING else action.other
-        if (side.name, id) in seen:
-            raise Malformed.at(f"/input/targetUnitIds/{index}", "DUPLICATE_ID", "This unit is named twice.")
-        seen.add((side.name, id))
-        yield side, id, f"/targetUnitIds/{index}"
-
-
-def _fielded(seat: ArmySeat, side: ArmySide, id: str, at: str, on_table: bool | None) -> TrackedUnit:
-    unit = TrackedUnit(seat, side, side.unit(id, at))
-    if not unit.state.models:
-        seat.forbid("casualties", "UNIT_DESTROYED", f"Nothing is left of {unit.state.name}.", at)
-    if on_table is True and not unit.state.deployed:
-        seat.forbid("reserves", "NOT_DEPLOYED", f"{unit.state.name} is not on the table.", at)
-    if on_table is False and unit.state.deployed:
-        seat.forbid("reserves", "ALREADY_DEPLOYED", f"{unit.state.name} is on the table already.", at)
-    return unit
+        struck.append((side, id, f"/targetUnitIds/{index}"))
+    struck += ((action.side, id, f"/ownUnitIds/{index}") for index, id in enumerate(named.own_unit_ids))
+    for index, (side, id, at) in enumerate(struck):
+        if any(side is earlier and id == same for earlier, same, _ in struck[:index]):
+            raise Malformed.at(f"/input{at}", "DUPLICATE_ID", "This unit is named twice.")
+        yield side, id, at

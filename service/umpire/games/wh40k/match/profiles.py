@@ -25,6 +25,8 @@ class RegisteredUnit(Model):
     activates_as: tuple[OrderKind, ...] = ()
     teams: int = 1
     junior_leader: bool = False
+    unit: ArmyUnit | None = None
+    """The whole unit, where the match follows each of its models."""
 
     @classmethod
     def of(cls, unit: ArmyUnit, organised: Organisation | None) -> "RegisteredUnit":
@@ -62,28 +64,22 @@ class RegisteredUnit(Model):
     def target(self, unit: MatchUnit) -> JsonObject:
         target = dict(self.ready.get("target", {}))
         if "armour" in target:
-            return _damaged(target, unit)
+            return damaged(target, unit)
         if unit.leader_lost:
             target.pop("leader", None)
         elif "leader" in target and unit.models == 1:
             alone = {name: value for name, value in target.items() if name not in _PROFILE}
-            return {**alone, **_wounded(target["leader"], max(unit.wounds_lost, unit.leader_wounds_lost)), "models": 1}
+            return {**alone, **wounded(target["leader"], max(unit.wounds_lost, unit.leader_wounds_lost)), "models": 1}
         elif "leader" in target:
-            target["leader"] = _wounded(target["leader"], unit.leader_wounds_lost)
+            target["leader"] = wounded(target["leader"], unit.leader_wounds_lost)
         if "groups" in target:
             return target | {"groups": _thinned(target["groups"], unit.models - ("leader" in target), unit)}
-        return _wounded(target, unit.wounds_lost) | {"models": unit.models}
-
-    def foremost(self, unit: MatchUnit) -> JsonObject:
-        """The models that take the next wound."""
-        target = self.target(unit)
-        first: JsonObject = target.get("groups", [target])[0]
-        return first
+        return wounded(target, unit.wounds_lost) | {"models": unit.models}
 
     def combatant(self, unit: MatchUnit) -> JsonObject:
         combatant = dict(self.ready.get("combatant", {}))
         if "vehicle" in combatant:
-            return combatant | {"vehicle": _damaged(combatant["vehicle"], unit)}
+            return combatant | {"vehicle": damaged(combatant["vehicle"], unit)}
         if groups := combatant.get("groups"):
             fallen_leader = unit.leader_lost and len(groups) > 1 and groups[-1].get("models", 1) == 1
             combatant["groups"] = _thinned(groups[:-1] if fallen_leader else groups, unit.models, unit)
@@ -105,13 +101,13 @@ def _thinned(groups: list[JsonObject], models: int, unit: MatchUnit) -> list[Jso
         if kept := min(models, group.get("models", 1)):
             left.insert(0, group | {"models": kept})
             models -= kept
-    return [_wounded(group, unit.wounds_lost) for group in left[:1]] + left[1:]
+    return [wounded(group, unit.wounds_lost) for group in left[:1]] + left[1:]
 
 
-def _wounded(group: JsonObject, wounds_lost: int) -> JsonObject:
+def wounded(group: JsonObject, wounds_lost: int) -> JsonObject:
     lost = min(wounds_lost, group.get("wounds", 1) - 1)
     return group | {"woundsLost": lost} if lost else group
 
 
-def _damaged(hull: JsonObject, unit: MatchUnit) -> JsonObject:
+def damaged(hull: JsonObject, unit: MatchUnit) -> JsonObject:
     return hull | {"hullPoints": max(1, hull["hullPoints"] - unit.wounds_lost)} if "hullPoints" in hull else hull

@@ -2,11 +2,42 @@
 
 from typing import ClassVar, Generic, TypeVar
 
+from umpire.games.wh40k.army import Role
+from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLine
+from umpire.games.wh40k.match.conditions import ConditionCode, UnitCondition
+from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.action import Action
 from umpire.matches.board import Board, MatchDue, Mutable, PlayerSide
 from umpire.matches.seat import Seat
 from umpire.rulebook.movement import Rate
 from umpire.wire.errors import Malformed, did_you_mean, quoted
+from umpire.wire.model import Model
+
+MEMORY = "remembered-units"
+"""The record by which a match remembers all that its units do. Without it, it tracks their losses and their morale."""
+
+
+class UnitProfile(Model):
+    """A unit as it now stands, without the models and the weapons that it has lost."""
+
+    role: Role
+    """Its battlefield role."""
+    unit_types: tuple[UnitType, ...]
+    """Its unit type or vehicle type."""
+    leadership: int | None
+    """The highest Leadership of its models."""
+    capacity: int | None
+    """How many models it can carry, where its army list says."""
+    hull_points: int | None
+    """The hull points that a vehicle has left, in an edition that has them."""
+    special_rules: tuple[str, ...]
+    """Its special rules."""
+    stat_lines: tuple[StatLine, ...]
+    """The models that it has left."""
+    weapons: tuple[ArmyWeapon, ...]
+    """The ranged weapons that it can still fire."""
+    melee_weapons: tuple[ArmyMeleeWeapon, ...]
+    """Its close combat weapons."""
 
 
 class MatchUnit(Mutable):
@@ -45,9 +76,57 @@ class MatchUnit(Mutable):
     acted: tuple[str, ...] = ()
     """The operations in which it has acted in this phase."""
     rate: Rate | None = None
-    """The rate at which it has moved in this phase. Null if it has not, or if its teams can move apart."""
+    """How it has moved in this phase, or in Mayhem 40k since its turn began. Null if it has not, or moves in teams."""
     lost_this_phase: int = 0
     """The models that it has lost in this phase."""
+    profile: UnitProfile | None = None
+    """What is left of it. Null once it is destroyed, if it has no stat lines, and on a ruleset of version 1.0.0."""
+    models_left: tuple[int, ...] = ()
+    """The models left of each stat line that it was registered with."""
+    wounds_taken: tuple[int, ...] = ()
+    """The wounds that one model of each of those lines has lost."""
+    casualties: tuple[int, ...] = ()
+    """The line of each model that it has just lost, while its owner can still pick others."""
+    conditions: tuple[UnitCondition, ...] = ()
+    """What has happened to it and still holds."""
+    damage: tuple[str, ...] = ()
+    """A vehicle's damage results. In a squadron, they are those of the one that is hit next."""
+    weapons_lost: tuple[str, ...] = ()
+    """The name of each of that vehicle's weapons that has been destroyed."""
+    weapons_to_pick: int = 0
+    """How many of the last of those the opponent can still pick."""
+    weapons_spent: tuple[str, ...] = ()
+    """The name of each one-use weapon that it has fired."""
+    embarked_in: str | None = None
+    """The id of the transport that it is in."""
+    joined_to: str | None = None
+    """For a character, the id of the unit that he has joined."""
+    shared_rules: tuple[str, ...] = ()
+    """The special rules that he lends to that unit."""
+    locked_with: tuple[str, ...] = ()
+    """The ids of the enemy units that it is in close combat with."""
+    done: tuple[str, ...] = ()
+    """The operations in which it has acted since its own turn began, or in Chain of Command 40k its own phase."""
+    fired: tuple[str, ...] = ()
+    """The categories of the weapons that it has fired since then."""
+    fired_at: str | None = None
+    """The id of the unit that it fired at."""
+    left_transport: str | None = None
+    """The id of the transport that it has got out of since then."""
+    charged: bool = False
+    """True if it has charged, and has yet to fight."""
+    through_cover: bool = False
+    """True if that charge went through difficult terrain."""
+
+    def has(self, code: ConditionCode) -> bool:
+        return any(each.code is code for each in self.conditions)
+
+    def shed(self, code: ConditionCode) -> None:
+        self.conditions = tuple(each for each in self.conditions if each.code is not code)
+
+    def begin_turn(self) -> None:
+        self.done, self.fired, self.fired_at, self.left_transport, self.rate = (), (), None, None, None
+        self.charged = self.through_cover = False
 
 
 class ArmySide(PlayerSide):
@@ -83,14 +162,29 @@ class ArmyBoard(Board[S], Generic[S]):
         return self.has_armies
 
     def can_roll(self, due: MatchDue) -> bool:
-        named = ((self.side(due.player), "unitId"), (self.opponent(due.player), "targetUnitId"))
-        units = (side.unit(due.input[field]) for side, field in named if field in due.input)
-        return all(unit.models and unit.deployed for unit in units) or due.operation == "deployment"
+        if due.operation in ("deployment", "destroyed-transport"):
+            return True
+        own, other = self.side(due.player), self.opponent(due.player)
+        named = ((own, "unitId"), (other, "targetUnitId"))
+        units = [side.unit(due.input[field]) for side, field in named if field in due.input]
+        for side, field in ((own, "ownUnitIds"), (other, "targetUnitIds")):
+            units += map(side.unit, due.input.get(field, ()))
+        return all(unit.models and unit.deployed != (due.operation == "reserves") for unit in units)
 
-    def rest_units(self) -> None:
+    def rest_units(self, *, keep_rates: bool = False) -> None:
         """Forget what units did in the phase that has ended."""
         for unit in (unit for side in self.sides for unit in side.units):
-            unit.activated, unit.acted, unit.rate, unit.lost_this_phase = False, (), None, 0
+            unit.activated, unit.acted, unit.rate = False, (), unit.rate if keep_rates else None
+            unit.lost_this_phase, unit.casualties, unit.weapons_to_pick = 0, (), 0
+
+    def pass_play(self, ended: str | None, begins: str) -> None:
+        """One player's turn is over, or in Chain of Command 40k their phase, and one's begins."""
+        for unit in (unit for side in self.sides for unit in side.units):
+            for condition in unit.conditions:
+                condition.turns -= condition.until is not None and condition.until == ended
+            unit.conditions = tuple(each for each in unit.conditions if each.turns)
+        for unit in self.side(begins).units:
+            unit.begin_turn()
 
     def correctable(self, player: str) -> dict[str, Mutable]:
         """The values that the players can correct now, other than a unit's, each with what holds it."""
@@ -99,3 +193,7 @@ class ArmyBoard(Board[S], Generic[S]):
 
 ArmySeat = Seat[ArmyBoard[ArmySide], ArmySide]
 ArmyAction = Action[ArmyBoard[ArmySide], ArmySide]
+
+
+def remembers(seat: ArmySeat) -> bool:
+    return MEMORY in seat.ruleset

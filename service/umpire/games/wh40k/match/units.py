@@ -1,57 +1,203 @@
-"""The units of registered armies, as an action sees and changes them."""
+"""A unit of a registered army, as an action sees and changes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
+from umpire.engine.documents import Side
+from umpire.engine.operation import AnyOperation
+from umpire.engine.stops import Illegal, Waiting
+from umpire.games.held_rules import HeldRules, held_rules
 from umpire.games.inputs import MAX_SHOCK
 from umpire.games.wh40k.harm.targets import GroupLosses
 from umpire.games.wh40k.leadership import is_pinned
+from umpire.games.wh40k.match import damage
+from umpire.games.wh40k.match.conditions import ConditionCode, UnitCondition
 from umpire.games.wh40k.match.profiles import RegisteredUnit, read_unit
-from umpire.games.wh40k.match.state import ArmySeat, ArmySide, MatchUnit
+from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide, MatchUnit, remembers
 from umpire.games.wh40k.shooting.volley import Harm
+from umpire.games.wh40k.unit_types import UnitType
+from umpire.rulebook.vocabulary import Target, UnitState
 from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
+
+_CHOSEN = {ConditionCode.JINKING: "jink", ConditionCode.FORCE: "force"}
 
 
 @dataclass
 class TrackedUnit:
+    """One whose models are counted. `ModelledUnit` knows which they are, and `track` gives the right one."""
+
     seat: ArmySeat
     side: ArmySide
     state: MatchUnit
 
     @cached_property
+    def registered(self) -> str:
+        return self.seat.snapshot.registered_by(self.side.name)[self.state.id]
+
+    @cached_property
     def profile(self) -> RegisteredUnit:
-        return read_unit(self.seat.snapshot.registered_by(self.side.name)[self.state.id])
+        return read_unit(self.registered)
+
+    @property
+    def ready(self) -> JsonObject:
+        return self.profile.ready
 
     @property
     def has_armour(self) -> bool:
         return "armour" in self.profile.ready.get("target", {})
+
+    @property
+    def leadership(self) -> int | None:
+        return self.profile.leadership
+
+    @property
+    def hull_points(self) -> int | None:
+        """Those that a vehicle has left, in an edition that has them."""
+        return self.target().get("hullPoints") if self.has_armour and "hull-points" in self.seat.ruleset else None
+
+    @property
+    def party(self) -> list["TrackedUnit"]:
+        """The unit, and the characters who have joined it."""
+        return [self]
+
+    @property
+    def passengers(self) -> list[MatchUnit]:
+        return [each for each in self.side.units if each.embarked_in == self.state.id and each.models]
+
+    def is_a(self, *types: UnitType) -> bool:
+        return bool(self.profile.unit and self.profile.unit.is_a(*types))
+
+    def switch(self, name: str) -> bool:
+        return self.seat.ruleset.rule(MEMORY).switch(name)
+
+    # As the input of an operation
 
     def shock_state(self, *names: str) -> JsonObject:
         """Some of its state, which only a game with shock asks for."""
         return {name: getattr(self.state, name) for name in names if self.seat.board.has_shock}
 
     def traits(self, *names: str) -> JsonObject:
+        """Any of its `movementTypes`, `vehicle` and `specialRules`."""
         return {name: value for name, value in self.profile.moves.items() if name in names}
+
+    def kind(self) -> JsonObject:
+        """All that an operation asks of it which needs no characteristic."""
+        return self.traits("movementTypes", "vehicle", "specialRules") | self.states()
+
+    def states(self) -> JsonObject:
+        """Its `states`, and the rules that it has `chosen`."""
+        state, ruleset = self.state, self.seat.ruleset
+        if not (remembers(self.seat) and (state.conditions or state.immobilised or state.pinned)):
+            return {}
+        codes = [each.code for each in state.conditions]
+        states = [code.value for code in codes if code in UnitState.__members__]
+        states += [UnitState.IMMOBILISED.value] * state.immobilised
+        states += [UnitState.GONE_TO_GROUND.value] * (state.pinned and not self.seat.board.has_shock)
+        chosen = [_CHOSEN[code] for code in codes if _CHOSEN.get(code, "") in ruleset]
+        return {name: value for name, value in (("states", states), ("chosen", chosen)) if value}
 
     def standing(self) -> JsonObject:
         return {"standing": self.profile.standing.value} if self.profile.standing else {}
 
-    def as_target(self) -> tuple[JsonObject, JsonObject]:
-        """What is known of it under attack, and what a seat may put otherwise."""
-        assumed = self.profile.target(self.state) | self.standing()
+    def firer(self) -> JsonObject:
+        firer: JsonObject = self.ready.get("firer", {})
+        return firer | self.states()
+
+    def weapons(self, names: Sequence[str] = ()) -> list[JsonObject]:
+        """Its usual volley, or the weapons of these names."""
+        weapons, lost = self.profile.weapons(self.state), self.state.weapons_lost
+        weapons = [each | {"count": each["count"] - lost.count(each.get("name", ""))} for each in weapons]
+        return [each for each in weapons if each["count"] > 0 and (not names or each.get("name") in names)]
+
+    def target(self) -> JsonObject:
+        return self.profile.target(self.state)
+
+    def foremost(self) -> JsonObject:
+        """The models that take the next wound."""
+        target = self.target()
+        first: JsonObject = target.get("groups", [target])[0]
+        return first
+
+    def combatant(self) -> JsonObject:
+        return self.profile.combatant(self.state)
+
+    def facings(self) -> dict[str, int]:
+        return {}
+
+    def as_target(self, sent: object = None) -> tuple[JsonObject, JsonObject]:
+        """What is known of it under attack, and what a seat may put otherwise. `sent` may name a facing."""
+        assumed = self.target() | self.standing() | self.states()
         known = {"models": assumed["models"]} if "models" in assumed else {}
         if self.state.pinned and not self.seat.board.has_shock:
             known["goneToGround"] = True
-        return known | self.shock_state("shock", "pinned"), assumed | {"earlierCasualties": self.state.lost_this_phase}
+        if isinstance(sent, dict):
+            named = (each for each in self.facings().items() if sent.get("facing", sent.get("armour")) in each)
+            for facing, armour in reversed(list(named)):
+                assumed |= {"facing": facing, "armour": armour}
+        lost = sum(each.state.lost_this_phase for each in self.party)
+        return known | self.shock_state("shock", "pinned"), assumed | {"earlierCasualties": lost}
+
+    # What it can do
+
+    @cached_property
+    def rules(self) -> HeldRules:
+        traits = self.traits("specialRules", "movementTypes")
+        return held_rules(self.seat.ruleset, Side.ACTING, tuple(name for names in traits.values() for name in names))
+
+    def always(self, target: Target) -> bool:
+        """Whether its rules give it a permission or a restriction, whatever the moment."""
+        offers = (each for each in self.rules.offers if each.held and each.held.certain)
+        return any(each.effect.target is target and not each.effect.conditions for each in offers)
+
+    @cached_property
+    def answers(self) -> dict[Hashable, bool]:
+        return {}
+
+    def fits(self, operation: AnyOperation, role: Hashable, input: Callable[[], JsonObject]) -> bool:
+        """Whether an operation takes the unit as far as its first die. `role` has all that the input varies by."""
+        key = (operation.name, role)
+        if key not in self.answers:
+            try:
+                operation.play(operation.input.read(input(), context=self.seat.ruleset), self.seat.scratch_table())
+                self.answers[key] = True
+            except (Waiting, Illegal, Malformed) as stop:
+                self.answers[key] = isinstance(stop, Waiting)
+        return self.answers[key]
+
+    # What befalls it
+
+    def gain(self, code: ConditionCode, until: str | None = None, turns: int = 1) -> None:
+        self.state.shed(code)
+        self.state.conditions += (UnitCondition(code=code, until=until, turns=turns),)
+
+    def gain_through_next_turn(self, code: ConditionCode) -> None:
+        self.gain(code, self.side.name, 1 + (self.seat.board.active_player == self.side.name))
+
+    def gain_until_next_turn(self, code: ConditionCode) -> None:
+        self.gain(code, self.seat.board.opponent(self.side.name).name)
 
     def lose(self, models: int) -> None:
         models = min(models, self.state.models)
         self.state.models -= models
         self.state.lost_this_phase += models
 
+    def wound(self, wounds: int, *, leader: bool = False) -> None:
+        """Take wounds that have not been saved, one model after another."""
+        each = self.foremost().get("wounds", 1)
+        dead, self.state.wounds_lost = divmod(self.state.wounds_lost + wounds, each)
+        self.lose(dead)
+
+    def heal(self, wounds: int) -> None:
+        self.state.wounds_lost = max(self.state.wounds_lost - wounds, 0)
+
+    def set_models(self, models: int) -> None:
+        self.state.models = models
+
     def destroy(self) -> None:
-        self.lose(self.state.models)
+        for each in self.party:
+            each.lose(each.state.models)
 
     def immobilise(self, happened: bool) -> None:
         """The rest of a squadron drives on, so only a lone vehicle is held."""
@@ -63,57 +209,36 @@ class TrackedUnit:
             self.state.unpinned = False
 
     def pin_if_shocked(self) -> None:
-        state, leadership = self.state, self.profile.leadership
+        state, leadership = self.state, self.state.shock and self.leadership
         if leadership and is_pinned(self.seat.scratch_table(), leadership, state.shock, unpinned=state.unpinned):
             state.pinned = True
 
     def suffer(self, harm: Harm) -> None:
         """Take the outcome of a volley."""
-        state = self.state
         if self.has_armour:
             self.take_damage(harm.destroyed, harm.hull_points_lost, harm.damage)
         else:
-            leader_last = "leader" in self.profile.target(state) and len(harm.losses) > 1
-            self.take_losses(harm.casualties, harm.losses[:-1] if leader_last else harm.losses)
-        state.pinned |= harm.pinned and self.seat.board.has_shock
-        state.leader_wounds_lost += harm.leader_wounds
-        state.leader_lost |= harm.leader_killed
+            self.take_fire(harm)
+        self.state.pinned |= harm.pinned and self.seat.board.has_shock
         self.gain_shock(harm.shock)
 
-    def take_losses(self, casualties: int, groups: Sequence[GroupLosses]) -> None:
+    def take_fire(self, harm: Harm) -> None:
+        state = self.state
+        leader_last = "leader" in self.profile.target(state) and len(harm.losses) > 1
+        self.take_blows(harm.casualties, harm.losses[:-1] if leader_last else harm.losses)
+        state.leader_wounds_lost += harm.leader_wounds
+        state.leader_lost |= harm.leader_killed
+
+    def take_blows(self, casualties: int, groups: Sequence[GroupLosses]) -> None:
         self.state.wounds_lost = max((group.wounds_lost for group in groups), default=0)
         self.lose(casualties)
 
-    def take_damage(self, destroyed: bool, hull_points: int, results: Sequence[str]) -> None:
-        if destroyed:
+    def take_damage(self, destroyed: bool, hull_points: int, results: Iterable[str]) -> None:
+        if remembers(self.seat):
+            damage.take(self, destroyed, hull_points, tuple(results))
+        elif destroyed:
             self.lose(1)
             self.state.wounds_lost = 0
         else:
             self.state.wounds_lost += hull_points
             self.immobilise("IMMOBILISED" in results)
-
-
-def tracked(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
-    """A side's units that have models left."""
-    return [TrackedUnit(seat, side, unit) for unit in side.units if unit.models]
-
-
-@dataclass
-class Units:
-    """The tracked units of one action, and what they add to its input."""
-
-    sent: JsonObject
-    unit: TrackedUnit | None = None
-    targets: list[TrackedUnit] = field(default_factory=list)
-    known: JsonObject = field(default_factory=dict)
-    """What the seat cannot contradict."""
-    assumed: JsonObject = field(default_factory=dict)
-    """What holds unless the seat says otherwise."""
-
-    @property
-    def target(self) -> TrackedUnit | None:
-        return self.targets[0] if self.targets else None
-
-    @property
-    def everyone(self) -> list[TrackedUnit]:
-        return [self.unit, *self.targets] if self.unit else self.targets

@@ -14,9 +14,14 @@ def combatant(fielded: FieldedUnit) -> Combatant | None:
         return _vehicle(fielded, fielded.hull)
     kinds: Counter[Fighters] = Counter()
     for line in fielded.living:
-        kinds[_fighters(fielded, line).model_copy(update=fielded.resilience(line))] += line.count
+        kinds[in_combat(fielded, line)] += line.count
     groups = tuple(kind.model_copy(update={"models": count}) for kind, count in kinds.items())
     return Combatant(**fielded.fighting(), groups=groups) if 0 < len(groups) <= MOST_GROUPS else None
+
+
+def in_combat(fielded: FieldedUnit, line: StatLine) -> Fighters:
+    """One such model. The lines for which this is the same make one group."""
+    return _fighters(fielded, line).model_copy(update=fielded.resilience(line))
 
 
 def _vehicle(fielded: FieldedUnit, hull: StatLine) -> Combatant:

@@ -20,7 +20,7 @@ def target(fielded: FieldedUnit) -> TargetUnit | None:
         leader = TargetLeader(**fielded.resilience(his), special_rules=fielded.own_rules(his), **independent)
     kinds: dict[ModelGroup, list[StatLine]] = {}
     for line in living:
-        kinds.setdefault(ModelGroup(**fielded.resilience(line), special_rules=fielded.own_rules(line)), []).append(line)
+        kinds.setdefault(under_fire(fielded, line), []).append(line)
     groups = [
         kind.model_copy(update={"name": alike[0].name, "models": sum(line.count for line in alike)})
         for kind, alike in kinds.items()
@@ -29,6 +29,11 @@ def target(fielded: FieldedUnit) -> TargetUnit | None:
         return TargetUnit(**shared, groups=tuple(groups), leader=leader) if len(groups) <= MOST_GROUPS else None
     models = groups[0].models + bool(leader)
     return TargetUnit(**shared, **fielded.resilience(living[0]), models=models, leader=leader)
+
+
+def under_fire(fielded: FieldedUnit, line: StatLine) -> ModelGroup:
+    """One such model. The lines for which this is the same make one group."""
+    return ModelGroup(**fielded.resilience(line), special_rules=fielded.own_rules(line))
 
 
 def _vehicle(fielded: FieldedUnit, hull: StatLine) -> TargetUnit:

@@ -54,7 +54,7 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
             chosen[pistol] = min(pistol.count, unarmed)
             unarmed -= pistol.count
     first = list(chosen.items())[:_MOST_WEAPONS]
-    return tuple(each for weapon, count in first for each in _fired(fielded, weapon, count))[:_MOST_WEAPONS]
+    return tuple(each for weapon, count in first for each in as_fired(fielded, weapon, count))[:_MOST_WEAPONS]
 
 
 def _lay_down_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> None:
@@ -91,7 +91,7 @@ def _fires_every_turn(fielded: FieldedUnit, weapon: ArmyWeapon) -> bool:
     return (weapon.strength is not None or by_rule) and not once and bool(Gun.of(ruleset, kind, weapon.range or 0))
 
 
-def _fired(fielded: FieldedUnit, weapon: ArmyWeapon, count: int) -> list[FiredWeapon]:
+def as_fired(fielded: FieldedUnit, weapon: ArmyWeapon, count: int) -> list[FiredWeapon]:
     """These weapons, with an entry apart for bearers whose skill or rules differ."""
     skill, kind = _skill(fielded), read_weapon_type(weapon.type)
     bearers = [line for line in fielded.lines if weapon.name in line.weapons]

@@ -1,0 +1,186 @@
+"""The assault phase: charges, and close combats."""
+
+from collections.abc import Iterator
+
+from umpire.games.mayhem.charging import ChargeInput, ChargeOutcome, charge
+from umpire.games.mayhem.match import openings
+from umpire.games.mayhem.match.play import InPhase
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.games.wh40k.combat.inputs import CloseCombatInput
+from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
+from umpire.games.wh40k.leadership import LeadershipTest
+from umpire.games.wh40k.match import fighting, transports
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
+from umpire.games.wh40k.match.play import Way, grouped, ids
+from umpire.games.wh40k.match.state import MatchUnit, remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.matches import dues
+from umpire.matches.board import MatchDue
+from umpire.matches.move import Move
+from umpire.rulebook.stratagems import Phase
+from umpire.wire.documents import JsonObject
+
+
+def _charging(unit: TrackedUnit, target: MatchUnit | None) -> JsonObject:
+    """The input of its charge, but for the distance. It may charge the passengers of a transport that it shot at."""
+    state = unit.state
+    elsewhere = bool(target and state.fired_at and state.fired_at not in (target.id, target.left_transport))
+    input = {
+        "ran": "run" in state.done,
+        "fired": list(state.fired),
+        "shotAnotherUnit": elsewhere,
+        "broken": state.broken,
+    }
+    if state.left_transport:
+        input["leftTransport"] = transports.as_left(transports.transport_of(unit, state.left_transport))
+    return unit.kind() | input
+
+
+def _lock(one: MatchUnit, other: MatchUnit) -> None:
+    for unit, foe in ((one, other), (other, one)):
+        unit.locked_with, unit.pinned = tuple(dict.fromkeys((*unit.locked_with, foe.id))), False
+
+
+class Charge(InPhase[ChargeInput, ChargeOutcome]):
+    operation = charge
+    input = UnitAndTarget
+    phase = Phase.ASSAULT
+    acts = moves = True
+    asks = ("/difficult",)
+    asks_with_stratagems = ()
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        super().check_moment(seat)
+        if seat.guided and any(close_combat.name in unit.acted for unit in seat.side.units):
+            seat.forbid("charging", "PHASE_OVER", "Every charge is made before the first combat is fought.")
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        self.check_not_after(seat, unit, "charging", "deep-strike", "close-combat")
+
+    def check_units(self, action: MayhemAction, units: Units) -> None:
+        if units.unit and not fighting.can_attack(units.unit):
+            action.forbid("charging", "CANNOT_CHARGE", f"{units.unit.state.name} cannot attack.", "/unitId")
+        if units.target and not fighting.can_be_attacked(units.target):
+            message = f"There are no rules for charging {units.target.state.name}."
+            action.forbid("charging", "CANNOT_BE_CHARGED", message, "/targetUnitId")
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        input = _charging(unit, None) | {"distance": 1}
+        return fighting.can_attack(unit) and unit.fits(charge, repr(input), lambda: input)
+
+    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        enemies = [each.state for each in exposed(seat, seat.other) if fighting.can_be_attacked(each)]
+        distance = self.field("/distance", required=True, minimum=1)
+        for shot, alike in grouped(units, lambda each: each.state.fired_at).items():
+            if targets := tuple(each.id for each in enemies if shot is None or shot in (each.id, each.left_transport)):
+                yield Way(alike, (self.field("/targetUnitId", required=True, options=targets), distance))
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        units.assumed |= _charging(unit, units.target.state if units.target else None)
+
+    def affect(self, action: MayhemAction, units: Units, outcome: ChargeOutcome) -> None:
+        if not (units.unit and units.target and outcome.reaches):
+            return
+        unit, target = units.unit.state, units.target.state
+        if target.broken and not target.locked_with:
+            input = {"test": LeadershipTest.BROKEN_CHARGED.value, "unitId": target.id}
+            rule = action.ruleset.rule("broken-charged").ref
+            test = MatchDue(player=action.other.name, operation="leadership", rule=rule, input=input, binding=True)
+            dues.add(action.board, test)
+        unit.charged, unit.through_cover = True, self.request(action).difficult
+        _lock(unit, target)
+
+    def deed(self, outcome: ChargeOutcome) -> str:
+        return f"charges, and {'reaches the enemy' if outcome.reaches else 'falls short'}"
+
+    def unit_deed(self, units: Units, outcome: ChargeOutcome) -> str:
+        if units.target is None:
+            return self.deed(outcome)
+        return f"charges {units.target.state.name}{', and falls short' * (not outcome.reaches)}"
+
+
+def unfought(seat: MayhemSeat) -> list[MatchUnit]:
+    """The seat's units that are in a combat which has yet to be fought in this phase."""
+    return [unit for unit in seat.side.units if unit.locked_with and close_combat.name not in unit.acted]
+
+
+class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):
+    """Outside a guided match, a unit that is in no combat can start one without `charge`, if it could have charged."""
+
+    phase = Phase.ASSAULT
+    attacked = "defender"
+    asks = ()
+    asks_with_stratagems = ("/attacker/zone", "/defender/zone")
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        self.check_times(seat, unit, "base-game", 1)
+        if unit.state.locked_with:
+            return
+        if seat.guided:
+            seat.forbid("close-combat", "NOT_LOCKED", f"{unit.state.name} is in no combat. Charge first.", "/unitId")
+        self.check_free(seat, unit)
+        self.check_not_after(seat, unit, "charging", "deep-strike", "charge")
+
+    def check_units(self, action: MayhemAction, units: Units) -> None:
+        unit, target = units.unit, units.target
+        if not (unit and remembers(action)):
+            return
+        if not unit.state.locked_with and fighting.can_attack(unit):
+            action.check_rules(charge, _charging(unit, target.state if target else None) | {"distance": 0}, "/unitId")
+        elif target and unit.state.locked_with and target.state.id not in unit.state.locked_with:
+            message = f"{unit.state.name} is not in combat with {target.state.name}."
+            action.forbid("close-combat", "NOT_LOCKED", message, "/targetUnitId")
+        for due in action.board.due:
+            if target and due.input == {"test": LeadershipTest.BROKEN_CHARGED, "unitId": target.state.id}:
+                action.forbid("broken-charged", "ROLL_DUE", f"{target.state.name} has yet to test.", "/targetUnitId")
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        return not remembers(unit.seat) or fighting.can_attack(unit)
+
+    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        for foes, alike in grouped(units, lambda each: each.state.locked_with).items():
+            if foes:
+                yield Way(alike, (self.field("/targetUnitId", required=True, options=foes),))
+            elif enemies := ids(filter(fighting.can_be_attacked, exposed(seat, seat.other))):
+                target = self.field("/targetUnitId", required=True, options=enemies)
+                yield Way(alike, (target, self.field("/charged"), self.field("/throughCover")))
+
+    def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:
+        super().describe(unit, units, role)
+        if role == "attacker" and remembers(unit.seat):
+            units.assumed["turn"] = unit.seat.board.turn or None
+            if unit.state.locked_with:
+                units.known["charged"] = unit.state.charged
+                units.assumed["throughCover"] = unit.state.through_cover
+
+    def affect(self, action: MayhemAction, units: Units, outcome: CloseCombatOutcome) -> None:
+        super().affect(action, units, outcome)
+        if not (units.unit and units.target and remembers(action)):
+            return
+        _lock(units.unit.state, units.target.state)
+        for each in (*units.everyone, *units.allies):
+            each.state.charged = each.state.through_cover = False
+            each.gain(ConditionCode.LOCKED)
+            if not fighting.can_attack(each):  # Of vehicles, only a walker stays in combat.
+                each.state.locked_with = ()
+
+    def follow_up(self, action: MayhemAction, units: Units, outcome: CloseCombatOutcome) -> None:
+        earlier = action.board.due
+        super().follow_up(action, units, outcome)
+        if not (units.unit and units.target and remembers(action)):
+            return
+        for due in action.board.due:
+            if due.operation == "sweeping-advance" and not any(due is each for each in earlier):
+                dues.settle(action.board, due)
+                action.board.mayhem.pursuits += (due,)
+        for winner, wreck, destroyed in (
+            (units.unit, units.target, outcome.defender_destroyed),
+            (units.target, units.unit, outcome.attacker_destroyed),
+        ):
+            if destroyed and wreck.has_armour:
+                openings.after_wrecking(action, winner, wreck)
+
+
+MOVES: tuple[Move, ...] = (Charge(), CloseCombat())

@@ -1,0 +1,77 @@
+"""Who goes with whom: passengers and characters, which change in the set-up and in the movement phase."""
+
+from umpire.engine.operation import Input, Outcome
+from umpire.games.mayhem.match import clock, steps
+from umpire.games.mayhem.match.play import MayhemPlay
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.games.wh40k.destroyed_transport import DestroyedTransportInput, DestroyedTransportOutcome
+from umpire.games.wh40k.joining import JoinInput, JoinOutcome
+from umpire.games.wh40k.match import characters, transports
+from umpire.games.wh40k.match.involved import Units, check_fielded
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.transports import DisembarkInput, DisembarkOutcome, EmbarkInput, EmbarkOutcome
+from umpire.matches.move import Move
+from umpire.rulebook.stratagems import Phase
+
+
+def _setting_up(seat: MayhemSeat) -> bool:
+    return seat.board.mayhem.phase is Phase.SET_UP
+
+
+def _check_moment(seat: MayhemSeat) -> None:
+    if _setting_up(seat):
+        steps.check_deploying(seat)
+    else:
+        clock.check_phase(seat, Phase.MOVEMENT)
+
+
+class Regrouping(MayhemPlay[Input, Outcome]):
+    """In the set-up it costs the unit nothing."""
+
+    asks_with_stratagems = ()
+
+    def check_moment(self, seat: MayhemSeat) -> None:
+        _check_moment(seat)
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        if not _setting_up(seat):
+            check_fielded(seat, unit.state, "/unitId", True)
+            super().check_unit(seat, unit)
+
+    def count_action(self, unit: TrackedUnit) -> None:
+        if unit.seat.board.turn:
+            super().count_action(unit)
+
+
+class Embark(Regrouping[EmbarkInput, EmbarkOutcome], transports.Embark):
+    def in_reach(self, unit: TrackedUnit, transport: TrackedUnit) -> bool:
+        return not unit.seat.board.turn or super().in_reach(unit, transport)
+
+
+class Disembark(Regrouping[DisembarkInput, DisembarkOutcome], transports.Disembark):
+    on_table = None
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return seat.guided and not _setting_up(seat)
+
+    def affect(self, action: MayhemAction, units: Units, outcome: DisembarkOutcome) -> None:
+        super().affect(action, units, outcome)
+        for each in units.unit.party if units.unit and not outcome.may_move else ():
+            each.state.acted += ("unit-move",)
+
+
+class Join(Regrouping[JoinInput, JoinOutcome], characters.Join):
+    pass
+
+
+class LeaveUnit(characters.LeaveUnit):
+    def check(self, seat: MayhemSeat) -> None:
+        super().check(seat)
+        _check_moment(seat)
+
+
+class DestroyedTransport(MayhemPlay[DestroyedTransportInput, DestroyedTransportOutcome], transports.DestroyedTransport):
+    asks_with_stratagems = ()
+
+
+MOVES: tuple[Move, ...] = (Embark(), Disembark(), Join(), LeaveUnit(), DestroyedTransport())

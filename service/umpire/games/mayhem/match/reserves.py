@@ -1,0 +1,200 @@
+"""Units that are held in reserve, and how they come on."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.games.mayhem.deep_strike import (
+    DeepStrikeInput,
+    DeepStrikeMishapInput,
+    DeepStrikeMishapOutcome,
+    DeepStrikeOutcome,
+    deep_strike,
+    deep_strike_mishap,
+)
+from umpire.games.mayhem.deep_strike import Mishap as MishapResult
+from umpire.games.mayhem.match import clock, holding, openings, steps
+from umpire.games.mayhem.match.play import InPhase
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.games.mayhem.reserves import ReservesInput, ReservesOutcome, WayIn, reserves
+from umpire.games.mayhem.set_up import set_up
+from umpire.games.wh40k.match import wording
+from umpire.games.wh40k.match.involved import OwnUnit, Units, with_company
+from umpire.games.wh40k.match.modelled import track, tracked
+from umpire.games.wh40k.match.play import Way, grouped
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.matches.board import MatchDue
+from umpire.matches.move import Move
+from umpire.matches.state import MatchOffer
+from umpire.rulebook.movement import Rate
+from umpire.rulebook.vocabulary import Restriction
+from umpire.wire.documents import JsonObject
+from umpire.wire.model import Model, Name
+
+
+class HoldInReserveInput(Model):
+    """The units that do not deploy."""
+
+    unit_ids: Annotated[tuple[Name, ...], Field(max_length=100)]
+    """Their ids. Every other unit starts on the table."""
+
+
+class HoldInReserve(Move):
+    """Say which units of a registered army start in reserve. In a guided match this ends the seat's deployment."""
+
+    name = "hold-in-reserve"
+    input = HoldInReserveInput
+
+    def check(self, seat: MayhemSeat) -> None:
+        clock.check_setting_up(seat)
+        steps.check_deploying(seat)
+
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        ids = tuple(unit.id for unit in seat.side.units if not (unit.embarked_in or unit.joined_to))
+        if seat.guided:
+            fields, input = (self.field("/unitIds", options=ids),) * bool(ids), {"unitIds": _forced(seat)}
+            yield MatchOffer(operation=self.name, label="Finish deploying", expected=True, input=input, fields=fields)
+        elif ids:
+            yield self.offer(seat, self.field("/unitIds", required=True, options=ids))
+
+    def play(self, action: MayhemAction) -> None:
+        side, ids = action.side, action.read(HoldInReserveInput).unit_ids
+        named = [side.unit(id, f"/unitIds/{index}") for index, id in enumerate(ids)]
+        named += (side.unit(id) for id in _forced(action) if id not in ids)
+        held = {unit.id for unit in named}
+        for unit in side.units:
+            # A passenger goes with the transport, and a character with his unit.
+            unit.deployed = (unit.embarked_in or unit.joined_to or unit.id) not in held
+        names = ", ".join(unit.name for unit in named if not unit.deployed)
+        action.text = f"{action.player} {'deploys, and ' * action.guided}holds {names or 'nothing'} in reserve."
+        side.mayhem.deployed = action.guided
+        if side.mayhem.deployed and action.other.mayhem.deployed:
+            openings.after_deployment(action)
+
+
+def _forced(seat: MayhemSeat) -> list[str]:
+    """The units that a stratagem holds back."""
+    own, theirs = holding.standing(seat, seat.side), holding.standing(seat, seat.other)
+    effects = (
+        effect for side in seat.board.sides for _, each in holding.in_force(seat, side) for effect in each.effects
+    )
+    if not (remembers(seat) and any(effect.target is Restriction.START_IN_RESERVE for effect in effects)):
+        return []
+    units = [{"name": unit.state.id} | unit.kind() for unit in tracked(seat, seat.side) if _can_come_on(unit)]
+    outcome = seat.ask(set_up, {"stratagems": own, "opponentStratagems": theirs, "units": units})
+    return list(outcome.in_reserve) if outcome else []
+
+
+def _can_come_on(unit: TrackedUnit) -> bool:
+    building = unit.has_armour and "vehicle" not in unit.profile.moves
+    return not (building or unit.state.embarked_in or unit.state.joined_to)
+
+
+def _entries(seat: MayhemSeat, unit: TrackedUnit) -> tuple[str, ...]:
+    """The ways in which it can come on."""
+    own = holding.standing(seat, seat.side)
+
+    def allowed(way: WayIn) -> bool:
+        if way is WayIn.DEEP_STRIKE:
+            return "deep-strike" in unit.rules.certain
+        return unit.fits(
+            reserves, (way, *own), lambda: unit.kind() | {"turn": 2, "entry": way.value, "stratagems": own}
+        )
+
+    return tuple(way.value for way in WayIn if allowed(way))
+
+
+class Reserves(InPhase[ReservesInput, ReservesOutcome]):
+    operation = reserves
+    input = OwnUnit
+    acts = needs_turn = True
+    on_table = False
+    fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules"), ())
+    asks = ()
+    asks_with_stratagems = ("/enemyDistance",)
+
+    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        for entries, alike in grouped(units, lambda unit: _entries(seat, unit)).items():
+            yield Way(alike, (self.field("/entry", options=entries),))
+
+    def due_offers(self, seat: MayhemSeat, due: MatchDue) -> Iterator[MatchOffer]:
+        entry = self.field(
+            "/entry", options=_entries(seat, track(seat, seat.side, seat.side.unit(due.input["unitId"])))
+        )
+        for offer in super().due_offers(seat, due):
+            yield offer.model_copy(update={"fields": (entry, *offer.fields)})
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        units.assumed |= unit.kind()
+
+    def affect(self, action: MayhemAction, units: Units, outcome: ReservesOutcome) -> None:
+        if not (units.unit and outcome.arrives):
+            return
+        for state in with_company(units.unit):
+            state.deployed = True
+            if remembers(action):
+                strikes = self.request(action).entry is WayIn.DEEP_STRIKE
+                state.rate = Rate.NORMAL if strikes and units.unit.has_armour else Rate.MOVE_AND_FIRE
+                state.done += (deep_strike.name,) * strikes
+
+    def apply(self, action: MayhemAction, outcome: ReservesOutcome) -> None:
+        """A guided match calls for these rolls first, so they cannot be what ends the start of the phase."""
+        if not action.guided:
+            super().apply(action, outcome)
+
+    def follow_up(self, action: MayhemAction, units: Units, outcome: ReservesOutcome) -> None:
+        super().follow_up(action, units, outcome)
+        if action.guided and units.unit and outcome.arrives:
+            openings.after_arrival(action, units.unit)
+
+    def deed(self, outcome: ReservesOutcome) -> str:
+        return wording.arrival(outcome.arrives)
+
+    def unit_deed(self, units: Units, outcome: ReservesOutcome) -> str:
+        edge = f" (edge: {outcome.edge.words})" if outcome.edge else ""
+        return f"comes on{edge}" if outcome.arrives else "stays in reserve"
+
+
+class DeepStrike(InPhase[DeepStrikeInput, DeepStrikeOutcome]):
+    operation = deep_strike
+
+    def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
+        return seat.guided
+
+    def deed(self, outcome: DeepStrikeOutcome) -> str:
+        return wording.scattered(outcome.distance)
+
+
+class Mishap(InPhase[DeepStrikeMishapInput, DeepStrikeMishapOutcome]):
+    operation = deep_strike_mishap
+    input = OwnUnit
+    asks = ()
+    asks_with_stratagems = ()
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        state = unit.state
+        landed = deep_strike.name in state.done and not (state.embarked_in or state.joined_to)
+        return not remembers(unit.seat) or (landed and self.name not in state.done)
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return not remembers(seat) and super().expected(seat)
+
+    def check_units(self, action: MayhemAction, units: Units) -> None:
+        if units.unit and not self.suits(units.unit) and (action.guided or self.name in units.unit.state.done):
+            action.forbid("deep-strike", "NOT_DUE", f"{units.unit.state.name} has no landing to go wrong.", "/unitId")
+
+    def affect(self, action: MayhemAction, units: Units, outcome: DeepStrikeMishapOutcome) -> None:
+        for state in with_company(units.unit) if units.unit else ():
+            if outcome.destroyed:
+                track(action, action.side, state).destroy()
+            if remembers(action):
+                state.done += (self.name,)
+                state.deployed = outcome.result is not MishapResult.DELAYED
+
+    def deed(self, outcome: DeepStrikeMishapOutcome) -> str:
+        return wording.row("a mishap", outcome.result)
+
+
+MOVES: tuple[Move, ...] = (HoldInReserve(), Reserves(), DeepStrike(), Mishap())

@@ -1,0 +1,111 @@
+"""The shooting phase: firing, running and going to ground."""
+
+from collections.abc import Iterator
+
+from umpire.games.mayhem.match.play import InPhase
+from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
+from umpire.games.mayhem.running import RunInput, RunOutcome, run
+from umpire.games.wh40k.match import firing
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, exposed, fielded
+from umpire.games.wh40k.match.play import ids
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.shooting.inputs import ShootingInput
+from umpire.games.wh40k.shooting.operation import ShootingOutcome
+from umpire.matches.move import Move
+from umpire.matches.state import MatchOffer
+from umpire.rulebook.movement import Rate
+from umpire.rulebook.stratagems import Phase
+from umpire.wire.model import Model, Name
+
+_RATES = [rate.value for rate in Rate]
+
+
+def _check_not_boosted(seat: MayhemSeat, unit: TrackedUnit) -> None:
+    if unit.state.has(ConditionCode.TURBO_BOOSTED):
+        seat.forbid("base-game", "TURBO_BOOSTED", f"{unit.state.name} has used turbo-boosters.", "/unitId")
+
+
+class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
+    phase = Phase.SHOOTING
+    attacked = "target"
+    needs_turn = True
+    asks_with_stratagems = ("/firer/zone", "/target/zone", "/target/insideTerrain", "/target/behind")
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        self.check_not_after(seat, unit, "shooting", "run", "ram")
+        _check_not_boosted(seat, unit)
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        super().describe(unit, units)
+        firer, moved = units.sent.get("firer"), units.known["firer"].get("movement")
+        # A seat may own up to a faster move than the match knows of.
+        if moved and isinstance(firer, dict) and firer.get("movement") in _RATES[_RATES.index(moved) :]:
+            del units.known["firer"]["movement"]
+
+    def affect(self, action: MayhemAction, units: Units, outcome: ShootingOutcome) -> None:
+        super().affect(action, units, outcome)
+        moved = self.request(action).firer.movement
+        if units.unit and remembers(action) and moved is not Rate.STATIONARY:
+            units.unit.state.rate = moved
+
+
+class Run(InPhase[RunInput, RunOutcome]):
+    operation = run
+    input = OwnUnit
+    phase = Phase.SHOOTING
+    acts = moves = True
+    asks = ()
+    asks_with_stratagems = ()
+
+    def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        self.check_not_after(seat, unit, "running", "shooting")
+        _check_not_boosted(seat, unit)
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        building = unit.has_armour and "vehicle" not in unit.profile.moves
+        return not building and unit.fits(run, None, lambda: unit.traits("movementTypes", "vehicle", "specialRules"))
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        units.assumed |= unit.kind()
+
+    def deed(self, outcome: RunOutcome) -> str:
+        return f'runs up to {outcome.distance}"'
+
+
+class GoToGroundInput(Model):
+    """The unit that goes to ground."""
+
+    unit_id: Name
+    """Its id."""
+
+
+class GoToGround(Move):
+    """In the enemy's turn, have a unit go to ground. It has better cover, and does nothing in its next turn."""
+
+    name = "go-to-ground"
+    input = GoToGroundInput
+
+    def check(self, seat: MayhemSeat) -> None:
+        if not (remembers(seat) and seat.board.turn and seat.board.active_player == seat.other.name):
+            seat.forbid("going-to-ground", "WRONG_MOMENT", "A registered unit goes to ground in the enemy's turn.")
+
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if able := ids(filter(firing.may_go_to_ground, exposed(seat, seat.side))):
+            yield self.offer(seat, self.field("/unitId", required=True, options=able))
+
+    def play(self, action: MayhemAction) -> None:
+        unit = fielded(action, action.side, action.read(GoToGroundInput).unit_id, "/unitId")
+        check_apart(action, action.side, unit.state, "/unitId")
+        if not firing.may_go_to_ground(unit):
+            action.forbid(
+                "going-to-ground", "CANNOT_GO_TO_GROUND", f"{unit.state.name} cannot go to ground.", "/unitId"
+            )
+        unit.state.pinned = True
+        action.text = f"{action.player}'s {unit.state.name} goes to ground."
+
+
+MOVES: tuple[Move, ...] = (Shooting(), Run(), GoToGround())

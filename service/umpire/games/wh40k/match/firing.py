@@ -1,0 +1,221 @@
+"""Shooting between tracked units."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from umpire.games.rule_reading import special_rule_named
+from umpire.games.wh40k.match import transports, wording
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
+from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.profiles import read_weapon_type
+from umpire.games.wh40k.shooting.inputs import FiredWeapon, ShootingInput
+from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
+from umpire.matches.action import AnyAction
+from umpire.matches.board import MatchDue
+from umpire.matches.seat import AnySeat
+from umpire.rulebook.movement import Rate
+from umpire.rulebook.vocabulary import Restriction, UnitState
+from umpire.rulebook.weapons import Volume, WeaponCategory
+from umpire.wire.documents import JsonObject
+from umpire.wire.model import Name
+
+_SHAKEN = (ConditionCode.SHAKEN, ConditionCode.STUNNED)
+_ANY_SHOT = {
+    "firer": {"ballisticSkill": 3},
+    "weapons": [{"type": "Assault 1", "range": 12, "strength": 10}],
+    "distance": 1,
+    "target": {"toughness": 3},
+}
+
+
+class FiringUnits(UnitAndTarget):
+    """The units of registered armies that fire and are fired at."""
+
+    weapon_names: Annotated[tuple[Name, ...], Field(max_length=40)] = ()
+    """The weapons that fire, by their names in the unit's `profile`. Left out, its usual volley."""
+    fire_points: Annotated[int, Field(ge=0, le=100)] | None = None
+    """For passengers, the fire points of a transport whose army list gives none."""
+
+
+class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
+    operation = shooting
+    input = FiringUnits
+    acts = from_transports = True
+    asks: tuple[str, ...] = ("/weaponNames", "/target/coverSave")
+    fills = {"firer": ("movement", "zone"), "weapons": ()}
+    target_fills = {"target": ("coverSave", "cover", "zone", "insideTerrain", "goneToGround", "tactical", "armour")}
+    replaceable = ("weapons",)
+
+    def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        super().check_able(seat, unit, freely=freely)
+        state = unit.state
+        for code in _SHAKEN if state.conditions and state.models == 1 else ():
+            if state.has(code) and not unit.switch("shakenCanFire"):
+                seat.forbid("vehicle-damage", code, f"{state.name} is {code.words}, and cannot fire.", "/unitId")
+        if state.embarked_in:
+            transports.check_may_fire(unit)
+
+    def check_units(self, action: AnyAction, units: Units) -> None:
+        if units.target and units.target.state.locked_with:
+            message = f"{units.target.state.name} is in close combat, and cannot be shot at."
+            action.forbid("close-combat", "LOCKED", message, "/targetUnitId")
+        sent = units.sent.get("weapons")
+        if units.unit and isinstance(sent, list):
+            state, left = units.unit.state, units.unit.weapons
+            for name in {
+                each.get("name") for each in sent if isinstance(each, dict) and isinstance(each.get("name"), str)
+            }:
+                if name and name in state.weapons_lost + state.weapons_spent and not left([name]):
+                    action.forbid("shooting", "WEAPON_GONE", f"{state.name} has no {name} left to fire.", "/weapons")
+        if units.unit and sent is None and remembers(action) and not units.unit.weapons(_names(units)):
+            if isinstance(units.unit, ModelledUnit):
+                units.unit.check_carries(_names(units))
+            action.forbid("shooting", "NO_WEAPON", f"{units.unit.state.name} has no weapon to fire.", "/unitId")
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        if not remembers(unit.seat):
+            return "firer" in unit.ready and bool(unit.weapons())
+
+        def volley() -> JsonObject:
+            return _ANY_SHOT | {"firer": unit.firer(), "weapons": unit.weapons()}
+
+        return not unit.state.broken and unit.fits(shooting, ("fires", *ids(unit.party)), volley)
+
+    def targets(self, seat: AnySeat) -> list[TrackedUnit]:
+        enemies = (each for each in exposed(seat, seat.other) if not each.state.locked_with)
+        return [each for each in enemies if can_be_shot(each)]
+
+    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        distance = self.field("/distance", required=True, minimum=1)
+        for has_facings, targets in sorted(grouped(self.targets(seat), lambda each: bool(each.facings())).items()):
+            fields = (self.field("/targetUnitId", required=True, options=ids(targets)), distance)
+            if has_facings:
+                yield Way(units, (*fields, self.field("/target/facing", required=True)), "Shooting at a vehicle")
+            else:
+                yield Way(units, fields)
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        state = unit.state
+        if isinstance(unit, ModelledUnit):
+            unit.check_carries(_names(units))
+        firer: JsonObject = unit.firer() | {"teams": unit.profile.teams}
+        weapons = unit.weapons(_names(units))
+        units.known["firer"] = unit.shock_state("shock", "pinned", "broken")
+        if state.rate:
+            units.known["firer"]["movement"] = state.rate.value
+        if state.broken and remembers(unit.seat):
+            units.known["firer"]["broken"] = True
+        if state.has(ConditionCode.JINKING):
+            firer["chosen"] = [id for id in firer.get("chosen", ()) if id != "jink"]
+        if state.models > 1 and any(map(state.has, _SHAKEN)):
+            firer["states"] = [each for each in firer["states"] if each not in _SHAKEN]
+            weapons = _without_one_vehicle(weapons, state.models)
+        if state.embarked_in and (points := transports.fire_from(unit, getattr(units.named, "fire_points", None))):
+            weapons = _rarest(weapons, points.models)
+            if points.moved and not state.rate:
+                units.known["firer"]["movement"] = Rate.MOVE_AND_FIRE.value
+            if points.snap_shots:
+                firer["states"] = list(dict.fromkeys((*firer.get("states", ()), UnitState.SNAP_SHOTS.value)))
+        units.assumed["firer"] = firer
+        if weapons:
+            units.assumed["weapons"] = weapons
+
+    def describe_target(self, target: TrackedUnit, units: Units) -> None:
+        units.known["target"], units.assumed["target"] = target.as_target(units.sent.get("target"))
+
+    def resolve(self, action: AnyAction, units: Units, due: MatchDue | None) -> ShootingOutcome:
+        target = units.target
+        if action.guided and target and may_jink(target):
+            question = f"Does {target.state.name} jink? It would fire only snap shots in its next turn."
+            if action.ask_opponent(action.ruleset.records["jink"], "jinks", question):
+                units.assumed["target"]["chosen"] = [*units.assumed["target"].get("chosen", ()), "jink"]
+        return super().resolve(action, units, due)
+
+    def affect(self, action: AnyAction, units: Units, outcome: ShootingOutcome) -> None:
+        request, target = self.request(action), units.target
+        if remembers(action) and target:
+            if "jink" in request.target.chosen and may_jink(target):
+                jink(target)
+            if request.target.gone_to_ground and not action.board.has_shock and may_go_to_ground(target):
+                target.state.pinned = True
+        if target:
+            target.suffer(outcome)
+        if remembers(action) and units.unit:
+            _remember_fire(units.unit, request, target, outcome.shots)
+
+    def deed(self, outcome: ShootingOutcome) -> str:
+        return f"fires {wording.plural(outcome.shots, 'shot')}: {wording.harm(outcome)}"
+
+    def unit_deed(self, units: Units, outcome: ShootingOutcome) -> str:
+        if units.target is None:
+            return self.deed(outcome)
+        shots, hits = wording.plural(outcome.shots, "shot"), wording.plural(outcome.hits, "hit")
+        through = outcome.glancing_hits + outcome.penetrating_hits
+        harm = f"{through} through the armour" if units.target.has_armour else wording.plural(outcome.wounds, "wound")
+        return f"fires {shots} at {units.target.state.name}: {hits}, {harm}"
+
+
+def can_be_shot(unit: TrackedUnit) -> bool:
+    """Neither game has rules for some units, such as flyers."""
+    return unit.fits(shooting, "is shot", lambda: _ANY_SHOT | {"target": unit.target()})
+
+
+def may_jink(unit: TrackedUnit) -> bool:
+    return "jink" in unit.rules.certain and not (unit.state.has(ConditionCode.JINKING) or unit.state.immobilised)
+
+
+def jink(unit: TrackedUnit) -> None:
+    unit.gain_until_next_turn(ConditionCode.JINKING)
+    unit.gain_through_next_turn(ConditionCode.SNAP_SHOTS)
+
+
+def may_go_to_ground(unit: TrackedUnit) -> bool:
+    state = unit.state
+    busy = state.pinned or state.broken or state.locked_with or state.has(ConditionCode.TURBO_BOOSTED)
+    return not (busy or unit.has_armour or unit.always(Restriction.NO_GOING_TO_GROUND))
+
+
+def _names(units: Units) -> tuple[str, ...]:
+    return units.named.weapon_names if isinstance(units.named, FiringUnits) else ()
+
+
+def _without_one_vehicle(weapons: Sequence[JsonObject], vehicles: int) -> list[JsonObject]:
+    return [each | {"count": max(each["count"] * (vehicles - 1) // vehicles, 1)} for each in weapons]
+
+
+def _rarest(weapons: Sequence[JsonObject], models: int) -> list[JsonObject]:
+    """The weapons of so many models. The special ones get the fire points."""
+    kept = []
+    for each in sorted(weapons, key=lambda each: each["count"]):
+        if count := min(each["count"], models):
+            kept.append(each | {"count": count})
+            models -= count
+    return kept
+
+
+def _remember_fire(unit: TrackedUnit, request: ShootingInput, target: TrackedUnit | None, shots: int) -> None:
+    state, ruleset = unit.state, unit.seat.ruleset
+    state.fired_at = target.state.id if target else None
+    for weapon in request.weapons if shots else ():
+        type = read_weapon_type(weapon.type)
+        category = ruleset.named(type.category or weapon.category or "", WeaponCategory)
+        if category and category.volume(request.firer.movement) is not Volume.NONE:
+            state.fired = tuple(dict.fromkeys((*state.fired, category.id)))
+        rules = (special_rule_named(ruleset, name) for name in type.special_rules)
+        if any(rule and rule.id == "one-use-only" for rule in rules):
+            _spend(unit, weapon)
+
+
+def _spend(unit: TrackedUnit, weapon: FiredWeapon) -> None:
+    """The characters in the unit are asked first, since its own list takes in theirs."""
+    count = weapon.count
+    for bearer in reversed(unit.party) if weapon.name else ():
+        spent = min(count, sum(each["count"] for each in bearer.weapons([weapon.name or ""])))
+        bearer.state.weapons_spent += (weapon.name or "",) * spent
+        count -= spent

@@ -1,0 +1,91 @@
+"""The rolls that special rules have to themselves, such as Blind's test or It Will Not Die."""
+
+from collections.abc import Iterator
+
+from umpire.games.rule_reading import special_rule_named
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.rule_roll import RuleRollInput, RuleRollOutcome, rule_roll
+from umpire.matches import dues
+from umpire.matches.action import AnyAction
+from umpire.matches.board import MatchDue
+from umpire.matches.seat import AnySeat
+from umpire.rulebook.rules import Rule
+from umpire.wire.documents import JsonObject
+
+_BLAZE = "soul-blaze"
+
+
+class RuleRoll(UnitPlay[RuleRollInput, RuleRollOutcome]):
+    operation = rule_roll
+    input = OwnUnit
+    asks = ()
+
+    def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        super().check_able(seat, unit, freely=freely)
+        if freely:
+            seat.forbid(MEMORY, "NOT_DUE", f"No rule has called for a roll by {unit.state.name}.", "/unitId")
+
+    def binds(self, seat: AnySeat, input: JsonObject) -> bool:
+        """It is if a result could hurt the unit."""
+        rule = special_rule_named(seat.ruleset, input.get("rule", ""))
+        results = (rule.own_roll.passed, rule.own_roll.failed) if rule and rule.own_roll else ()
+        hurts = any(each.hits or each.wounds_per_point or each.code in ConditionCode.__members__ for each in results)
+        return hurts and "unitId" in input
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        units.known |= unit.shock_state("shock")
+        units.assumed |= unit.traits("movementTypes", "specialRules") | unit.states()
+        units.assumed |= {"leadership": unit.leadership, "initiative": unit.target().get("initiative") or 1}
+
+    def affect(self, action: AnyAction, units: Units, outcome: RuleRollOutcome) -> None:
+        unit, rule = units.unit, special_rule_named(action.ruleset, self.request(action).rule)
+        if not (unit and rule):
+            return
+        unit.heal(outcome.wounds_restored)
+        unit.wound(outcome.wounds_lost)
+        returned = unit.state.lost_this_phase if outcome.result == "RESTORED" else outcome.models_returned
+        if returned:
+            unit.set_models(min(unit.state.models + returned, unit.state.starting_models))
+        if outcome.result == "BANISHED":
+            unit.lose(unit.state.models)
+        if outcome.result in ConditionCode.__members__:
+            unit.gain_through_next_turn(ConditionCode(outcome.result))
+        if outcome.distance is not None:
+            unit.state.locked_with = ()
+        if rule.id == _BLAZE and not outcome.due:
+            unit.state.shed(ConditionCode.ABLAZE)
+        action.text = f"{action.player}'s {unit.state.name} rolls for {rule.name}: {_words(outcome)}."
+
+    def deed(self, outcome: RuleRollOutcome) -> str:
+        return f"rolls for a special rule: {_words(outcome)}"
+
+
+def _words(outcome: RuleRollOutcome) -> str:
+    return outcome.result.replace("_", " ").lower() + (f' {outcome.distance}"' if outcome.distance else "")
+
+
+def call_at_turn_end(seat: ArmySeat, *ended: ArmySide) -> None:
+    """Units that are ablaze burn, and the wounded of these sides may recover."""
+    for side in seat.board.sides:
+        for unit in (each for each in tracked(seat, side) if each.state.deployed):
+            for name, rule in _at_turn_end(unit, own=any(side is each for each in ended)):
+                input = {"unitId": unit.state.id, "rule": name}
+                binding = rule.id == _BLAZE
+                due = MatchDue(player=side.name, operation=rule_roll.name, rule=rule.ref, input=input, binding=binding)
+                dues.add(seat.board, due)
+
+
+def _at_turn_end(unit: TrackedUnit, *, own: bool) -> Iterator[tuple[str, Rule]]:
+    state, ruleset = unit.state, unit.seat.ruleset
+    if state.has(ConditionCode.ABLAZE) and _BLAZE in ruleset:
+        yield ruleset.rule(_BLAZE).name, ruleset.rule(_BLAZE)
+    if own and (state.wounds_lost or any(state.wounds_taken)):
+        for best, *_ in unit.rules.by_id.values():
+            rule = best.record
+            if isinstance(rule, Rule) and rule.own_roll and rule.own_roll.passed.wounds_restored:
+                yield f"{rule.name} ({best.number}+)" if best.number else rule.name, rule

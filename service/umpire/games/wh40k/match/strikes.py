@@ -1,0 +1,70 @@
+"""Hits that come from no unit: a stratagem's, an explosion's or a blaze's."""
+
+from collections.abc import Iterator, Sequence
+
+from umpire.engine.documents import Side
+from umpire.engine.operation import Input, Outcome
+from umpire.games.wh40k.automatic_hits import AutomaticHitsInput, AutomaticHitsOutcome, automatic_hits
+from umpire.games.wh40k.match import wording
+from umpire.games.wh40k.match.firing import can_be_shot
+from umpire.games.wh40k.match.involved import StruckUnits, Units, exposed
+from umpire.games.wh40k.match.play import UnitPlay, ids, owe
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.shooting.volley import Harm
+from umpire.matches.action import AnyAction, ItemByItem
+from umpire.matches.board import MatchDue
+from umpire.matches.seat import AnySeat
+from umpire.matches.state import MatchOffer
+from umpire.wire.documents import JsonObject
+
+
+class Strikes(UnitPlay[Input, Outcome]):
+    """A move whose outcome has one of its `results` for each of its `targets`."""
+
+    input = StruckUnits
+
+    def describe_target(self, target: TrackedUnit, units: Units) -> None:
+        described, sent = units.assumed.setdefault("targets", ItemByItem()), units.sent.get("targets")
+        known, assumed = target.as_target(
+            sent[len(described)] if isinstance(sent, list) and sent[len(described) :] else None
+        )
+        if remembers(target.seat):
+            known["side"] = (Side.ACTING if target.side.name == target.seat.player else Side.OPPONENT).value
+        units.known.setdefault("targets", ItemByItem()).append(known)
+        described.append(assumed)
+
+    def affect(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
+        for target, harm in zip(units.targets, _results(outcome), strict=False):
+            target.suffer(harm)
+
+    def follow_up(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
+        for index, harm in enumerate(_results(outcome)):
+            struck = units.targets[index] if index < len(units.targets) else None
+            owe(action, harm.due, struck, struck)
+
+
+def _results(outcome: object) -> Sequence[Harm]:
+    results: Sequence[Harm] = vars(outcome)["results"]
+    return results
+
+
+class AutomaticHits(Strikes[AutomaticHitsInput, AutomaticHitsOutcome]):
+    operation = automatic_hits
+    only_when_due = True
+    asks = ()
+
+    def binds(self, seat: AnySeat, input: JsonObject) -> bool:
+        return "ownUnitIds" in input or seat.guided
+
+    def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
+        why, fields = seat.ruleset.records[due.rule.partition("/")[2]].name, []
+        if "ownUnitIds" not in due.input:
+            for pointer, side in (("/targetUnitIds", seat.other), ("/ownUnitIds", seat.side)):
+                if near := ids(filter(can_be_shot, exposed(seat, side))):
+                    fields.append(self.field(pointer, options=near))
+            fields += (self.field("/hits"), self.field("/targets"))
+        yield MatchOffer(operation=self.name, label=f"Hits ({why})", expected=True, input=due.input, fields=(*fields,))
+
+    def deed(self, outcome: AutomaticHitsOutcome) -> str:
+        return f"resolves {wording.plural(outcome.hits, 'automatic hit')}"

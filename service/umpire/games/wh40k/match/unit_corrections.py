@@ -1,0 +1,99 @@
+"""Setting one thing about a unit, so that the rest of the state still agrees with it."""
+
+from typing import Any, NoReturn
+
+from pydantic.alias_generators import to_camel
+
+from umpire.games.wh40k.match.involved import with_company
+from umpire.games.wh40k.match.modelled import ModelledUnit, track
+from umpire.games.wh40k.match.transports import put_aboard
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.wire.errors import Malformed, quoted
+
+REMEMBERED = (
+    *("models_left", "wounds_lost", "rate", "conditions", "weapons_lost", "weapons_spent"),
+    *("embarked_in", "joined_to", "locked_with"),
+)
+"""What only a match that remembers its units has to correct."""
+
+
+def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
+    state, at = unit.state, f"/{to_camel(name)}"
+    match name:
+        case "models":
+            unit.set_models(value)
+        case "models_left":
+            if not isinstance(unit, ModelledUnit) or len(value) != len(state.models_left):
+                _refuse(at, f"{state.name} was registered with {len(state.models_left)} stat lines.")
+            unit.set_lines(value, state.wounds_taken)
+            state.casualties = ()
+        case "wounds_lost":
+            _set_wounds(unit, value, at)
+        case "deployed":
+            for each in with_company(unit):
+                each.deployed = value
+        case "conditions":
+            state.conditions = tuple(each for each in state.conditions if each.code in value)
+            for code in (code for code in value if not state.has(code)):
+                unit.gain_through_next_turn(code)
+        case "weapons_lost" | "weapons_spent":
+            _set_weapons(unit, name, value, at)
+        case "embarked_in" | "joined_to":
+            _set_company(unit, name, value, at)
+        case "locked_with":
+            _set_foes(unit, value, at)
+        case _:
+            setattr(state, name, value)
+
+
+def _set_weapons(unit: TrackedUnit, name: str, weapons: tuple[str, ...], at: str) -> None:
+    carried = [each.name for each in unit.profile.unit.weapons] if unit.profile.unit else weapons
+    for unknown in (each for each in weapons if each not in carried):
+        _refuse(at, f"{unit.state.name} has no weapon called {quoted(unknown)}.")
+    setattr(unit.state, name, weapons)
+    unit.state.weapons_to_pick = 0
+
+
+def _set_foes(unit: TrackedUnit, ids: tuple[str, ...], at: str) -> None:
+    own, enemy = unit.state.id, unit.seat.board.opponent(unit.side.name)
+    unit.state.locked_with = tuple(dict.fromkeys(enemy.unit(id, at).id for id in ids))
+    for foe in enemy.units:
+        foe.locked_with = tuple(id for id in foe.locked_with if id != own) + (own,) * (foe.id in ids)
+
+
+def _set_wounds(unit: TrackedUnit, wounds: int, at: str) -> None:
+    state = unit.state
+    if not state.models:
+        _refuse(at, f"Nothing is left of {state.name}.")
+    unit.heal(state.wounds_lost + sum(state.wounds_taken))
+    if wounds >= (unit.hull_points or unit.foremost().get("wounds", 1)):
+        _refuse(at, "A model that has lost so many is a casualty. Correct the unit's models.")
+    if unit.has_armour:
+        state.wounds_lost = wounds
+    else:
+        unit.wound(wounds)
+
+
+def _set_company(unit: TrackedUnit, name: str, id: str, at: str) -> None:
+    state = unit.state
+    if not id:
+        for each in unit.party if name == "embarked_in" else [unit]:
+            setattr(each.state, name, None)
+        return
+    other = track(unit.seat, unit.side, unit.side.unit(id, at))
+    if unit.has_armour or other.has_armour != (name == "embarked_in") or other.state is state:
+        _refuse(at, f"{state.name} cannot be in {other.state.name}.")
+    if name == "embarked_in":
+        put_aboard(unit, other)
+    elif (
+        isinstance(unit, ModelledUnit)
+        and isinstance(other, ModelledUnit)
+        and not (other.state.joined_to or unit.characters)
+    ):
+        state.joined_to, state.embarked_in, state.deployed = id, other.state.embarked_in, other.state.deployed
+    else:
+        _refuse(at, f"{state.name} cannot be in {other.state.name}.")
+
+
+def _refuse(at: str, detail: str) -> NoReturn:
+    raise Malformed.at(f"/input{at}", "UNKNOWN_VALUE", detail)
