@@ -7,7 +7,7 @@ from umpire.authoring.lint import lint
 from umpire.rulebook.bundled import DATA
 from umpire.rulebook.movement import MovementType, VehicleMovement
 from umpire.rulebook.stratagems import Stratagem
-from umpire.rulebook.vocabulary import Permission, Restriction, Throw, Value
+from umpire.rulebook.vocabulary import COVERED_THROWS, Permission, Restriction, Throw, Value
 from umpire.rulebook.weapons import WeaponCategory
 
 RECORDS = [record for ruleset in newest_rulesets() for record in own_records(ruleset)]
@@ -52,6 +52,7 @@ def test_no_other_record_has_a_stratagems_id():
 
 def test_some_operation_reads_each_word_of_the_effect_vocabulary():
     read = {(type(target), target) for operation in referee().operations.values() for target in operation.reads}
+    read |= {(Throw, throw) for throw, each in COVERED_THROWS.items() if all((Throw, one) in read for one in each)}
     assert {(type(target), target) for target in (*Value, *Throw, *Permission, *Restriction)} - read == set()
 
 

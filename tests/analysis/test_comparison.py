@@ -130,7 +130,6 @@ def test_with_no_second_army_there_are_a_dozen_standard_targets():
     assert found["heavy-vehicle"]["pointsDestroyed"] == 0
 
 
-@pytest.mark.xfail(reason="The counts of attacks do not list these rules yet.", strict=True)
 def test_a_rule_that_was_not_played_is_named():
     assert cell(RIFLES, MOB | {"specialRules": ["Ancient Grudge"]})["notApplied"] == ["Ancient Grudge"]
 

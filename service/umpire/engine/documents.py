@@ -7,7 +7,7 @@ from pydantic import Field
 
 from umpire.rulebook.record import Status
 from umpire.wire.documents import JsonObject
-from umpire.wire.model import Code, Model, Name
+from umpire.wire.model import OMIT_NULL, Code, Model, Name
 
 FORMAT = 1
 MAX_FACES = 20_000
@@ -131,6 +131,12 @@ class Due(Model):
     """The ref of the record that calls for it."""
     input: JsonObject
     """As much of that operation's input as is known."""
+    unit: Annotated[int | None, OMIT_NULL] = None
+    """After a combat of more than two units, which of that side's it is for: 0 for the first, and then its allies."""
+    target: Annotated[int | None, OMIT_NULL] = None
+    """For a sweeping advance after such a combat, which of the other side's units is pursued."""
+    optional: Annotated[bool | None, OMIT_NULL] = None
+    """True if its player may leave it unrolled."""
 
 
 class Resolution(Model):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from math import comb, factorial, log10, prod
+from math import comb, factorial, lcm, log10, prod
 from typing import Any, TypeVar
 
 from umpire.dice import counting
@@ -80,19 +80,14 @@ def count(
     return Counts(measures, table.violations, tuple(not_applied), tuple(table.cited.values()), table.spent)
 
 
-def is_counting(table: Table) -> bool:
-    return isinstance(table, _CountingTable)
-
-
 def is_wanted(table: Table, *measures: str) -> bool:
     """Whether a count has to give any of these measures, which go by their Python names."""
     return not isinstance(table, _CountingTable) or table.wanted is None or any(m in table.wanted for m in measures)
 
 
-def happens(table: Table, chance: Fraction) -> bool:
-    """In a count, follow both cases of something that has this chance. That costs less than each total of its roll."""
-    assert isinstance(table, _CountingTable)
-    return table.fork(lambda: [(True, chance.numerator), (False, chance.denominator - chance.numerator)])
+def settled(table: Table, play: Callable[[], T]) -> T:
+    """Play a part of which only the result matters. A count then follows each result, and not each throw."""
+    return table.fork(lambda: table.results(play)) if isinstance(table, _CountingTable) else play()
 
 
 def _paths(operation: AnyOperation, request: Model, table: "_CountingTable") -> Iterator[tuple[Fraction, Counted]]:
@@ -160,6 +155,17 @@ class _CountingTable(Table):
             self._forks[-1].taken += 1
         self._depth, self._width = 0, 1
         return bool(self._forks)
+
+    def results(self, play: Callable[[], T]) -> list[tuple[T, int]]:
+        outer, found = (self._forks, self._depth, self._width), defaultdict[T, Fraction](Fraction)
+        self._forks, self._depth, self._width, more = [], 0, 1, True
+        while more:
+            result = play()
+            found[result] += self.chance()
+            more = self.next_path()
+        self._forks, self._depth, self._width = outer
+        whole = lcm(*(chance.denominator for chance in found.values()))
+        return [(result, int(chance * whole)) for result, chance in found.items()]
 
     def spend(self, cost: int) -> None:
         self.spent += cost

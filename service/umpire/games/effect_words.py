@@ -109,6 +109,7 @@ _CLAUSES = {
     Fact.SHAKEN: "the unit {be} shaken",
     Fact.STUNNED: "the unit {be} stunned",
     Fact.IMMOBILISED: "the unit {be} immobilised",
+    Fact.PENETRATED: "the unit {has_done} suffered a penetrating hit",
     Fact.MORALE_TEST: "the test {be} a morale test",
     Fact.PINNING_TEST: "the test {be} a pinning test",
     Fact.RALLY_TEST: "the test {be} a test to rally",

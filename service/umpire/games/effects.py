@@ -1,6 +1,7 @@
 """Applying stratagems and special rules. A procedure asks for an effect; the data says who has one."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from umpire.engine.documents import Side
@@ -8,7 +9,7 @@ from umpire.engine.table import Table
 from umpire.games.effect_words import bearing, printed, requirement
 from umpire.games.held_rules import Held, HeldRules, Index, Offer, index, key
 from umpire.games.inputs import WithStratagems
-from umpire.games.rule_reading import GENERAL_RULE, read_rule, unknown_rules
+from umpire.games.rule_reading import GENERAL_RULE, NO_NUMBER, read_rule, unknown_rules
 from umpire.games.subject import Subject, acts_on, verdict
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, Whose
@@ -44,6 +45,8 @@ class Effects:
         self._stratagems = tuple((id, side) for side, ids in self._using.items() for id in dict.fromkeys(ids))
         self._names = dict.fromkeys(special_rules)
         self._seen: dict[int, tuple[Subject, HeldRules, Index]] = {}
+        self._facing: dict[tuple[int, int], tuple[Subject, Subject]] = {}
+        self._quiet = False
         self._applied: dict[str, Effect | None] = {}
         self._said: set[str] = set()
         self._reasons: dict[str, str | Condition] = {}
@@ -93,9 +96,36 @@ class Effects:
     def triggers(self, throw: Throw, subject: Subject) -> list[Offer]:
         return self._fitting(self._see(subject)[2].get(key(throw, trigger=True), ()), subject)
 
-    def may_have(self, wanted: Target, subject: Subject) -> bool:
+    def attacks(self, subject: Subject) -> list[Offer]:
+        """Those that the unit's special rules make in close combat. A stratagem's attack is an operation."""
+        offers = self._see(subject)[2].get(key(EffectType.ATTACK), ()) if self.in_full else ()
+        return self._fitting((offer for offer in offers if offer.held), subject)
+
+    def may_have(self, wanted: Target | EffectType, subject: Subject) -> bool:
         """Whether there is any such effect, whatever its conditions."""
         return key(wanted) in self._see(subject)[2]
+
+    def in_order(self, value: Value, subject: Subject) -> list[Offer]:
+        """The effects on a number, in the order in which they change it."""
+        offers = self.offers(value, subject)
+        return sorted(offers, key=_turn) if self.in_full and len(offers) > 1 else offers
+
+    def asks_about(self, fact: Fact, subject: Subject) -> bool:
+        """Whether any effect that may act on the unit has a condition on this fact."""
+        offers = (offer for each in self._see(subject)[2].values() for offer in each)
+        return any(condition.fact is fact for offer in offers for condition in _conditions(offer))
+
+    def names_with(self, wanted: Target, subject: Subject) -> list[str]:
+        """The unit's rules that may have such an effect, as they were sent."""
+        offers = self._see(subject)[2].get(key(wanted), ())
+        return [offer.held.name for offer in offers if offer.held and (offer.held.number or not offer.held.grant)]
+
+    def against(self, subject: Subject, enemy: Subject) -> Subject:
+        """As `subject.against(enemy)`, but the same object each time, whose rules are looked up only once."""
+        pair = id(subject), id(enemy)
+        if pair not in self._facing:
+            self._facing[pair] = subject, subject.against(enemy)
+        return self._facing[pair][1]
 
     def held(self, id: str, subject: Subject) -> Held | None:
         """A special rule that the unit has now, with its best number."""
@@ -123,15 +153,36 @@ class Effects:
         held = what.held if isinstance(what, Offer) else what
         self._skipped.setdefault(held.name if held else what.record.name, (what.record, why))
 
+    def leave_out(self, name: str, record: Conferring, why: str) -> None:
+        """List something else that was sent in `notApplied`."""
+        self._skipped.setdefault(name, (record, why))
+
+    def name(self, special_rules: Iterable[str]) -> None:
+        """Add to the rules that the request named."""
+        self._names |= dict.fromkeys(special_rules)
+
+    def expect(self, offer: Offer) -> None:
+        """The procedure cites this rule itself, if it comes to matter."""
+        self._applied.setdefault(offer.source.id, None)
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Leave no steps, while something that the trail has explained is worked out again."""
+        self._quiet = True
+        yield
+        self._quiet = False
+
     # Applying, which leaves a step
 
     def apply(self, offer: Offer, text: str, /, kind: str = "EFFECT", **values: Json) -> None:
         """Cite an effect, after what granted it and before its rulings. `text` follows the record's name."""
+        if self._quiet:
+            return
         record, held = offer.record, offer.held
         self._cite_grant(offer.granted_by, record)
         self._applied[record.id] = offer.effect
         text = f"{_title(held) if held and self.in_full else record.name}: {text}."
-        if not (self.in_full and held and text in self._said):
+        if not (self.in_full and kind != "ATTACK" and text in self._said):
             self._said.add(text)
             self.table.note(record, kind, text, **values)
         self._read_out(offer.effect.rulings, record.id)
@@ -158,8 +209,9 @@ class Effects:
 
     def modified(self, value: Value, number: int, subject: Subject, label: str) -> int:
         """A number after every effect on it. For a `_ROLL`, start from 0 to get the bonus to the die."""
-        offers = self.offers(value, subject)
-        for offer in sorted(offers, key=_turn) if self.in_full and len(offers) > 1 else offers:
+        if id(value) not in (self._seen.get(id(subject)) or self._see(subject))[2]:
+            return number
+        for offer in self.in_order(value, subject):
             if not offer.effect.test or self.take_test(offer, subject):
                 number = self.modify(offer, number, label)
         return number
@@ -260,11 +312,8 @@ class Effects:
         return self._has(grant.held, holder, enemy) and self._conditions_hold(grant, holder, enemy, holder)
 
     def _conditions_hold(self, offer: Offer, subject: Subject, enemy: Subject | None, holder: Subject) -> bool:
-        record, conditions = offer.record, offer.effect.conditions
-        if isinstance(record, Stratagem):
-            conditions = (*record.conditions, *conditions)
-        ruleset, opposing, unstated = self.table.ruleset, self._using[offer.owner.other], None
-        for condition in conditions:
+        record, ruleset, opposing, unstated = offer.record, self.table.ruleset, self._using[offer.owner.other], None
+        for condition in _conditions(offer):
             asked = holder if condition.fact is Fact.CHOSEN else enemy if condition.of_enemy else subject
             holds = verdict(ruleset, asked, condition, offer.owner, opposing, record.id) if asked else None
             if holds is None and self.in_full and offer.held and (condition.fact in NUMBERS or _is_troops(condition)):
@@ -311,9 +360,15 @@ class Effects:
     def _within_limit(self, held: Held, holder: Subject) -> bool:
         for each in _chain(held):
             if each.limit and {squeezed(each.limit), squeezed(each.name)}.isdisjoint(map(squeezed, holder.limits_met)):
-                self.skip(each, f"the request does not say that {quoted(each.limit)} holds")
+                why = f"the request does not say that {quoted(each.limit)} holds"
+                self.skip(each, "it was sent without its number" if each.limit == NO_NUMBER else why)
                 return False
         return True
+
+
+def _conditions(offer: Offer) -> tuple[Condition, ...]:
+    shared = offer.record.conditions if isinstance(offer.record, Stratagem) else ()
+    return shared + offer.effect.conditions
 
 
 def _chain(held: Held | None) -> Iterator[Held]:

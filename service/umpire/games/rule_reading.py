@@ -17,6 +17,9 @@ from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 from umpire.wire.model import Code
 
+NO_NUMBER = "?"
+"""The `limit` of a rule that was sent without the number that it needs."""
+
 _NUMBER = re.compile(r"(?:(?:mastery )?level |mastery |ml ?)?(?<![\w.-])\+?(\d{1,3})(?![\w.])(\+?)\"?", re.I | re.A)
 _ONLY_FIGURES = re.compile(r"[^a-z]*\d[^a-z]*", re.I)
 
@@ -48,7 +51,8 @@ def read_rule(ruleset: Ruleset, name: str) -> Reading:
         text = respelled(text, records) or text
     record, brackets = records.get(rule_key(text)), rule_parameter(text)
     if record is None or brackets is None:
-        return Reading(record)
+        needs_number = isinstance(record, Rule) and record.parameter and record.parameter.required
+        return Reading(record, limit=NO_NUMBER if needs_number else "")
     if whole := records.get(rule_key(text) + squeezed(brackets)):
         return Reading(whole)
     if isinstance(record, Rule) and record.parameter:

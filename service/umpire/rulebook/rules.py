@@ -48,6 +48,8 @@ class RuleParameter(Model):
     """The lowest number that makes sense."""
     max: Number = 6
     """The highest."""
+    required: bool = False
+    """True if the rule has no usual number, and so is not played without one."""
 
 
 class Rule(Adjustable, Conferring):

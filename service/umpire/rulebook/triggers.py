@@ -12,12 +12,13 @@ from umpire.wire.model import Code, Model
 
 
 class ArmourHit(Code):
-    """What a hit does to armour. IMMOBILISING costs a hull point and immobilises, with no roll for damage."""
+    """What a hit does to armour. IMMOBILISING and EXPLODING cost a hull point, and have their result with no roll."""
 
     NONE = auto()
     IMMOBILISING = auto()
     GLANCING = auto()
     PENETRATING = auto()
+    EXPLODING = auto()
 
 
 class Trigger(Model):

@@ -96,5 +96,7 @@ def test_outflankers_who_stay_away_do_so_by_the_ruling_on_two_rolls():
 
 
 def test_scout_is_not_called_idle_when_it_lets_a_unit_outflank():
-    receipt = resolve("deployment", f"{COC}@1.0.0", {"method": "OUTFLANK", "specialRules": ["Scouts", "Deep Strike"]}, [4, 1])
+    receipt = resolve(
+        "deployment", f"{COC}@1.0.0", {"method": "OUTFLANK", "specialRules": ["Scouts", "Deep Strike"]}, [4, 1]
+    )
     assert [step["rule"] for step in receipt["trail"] if step["kind"] == "NOT_APPLIED"] == ["coc-40k/deep-strike"]

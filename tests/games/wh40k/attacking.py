@@ -124,17 +124,18 @@ def _kinds_of_face(pending):
 def walked_by_kind(operation, ruleset, input, most):
     """Like `walked_odds`, but with one face for all that pass and one for all that fail. None past `most` requests."""
     found = {name: defaultdict(Fraction) for name in referee().operation(operation).measures.values()}
-    waiting = [((), Fraction(1))]
+    waiting, stated = [((), Fraction(1))], set()
     for faces, chance in waiting:
         if len(waiting) > most:
             return None
         receipt = referee().resolve(operation, {"ruleset": ruleset, "input": input, "dice": {"faces": faces}})
         if not (pending := receipt["pending"]):
+            stated |= receipt["outcome"].keys()
             for name, chances in found.items():
-                chances[receipt["outcome"][name] or 0] += chance
+                chances[receipt["outcome"].get(name) or 0] += chance
             continue
         kinds, count = _kinds_of_face(pending), pending["count"]
         for throw in combinations_with_replacement(kinds, count):
             ways = factorial(count) // prod(map(factorial, Counter(throw).values())) * prod(map(kinds.get, throw))
             waiting.append((faces + throw, chance * ways / pending["sides"] ** count))
-    return {name: dict(chances) for name, chances in found.items()}
+    return {name: dict(chances) for name, chances in found.items() if name in stated}

@@ -74,7 +74,7 @@ def test_any_request_resolves_and_whatever_falls_due_can_be_sent(operation, draw
             assert resolve(due["operation"], ruleset, following, seed="due")["status"] == "RESOLVED"
             sent.add(due["operation"])
     more = {"sweeping-advance", "no-retreat", "close-combat"} if operation == "close-combat" else set()
-    assert sent == {"leadership", "force-morale"} | more
+    assert sent == {"leadership", "force-morale", "destroyed-transport"} | more
 
 
 def exactly(die):

@@ -67,13 +67,13 @@ def test_feel_no_pain_is_said_to_be_denied_only_to_a_wound_that_was_not_saved():
 
 def test_cover_is_said_to_be_ignored_only_if_there_is_some():
     ignoring = gun("Assault 1, Ignores Cover")
-    assert steps(COC, volley(ignoring, MARINES), [1])["ignores-cover"] == ["Ignores Cover has no bearing here."]
+    assert "ignores-cover" not in steps(COC, volley(ignoring, MARINES), [1])
     said = steps(COC, volley(ignoring, MARINES | {"coverSave": 4}), [1])
     assert said["ignores-cover"] == ["Ignores Cover: there is no cover save against weapon 1."]
 
 
 def test_a_firer_that_cannot_see_is_told_so_and_loses_no_shots_to_shock():
-    said = steps(COC, volley(gun(), MARINES, firer={"shock": 1}, night=True), [1, 2])
+    said = steps(f"{COC}@1.0.0", volley(gun(), MARINES, firer={"shock": 1}, night=True), [1, 2])
     assert said["night-fighting"][-1] == 'The firer sees 9", short of a target at 12", and so cannot fire.'
     assert "shock-shots" not in said
 

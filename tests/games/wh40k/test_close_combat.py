@@ -96,7 +96,7 @@ def test_a_walker_strikes_back():
 
 def test_a_special_rule_that_is_not_known_comes_back():
     request = fight(unit(fighters("Shred"), specialRules=["Rage"]), unit(fighters(**IDLE)))
-    assert outcome("close-combat", COC, request, [1])["notApplied"] == ["Rage", "Shred"]
+    assert outcome("close-combat", f"{COC}@1.0.0", request, [1])["notApplied"] == ["Rage", "Shred"]
 
 
 def test_a_tank_cannot_attack_and_a_flyer_cannot_be_attacked():

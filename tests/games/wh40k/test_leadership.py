@@ -70,7 +70,7 @@ def test_a_stubborn_unit_keeps_a_bonus():
 
 
 def test_a_special_rule_that_is_not_known_comes_back():
-    result = outcome("leadership", COC, {"leadership": 10, "specialRules": ["FEARLESS", "Furious Charge"]})
+    result = outcome("leadership", f"{COC}@1.0.0", {"leadership": 10, "specialRules": ["FEARLESS", "Furious Charge"]})
     assert (result["passed"], result["notApplied"]) == (True, ["Furious Charge"])
 
 

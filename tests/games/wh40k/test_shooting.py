@@ -33,8 +33,8 @@ def test_the_dice_come_in_the_documented_order():
     ]
     faces = [face for _, thrown in expected for face in thrown]
     request = volley(weapons, target, night=True)
-    assert throws(COC, request, faces) == expected
-    found = outcome("shooting", COC, request, faces)
+    assert throws(f"{COC}@1.0.0", request, faces) == expected
+    found = outcome("shooting", f"{COC}@1.0.0", request, faces)
     assert [found[name] for name in ("shots", "hits", "wounds", "unsavedWounds", "shock")] == [4, 4, 3, 1, 1]
 
 
@@ -87,7 +87,8 @@ def test_melta_adds_a_die_only_within_half_range(distance, faces):
 def test_no_die_is_drawn_for_a_roll_that_cannot_succeed(ruleset):
     assert outcome("shooting", ruleset, volley(gun(), {"armour": 11}), [3])["hits"] == 1
     assert outcome("shooting", ruleset, volley(gun(), {"toughness": 8}), [3])["wounds"] == 0
-    assert outcome("shooting", ruleset, volley(gun(range=48), MARINES, distance=37, night=True))["shots"] == 0
+    too_far = volley(gun(range=48), MARINES, distance=37, night=True)
+    assert outcome("shooting", f"{ruleset}@1.0.0", too_far)["shots"] == 0
 
 
 @pytest.mark.parametrize(("movement", "shots"), [("NORMAL", 3), ("TACTICAL", 0), ("AT_THE_DOUBLE", 0)])
@@ -120,7 +121,7 @@ def test_shock_that_reaches_the_targets_leadership_pins_it():
 
 def test_a_special_rule_that_is_not_known_comes_back():
     request = volley(gun("Pistol, Gets Hot"), MARINES | {"specialRules": ["Stealth"]}, firer={"specialRules": ["Rage"]})
-    assert outcome("shooting", COC, request, [1])["notApplied"] == ["Rage", "Gets Hot", "Stealth"]
+    assert outcome("shooting", f"{COC}@1.0.0", request, [1])["notApplied"] == ["Rage", "Gets Hot", "Stealth"]
 
 
 @pytest.mark.parametrize("ruleset", [MAYHEM, COC])
@@ -137,7 +138,7 @@ def test_a_melee_weapon_has_no_shots():
 def test_a_test_that_falls_due_is_the_targets_with_its_stratagems_and_its_new_shock():
     target = MARINES | {"models": 4, "leadership": 8, "shock": 1, "zone": "OWN"}
     faces = [3, 3, 4, 4, 3, 1]
-    [due] = outcome("shooting", COC, volley(gun("Assault 2"), target), faces)["due"]
+    [due] = outcome("shooting", f"{COC}@1.0.0", volley(gun("Assault 2"), target), faces)["due"]
     assert (due["side"], due["input"]) == ("OPPONENT", {"test": "MORALE", "leadership": 8, "shock": 2, "zone": "OWN"})
     request = volley(gun("Assault 2"), target, opponentStratagems=["sacred-ground"])
     assert outcome("shooting", MAYHEM, request, faces)["due"][0]["input"]["stratagems"] == ["sacred-ground"]

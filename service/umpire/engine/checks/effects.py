@@ -103,8 +103,8 @@ def _field_faults(effect: Effect, place: Place) -> Iterator[Fault]:
     for name, types in _TYPES_WITH.items():
         if name in given and effect.type not in types:
             yield _misplaced(place, name, _either(types))
-    if effect.optional and effect.value is not Value.GAME_LENGTH_ROLL:
-        detail = '"optional" is read only for GAME_LENGTH_ROLL, so this effect always applies.'
+    if effect.optional and effect.value is not Value.GAME_LENGTH_ROLL and not effect.operation:
+        detail = '"optional" is read only for GAME_LENGTH_ROLL and for a roll that falls due, so this always applies.'
         advice = 'To let a request choose it, give it the condition {"fact": "CHOSEN"}.'
         yield Fault(place.below("/optional"), "MISPLACED_FIELD", detail, advice, Severity.WARNING)
 

@@ -6,17 +6,16 @@ from functools import lru_cache
 from umpire.dice.sources import TableDice
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
-from umpire.games.subject import Subject
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import ArmyWeapon
 from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
-from umpire.games.wh40k.shooting import shots
+from umpire.games.wh40k.shooting import loading, shots
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer, ShootingInput
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.ruleset import Ruleset
-from umpire.rulebook.vocabulary import Fact
+from umpire.rulebook.vocabulary import Permission
 from umpire.wire.model import Model
 
 
@@ -54,9 +53,12 @@ class GunneryAtRate(Model):
 def gunnery(unit: ArmyUnit, table: Table) -> tuple[GunneryAtRate, ...]:
     if not unit.vehicle or not unit.weapons:
         return ()
-    found = []
+    found, firer = [], _firer(unit)
     for rate in (rate for rate in Rate if rate is not Rate.TACTICAL):
-        chart, row = shots.vehicle_row(table.ruleset, rate, unit.vehicle.speed)
+        effects = Effects(table)
+        subject = shots.read_firer(_request(firer, rate, _ANY_WEAPON, 0), effects)
+        steady = effects.offers(Permission.FIRE_ALL_WEAPONS, subject)
+        chart, row = loading.vehicle_row(table.ruleset, Rate.STATIONARY if steady else rate, unit.vehicle.speed)
         most, text = row.numbers.get("weapons"), f"{rate.words.capitalize()}: {row.summary}"
         table.note(chart, "CONVERSION", text, unitId=unit.id, rate=rate, weaponsAtFullSkill=most)
         found.append(GunneryAtRate(rate=rate, weapons_at_full_skill=most))
@@ -65,9 +67,7 @@ def gunnery(unit: ArmyUnit, table: Table) -> tuple[GunneryAtRate, ...]:
 
 def convert_weapons(unit: ArmyUnit, table: Table) -> tuple[ConvertedWeapon, ...]:
     ruleset, converted = table.ruleset, []
-    firer = Firer(
-        ballistic_skill=1, vehicle=unit.vehicle, movement_types=unit.movement_types, special_rules=unit.special_rules
-    )
+    firer = _firer(unit)
     behind: dict[str, None] = {}
     for weapon in unit.weapons:
         fire = _fire(ruleset, firer, weapon.model_copy(update={"name": "It", "count": 1}))
@@ -87,6 +87,17 @@ def convert_weapons(unit: ArmyUnit, table: Table) -> tuple[ConvertedWeapon, ...]
     for record in (ruleset.records[id] for id in behind):
         table.cite(record, f"{record.name}: {record.summary}", unitId=unit.id)
     return tuple(converted)
+
+
+def _firer(unit: ArmyUnit) -> Firer:
+    return Firer(
+        ballistic_skill=1, vehicle=unit.vehicle, movement_types=unit.movement_types, special_rules=unit.special_rules
+    )
+
+
+def _request(firer: Firer, rate: Rate, weapon: FiredWeapon, distance: float) -> ShootingInput:
+    moved = firer.model_copy(update={"movement": rate})
+    return ShootingInput(firer=moved, weapons=(weapon,), distance=distance, target=_ANYONE)
 
 
 def _said(fire: ShotsAtRate) -> str:
@@ -113,14 +124,12 @@ def _fire(ruleset: Ruleset, firer: Firer, weapon: ArmyWeapon) -> _Fire | None:
         return None
     table = Table(ruleset, TableDice(()))
     effects = Effects(table)
-    subject = Subject(facts={Fact.VEHICLE: bool(firer.vehicle)}, special_rules=firer.special_rules)
-    subject = subject.moving_as(ruleset, firer.movement_types)
     fired = FiredWeapon(**vars(weapon) | {"range": reach})
 
-    def load(rate: Rate, distance: float) -> shots.Battery:
-        moved = firer.model_copy(update={"movement": rate})
-        request = ShootingInput(firer=moved, weapons=(fired,), distance=distance, target=_ANYONE)
-        return shots.load(request, effects, subject, [shots.Battery(fired, fired.name or "", gun.type, gun)])[0]
+    def load(rate: Rate, distance: float) -> shots.Firing:
+        request = _request(firer, rate, fired, distance)
+        subject, firing = shots.read_firer(request, effects), shots.firing_of(ruleset, fired, fired.name or "", gun)
+        return loading.load(request, effects, subject, [firing], [firing.bearer(effects, subject, distance)])[0]
 
     rates = []
     for rate in (rate for rate in Rate if not (firer.vehicle and rate is Rate.TACTICAL)):
@@ -133,3 +142,4 @@ def _fire(ruleset: Ruleset, firer: Firer, weapon: ArmyWeapon) -> _Fire | None:
 
 
 _ANYONE = TargetUnit(toughness=1)
+_ANY_WEAPON = FiredWeapon(type="Heavy 1", range=1, strength=1)

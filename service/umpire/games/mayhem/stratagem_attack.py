@@ -5,22 +5,20 @@ from typing import Annotated
 
 from pydantic import Field
 
-from umpire.dice.distribution import Distribution
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.mayhem.timing import Bar, check_use, unfit
 from umpire.games.mayhem.using import UseStratagemInput
-from umpire.games.subject import Subject, not_applied
-from umpire.games.wh40k.harm import spreads
+from umpire.games.subject import Subject
+from umpire.games.wh40k.automatic_hits import HarmToSeveral, count_all, throw_all
 from umpire.games.wh40k.harm.targets import Armour, TargetUnit
-from umpire.games.wh40k.harm.vehicles import ramming_strength
 from umpire.games.wh40k.shooting.strike import Strike, aim, check_target
-from umpire.games.wh40k.shooting.volley import Harm, Volley
-from umpire.games.wh40k.shooting.volley_odds import count_volley
+from umpire.games.wh40k.shooting.volley import Volley
 from umpire.rulebook.attacks import Attack
 from umpire.rulebook.effects import EffectType, Whose
+from umpire.rulebook.record import RulesetFault
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import Fact
@@ -70,55 +68,28 @@ class StratagemAttackInput(UseStratagemInput):
     """The vehicle that is thrown, which is needed if it lands on another."""
 
 
-class StratagemAttackOutcome(Model):
+class StratagemAttackOutcome(HarmToSeveral):
     """What a stratagem's attack did. The numbers are totals over all its targets."""
 
-    hits: int
-    """The hits scored."""
-    wounds: int
-    """The hits that wounded."""
-    unsaved_wounds: int
-    """The wounds left after saves and Feel No Pain."""
-    casualties: int
-    """The models removed."""
-    glancing_hits: int
-    """The glancing hits on vehicles."""
-    penetrating_hits: int
-    """The penetrating hits on vehicles."""
-    destroyed: int
-    """The vehicles destroyed and the units wiped out."""
-    results: tuple[Harm, ...]
-    """What it did to each target."""
-    due: tuple[Due, ...]
-    """The tests that now follow, for each target in turn."""
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
+    """The special rules that Umpire does not know, or could not play here."""
 
 
-_TOTALS = [name for name, field in StratagemAttackOutcome.model_fields.items() if field.annotation is int]
+def _effects(request: StratagemAttackInput, table: Table) -> Effects:
+    return Effects(table, request, (name for target in request.targets for name in target.all_rules))
 
 
 def _count(request: StratagemAttackInput, table: Table) -> Counted:
-    counted = [count_volley(volley) for volley in _volleys(request, Effects(table, request))]
-    return {name: spreads.total(table, (_spread(each[name]) for each in counted)) for name in _TOTALS}
-
-
-def _spread(measure: Distribution | float | None) -> Distribution:
-    return measure if isinstance(measure, Distribution) else Distribution.certain(measure or 0)
+    effects = _effects(request, table)
+    return {**count_all(table, _volleys(request, effects)), "not_applied": effects.not_applied()}
 
 
 @operation("stratagem-attack", offered_with="stratagem-list", reads=[EffectType.ATTACK], count=_count)
 def stratagem_attack(request: StratagemAttackInput, table: Table) -> StratagemAttackOutcome:
     """Resolve the attack of one of the acting player's stratagems, on one target after another."""
-    rules = [name for target in request.targets for name in target.special_rules]
-    with Effects(table, request, rules) as effects:
-        results = tuple(volley.throw() for volley in _volleys(request, effects))
-    return StratagemAttackOutcome(
-        **{name: sum(getattr(harm, name) for harm in results) for name in _TOTALS},
-        results=results,
-        due=tuple(due for harm in results for due in harm.due),
-        not_applied=not_applied(table.ruleset, rules),
-    )
+    with _effects(request, table) as effects:
+        harm = throw_all(_volleys(request, effects))
+    return StratagemAttackOutcome(**vars(harm), not_applied=effects.not_applied())
 
 
 def _volleys(request: StratagemAttackInput, effects: Effects) -> Iterator[Volley]:
@@ -164,8 +135,19 @@ def _strike(
     if attack.blast:
         attacks = str(min(target.models_covered, _size(target) or target.models_covered))
     if attack.ram_distance is not None and target.armour and request.thrown:
-        strength = ramming_strength(table, request.thrown.rear_armour, attack.ram_distance, tank=request.thrown.tank)
+        strength = _ramming_strength(table, request.thrown, attack.ram_distance)
     return Strike(stratagem, strength, attack.ap, attack.special_rules, attacks, attack.ballistic_skill, attack.hits_on)
+
+
+def _ramming_strength(table: Table, thrown: ThrownVehicle, inches: int) -> int:
+    rule, armour = table.ruleset.rule("ramming"), thrown.rear_armour
+    if rule.number("inchesPerPoint") < 1:
+        raise RulesetFault("BAD_VALUE", f'{rule.ref} needs "inchesPerPoint" to be at least 1.')
+    weight, speed = max(armour - rule.number("armourOver"), 0), inches // rule.number("inchesPerPoint")
+    mass = rule.number("tank") if thrown.tank else 0
+    parts = f'{weight} for armour {armour}, {speed} for {inches}"' + (f", {mass} for a tank" if thrown.tank else "")
+    table.cite(rule, f"The ram has Strength {weight + speed + mass}: {parts}.", strength=weight + speed + mass)
+    return weight + speed + mass
 
 
 def _size(target: StruckUnit) -> int | None:

@@ -13,7 +13,7 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.wh40k.harm import spreads
+from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.shooting.strike import Strike, aim, check_target
 from umpire.games.wh40k.shooting.volley import Harm, Volley
@@ -89,7 +89,7 @@ def throw_all(volleys: Iterator[Volley]) -> HarmToSeveral:
 
 def count_all(table: Table, volleys: Iterator[Volley]) -> Counted:
     counted = [count_volley(volley) for volley in volleys]
-    return {name: spreads.total(table, (as_distribution(each[name]) for each in counted)) for name in _TOTALS}
+    return {name: exact.total(table, (as_distribution(each[name]) for each in counted)) for name in _TOTALS}
 
 
 def as_distribution(measure: Distribution | float | None) -> Distribution:

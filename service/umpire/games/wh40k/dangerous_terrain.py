@@ -13,10 +13,10 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, Vehicle, WithStratagems
 from umpire.games.subject import Subject, movement_types
-from umpire.games.wh40k.harm import spreads
+from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
-from umpire.games.wh40k.harm.blows import feel_no_pain
 from umpire.games.wh40k.harm.checks import Check, plural
+from umpire.games.wh40k.harm.saves import feel_no_pain
 from umpire.games.wh40k.harm.targets import Fighting, Losses, Resilience
 from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.movement import MovementType, VehicleMovement
@@ -92,7 +92,7 @@ def _count(request: DangerousTerrainInput, table: Table) -> Counted:
         hurt *= hurt
     unstopped = prod((1 - check.chance for check in _protections(effects, unit, request)), start=Fraction(1))
     tries = [(Distribution.certain(request.models), hurt)]
-    wounds, unsaved = (spreads.successes(table, tries, chance) for chance in (Fraction(1), unstopped))
+    wounds, unsaved = (exact.successes(table, tries, chance) for chance in (Fraction(1), unstopped))
     casualties = unsaved.map(lambda lost: request.casualties(int(lost)))
     return {
         "wounds": wounds,

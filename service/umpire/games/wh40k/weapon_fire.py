@@ -7,9 +7,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
+from umpire.engine.documents import Side
 from umpire.engine.table import Table
+from umpire.games.held_rules import held_rules
 from umpire.games.inputs import check_parameter
-from umpire.games.subject import special_rule_named
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.profiles import ProfileError, WeaponType, read_weapon_type
 from umpire.games.wh40k.rulings import read_out
@@ -58,7 +59,7 @@ class Gun:
     def of(cls, ruleset: Ruleset, type: WeaponType, range: float) -> "Gun | None":
         """None if the type has no row in the weapon table."""
         category = ruleset.named(type.category or "", WeaponCategory)
-        rules = {rule.id for name in type.special_rules if (rule := special_rule_named(ruleset, name))}
+        rules = held_rules(ruleset, Side.ACTING, (), type.special_rules).certain
         return cls(category, type, range, "blast" in rules, "template" in rules) if category else None
 
     def band(self, distance: float) -> Band:

@@ -1,143 +1,205 @@
 """Announcing the result of a round, and the tests and rolls that follow it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from umpire.engine.documents import Due, Side
 from umpire.games.effects import Effects
+from umpire.games.wh40k.combat.engaged import ROLES, Engaged
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, Combatant
-from umpire.games.wh40k.combat.parties import Party
-from umpire.games.wh40k.combat.result import Judge, Result, Tally
-from umpire.games.wh40k.harm.aftermath import force_morale_due, leadership_due, stratagems_of, with_shock
+from umpire.games.wh40k.combat.melee import Melee
+from umpire.games.wh40k.combat.result import Judge, Result, SideLosses
+from umpire.games.wh40k.harm import aftermath
+from umpire.games.wh40k.harm.aftermath import force_morale_due, known, stratagems_of
 from umpire.games.wh40k.harm.checks import plural
+from umpire.games.wh40k.harm.follow_ups import FollowUps
+from umpire.games.wh40k.harm.impact import damage_states
 from umpire.games.wh40k.harm.targets import Fighting, ModelGroup, Standing, TargetUnit
-from umpire.games.wh40k.harm.units import Lost, Toll, Unit, commonest
+from umpire.games.wh40k.harm.tracks import DamageTrack, Totals, WoundTrack, commonest
 from umpire.games.wh40k.rulings import read_out
+from umpire.rulebook.record import Record
+from umpire.rulebook.vocabulary import Event, Permission, Restriction, UnitState, Value
 from umpire.wire.model import Model
 
+_LEAST_MODIFIER = -1000
 
-@dataclass(frozen=True)
+
+@dataclass
 class Ending:
-    """Each pair is the attacker's and then the defender's."""
-
     request: CloseCombatInput
     effects: Effects
+    melee: Melee
     judge: Judge
+    follow_ups: FollowUps
     result: Result
-    tolls: tuple[Toll, ...]
-    tallies: tuple[Tally, ...]
-    shock: tuple[int, ...]
+    totals: dict[Engaged, Totals]
+    losses: tuple[SideLosses, SideLosses]
+    shock: dict[Engaged, int]
+    inflicted: dict[Engaged, tuple[UnitState, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.table = self.effects.table
+        self.standing = [unit for unit, totals in self.totals.items() if not unit.body.destroyed(totals.lost)]
 
     def announce(self) -> None:
-        table, judge, result = self.effects.table, self.judge, self.result
-        (attacker, defender), scores = judge.parties, [judge.score(tally) for tally in self.tallies]
-        if not judge.chart and scores != [toll.unsaved for toll in self.tolls]:
+        table, judge, result = self.table, self.judge, self.result
+        scores = [judge.score(losses) for losses in self.losses]
+        names = [
+            side[0].name if len(side) == 1 else f"the {ROLES[role]}'s side" for role, side in enumerate(judge.sides)
+        ]
+        if not judge.chart and scores != [sum(self.totals[unit].unsaved for unit in side) for side in judge.sides]:
             read_out(table, "wounds-that-count")
         if result.loser is not None:
-            ending = "is destroyed" if self.tallies[result.loser].destroyed else f"loses by {result.margin}"
-            verdict = f"{judge.parties[result.loser].name} {ending}"
+            ending = "is destroyed" if self.losses[result.loser].destroyed else f"loses by {result.margin}"
+            verdict = f"{names[result.loser]} {ending}"
         else:
             verdict = "neither side wins"
-        counted = f"{'Models' if judge.chart else 'Wounds'} lost: {scores[0]} by {attacker.name}"
-        text = f"{counted} and {scores[1]} by {defender.name}, so {verdict}."
+        counted = f"{'Models' if judge.chart else 'Wounds'} lost: {scores[0]} by {names[0]}"
+        text = f"{counted} and {scores[1]} by {names[1]}, so {verdict}."
         table.note(judge.chart or table.ruleset.rule("combat-result"), "RESULT", text, margin=result.margin)
         if judge.chart and result.row:
             table.note(judge.chart, "TABLE", result.row.summary, result=result.row.result, fallBack=result.fall_back)
             if result.loser is not None:
                 read_out(table, "result-table-decides")
-        if result.shock:
+        if any(map(result.shock, self.standing)):
             read_out(table, "shock-per-unit")
 
     def due(self) -> Iterator[Due]:
-        for party, toll in zip(self.judge.parties, self.tolls, strict=True):
-            yield from self._losses(party, toll.lost)
-        loser = self.result.loser
+        for unit in self.totals:
+            yield from _for(unit, self._losses(unit))
+        for unit in self.standing:
+            if unit.role == self.result.loser and isinstance(unit.body, WoundTrack):
+                yield from self._defeat(unit)
+        for unit, totals in self.totals.items():
+            if any(foe in self.standing and foe.fights for foe in unit.foes):
+                draw = self.result.loser is None
+                if draw or not self.judge.chart:
+                    self.follow_ups.befall(Event.ROUND_FOUGHT, unit, unit.subject, draw=draw)
+            self.inflicted[unit], rolls = self.follow_ups.close(unit, totals)
+            yield from rolls
         if self.result.fight_again:
             yield self._next_round()
-        if loser is None or self.tallies[loser].destroyed or not isinstance(self.judge.parties[loser].body, Unit):
-            return
-        if fearless := self.judge.fearless[loser]:
-            self.effects.apply(fearless, "the loser takes no test, and does not break")
-            if not self.judge.chart:
-                yield self._no_retreat(loser)
-        elif self.judge.chart:
-            yield from self._break_check(loser)
-        else:
-            yield from self._morale_and_pursuit(loser)
 
-    def _losses(self, party: Party, lost: Lost) -> Iterator[Due]:
-        table, body, side = self.effects.table, party.body, party.subject.side
-        groups = party.combatant.groups
-        if isinstance(body, Unit):
+    def _losses(self, unit: Engaged) -> Iterator[Due]:
+        table, body, side, lost = self.table, unit.body, unit.subject.side, self.totals[unit].lost
+        groups = unit.sent.groups
+        if isinstance(body, WoundTrack):
             for index, group in enumerate(groups):
                 if group.leader and lost[index] > body.fresh[index]:
-                    dead = body.groups[index].dead(lost[index])
-                    for fate in ["KILLED"] * dead or ["WOUNDED"]:
-                        why = f"A leader of {party.name} is {fate.lower()}"
+                    for fate in ["KILLED"] * body.groups[index].dead(lost[index]) or ["WOUNDED"]:
+                        why = f"A leader of {unit.name} is {fate.lower()}"
                         yield from force_morale_due(table, side, group.leader, fate, why)
-        only_leaders = isinstance(body, Unit) and all(group.leader for group in groups)
+        if isinstance(body, DamageTrack):
+            yield from aftermath.explosion_due(table, side, self.totals[unit], body.open_topped)
+        only_leaders = isinstance(body, WoundTrack) and all(group.leader for group in groups)
         if body.destroyed(lost) and not only_leaders:
-            standing = party.combatant.standing or (None if isinstance(body, Unit) else Standing.SUPPORT_UNIT)
-            yield from force_morale_due(table, side, standing, "KILLED", f"Nothing is left of {party.name}")
+            standing = unit.sent.standing or (None if isinstance(body, WoundTrack) else Standing.SUPPORT_UNIT)
+            yield from force_morale_due(table, side, standing, "KILLED", f"Nothing is left of {unit.name}")
 
-    def _break_check(self, loser: int) -> Iterator[Due]:
-        table, party = self.effects.table, self.judge.parties[loser]
-        side, unit = party.subject.side, party.combatant
-        if self.result.breaks:
-            yield from force_morale_due(table, side, unit.standing, "BREAKS", "The loser breaks")
-        elif self.result.shock:
+    def _defeat(self, unit: Engaged) -> Iterator[Due]:
+        table, side = self.table, unit.subject.side
+        own_roll = self.effects.offers(Event.COMBAT_LOST, unit.subject)
+        if own_roll:
+            self.follow_ups.befall(Event.COMBAT_LOST, unit, unit.subject, modifier=self._penalty(unit))
+        if fearless := self.judge.fearless[unit]:
+            self.effects.apply(fearless, f"{unit.name} takes no morale test, and does not break")
+            if not self.judge.chart and not own_roll:
+                yield from _for(unit, self._no_retreat(unit))
+        elif not self.judge.chart:
+            yield from _for(unit, [self._morale(table.ruleset.rule("combat-result"), unit, 0)])
+            yield from self._pursuit(unit)
+        elif self.judge.breaks(self.result, unit):
+            yield from _for(unit, force_morale_due(table, side, unit.sent.standing, "BREAKS", "The loser breaks"))
+        elif self.result.shock(unit):
             rule = table.ruleset.rule("break-check")
             table.cite(rule, "The loser has fallen back with shock, and has a break check to take.")
             read_out(table, "break-check-shock")
-            yield leadership_due(rule, self.request, side, unit, "MORALE", self.shock[loser], self._penalty(loser))
+            yield from _for(unit, [self._morale(rule, unit, self.shock[unit])])
 
-    def _penalty(self, loser: int) -> int:
-        """The modifier to the loser's Leadership, for the wounds by which it lost."""
-        table = self.effects.table
-        rule = table.ruleset.rule("combat-result")
-        wounds = max(self.tallies[loser].wounds - self.tallies[1 - loser].wounds, 0)
+    def _morale(self, record: Record, unit: Engaged, shock: int) -> Due:
+        more, left = {}, self._survivors(unit)
+        if self.effects.in_full:
+            feared = (name for foe in unit.foes for name in self.effects.names_with(Value.ENEMY_LEADERSHIP, foe.whole))
+            more = known(
+                models=left.size,
+                states=list(dict.fromkeys([*left.states, UnitState.LOCKED])),
+                withCharacter=any(group.leader or group.independent_character for group in left.groups),
+                enemyRules=list(dict.fromkeys(feared)),
+                turn=self.request.turn,
+            )
+        side, penalty = unit.subject.side, self._penalty(unit)
+        return aftermath.leadership_due(record, self.request, side, unit.sent, "MORALE", shock, penalty, more)
+
+    def _penalty(self, unit: Engaged) -> int:
+        """The modifier to a loser's Leadership, for the wounds by which its side lost."""
+        rule = self.table.ruleset.rule("combat-result")
+        wounds = max(self.losses[unit.role].wounds - self.losses[1 - unit.role].wounds, 0)
         modifier = max(-wounds * rule.number("leadershipPerWound"), _LEAST_MODIFIER)
         if modifier:
             text = f"For losing by {plural(wounds, 'wound')}, its test is at {modifier:+} Leadership."
-            table.cite(rule, text, modifier=modifier)
+            self.table.cite(rule, text, modifier=modifier)
         return modifier
 
-    def _morale_and_pursuit(self, loser: int) -> Iterator[Due]:
-        ruleset, party = self.effects.table.ruleset, self.judge.parties[loser]
-        side = party.subject.side
-        rule = ruleset.rule("combat-result")
-        yield leadership_due(rule, self.request, side, party.combatant, "MORALE", 0, self._penalty(loser))
-        winner, fled = (
-            commonest((group.initiative, group.models) for group in self._survivors(index).groups)
-            for index in (1 - loser, loser)
-        )
-        input = {"winnerInitiative": winner, "loserInitiative": fled} | stratagems_of(self.request, side.other)
-        yield Due(operation="sweeping-advance", side=side.other, rule=ruleset.rule("sweeping-advance").ref, input=input)
+    def _pursuit(self, loser: Engaged) -> Iterator[Due]:
+        ruleset, side = self.table.ruleset, loser.subject.side.other
+        for winner in (foe for foe in loser.foes if foe in self.standing and foe.fights and foe.touches(loser)):
+            damage = self.totals[winner].lost[2] if isinstance(winner.body, DamageTrack) else 0
+            subject = winner.whole.in_states(ruleset, damage_states(damage))
+            if self.effects.first(Restriction.NO_SWEEPING, subject, f"{winner.name} cannot pursue"):
+                continue
+            own, fled = (
+                commonest((group.initiative, group.models) for group in self._survivors(unit).groups)
+                for unit in (winner, loser)
+            )
+            input = {"winnerInitiative": own, "loserInitiative": fled} | stratagems_of(self.request, side)
+            if names := self.effects.names_with(Permission.ESCAPE_SWEEP, loser.subject):
+                input |= known(loserRules=list(names), margin=self.melee.could_hurt(loser) and self.result.margin)
+            ref = ruleset.rule("sweeping-advance").ref
+            yield Due(
+                operation="sweeping-advance", side=side, rule=ref, input=input, unit=winner.place, target=loser.place
+            )
 
-    def _no_retreat(self, loser: int) -> Due:
-        table, side = self.effects.table, self.judge.parties[loser].subject.side
-        rule, unit = table.ruleset.rule("no-retreat"), self._survivors(loser)
+    def _no_retreat(self, unit: Engaged) -> Iterator[Due]:
+        table, side = self.table, unit.subject.side
+        rule, left = table.ruleset.rule("no-retreat"), self._survivors(unit)
+        if rule.switches.get("onlyIfItCanBeHurt") and not self.melee.could_hurt(unit):
+            table.cite(rule, f"No foe could hurt {unit.name}, so it takes no wounds for losing.")
+            return
         table.cite(rule, "Instead it takes wounds for the margin by which it lost.")
-        groups = tuple(ModelGroup.model_validate(_fields(group, ModelGroup)) for group in unit.groups)
-        target = TargetUnit.model_validate(_fields(unit, Fighting) | {"name": unit.name, "groups": groups})
+        groups = tuple(ModelGroup.model_validate(_fields(group, ModelGroup)) for group in left.groups)
+        target = TargetUnit.model_validate(_fields(left, Fighting) | {"name": left.name, "groups": groups})
         input = {"unit": target.as_json(defaults=False), "margin": self.result.margin}
-        return Due(operation="no-retreat", side=side, rule=rule.ref, input=input | stratagems_of(self.request, side))
+        yield Due(operation="no-retreat", side=side, rule=rule.ref, input=input | stratagems_of(self.request, side))
 
     def _next_round(self) -> Due:
-        attacker, defender = (
-            unit.model_copy(update={"shock": with_shock(unit, self.shock[index])})
-            for index, unit in enumerate(map(self._survivors, (0, 1)))
-        )
-        again = {"attacker": attacker, "defender": defender, "round": self.request.round + 1}
-        request = self.request.model_copy(update=again | {"charged": False, "through_cover": False})
-        chart = self.effects.table.ruleset.chart("combat-result-table")
-        return Due(operation="close-combat", side=Side.ACTING, rule=chart.ref, input=request.as_json(defaults=False))
+        again: dict[str, object] = {"round": self.request.round + 1, "charged": False, "through_cover": False}
+        whole = len(self.standing) == len(self.totals)
+        for role, side in zip(ROLES, self.judge.sides, strict=True):
+            first, *allies = (self._in_next_round(unit, whole) for unit in side if unit in self.standing)
+            again |= {role: first, f"{role}_allies": tuple(allies)}
+        input = self.request.model_copy(update=again).as_json(defaults=False)
+        chart = self.table.ruleset.chart("combat-result-table")
+        return Due(operation="close-combat", side=Side.ACTING, rule=chart.ref, input=input)
 
-    def _survivors(self, index: int) -> Combatant:
-        return self.judge.parties[index].survivors(self.tolls[index].lost)
+    def _in_next_round(self, unit: Engaged, same_units: bool) -> Combatant:
+        """A unit or a group is named by its place, which changes once others are gone."""
+        left = self._survivors(unit)
+        same_groups = all(len(self._survivors(foe).groups) == len(foe.sent.groups) for foe in unit.foes)
+        forgotten = ({} if same_units else {"strikes": ()}) | ({} if same_groups and same_units else {"picked": None})
+        damage = damage_states(self.totals[unit].lost[2]) if isinstance(unit.body, DamageTrack) else []
+        changes = {
+            "shock": aftermath.with_shock(left, self.shock[unit]),
+            "states": tuple(dict.fromkeys((*left.states, *damage, *self.inflicted[unit]))),
+            "groups": tuple(group.model_copy(update=forgotten) for group in left.groups),
+        }
+        return left.model_copy(update=changes)
+
+    def _survivors(self, unit: Engaged) -> Combatant:
+        return unit.survivors(self.totals[unit].lost)
 
 
-_LEAST_MODIFIER = -1000
+def _for(unit: Engaged, dues: Iterator[Due] | list[Due]) -> Iterator[Due]:
+    return (due if unit.place is None else due.model_copy(update={"unit": unit.place}) for due in dues)
 
 
 def _fields(source: Model, model: type[Model]) -> dict[str, object]:

@@ -136,6 +136,14 @@ class Combatant(Fighting):
                 )
         return self
 
+    @property
+    def size(self) -> int:
+        return sum(group.models for group in self.groups) or 1
+
+    @property
+    def models_rules(self) -> tuple[str, ...]:
+        return tuple(name for group in self.groups for name in group.special_rules)
+
 
 Allies = Annotated[tuple[Combatant, ...], Field(max_length=5), needs(GENERAL_RULE)]
 
@@ -159,3 +167,14 @@ class CloseCombatInput(WithStratagems):
     """Which round of this combat it is, where a draw is fought again at once."""
     turn: Turn | None = None
     """The turn, for a rule that goes by it, such as Power from Pain."""
+
+    @property
+    def sides(self) -> tuple[tuple[Combatant, ...], tuple[Combatant, ...]]:
+        return (self.attacker, *self.attacker_allies), (self.defender, *self.defender_allies)
+
+    @property
+    def all_rules(self) -> list[str]:
+        units = [unit for side in self.sides for unit in side]
+        weapons = [group.weapon for unit in units for group in unit.groups if group.weapon]
+        held = [name for unit in units for name in (*unit.special_rules, *unit.models_rules)]
+        return held + [name for weapon in weapons for name in weapon.special_rules]

@@ -1,130 +1,150 @@
 """The blows of one round, in order of Initiative: thrown, or counted."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from fractions import Fraction
 from functools import cache
+from math import log2, prod
 from typing import NamedTuple
 
-from umpire.dice.distribution import Distribution
 from umpire.engine.table import Table
-from umpire.games.wh40k.combat.parties import Party
+from umpire.games.wh40k.combat.engaged import Engaged
 from umpire.games.wh40k.combat.strikers import Striker
-from umpire.games.wh40k.harm import spreads
+from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving
-from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.harm.spreads import Spread
-from umpire.games.wh40k.harm.units import UNLIMITED, Lost, State, Toll
-from umpire.games.wh40k.harm.vehicles import Piercing
-from umpire.games.wh40k.harm.wounding import Tracking
+from umpire.games.wh40k.harm.checks import SIDES, plural
+from umpire.games.wh40k.harm.exact import Weights
+from umpire.games.wh40k.harm.follow_ups import FollowUps
+from umpire.games.wh40k.harm.hitting import by_picks
+from umpire.games.wh40k.harm.tracks import UNLIMITED, Lost, State, Totals, Tracking, WoundTrack
+from umpire.games.wh40k.weapon_fire import NO_SHOTS
+
+_ROUGH_COST = 0.2
+_STATE_COST = 3
+_STRIKE_COST = 100
 
 
 class Condition(NamedTuple):
-    """What the result of a round needs to know of one side."""
+    """What the result of a round needs to know of one unit."""
 
     lost: Lost
     armour_saved: bool = False
 
 
-Conditions = tuple[Condition, Condition]
+class Blows(NamedTuple):
+    striker: Striker
+    attacks: str
+    each: str
 
 
-@dataclass(frozen=True)
 class Melee:
-    """Each pair is the attacker's and then the defender's."""
+    def __init__(self, table: Table, units: Sequence[Engaged], strikers: Sequence[Striker]) -> None:
+        self.table, self.units, self.strikers = table, units, strikers
+        self._places = {unit: index for index, unit in enumerate(units)}
+        self._fresh = [unit.body.fresh for unit in units]
 
-    table: Table
-    parties: tuple[Party, Party]
-    strikers: tuple[tuple[Striker, ...], tuple[Striker, ...]]
+    def _steps(self) -> list[list[Striker]]:
+        initiatives = sorted({striker.initiative for striker in self.strikers}, reverse=True)
+        return [[each for each in self.strikers if each.initiative == initiative] for initiative in initiatives]
 
-    def _initiatives(self) -> list[int]:
-        return sorted({striker.initiative for side in self.strikers for striker in side}, reverse=True)
+    def _blows(self, strikers: list[Striker], losses: Sequence[Lost]) -> Iterator[tuple[int, Blows]]:
+        """Blows at one Initiative are struck by all who were alive as it began. Each comes after its target."""
+        for striker in strikers:
+            own = losses[self._places[striker.unit]]
+            if striker.models(own) and (attacks := striker.attacks(own)) != NO_SHOTS:
+                for foe in striker.foes:
+                    if not foe.body.destroyed(losses[target := self._places[foe]]):
+                        yield target, Blows(striker, attacks, striker.attacks_each(own))
+                        break
 
-    def _striking(self, side: int, initiative: int, lost: Lost) -> tuple[tuple[int, int], ...]:
-        """Each of a side's strikers that strikes at this step, with the attacks of its survivors."""
-        due = ((index, each) for index, each in enumerate(self.strikers[side]) if each.initiative == initiative)
-        return tuple((index, attacks) for index, each in due if (attacks := each.attacks(self.parties[side], lost)))
+    def throw(self, follow_ups: FollowUps) -> list[Totals]:
+        """What each unit suffered."""
+        table, suffered = self.table, [Totals(lost) for lost in self._fresh]
+        for strikers in self._steps():
+            start = [totals.lost for totals in suffered]
+            for totals in suffered:
+                totals.turn = 0
+            for target, (striker, attacks, each) in self._blows(strikers, start):
+                foe, totals, initiative = self.units[target], suffered[target], striker.initiative
+                aim, before = striker.aim(foe, start[target], attacks, each), copy(totals)
+                if striker.is_extra:
+                    what, values = striker.weapon.name, {}
+                else:
+                    what, values = f"{plural(attacks, 'attack')} by {striker.name}", {"attacks": int(attacks)}
+                    totals.attacks += int(attacks)
+                text = f"Initiative {initiative}: {what}{f', on {foe.name}' if len(self.units) > 2 else ''}."
+                table.note(table.ruleset.rule("close-combat"), "ATTACKS", text, initiative=initiative, **values)
+                scored = aim.attempts.throw(table)
+                totals.hits += scored.picked + scored.ordinary
+                aim.impact.throw(scored, totals, start[target])
+                follow_ups.after_hits(before, totals, foe, aim.impact.bearer, striker.unit)
+        return suffered
 
-    def throw(self) -> tuple[Toll, Toll]:
-        """What each side suffered. Blows at the same Initiative are struck by all who were alive as it began."""
-        tolls = Toll(self.parties[0].body.fresh), Toll(self.parties[1].body.fresh)
-        for initiative in self._initiatives():
-            before = [toll.lost for toll in tolls]
-            for side, other in ((0, 1), (1, 0)):
-                tolls[other].turn = 0
-                if not self.parties[other].body.destroyed(before[other]):
-                    for index, attacks in self._striking(side, initiative, before[side]):
-                        self._strike(
-                            self.strikers[side][index], attacks, self.parties[other], before[other], tolls[other]
-                        )
-        return tolls
+    def could_hurt(self, unit: Engaged) -> bool:
+        """Whether any of the blows that could be aimed at a unit can harm it."""
+        aims = (each.aims(unit, unit.body.fresh) for each in self.strikers if unit in each.foes and not each.is_extra)
+        return any(each[-1].impact.odds.can_harm for each in aims)
 
-    def _strike(self, striker: Striker, attacks: int, enemy: Party, start: Lost, toll: Toll) -> None:
-        table, aim = self.table, striker.aim(enemy, start)
-        text = f"Initiative {striker.initiative}: {plural(attacks, 'attack')} by {striker.name}."
-        table.note(table.ruleset.rule("close-combat"), "ATTACKS", text, initiative=striker.initiative, attacks=attacks)
-        hits = aim.to_hit.throw(table, attacks).total
-        toll.attacks += attacks
-        toll.hits += hits
-        if isinstance(aim.impact, Piercing):
-            aim.impact.throw(table, hits, toll)
-        else:
-            aim.impact.throw(table, hits, toll, start)
-
-    def count(self) -> Spread[Conditions]:
-        """The chances of each way in which the two sides can be left."""
+    def count(self, watched: Collection[Engaged]) -> Weights[tuple[Condition, ...]]:
+        """The chances of each way in which the units can be left. The armour saves of `watched` are kept."""
         table = self.table
-        sides = zip(self.parties, self.strikers, strict=True)
-        size = sum(each.attacks(party, party.body.fresh) * each.bits for party, side in sides for each in side)
-        spreads.spend_on_writing(table, 20, size)
-        spreads.refuse_if_hopeless(table, self._rough_cost())
-        struck = cache(self._count_blows)
-        spread: Spread[Conditions] = {(Condition(self.parties[0].body.fresh), Condition(self.parties[1].body.fresh)): 1}
-        striking = cache(self._striking)
+        exact.spend_on_writing(table, 20, sum(map(self._bits, self.strikers)))
+        exact.refuse_if_hopeless(table, self._rough_cost())
+        shock = [unit in watched and bool(shock_for_saving(table)) for unit in self.units]
+        struck = cache(lambda at, blows, start: self._count_blows(self.units[at], blows, start, shock[at]))
+        states: Weights[tuple[Condition, ...]] = {tuple(map(Condition, self._fresh)): 1}
 
-        def after(initiative: int) -> Iterator[tuple[int, Spread[Conditions]]]:
-            for (attacker, defender), weight in spread.items():
-                first = struck(1, striking(1, initiative, defender.lost), attacker)
-                second = struck(0, striking(0, initiative, attacker.lost), defender)
-                yield weight, spreads.pairs(table, first, second)
+        def after(strikers: list[Striker]) -> Iterator[tuple[int, Weights[tuple[Condition, ...]]]]:
+            for conditions, weight in states.items():
+                aimed: list[tuple[Blows, ...]] = [()] * len(conditions)
+                for target, blows in self._blows(strikers, [each.lost for each in conditions]):
+                    aimed[target] += (blows,)
+                yield weight, exact.product(table, list(map(struck, range(len(aimed)), aimed, conditions)))
 
-        for initiative in self._initiatives():
-            table.spend(_STATE_COST * len(spread))
-            spread = spreads.mix(table, after(initiative))
-        return spread
+        for strikers in self._steps():
+            table.spend(_STATE_COST * len(states) * (len(strikers) + len(self.units)))
+            states = exact.mix(table, after(strikers))
+        return states
+
+    def _most_attacks(self, striker: Striker) -> int:
+        return int(self.table.ruleset.dice(striker.attacks(striker.unit.body.fresh)).maximum)
+
+    def _bits(self, striker: Striker) -> float:
+        """What a group's attacks add to the length of a fraction."""
+        aims = striker.aims(striker.foes[0], striker.foes[0].body.fresh)
+        to_hit = ((aim.attempts.to_hit.chance.denominator if aim.attempts.to_hit else SIDES, aim) for aim in aims)
+        return self._most_attacks(striker) * max(log2(ways) + aim.impact.odds.bits for ways, aim in to_hit)
 
     def _rough_cost(self) -> float:
         """At each step, the states so far times the ways in which the step can go."""
-        cost, states, so_far = 0.0, 1, [0, 0]
-        for initiative in self._initiatives():
-            ways = 1
-            for side, enemy in enumerate(reversed(self.parties)):
-                fresh, strikers = self.parties[side].body.fresh, self.strikers[side]
-                striking = self._striking(side, initiative, fresh)
-                blows = sum(attacks for index, attacks in striking if strikers[index].can_harm)
-                ways *= enemy.body.reach(blows)
-                so_far[side] += blows
-            cost += min(states * ways, UNLIMITED**2) * _ROUGH_COST
-            states = self.parties[1].body.reach(so_far[0]) * self.parties[0].body.reach(so_far[1])
+        cost, states, so_far = 0.0, 1, [0] * len(self.units)
+        for strikers in self._steps():
+            now = [0] * len(self.units)
+            for target, (striker, _, _) in self._blows(strikers, self._fresh):
+                if striker.aims(self.units[target], self._fresh[target])[-1].impact.odds.can_harm:
+                    now[target] += self._most_attacks(striker)
+            cost += min(states * self._reach(now), UNLIMITED**2) * _ROUGH_COST
+            so_far = [before + more for before, more in zip(so_far, now, strict=True)]
+            states = self._reach(so_far)
         return cost
 
-    def _count_blows(self, side: int, striking: tuple[tuple[int, int], ...], start: Condition) -> Spread[Condition]:
-        """How one side's blows at one step leave the other."""
-        table, enemy = self.table, self.parties[1 - side]
-        if not striking or enemy.body.destroyed(start.lost):
+    def _reach(self, blows: list[int]) -> int:
+        return prod(unit.body.reach(count) for unit, count in zip(self.units, blows, strict=True))
+
+    def _count_blows(self, foe: Engaged, blows: tuple[Blows, ...], start: Condition, shock: bool) -> Weights[Condition]:
+        """How the blows of one step leave a unit."""
+        if not blows:
             return {start: 1}
-        tracking = Tracking(losses=True, armour_saves=bool(shock_for_saving(table)) and not start.armour_saved)
-        states: Spread[State] = {State(start.lost): 1}
-        for index, attacks in striking:
+        watch = shock and not start.armour_saved and isinstance(foe.body, WoundTrack)
+        table, tracking = self.table, Tracking(True, "armour_saved" if watch else None)
+        states: Weights[State] = {State(start.lost): 1}
+        for striker, attacks, each in blows:
             table.spend(_STRIKE_COST)
-            aim = self.strikers[side][index].aim(enemy, start.lost)
-            tries = [(Distribution.certain(attacks), aim.to_hit.chance)]
-            if isinstance(aim.impact, Piercing):
-                states = aim.impact.count(table, states, tries, aim.impact.vehicle.hull_points or UNLIMITED)
-            else:
-                states = aim.impact.count(table, states, tries, start.lost, tracking)
-        return spreads.project(states, lambda state: Condition(state.lost, start.armour_saved or bool(state.tally)))
-
-
-_ROUGH_COST = 0.2
-_STATE_COST = 6
-_STRIKE_COST = 100
+            attempts, impact, _ = striker.aim(foe, start.lost, attacks, each)
+            cases = (
+                by_picks(attempts.count_picks(table))
+                if attempts.picks
+                else [(Fraction(1), 0, [attempts.count_hits(table)])]
+            )
+            states = impact.count(states, cases, start.lost, tracking)
+        return exact.project(states, lambda state: Condition(state.lost, start.armour_saved or bool(state.tally)))

@@ -1,30 +1,41 @@
 """One round of close combat."""
 
+from collections.abc import Sequence
 from functools import cache
+from typing import Annotated
 
 from umpire.dice.distribution import Distribution
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
+from umpire.engine.odds import is_wanted
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
-from umpire.games.subject import not_applied
+from umpire.games.inputs import OMIT_UNSET
 from umpire.games.wh40k.combat.due import Ending
-from umpire.games.wh40k.combat.inputs import CloseCombatInput, Combatant, MeleeWeapon
+from umpire.games.wh40k.combat.engaged import ROLES, Engaged, engage, path_of
+from umpire.games.wh40k.combat.inputs import CloseCombatInput
 from umpire.games.wh40k.combat.melee import Condition, Melee
-from umpire.games.wh40k.combat.parties import Party
-from umpire.games.wh40k.combat.result import Judge, Result, Tally
+from umpire.games.wh40k.combat.result import Judge, Result, SideLosses
 from umpire.games.wh40k.combat.strikers import strikers
-from umpire.games.wh40k.harm import spreads
+from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving, take_shock
+from umpire.games.wh40k.harm.follow_ups import FollowUps
+from umpire.games.wh40k.harm.reads import HIT_READS
 from umpire.games.wh40k.harm.targets import GroupLosses
-from umpire.games.wh40k.harm.units import Toll, Unit
+from umpire.games.wh40k.harm.tracks import WoundTrack
 from umpire.games.wh40k.harm.vehicles import forbid_unmodelled
-from umpire.rulebook.vocabulary import Permission, Restriction, Target, Throw, Value
+from umpire.games.wh40k.leadership import is_pinned
+from umpire.games.wh40k.unit_kind import subject_of
+from umpire.rulebook.effects import EffectType
+from umpire.rulebook.vocabulary import Event, Permission, Restriction, Target, Throw, UnitState, Value
 from umpire.wire.model import Model
+
+_PLANNING_COST = 500
+_JUDGING_COST = 30
 
 
 class BlowsTaken(Model):
-    """What was aimed at one side, and what came of it."""
+    """What was aimed at one unit, and what came of it."""
 
     attacks: int
     """The attacks made on it."""
@@ -42,10 +53,20 @@ class BlowsTaken(Model):
     """The penetrating hits on a vehicle, before any save."""
     damage: tuple[str, ...]
     """The code of each result on the vehicle damage table, in the order rolled."""
+    shock: Annotated[int | None, OMIT_UNSET] = None
+    """The shock that it gained, if any."""
+    pinned: Annotated[bool | None, OMIT_UNSET] = None
+    """True if that shock leaves it pinned. This needs its `leadership`."""
+    wounds_lost: Annotated[int | None, OMIT_UNSET] = None
+    """In a combat of more than two units, its own share of its side's wounds or hull points."""
+    destroyed: Annotated[bool | None, OMIT_UNSET] = None
+    """In such a combat, true if nothing is left of it."""
+    inflicted: Annotated[tuple[UnitState, ...], OMIT_UNSET] = ()
+    """The states that it is left in, such as CONCUSSED. Send them as its `states` while they last."""
 
 
 class CloseCombatOutcome(Model):
-    """How a round of close combat ended."""
+    """How a round of close combat ended. Casualties and wounds count each side's allies too, but shock does not."""
 
     attacker_wins: bool
     """True if the attacker won the round."""
@@ -82,116 +103,138 @@ class CloseCombatOutcome(Model):
     due: tuple[Due, ...]
     """The tests and rolls that now follow, in order."""
     not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know."""
-
-
-def _special_rules(request: CloseCombatInput) -> list[str]:
-    units = (request.attacker, request.defender)
-    weapons = [group.weapon for unit in units for group in unit.groups if group.weapon]
-    holders: list[Combatant | MeleeWeapon] = [*units, *weapons]
-    return [name for holder in holders for name in holder.special_rules]
+    """The special rules that Umpire does not know, or could not play here."""
+    on_attacker_allies: Annotated[tuple[BlowsTaken, ...], OMIT_UNSET] = ()
+    """The blows that each of the attacker's allies took."""
+    on_defender_allies: Annotated[tuple[BlowsTaken, ...], OMIT_UNSET] = ()
+    """The blows that each of the defender's allies took."""
 
 
 def _engage(request: CloseCombatInput, effects: Effects) -> tuple[Melee, Judge]:
     table = effects.table
     rule = table.ruleset.rule("close-combat")
-    for path, unit in (("/attacker", request.attacker), ("/defender", request.defender)):
-        if unit.vehicle:
-            forbid_unmodelled(table, rule, unit.vehicle.flyer, unit.vehicle.structure_points, f"{path}/vehicle")
-    if request.attacker.vehicle and not request.attacker.vehicle.walker:
-        table.flag(rule, "CANNOT_FIGHT", "Of vehicles, only a walker can attack in close combat.", "/attacker/vehicle")
+    for role, side in enumerate(request.sides):
+        for place, unit in enumerate(side):
+            if hull := unit.vehicle:
+                forbid_unmodelled(table, rule, hull.flyer, hull.structure_points, f"{path_of(role, place)}/vehicle")
+    if (hull := request.attacker.vehicle) and not hull.walker:
+        rides = effects.may_have(Permission.FIGHT_AS_RIDER, subject_of(table.ruleset, request.attacker, {}))
+        if not (rides and request.attacker.groups):
+            text = "Of vehicles, only a walker can attack in close combat."
+            table.flag(rule, "CANNOT_FIGHT", text, "/attacker/vehicle")
     table.stop_if_flagged()
     table.cite(rule, "Models strike in order of Initiative, and those that fall first do not strike.")
-    attacker = Party.of(effects, request.attacker, Side.ACTING, "attacker", charging=request.charged)
-    defender = Party.of(effects, request.defender, Side.OPPONENT, "defender", charging=False)
-    groups = len(attacker.group_names), len(defender.group_names)
+    groups = [sum(len(unit.groups) for unit in side) for side in request.sides]
     table.spend(_PLANNING_COST * sum(groups) * (1 + max(groups) // 5))
-    striking = strikers(request, effects, attacker, defender), strikers(request, effects, defender, attacker)
-    return Melee(table, (attacker, defender), striking), Judge.of(effects, (attacker, defender), request.round)
+    units = engage(request, effects)
+    if len(units) > 2:
+        text = f"All {len(units)} units share one order of Initiative, and each side's losses are added up."
+        table.cite(table.ruleset.rule("multiple-combats"), text)
+    striking = [striker for unit in units for striker in strikers(request, effects, unit)]
+    return Melee(table, units, striking), Judge(effects, units, request.round)
 
 
-_PLANNING_COST = 500
+def _sides(judge: Judge, conditions: Sequence[Condition]) -> tuple[SideLosses, SideLosses]:
+    attackers, defenders = judge.sides
+    first, second = zip(attackers, conditions, strict=False), zip(defenders, conditions[len(attackers) :], strict=True)
+    return SideLosses.of(first), SideLosses.of(second)
 
 
-def _measures(table: Table, tallies: tuple[Tally, Tally], result: Result) -> dict[str, int | None]:
+def _measures(
+    table: Table, judge: Judge, losses: tuple[SideLosses, SideLosses], result: Result
+) -> dict[str, int | None]:
     """The outcome's numbers, by name."""
     measures: dict[str, int | None] = {
         "margin": result.margin,
         "fall_back": result.fall_back,
-        "loser_breaks": result.breaks,
+        "loser_breaks": any(judge.breaks(result, unit) for side in judge.sides for unit in side),
         "fight_again": result.fight_again,
     }
-    for index, (role, tally) in enumerate(zip(("attacker", "defender"), tallies, strict=True)):
+    for index, (role, lost) in enumerate(zip(ROLES, losses, strict=True)):
         measures[f"{role}_wins"] = result.loser == 1 - index
-        measures[f"{role}_casualties"] = tally.casualties
-        measures[f"{role}_wounds_lost"] = tally.wounds
-        measures[f"{role}_destroyed"] = tally.destroyed
-        measures[f"{role}_shock"] = (
-            tally.armour_saved * shock_for_saving(table) + (result.loser == index) * result.shock
-        )
+        measures[f"{role}_casualties"] = lost.casualties
+        measures[f"{role}_wounds_lost"] = lost.wounds
+        measures[f"{role}_destroyed"] = lost.destroyed
+        measures[f"{role}_shock"] = lost.armour_saved * shock_for_saving(table) + result.shock(judge.sides[index][0])
     return measures
 
 
 def _count(request: CloseCombatInput, table: Table) -> Counted:
-    melee, judge = _engage(request, Effects(table, request, _special_rules(request)))
-    tally = cache(lambda side, condition: Tally.of(melee.parties[side], condition))
-    spread = melee.count()
-    table.spend(2 * len(spread))
-    tallies = spreads.project(spread, lambda pair: (tally(0, pair[0]), tally(1, pair[1])))
-    size = spreads.bits(tallies)
-    table.spend(len(tallies) * (_JUDGING_COST + size // 500))
-    spreads.spend_on_writing(table, 3 * sum(len({pair[side].wounds for pair in tallies}) for side in (0, 1)), size)
-    outcomes = {pair: _measures(table, pair, judge.decide(*pair)) for pair in tallies}
-    names = next(iter(outcomes.values()))
+    effects = Effects(table, request, request.all_rules)
+    melee, judge = _engage(request, effects)
+    watched = [side[0] for side, role in zip(judge.sides, ROLES, strict=True) if is_wanted(table, f"{role}_shock")]
+    states, first = melee.count(watched), len(judge.sides[0])
+    table.spend(2 * len(states))
+    side = cache(lambda role, conditions: SideLosses.of(zip(judge.sides[role], conditions, strict=True)))
+    losses = exact.project(states, lambda conditions: (side(0, conditions[:first]), side(1, conditions[first:])))
+    size = exact.bits(losses)
+    table.spend(len(losses) * (_JUDGING_COST + size // 500))
+    exact.spend_on_writing(table, 3 * sum(len({pair[role].wounds for pair in losses}) for role in (0, 1)), size)
+    outcomes = {pair: _measures(table, judge, pair, judge.decide(*pair)) for pair in losses}
 
     def measure(name: str) -> Distribution:
-        return spreads.measure(tallies, lambda pair: outcomes[pair][name] or 0)
+        return exact.measure(losses, lambda pair: outcomes[pair][name] or 0)
 
-    return {name: measure(name) for name in names}
+    names = (name for name in next(iter(outcomes.values())) if is_wanted(table, name))
+    return {**{name: measure(name) for name in names}, "not_applied": effects.not_applied()}
 
 
-_JUDGING_COST = 30
-
-_READS: list[Target] = [
-    *(Value.WEAPON_SKILL, Value.INITIATIVE, Value.ATTACKS, Value.MELEE_STRENGTH, Value.AP),
-    *(Throw.MELEE_TO_HIT, Throw.MELEE_TO_WOUND, Restriction.STRIKE_CHARACTERS),
-    *(Permission.IGNORE_ARMOUR_SAVES, Permission.PASS_MORALE),
+_READS: list[Target | EffectType] = [
+    *HIT_READS,
+    *(Value.WEAPON_SKILL, Value.INITIATIVE, Value.ATTACKS, Value.CHARGE_ATTACKS, Value.MELEE_STRENGTH),
+    *(Restriction.NO_CHARGE_ATTACKS, Restriction.NO_TWO_WEAPON_ATTACK, Permission.ATTACK_FOR_EACH_WEAPON),
+    *(Value.MELEE_TO_HIT_ROLL, Value.MELEE_HITS_ON, Throw.MELEE_TO_HIT, Throw.MELEE_TO_WOUND, EffectType.ATTACK),
+    *(Restriction.STRIKE_CHARACTERS, Restriction.HIT_AUTOMATICALLY, Restriction.STRUCK_ON_REAR_ARMOUR),
+    *(Permission.FIGHT_AS_RIDER, Permission.PASS_MORALE, Permission.PASS_FEAR, Value.LEADERSHIP, Throw.LEADERSHIP),
+    *(Restriction.NO_SWEEPING, Event.ROUND_FOUGHT, Event.COMBAT_LOST),
 ]
 
 
 @operation("close-combat", offered_with="close-combat", reads=_READS, count=_count)
 def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
-    """Fight one round of close combat between two units, and find its result and what follows."""
-    with Effects(table, request, _special_rules(request)) as effects:
+    """Fight one round of close combat, and find its result and what follows."""
+    with Effects(table, request, request.all_rules) as effects:
         melee, judge = _engage(request, effects)
-        tolls = melee.throw()
-        sides = list(zip(melee.parties, tolls, strict=True))
-        for party, toll in sides:
-            take_shock(table, party.name, toll)
-        attacker, defender = (Tally.of(party, Condition(toll.lost, bool(toll.armour_saves))) for party, toll in sides)
-        result = judge.decide(attacker, defender)
-        measures = _measures(table, (attacker, defender), result)
-        shock = (measures["attacker_shock"] or 0, measures["defender_shock"] or 0)
-        ending = Ending(request, effects, judge, result, tolls, (attacker, defender), shock)
+        follow_ups = FollowUps(effects, request)
+        totals = dict(zip(melee.units, melee.throw(follow_ups), strict=True))
+        shock = {unit: take_shock(table, unit.name, each) for unit, each in totals.items()}
+        losses = _sides(judge, [Condition(each.lost, bool(each.armour_saves)) for each in totals.values()])
+        result = judge.decide(*losses)
+        shock = {unit: gained + result.shock(unit) for unit, gained in shock.items()}
+        ending = Ending(request, effects, melee, judge, follow_ups, result, totals, losses, shock)
         ending.announce()
         due = tuple(ending.due())
+        (attacker, *attackers), (defender, *defenders) = (
+            [_taken(ending, unit) for unit in side] for side in judge.sides
+        )
     rest = {
-        "on_attacker": _blows_taken(melee.parties[0], tolls[0]),
-        "on_defender": _blows_taken(melee.parties[1], tolls[1]),
+        "on_attacker": attacker,
+        "on_defender": defender,
+        "on_attacker_allies": tuple(attackers),
+        "on_defender_allies": tuple(defenders),
         "due": due,
-        "not_applied": not_applied(table.ruleset, _special_rules(request)),
+        "not_applied": effects.not_applied(),
     }
-    return CloseCombatOutcome.model_validate({**measures, **rest})
+    return CloseCombatOutcome.model_validate({**_measures(table, judge, losses, result), **rest})
 
 
-def _blows_taken(party: Party, toll: Toll) -> BlowsTaken:
+def _taken(ending: Ending, unit: Engaged) -> BlowsTaken:
+    totals, body, sent, several = ending.totals[unit], unit.body, unit.sent, unit.place is not None
+    shock = ending.shock[unit] if ending.effects.in_full else 0
+    stands = unit in ending.standing
+    pinned = bool(shock and stands and sent.leadership and is_pinned(ending.table, sent.leadership, sent.shock + shock))
     return BlowsTaken(
-        attacks=toll.attacks,
-        hits=toll.hits,
-        wounds=toll.wounds,
-        unsaved_wounds=toll.unsaved,
-        losses=party.body.losses(toll.lost) if isinstance(party.body, Unit) else (),
-        glancing_hits=toll.glancing,
-        penetrating_hits=toll.penetrating,
-        damage=tuple(toll.damage),
+        attacks=totals.attacks,
+        hits=totals.hits,
+        wounds=totals.wounds,
+        unsaved_wounds=totals.unsaved,
+        losses=body.losses(totals.lost) if isinstance(body, WoundTrack) else (),
+        glancing_hits=totals.glancing,
+        penetrating_hits=totals.penetrating,
+        damage=tuple(totals.damage),
+        shock=shock or None,
+        pinned=pinned or None,
+        wounds_lost=body.wounds_lost(totals.lost) if several else None,
+        destroyed=not stands if several else None,
+        inflicted=ending.inflicted[unit],
     )

@@ -1,28 +1,36 @@
 """Who has won a round of close combat, and what that costs the loser."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from umpire.games.effects import Effects, Offer
+from umpire.games.effects import Effects
+from umpire.games.wh40k.combat.engaged import Engaged
 from umpire.games.wh40k.combat.melee import Condition
-from umpire.games.wh40k.combat.parties import Party
-from umpire.games.wh40k.harm.units import Unit
-from umpire.rulebook.rules import Chart, Row
-from umpire.rulebook.vocabulary import Permission
+from umpire.games.wh40k.harm.tracks import WoundTrack
+from umpire.games.wh40k.leadership_roll import taking
+from umpire.rulebook.rules import Row
+from umpire.rulebook.vocabulary import Fact, Permission
 
 
-class Tally(NamedTuple):
-    """One side's losses."""
+class SideLosses(NamedTuple):
+    """What one side has lost, in all its units."""
 
     casualties: int
     wounds: int
     destroyed: bool
     armour_saved: bool
+    """Whether its first unit made an armour save."""
 
     @classmethod
-    def of(cls, party: Party, condition: Condition) -> "Tally":
-        body, lost = party.body, condition.lost
-        return cls(body.casualties(lost), body.wounds_lost(lost), body.destroyed(lost), condition.armour_saved)
+    def of(cls, units: Iterable[tuple[Engaged, Condition]]) -> "SideLosses":
+        bodies = [(unit.body, condition) for unit, condition in units]
+        return cls(
+            sum(body.casualties(each.lost) for body, each in bodies),
+            sum(body.wounds_lost(each.lost) for body, each in bodies),
+            all(body.destroyed(each.lost) for body, each in bodies),
+            bodies[0][1].armour_saved,
+        )
 
 
 @dataclass(frozen=True)
@@ -33,48 +41,41 @@ class Result:
     row: Row | None = None
     """The row of the result table, if one is used."""
     fall_back: int | None = None
-    shock: int = 0
-    """What the result adds to the loser's shock."""
-    breaks: bool = False
     fight_again: bool = False
 
+    def shock(self, unit: Engaged) -> int:
+        """What the result adds to a unit's shock."""
+        hit = self.row and unit.role == self.loser and isinstance(unit.body, WoundTrack)
+        return self.row.numbers.get("shock", 0) if self.row and hit else 0
 
-@dataclass(frozen=True)
+
 class Judge:
-    parties: tuple[Party, Party]
-    round: int
-    chart: Chart | None
-    """Chain of Command's result table, which goes by casualties. Without it the result goes by wounds."""
-    fearless: tuple[Offer | None, ...]
-
-    @classmethod
-    def of(cls, effects: Effects, parties: tuple[Party, Party], round: int) -> "Judge":
+    def __init__(self, effects: Effects, units: Sequence[Engaged], round: int) -> None:
         ruleset = effects.table.ruleset
-        chart = ruleset.chart("combat-result-table") if "combat-result-table" in ruleset else None
-        fearless = tuple(next(iter(effects.offers(Permission.PASS_MORALE, party.subject)), None) for party in parties)
-        return cls(parties, round, chart, fearless)
+        self.round = round
+        self.sides = [[unit for unit in units if unit.role == role] for role in (0, 1)]
+        self.chart = ruleset.chart("combat-result-table") if "combat-result-table" in ruleset else None
+        """Chain of Command's result table, which goes by casualties. Without it the result goes by wounds."""
+        tested = ((unit, taking(unit.subject, Fact.MORALE_TEST)) for unit in units)
+        self.fearless = {unit: next(iter(effects.offers(Permission.PASS_MORALE, each)), None) for unit, each in tested}
 
-    def score(self, tally: Tally) -> int:
-        return tally.casualties if self.chart else tally.wounds
+    def score(self, losses: SideLosses) -> int:
+        return losses.casualties if self.chart else losses.wounds
 
-    def decide(self, attacker: Tally, defender: Tally) -> Result:
+    def breaks(self, result: Result, unit: Engaged) -> bool:
+        """Whether the result table breaks a unit without a test."""
+        lost = result.row and unit.role == result.loser and result.row.numbers.get("breaks")
+        return bool(lost) and isinstance(unit.body, WoundTrack) and not self.fearless[unit]
+
+    def decide(self, attacker: SideLosses, defender: SideLosses) -> Result:
         lead = self.score(defender) - self.score(attacker)
         if attacker.destroyed != defender.destroyed:
             return Result(int(defender.destroyed), max(lead if defender.destroyed else -lead, 0))
-        if attacker.destroyed or not self.parties[1].fights:
+        if attacker.destroyed or not any(unit.fights for unit in self.sides[1]):
             return Result()
         result = Result(int(lead > 0) if lead else None, abs(lead))
-        return self._by_table(result, self.chart.row(result.margin)) if self.chart else result
-
-    def _by_table(self, result: Result, row: Row) -> Result:
-        if result.loser is None:
-            again = self.round < row.number("rounds")
-            return replace(result, row=row, fight_again=again, fall_back=None if again else row.number("inches"))
-        infantry = isinstance(self.parties[result.loser].body, Unit)
-        return replace(
-            result,
-            row=row,
-            fall_back=row.number("inches"),
-            shock=row.numbers.get("shock", 0) if infantry else 0,
-            breaks=bool(row.numbers.get("breaks")) and infantry and not self.fearless[result.loser],
-        )
+        if not self.chart:
+            return result
+        row = self.chart.row(result.margin)
+        again = result.loser is None and self.round < row.number("rounds")
+        return replace(result, row=row, fight_again=again, fall_back=None if again else row.number("inches"))

@@ -1,169 +1,204 @@
-"""When each group of models strikes, with how many attacks, and what those need."""
+"""When each group of models strikes, and with how many attacks."""
 
-from dataclasses import dataclass
-from math import log2
+from dataclasses import replace
+from math import inf
 
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
-from umpire.games.wh40k.combat.inputs import CloseCombatInput, Fighters, MeleeWeapon, Pace
-from umpire.games.wh40k.combat.parties import Party, bearer
-from umpire.games.wh40k.harm.blows import Blow
-from umpire.games.wh40k.harm.checks import AUTOMATIC, NEVER, Check, Reroll
-from umpire.games.wh40k.harm.units import Lost
-from umpire.games.wh40k.harm.vehicles import Armoured, Piercing, plan_piercing
-from umpire.games.wh40k.harm.wounding import Wounding, plan_wounding
-from umpire.rulebook.record import Record
-from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Throw, Value
+from umpire.games.wh40k.combat import blows
+from umpire.games.wh40k.combat.blows import Aim
+from umpire.games.wh40k.combat.engaged import Engaged, path_of
+from umpire.games.wh40k.combat.inputs import CloseCombatInput, MeleeWeapon
+from umpire.games.wh40k.harm.checks import NEVER, Check
+from umpire.games.wh40k.harm.hitting import Attempts
+from umpire.games.wh40k.harm.impact import Impact, damage_states, watched_damage
+from umpire.games.wh40k.harm.tracks import DamageTrack, Lost
+from umpire.games.wh40k.weapon import Weapon
+from umpire.games.wh40k.weapon_fire import times
+from umpire.rulebook.attacks import Attack
+from umpire.rulebook.triggers import ArmourHit, Trigger
+from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Value
+from umpire.wire.errors import Malformed
+
+_NO_RULES = {Fact.CLOSE_COMBAT: True, Fact.TEMPLATE_WEAPON: False, Fact.PERCENT_OF_RANGE: inf}
+_REMOVES = Trigger(instant_death=True, ignores_saves=True, damage="100", at_least=ArmourHit.EXPLODING)
+_PENETRATES = Trigger(at_least=ArmourHit.PENETRATING)
 
 
-@dataclass(frozen=True)
-class Aim:
-    to_hit: Check
-    impact: Wounding | Piercing
-    group: int | None
-    """The enemy group that the blows are for. None means the unit as a whole."""
-
-
-@dataclass(frozen=True)
 class Striker:
-    """One group of models."""
+    """One group's own blows. What they need against an enemy is worked out once, and again if it is damaged."""
 
-    name: str
-    group: int
-    initiative: int
-    attacks_each: int
-    engaged: int
-    aims: tuple[Aim, ...]
-    """It takes the first whose target is still there."""
+    is_extra = False
 
-    @property
-    def bits(self) -> float:
-        """What one attack adds to the length of a fraction."""
-        return max(log2(aim.to_hit.chance.denominator) + aim.impact.bits for aim in self.aims)
+    def __init__(self, effects: Effects, unit: Engaged, group: int, foes: list[Engaged], grenade: Offer | None) -> None:
+        self.effects, self.unit, self.group, self.foes = effects, unit, group, foes
+        self.fighters, self.name, self.bearer = unit.sent.groups[group], unit.group_names[group], unit.bearers[group]
+        self.initiative = 0
+        own = self.fighters.weapon or MeleeWeapon()
+        strength = self.fighters.strength if own.strength is None else own.strength
+        called = own.name or f"blows from {self.name}"
+        self.weapon = Weapon(called, strength, own.ap, own.special_rules, own.count or 1)
+        self.attack = grenade.effect.attack if grenade else None
+        if grenade and self.attack:
+            self.weapon = Weapon.of_attack(grenade.record.name, self.attack, self.fighters.strength)
+        self._attacks: dict[int, str] = {}
+        self._aims: dict[tuple[Engaged, int], tuple[Aim, ...]] = {}
 
-    @property
-    def can_harm(self) -> bool:
-        impact = self.aims[-1].impact
-        return bool(impact.unsaved if isinstance(impact, Piercing) else impact.to_wound.chance)
+    def plan(self, request: CloseCombatInput) -> None:
+        self.attacks_each(self.unit.body.fresh)
+        self.initiative = self._initiative(request)
+        self.aims(self.foes[0], self.foes[0].body.fresh)
 
-    def attacks(self, own: Party, lost: Lost) -> int:
-        return min(own.body.living(lost)[self.group], self.engaged) * self.attacks_each
+    def models(self, lost: Lost) -> int:
+        engaged = self.fighters.engaged
+        return min(self.unit.body.living(lost)[self.group], self.fighters.models if engaged is None else engaged)
 
-    def aim(self, enemy: Party, lost: Lost) -> Aim:
-        return next(aim for aim in self.aims if aim.group is None or enemy.body.living(lost)[aim.group])
+    def attacks(self, lost: Lost) -> str:
+        """In dice notation."""
+        return times(self.attacks_each(lost), self.models(lost))
+
+    def attacks_each(self, lost: Lost) -> str:
+        if (damage := self._damage(self.unit, lost)) not in self._attacks:
+            self._attacks[damage] = self._count_attacks(damage)
+        return self._attacks[damage]
+
+    def aims(self, foe: Engaged, lost: Lost) -> tuple[Aim, ...]:
+        if (key := (foe, self._damage(foe, lost))) not in self._aims:
+            self._aims[key] = self._plan_aims(*key)
+        return self._aims[key]
+
+    def aim(self, foe: Engaged, lost: Lost, attacks: str, each: str) -> Aim:
+        aim = next(aim for aim in self.aims(foe, lost) if aim.group is None or foe.body.living(lost)[aim.group])
+        return aim._replace(attempts=replace(aim.attempts, number=attacks, each=int(each) if each.isdigit() else 0))
+
+    def _damage(self, unit: Engaged, lost: Lost) -> int:
+        if not isinstance(unit.body, DamageTrack):
+            return 0
+        return lost[2] & ~unit.body.fresh[2] & watched_damage(self.effects, unit)
+
+    def _bearer_against(self, foe: Engaged) -> Subject:
+        """An attack with a profile of its own has none of the model's rules."""
+        if self.attack:
+            return Subject(self.bearer.side, facts=_NO_RULES, weapon_rules=self.weapon.special_rules, enemy=foe.whole)
+        return self.bearer.against(foe.whole)
+
+    def _plan_aims(self, foe: Engaged, damage: int) -> tuple[Aim, ...]:
+        picked = self.fighters.picked if foe is self.foes[0] else None
+        if picked is not None and picked >= max(len(foe.sent.groups), 1):
+            path = f"/input{path_of(self.unit.role, self.unit.place or 0)}/groups/{self.group}/picked"
+            raise Malformed.at(
+                path, "OUT_OF_RANGE", f"The enemy's groups are numbered up to {len(foe.sent.groups) - 1}."
+            )
+        hit = blows.blow(self.effects, self.weapon, self._bearer_against(foe), foe, own_ap=bool(self.attack))
+        return blows.aims(self.effects, hit, self.unit.weapon_skills[self.group], foe, damage, picked)
+
+    def _count_attacks(self, damage: int) -> str:
+        if self.attack:
+            return "1"
+        effects, name, attacks = self.effects, self.name, self.fighters.attacks
+        effects.take_test = self.unit.tests.take
+        subject = self.bearer.in_states(effects.table.ruleset, damage_states(damage))
+        rule = effects.table.ruleset.rule("bonus-attacks")
+        for cause, bonus in (("charging", self._for_charging), ("two weapons", self._for_two_weapons)):
+            if (more := bonus(subject)) is not None:
+                before, attacks = attacks, attacks + more
+                text = f"For {cause}, the Attacks of {name} go from {before} to {attacks}."
+                effects.table.note(rule, "MODIFIER", text, value=Value.ATTACKS, before=before, after=attacks)
+        return str(max(effects.modified(Value.ATTACKS, attacks, subject, f"the number of Attacks of {name}"), 0))
+
+    def _for_charging(self, subject: Subject) -> int | None:
+        effects, rule = self.effects, self.effects.table.ruleset.rule("bonus-attacks")
+        if not subject.facts[Fact.CHARGING]:
+            return None
+        if subject.facts[Fact.DISORDERED]:
+            effects.table.cite(rule, f"A charge at more than one unit brings {self.name} no more Attacks.")
+            return None
+        if effects.first(Restriction.NO_CHARGE_ATTACKS, subject, f"the charge brings {self.name} no more Attacks"):
+            return None
+        label = f"the number of Attacks that {self.name} gains for charging"
+        return effects.modified(Value.CHARGE_ATTACKS, rule.number("charging"), subject, label)
+
+    def _for_two_weapons(self, subject: Subject) -> int | None:
+        effects, others = self.effects, self.weapon.number - 1
+        if not (self.fighters.two_weapons or others):
+            return None
+        if others and effects.first(Permission.ATTACK_FOR_EACH_WEAPON, subject, "each further one gives an Attack"):
+            return others
+        if effects.first(Restriction.NO_TWO_WEAPON_ATTACK, subject, f"a second weapon gives {self.name} no Attack"):
+            return None
+        return effects.table.ruleset.rule("bonus-attacks").number("twoWeapons")
+
+    def _initiative(self, request: CloseCombatInput) -> int:
+        effects, name, table = self.effects, self.name, self.effects.table
+        subject = self.bearer.wielding(self.weapon.special_rules) if self.attack else self.bearer
+        initiative = effects.modified(Value.INITIATIVE, self.fighters.initiative, subject, f"the Initiative of {name}")
+        if not (request.through_cover and subject.facts[Fact.CHARGING]):
+            return initiative
+        if grenades := effects.special_rule("assault-grenades", subject):
+            table.cite(grenades, f"{grenades.name}: the cover does not slow {name}.")
+            return initiative
+        rule = table.ruleset.rule("charging-through-cover")
+        slowed = min(initiative, rule.number("initiative"))
+        text = f"After a charge through cover, the Initiative of {name} is {slowed}."
+        table.note(rule, "MODIFIER", text, value=Value.INITIATIVE, before=initiative, after=slowed)
+        return slowed
 
 
-def strikers(request: CloseCombatInput, effects: Effects, own: Party, enemy: Party) -> tuple[Striker, ...]:
-    found = []
-    for index, group in enumerate(own.combatant.groups if own.fights else ()):
-        name, skill, subject = own.group_names[index], own.weapon_skills[index], bearer(own.subject, group)
-        engaged = group.models if group.engaged is None else group.engaged
-        if skill < 1 or not engaged:
+class ExtraAttack(Striker):
+    """Hits that a special rule gives each model besides its blows."""
+
+    is_extra = True
+
+    def __init__(
+        self, effects: Effects, unit: Engaged, group: int, foes: list[Engaged], offer: Offer, attack: Attack
+    ) -> None:
+        super().__init__(effects, unit, group, foes, offer)
+        self.record, self.profile = offer.record, attack
+        self.weapon = self.weapon._replace(name=f"{offer.record.name} from {self.name}")
+
+    def _initiative(self, request: CloseCombatInput) -> int:
+        return self.profile.initiative or self.fighters.initiative
+
+    def _count_attacks(self, damage: int) -> str:
+        return self.profile.markers or "1"
+
+    def _plan_aims(self, foe: Engaged, damage: int) -> tuple[Aim, ...]:
+        effects, attack, name = self.effects, self.profile, self.weapon.name
+        hit = blows.blow(effects, self.weapon, self._bearer_against(foe), foe, own_ap=True)
+        if not attack.hits_on:
+            hits = Attempts(self.record, name, "", hits_each=attack.hits or "1")
+            return (Aim(hits, Impact.of(effects, hit, foe, damage)),)
+        armoured = isinstance(foe.body, DamageTrack)
+        covered = self.fighters.models_covered if attack.markers and not armoured else 1
+        covered = min(1 if covered is None else covered, foe.sent.size)
+        faces = (attack.removes_on or NEVER,)
+        check = Check(self.record, f"For {name}", attack.hits_on, (), faces, NEVER, "the worst result")
+        hit = replace(hit, fixed=(self.record, _PENETRATES)) if armoured and attack.markers else hit
+        ordinary = Impact.of(effects, hit, foe, damage).ordinary
+        crushing = Impact.of(effects, replace(hit, fixed=(self.record, _REMOVES)), foe, damage).ordinary
+        attempts = Attempts(self.record, name, "", check, ((0, covered), (covered, 0)))
+        return (Aim(attempts, Impact(effects, foe, ordinary, crushing)),)
+
+
+def strikers(request: CloseCombatInput, effects: Effects, unit: Engaged) -> list[Striker]:
+    found: list[Striker] = []
+    for index, group in enumerate(unit.sent.groups if unit.fights else ()):
+        if group.engaged == 0:
             continue
-        attacks = _attacks(effects, group, name, subject)
-        initiative = _initiative(request, effects, group, name, subject)
-        blow = _blow(effects, group, name, subject, enemy)
-        found.append(Striker(name, index, initiative, attacks, engaged, _aims(effects, blow, skill, enemy)))
-    return tuple(found)
-
-
-def _attacks(effects: Effects, group: Fighters, name: str, subject: Subject) -> int:
-    table, attacks = effects.table, group.attacks
-    rule = table.ruleset.rule("bonus-attacks")
-    bonuses = (("charging", "charging", subject.facts[Fact.CHARGING]), ("twoWeapons", "two weapons", group.two_weapons))
-    for key, cause, earned in bonuses:
-        if earned:
-            before, attacks = attacks, attacks + rule.number(key)
-            text = f"For {cause}, the Attacks of {name} go from {before} to {attacks}."
-            table.note(rule, "MODIFIER", text, value=Value.ATTACKS, before=before, after=attacks)
-    return max(effects.modified(Value.ATTACKS, attacks, subject, f"the number of Attacks of {name}"), 0)
-
-
-def _initiative(request: CloseCombatInput, effects: Effects, group: Fighters, name: str, subject: Subject) -> int:
-    table = effects.table
-    initiative = effects.modified(Value.INITIATIVE, group.initiative, subject, f"the Initiative of {name}")
-    if not (request.through_cover and subject.facts[Fact.CHARGING]):
-        return initiative
-    if grenades := effects.special_rule("assault-grenades", subject):
-        table.cite(grenades, f"{grenades.name}: the cover does not slow {name}.")
-        return initiative
-    rule = table.ruleset.rule("charging-through-cover")
-    slowed = min(initiative, rule.number("initiative"))
-    text = f"After a charge through cover, the Initiative of {name} is {slowed}."
-    table.note(rule, "MODIFIER", text, value=Value.INITIATIVE, before=initiative, after=slowed)
-    return slowed
-
-
-def _blow(effects: Effects, group: Fighters, name: str, subject: Subject, enemy: Party) -> Blow:
-    table, weapon = effects.table, group.weapon or MeleeWeapon()
-    called = weapon.name or f"blows from {name}"
-    strength = group.strength if weapon.strength is None else weapon.strength
-    strength = effects.modified(Value.MELEE_STRENGTH, strength, subject, f"the Strength of {called}")
-    ap, rule = weapon.ap or NEVER, table.ruleset.rule("melee-weapons")
-    if weapon.ap and rule.switch("haveAp"):
-        table.cite(rule, f"The AP of {called} is {ap}.", ap=ap)
-    elif weapon.ap:
-        table.cite(rule, f"In this edition AP has no effect in close combat, so that of {called} is not used.")
-        ap = NEVER
-    ap = effects.modified(Value.AP, ap, subject, f"the AP of {called}")
-    cuts = bool(effects.first(Permission.IGNORE_ARMOUR_SAVES, subject, f"there is no armour save against {called}"))
-    dice = 0
-    if subject.facts.get(Fact.MONSTROUS_CREATURE):
-        rule = table.ruleset.rule("monstrous-blows")
-        if isinstance(enemy.body, Armoured):
-            dice = max(rule.number("penetrationDice") - 1, 0)
-            table.cite(rule, f"A monstrous creature throws {dice + 1}D6 to penetrate with {called}.", dice=dice + 1)
-        elif rule.switch("ignoreArmourSaves"):
-            cuts = True
-            table.cite(rule, f"A monstrous creature allows no armour save against {called}.")
-    return Blow(called, subject, strength, ap, ignores_armour=cuts, melee=True, extra_dice=dice)
-
-
-def _foes(effects: Effects, blow: Blow, enemy: Party) -> list[int]:
-    """The enemy groups that have to be struck for as long as they can be."""
-    characters = [index for index, group in enumerate(enemy.combatant.groups) if group.independent_character]
-    if not characters:
-        for offer in effects.offers(Restriction.STRIKE_CHARACTERS, blow.bearer):
-            effects.explain(offer.source, "finds no independent character to be struck")
-        return []
-    text = f"{blow.name} must go to an independent character if they can, and no other model takes the wounds"
-    return characters if effects.first(Restriction.STRIKE_CHARACTERS, blow.bearer, text) else []
-
-
-def _aims(effects: Effects, blow: Blow, skill: int, enemy: Party) -> tuple[Aim, ...]:
-    offer = effects.first(Throw.MELEE_TO_HIT, blow.bearer, f"misses with {blow.name} are thrown again")
-
-    def to_hit(group: int | None) -> Check:
-        record, needed, against = _needed_to_hit(effects, skill, enemy, group)
-        reroll = Reroll(offer.record, needed) if offer else None
-        return Check(record, f"To hit with {blow.name}, {against}", needed, reroll)
-
-    if isinstance(enemy.body, Armoured):
-        return (Aim(to_hit(None), plan_piercing(effects, blow, enemy.body), None),)
-    wounding = plan_wounding(effects, blow, enemy.body)
-    duels = [Aim(to_hit(foe), wounding.aimed_at(effects.table, foe), foe) for foe in _foes(effects, blow, enemy)]
-    return (*duels, Aim(to_hit(None), wounding, None))
-
-
-def _needed_to_hit(effects: Effects, skill: int, enemy: Party, group: int | None) -> tuple[Record, int, str]:
-    table, hull = effects.table, enemy.combatant.vehicle
-    if hull and not hull.walker:
-        rule = table.ruleset.rule("striking-vehicles")
-        if "weaponSkill" not in rule.numbers:
-            return rule, rule.numbers.get(_PACES[hull.moved], AUTOMATIC), f"against a vehicle ({hull.moved.words})"
-        defence = rule.number("weaponSkill")
-        table.cite(rule, f"A vehicle counts as Weapon Skill {defence}.", weaponSkill=defence)
-    else:
-        defence = enemy.weapon_skill if group is None else enemy.weapon_skills[group]
-    rule = table.ruleset.rule("melee-to-hit")
-    outclassed = defence > rule.number("outclassedTimes") * skill
-    needed = rule.number("higher" if skill > defence else "outclassed" if outclassed else "otherwise")
-    return rule, needed, f"Weapon Skill {skill} against {defence}"
-
-
-_PACES = {
-    Pace.STATIONARY: "stationary",
-    Pace.COMBAT_SPEED: "combatSpeed",
-    Pace.CRUISING: "cruising",
-    Pace.FLAT_OUT: "cruising",
-}
+        foes, name = unit.struck_by(group), unit.group_names[index]
+        offers = effects.attacks(effects.against(unit.bearers[index], foes[0].whole))
+        attacks = [(offer, offer.effect.attack) for offer in offers if offer.effect.attack]
+        grenade = next((offer for offer, attack in attacks if attack.blow), None)
+        group_strikers: list[Striker] = []
+        if unit.weapon_skills[index] > 0:
+            group_strikers.append(Striker(effects, unit, index, foes[:1] if grenade else foes, grenade))
+            if grenade:
+                effects.apply(grenade, f"each model of {name} makes one blow with it, in place of its own")
+        for offer, attack in attacks:
+            if not attack.blow:
+                effects.apply(offer, f"{name} makes a further attack, at Initiative {attack.initiative}")
+                group_strikers.append(ExtraAttack(effects, unit, index, foes, offer, attack))
+        for striker in group_strikers:
+            striker.plan(request)
+        found += group_strikers
+    return found

@@ -5,7 +5,7 @@ from umpire.engine.table import Table
 from umpire.games.inputs import MAX_SHOCK, WithStratagems
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting, Standing
-from umpire.games.wh40k.harm.units import Toll
+from umpire.games.wh40k.harm.tracks import Totals
 from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
@@ -19,14 +19,14 @@ def shock_for_saving(table: Table) -> int:
     return table.ruleset.rule("shock-from-armour").number("shock") if "shock-from-armour" in table.ruleset else 0
 
 
-def take_shock(table: Table, name: str, toll: Toll) -> int:
-    if "shock-from-armour" not in table.ruleset or not toll.wounds:
+def take_shock(table: Table, name: str, totals: Totals) -> int:
+    if "shock-from-armour" not in table.ruleset or not totals.wounds:
         return 0
-    made = toll.armour_saves
+    made = totals.armour_saves
     shock = shock_for_saving(table) if made else 0
     text = f"{plural(made, 'armour save') if made else 'No armour save'} made by {name}: {shock or 'no'} shock."
     table.note(table.ruleset.rule("shock-from-armour"), "SHOCK", text, armourSaves=made, shock=shock)
-    if toll.saves:
+    if totals.saves:
         read_out(table, "shock-from-saves")
     return shock
 
@@ -62,7 +62,14 @@ def stratagems_of(request: WithStratagems, side: Side) -> JsonObject:
 
 
 def leadership_due(
-    record: Record, request: WithStratagems, side: Side, unit: Fighting, test: str, shock: int, modifier: int = 0
+    record: Record,
+    request: WithStratagems,
+    side: Side,
+    unit: Fighting,
+    test: str,
+    shock: int,
+    modifier: int = 0,
+    more: JsonObject | None = None,
 ) -> Due:
     """A Leadership test for a unit that has just gained `shock`."""
     input = known(
@@ -74,7 +81,10 @@ def leadership_due(
         movementTypes=list(unit.movement_types),
         specialRules=list(unit.special_rules),
         standing=unit.standing,
+        limitsMet=list(unit.limits_met),
+        states=list(unit.states),
     )
+    input |= more or {}
     return Due(operation="leadership", side=side, rule=record.ref, input=input | stratagems_of(request, side))
 
 
@@ -90,6 +100,15 @@ def force_morale_due(table: Table, side: Side, standing: Standing | None, fate: 
         fate = "ROUTS"
     input = known(setback=standing and f"{standing}_{fate}")
     return [Due(operation="force-morale", side=side, rule=rule.ref, input=input)]
+
+
+def explosion_due(table: Table, side: Side, totals: Totals, open_topped: bool) -> list[Due]:
+    if "EXPLODES" not in totals.damage or "destroyed-transports" not in table.ruleset:
+        return []
+    rule = table.ruleset.rule("explosion")
+    table.cite(rule, "The explosion has to be rolled for, with any passengers.")
+    input = known(explodes=True, openTopped=open_topped)
+    return [Due(operation="destroyed-transport", side=side, rule=rule.ref, input=input)]
 
 
 def known(**fields: Json) -> JsonObject:

@@ -1,112 +1,205 @@
 """A throw of D6 against a number: to hit, to wound or to save."""
 
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from umpire.dice.distribution import Distribution
 from umpire.dice.rolling import listed
 from umpire.engine.table import Table
+from umpire.games.wh40k.harm import exact
+from umpire.games.wh40k.harm.exact import Chain, Weights
 from umpire.rulebook.record import Record
 
 SIDES = 6
+FACES = range(1, SIDES + 1)
 NEVER = SIDES + 1
 """A roll that no die makes. It also stands for no save, and for no AP."""
 AUTOMATIC = 0
 """What is needed when no die is thrown."""
 
+FAILED, FAILED_ON_ONE = -1, -2
+"""What a die comes to if it fails. A success comes to its kind: 0, or the number of triggers that its face reaches."""
+
+Pair = tuple[int, int]
+
 
 class Reroll(NamedTuple):
     record: Record
     needed: int
+    faces: tuple[int, ...] = ()
+    """Only dice that show these. Empty means any."""
+    once: bool = False
+    """Only one die of each weapon or model: the lowest."""
+    successes: bool = False
 
 
 class Passed(NamedTuple):
-    ordinary: int
-    rending: int
+    kinds: list[int]
+    """The successes of each kind."""
+    ones: int = 0
+    """The dice that failed on a 1, after re-rolls."""
 
     @property
     def total(self) -> int:
-        return self.ordinary + self.rending
+        return sum(self.kinds)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Check:
-    """No die is re-rolled twice, so a check has room for one re-roll only."""
+    """`result` says what each face comes to, for the throw and for the odds alike."""
 
     record: Record
     purpose: str
     needed: int
-    reroll: Reroll | None = None
-    rends_on: int = NEVER
-    """A die that shows this succeeds whatever was needed, and is counted apart."""
+    rerolls: tuple[Reroll, ...] = ()
+    """A die takes the first that fits it, and is never thrown a third time."""
+    triggers: tuple[int, ...] = ()
+    """The faces from which a success is of a further kind, ascending."""
+    succeeds_on: int = NEVER
+    """A die that shows this succeeds, whatever was needed."""
+    triggered: str = ""
+    """The names of the rules behind the triggers."""
 
-    def throw(self, table: Table, count: int) -> Passed:
+    def result(self, face: int, needed: int) -> int:
+        if face >= needed or face >= self.succeeds_on:
+            return bisect(self.triggers, face)
+        return FAILED_ON_ONE if face == 1 else FAILED
+
+    def _fits(self, reroll: Reroll, face: int) -> bool:
+        return (
+            (self.result(face, self.needed) >= 0) == reroll.successes
+            and (not reroll.faces or face in reroll.faces)
+            and min(reroll.needed, self.succeeds_on) < NEVER
+        )
+
+    @property
+    def rerolls_once(self) -> bool:
+        return any(reroll.once for reroll in self.rerolls)
+
+    def throw(self, table: Table, count: int, each: int = 0) -> Passed:
+        """`each` is how many of the dice one weapon or model throws, for a re-roll that it has only once."""
+        kinds = [0] * (len(self.triggers) + 1)
         if not count:
-            return Passed(0, 0)
+            return Passed(kinds)
         if self.needed <= AUTOMATIC:
-            table.note(
-                self.record, "TEST", f"{self.purpose}: success is automatic, so no die is thrown.", successes=count
-            )
-            return Passed(count, 0)
-        if self._lowest(self.needed) >= NEVER:
+            text = f"{self.purpose}: success is automatic, so no die is thrown."
+            table.note(self.record, "TEST", text, successes=count)
+            kinds[self.result(1, AUTOMATIC)] = count
+            return Passed(kinds)
+        if min(self.needed, self.succeeds_on) >= NEVER:
             text = f"{self.purpose}: no roll can succeed, so no die is thrown."
             table.note(self.record, "TEST", text, needed=self.needed, successes=0)
-            return Passed(0, 0)
-        first = self._throw(table, count, self.record, self.needed, again=False)
-        if not self._second_chance or first.total == count:
-            return first
-        second = self._throw(table, count - first.total, *self._second_chance, again=True)
-        return Passed(first.ordinary + second.ordinary, first.rending + second.rending)
+            return Passed(kinds)
+        results: list[int] = []
+        for dice in _batches(count, each) if each > 1 and self.rerolls_once else (count,):
+            results += self._throw(table, dice, None, 1 if each != 1 else dice)
+        return Passed([results.count(kind) for kind in range(len(kinds))], results.count(FAILED_ON_ONE))
+
+    def _throw(self, table: Table, count: int, again: Reroll | None, once: int = 0) -> list[int]:
+        record, needed = (again.record, again.needed) if again else (self.record, self.needed)
+        purpose, needed = self.purpose + (", re-roll" if again else ""), min(needed, self.succeeds_on)
+        faces = table.throw(record, count, purpose, needed=needed)
+        by_face = [FAILED, *(self.result(face, needed) for face in FACES)]
+        results = [by_face[face] for face in faces]
+        passed = count - results.count(FAILED) - results.count(FAILED_ON_ONE)
+        special = passed - results.count(0)
+        lots = self._lots(faces, once) if self.rerolls and not again else {}
+        rerolled = sorted(index for lot in lots.values() for index in lot)
+        said = ("a success" if passed else "a failure") if count == 1 else f"{passed} of {count} succeed"
+        if special and self.triggered:
+            said += f", {'with' if count == 1 else f'{special} with'} {self.triggered}"
+        table.note(
+            record,
+            "REROLL" if again else "TEST",
+            f"{purpose}, needing {needed}+. Rolled {listed(faces)}: {said}.",
+            needed=needed,
+            successes=passed,
+            rending=special,
+            rerolled=list(rerolled),
+        )
+        for place, lot in lots.items():
+            for index, result in zip(lot, self._throw(table, len(lot), self.rerolls[place]), strict=True):
+                results[index] = result
+        return results
+
+    def _lots(self, faces: list[int], once: int) -> dict[int, list[int]]:
+        """The dice that each re-roll takes."""
+        lots, left = {}, sorted(range(len(faces)), key=faces.__getitem__)
+        for place, reroll in enumerate(self.rerolls):
+            fitting = [face for face in FACES if self._fits(reroll, face)]
+            if lot := [index for index in left if faces[index] in fitting][: once if reroll.once else None]:
+                lots[place], taken = lot, set(lot)
+                left = [index for index in left if index not in taken]
+        return lots
+
+    @cached_property
+    def results(self) -> Counter[int]:
+        """What a die that is thrown alone comes to, among all 36 pairs of a face and its re-roll."""
+        if min(self.needed, self.succeeds_on) >= NEVER:
+            return Counter({FAILED: SIDES**2})
+        if self.needed <= AUTOMATIC:
+            return Counter({self.result(1, AUTOMATIC): SIDES**2})
+        return Counter(result for face in FACES for result in self._settled(face, once=True))
 
     @cached_property
     def chance(self) -> Fraction:
         """That one die succeeds."""
-        return Fraction(self._ways.total, SIDES**2)
+        return Fraction(sum(ways for result, ways in self.results.items() if result >= 0), SIDES**2)
 
-    @cached_property
-    def rending_share(self) -> Fraction:
-        """That a success is a rending one."""
-        return Fraction(self._ways.rending, self._ways.total or 1)
+    def _reroll_for(self, face: int, once: bool) -> Reroll | None:
+        return next((each for each in self.rerolls if (once or not each.once) and self._fits(each, face)), None)
 
-    @cached_property
-    def _ways(self) -> Passed:
-        """The successes among all 36 pairs of a die and its re-roll."""
-        faces = list(range(1, SIDES + 1))
-        first = self._passed(faces, self.needed)
-        second = self._passed(faces, self._second_chance.needed) if self._second_chance else Passed(0, 0)
-        return Passed(
-            *(SIDES * once + (SIDES - first.total) * twice for once, twice in zip(first, second, strict=True))
-        )
+    def _settled(self, face: int, *, once: bool) -> list[int]:
+        """What a face comes to, for each face of its re-roll."""
+        if reroll := self._reroll_for(face, once):
+            return [self.result(second, reroll.needed) for second in FACES]
+        return [self.result(face, self.needed)] * SIDES
 
-    @property
-    def _second_chance(self) -> Reroll | None:
-        return self.reroll if self.reroll and self._lowest(self.reroll.needed) < NEVER else None
+    def count(self, table: Table, dice: Distribution, each: int, score: Callable[[int], Pair]) -> Weights[Pair]:
+        """The totals of two numbers, given what each result scores."""
+        if each == 1 or not self.rerolls_once or not 0 < self.chance < 1:
+            return _added(table, {(0, 0): 1}, exact.project(self.results, score), dice)
+        parts = []
+        for count, weight in dice.weights.items():
+            whole, rest = divmod(int(count), each or int(count) or 1)
+            batch = self._count_batch(table, each or int(count), score)
+            totals = _added(table, self._count_batch(table, rest, score), batch, Distribution.certain(whole))
+            parts.append((weight, totals))
+        return exact.mix(table, parts)
 
-    def _lowest(self, needed: int) -> int:
-        return min(needed, self.rends_on)
+    def _count_batch(self, table: Table, dice: int, score: Callable[[int], Pair]) -> Weights[Pair]:
+        """The lowest die that could have the one re-roll is held back until the others are known."""
+        spare = {face for face in FACES if (reroll := self._reroll_for(face, True)) and reroll.once}
 
-    def _passed(self, faces: list[int], needed: int) -> Passed:
-        rending = sum(face >= self.rends_on for face in faces)
-        return Passed(sum(face >= self._lowest(needed) for face in faces) - rending, rending)
+        def settle(state: tuple[int, int, int], face: int, held: int, once: bool) -> Iterator[tuple[int, int, int]]:
+            for first, second in map(score, self._settled(face, once=once)) if face < NEVER else [(0, 0)] * SIDES:
+                yield state[0] + first, state[1] + second, held
 
-    def _throw(self, table: Table, count: int, record: Record, needed: int, *, again: bool) -> Passed:
-        purpose, needed = self.purpose + (", re-roll" if again else ""), self._lowest(needed)
-        faces = table.throw(record, count, purpose, needed=needed)
-        passed = self._passed(faces, needed)
-        result = ("a success" if passed.total else "a failure") if count == 1 else f"{passed.total} of {count} succeed"
-        rending = f", {passed.rending} rending" if passed.rending else ""
-        failed = [index for index, face in enumerate(faces) if face < needed]
-        table.note(
-            record,
-            "REROLL" if again else "TEST",
-            f"{purpose}, needing {needed}+. Rolled {listed(faces)}: {result}{rending}.",
-            needed=needed,
-            successes=passed.total,
-            rending=passed.rending,
-            rerolled=list(failed) if self._second_chance and not again else [],
-        )
-        return passed
+        def step(state: tuple[int, int, int]) -> Iterator[tuple[tuple[int, int, int], int]]:
+            for face in FACES:
+                held, other = sorted((face, state[2])) if face in spare else (state[2], face)
+                yield from ((after, 1) for after in settle(state, other, held, False))
+
+        thrown = Chain(table, SIDES**2, step).repeated({(0, 0, NEVER): 1}, Distribution.certain(dice))
+        last = Chain[tuple[int, int, int]](table, SIDES, lambda at: ((end, 1) for end in settle(at, at[2], 0, True)))
+        return exact.project(last.once(thrown), lambda state: state[:2])
+
+
+def _added(table: Table, start: Weights[Pair], each: Weights[Pair], times: Distribution) -> Weights[Pair]:
+    def step(total: Pair) -> Iterator[tuple[Pair, int]]:
+        return (((total[0] + first, total[1] + second), ways) for (first, second), ways in each.items())
+
+    table.spend(exact.most(times) ** 2 * len(each) // 2)
+    return Chain(table, sum(each.values()), step).repeated(start, times)
+
+
+def _batches(count: int, each: int) -> Iterator[int]:
+    return (min(each, count - done) for done in range(0, count, each))
 
 
 def plural(count: int | str, noun: str) -> str:

@@ -178,6 +178,15 @@ class TargetUnit(Resilience, Fighting):
             raise invalid("ONE_OF", f'With "groups", each group has its own "{own}".', own)
         return self
 
+    @property
+    def models_rules(self) -> tuple[str, ...]:
+        own = tuple(name for group in self.groups for name in group.special_rules)
+        return own + self.leader.special_rules if self.leader else own
+
+    @property
+    def all_rules(self) -> tuple[str, ...]:
+        return self.special_rules + self.models_rules
+
     def _own_profile(self) -> str | None:
         fields = TargetUnit.model_fields
         given = (name for name in ModelGroup.model_fields if getattr(self, name) != fields[name].default)

@@ -1,270 +1,291 @@
-"""Hits on a vehicle or a building: penetration, saves, the damage table and hull points."""
+"""Hits on a vehicle or a building: its saves, the damage table and hull points."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from enum import auto
 from fractions import Fraction
 from functools import cached_property
-from math import lcm, log2
+from math import log2
+from typing import NamedTuple
 
-from umpire.dice import counting
 from umpire.dice.distribution import Distribution
 from umpire.dice.notation import parse
 from umpire.dice.rolling import listed
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
-from umpire.games.wh40k.harm import spreads
-from umpire.games.wh40k.harm.blows import Blow, protection
-from umpire.games.wh40k.harm.checks import NEVER, SIDES, Check, plural
-from umpire.games.wh40k.harm.spreads import Chain, Spread, Tries
-from umpire.games.wh40k.harm.targets import Resilience
-from umpire.games.wh40k.harm.units import Lost, State, Toll
+from umpire.games.effects import Effects, Offer
+from umpire.games.subject import Subject
+from umpire.games.wh40k.harm import exact, throws
+from umpire.games.wh40k.harm.checks import FACES, NEVER, SIDES, Check, plural
+from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
+from umpire.games.wh40k.harm.penetration import NOTHING, OwnRoll, Penetration, Pierced, plan_penetration
+from umpire.games.wh40k.harm.saves import Saves, saves_against
+from umpire.games.wh40k.harm.tracks import DAMAGE_BITS, UNLIMITED, DamageTrack, Lost, State, Totals, Tracking
+from umpire.games.wh40k.weapon import Hit
+from umpire.rulebook.effects import EffectType
 from umpire.rulebook.record import Record, RulesetFault
 from umpire.rulebook.rules import Chart, Row, Rule
-from umpire.wire.model import Code
+from umpire.rulebook.triggers import ArmourHit
+from umpire.rulebook.vocabulary import Permission, Throw, UnitState, Value
+
+_RESULTS = {ArmourHit.IMMOBILISING: "IMMOBILISED", ArmourHit.EXPLODING: "EXPLODES"}
+"""The hits that have their result without a roll."""
+_BITS = {str(state): bit for state, bit in DAMAGE_BITS.items()}
+_IMMOBILISED = DAMAGE_BITS[UnitState.IMMOBILISED]
 
 
-class Breach(Code):
-    """What a hit does to armour."""
+class Damage(NamedTuple):
+    """What one glancing or penetrating hit comes to."""
 
-    NONE = auto()
-    GLANCING = auto()
-    PENETRATING = auto()
-
-
-@dataclass(frozen=True)
-class Armoured:
-    name: str
-    armour: int
-    hull_points: int | None
-    """Null if they were not given, or if the edition has none."""
-    open_topped: bool
-    invulnerable_save: int | None
-
-    fresh = (0, 0)
-
-    @classmethod
-    def of(
-        cls, table: Table, name: str, armour: int, hull_points: int | None, open_topped: bool, save: int | None
-    ) -> "Armoured":
-        if hull_points and "hull-points" not in table.ruleset:
-            table.note(table.ruleset.rule("vehicle-hits"), "NOT_APPLIED", "This edition has no hull points.")
-            hull_points = None
-        return cls(name, armour, hull_points, open_topped, save)
-
-    def wounds_lost(self, lost: Lost) -> int:
-        return min(lost[0], self.hull_points or lost[0])
-
-    def destroyed(self, lost: Lost) -> bool:
-        hits, wrecked = lost
-        return bool(wrecked) or (self.hull_points is not None and hits >= self.hull_points)
-
-    def casualties(self, lost: Lost) -> int:
-        return int(self.destroyed(lost))
-
-    def reach(self, hits: int) -> int:
-        """About how many states so many hits can leave it in."""
-        return min(hits, self.hull_points or hits) + 1
-
-    def living(self, lost: Lost) -> tuple[int, ...]:
-        return (1 - self.casualties(lost),)
+    hit: ArmourHit
+    hull_points: int = 0
+    wrecks: bool = False
+    bits: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Piercing:
     """What one weapon's hits do to one vehicle."""
 
-    blow: Blow
-    vehicle: Armoured
-    rule: Rule
-    rending: Rule | None
-    save: Check | None
+    table: Table
+    hit: Hit
+    track: DamageTrack
+    penetration: Penetration | OwnRoll
+    saves: Saves
     chart: Chart
-    modifiers: dict[Breach, list[tuple[str, int]]]
+    modifiers: dict[ArmourHit, list[tuple[str, int]]]
     """For each kind of hit that rolls for damage, what is added to the die and why."""
+    bonus: int
+    """What effects add to that."""
+    conversions: list[Offer]
+    reroll: Offer | None
+    second_hit: tuple[Check, Saves] | None
+    """The roll by which a penetrating hit brings another, and the saves against that."""
+    shakes: bool
+    watched: int
+    """The `DAMAGE_BITS` that are kept."""
 
-    def breach(self, score: float) -> Breach:
-        margin = self.blow.strength + score - self.vehicle.armour
-        return Breach.NONE if margin < 0 else Breach.PENETRATING if margin else Breach.GLANCING
+    def _modifier(self, hit: ArmourHit) -> int:
+        return self.bonus + sum(amount for _, amount in self.modifiers[hit])
 
-    def throw(self, table: Table, hits: int, toll: Toll) -> None:
-        if not hits:
-            return
-        if self.chances[Breach.NONE] == 1:
-            text = f"Strength {self.blow.strength} cannot harm armour {self.vehicle.armour}, so nothing is rolled."
-            table.cite(self.rule, text)
-            return
-        breaches = self._penetrate(table, hits)
-        toll.glancing += breaches[Breach.GLANCING]
-        toll.penetrating += breaches[Breach.PENETRATING]
-        unsaved = {kind: self._save(table, kind, breaches[kind]) for kind in (Breach.GLANCING, Breach.PENETRATING)}
-        for kind, count in unsaved.items():
-            if count:
-                self._damage(table, kind, count, toll)
+    def _row(self, hit: ArmourHit, face: int) -> Row:
+        return self.chart.row(face + self._modifier(hit))
 
-    def _save(self, table: Table, kind: Breach, hits: int) -> int:
+    def _is_rerolled(self, row: Row) -> bool:
+        return bool(self.reroll and row.result in self.reroll.effect.results)
+
+    def _conversion(self, row: Row) -> Offer | None:
+        return next((offer for offer in self.conversions if row.result in offer.effect.results), None)
+
+    def _named(self, result: str) -> Row:
+        for row in self.chart.rows:
+            if row.result == result:
+                return row
+        raise RulesetFault("MISSING_ROW", f"The table {self.chart.ref} has no row for {result}.")
+
+    def _damage(self, hit: ArmourHit, hull_points: int, row: Row | None) -> Damage:
+        bits = (_BITS.get(row.result, 0) if row else 0) | (hit is ArmourHit.PENETRATING) * _BITS[UnitState.PENETRATED]
+        return Damage(hit, hull_points, bool(row and row.numbers.get("destroys")), bits & self.watched)
+
+    def _after(self, lost: Lost, damage: Damage) -> Lost:
+        again = immobilised_again(self.table) if lost[2] & damage.bits & _IMMOBILISED else 0
+        return lost[0] + damage.hull_points + again, int(lost[1] or damage.wrecks), lost[2] | damage.bits
+
+    def throw(self, table: Table, hits: int, totals: Totals) -> None:
+        found = self.penetration.throw(table, hits) if hits else Counter()
+        kinds = sorted((kind for kind in found if kind != NOTHING), key=lambda kind: (throws.SEVERITY[kind.hit], kind))
+        lots = [(kind, found[kind], self.saves) for kind in kinds]
+        penetrating = sum(found[kind] for kind in kinds if kind.hit is ArmourHit.PENETRATING)
+        if self.second_hit and (more := self.second_hit[0].throw(table, penetrating).total):
+            lots.append((Pierced(ArmourHit.PENETRATING), more, self.second_hit[1]))
+        totals.glancing += sum(count for kind, count, _ in lots if kind.hit is ArmourHit.GLANCING)
+        totals.penetrating += sum(count for kind, count, _ in lots if kind.hit is ArmourHit.PENETRATING)
+        for kind, unsaved in [(lot[0], self._save(table, *lot)) for lot in lots]:
+            if unsaved:
+                self._suffer(table, kind, unsaved, totals)
+
+    def _save(self, table: Table, kind: Pierced, hits: int, saves: Saves) -> int:
         """The hits that are left after the vehicle's saves."""
-        if not self.save:
-            return hits
-        save = replace(self.save, purpose=f"{self.save.purpose} against {kind.words} hits")
-        return hits - save.throw(table, hits).total
+        for check in () if kind.ignores_saves else filter(None, (saves.save, saves.feel_no_pain)):
+            hits -= replace(check, purpose=f"{check.purpose} against {kind.hit.words} hits").throw(table, hits).total
+        return hits
 
-    def _penetrate(self, table: Table, hits: int) -> Counter[Breach]:
-        blow = self.blow
-        purpose = f"To penetrate with {blow.name}, Strength {blow.strength} against armour {self.vehicle.armour}"
-        if blow.best_of_dice + blow.extra_dice == 1:
-            faces = self._dice(table, hits, purpose, needed=max(self.vehicle.armour - blow.strength, 1))
-            scores = [face + self._rend(table, face) for face in faces]
+    def _suffer(self, table: Table, kind: Pierced, hits: int, totals: Totals) -> None:
+        these, rule = plural(hits, f"{kind.hit.words} hit"), table.ruleset.rule("vehicle-hits")
+        lost = sum(max(table.roll(rule, kind.damage, "Hull points lost"), 0) for _ in range(hits))
+        totals.lost = self._after(totals.lost, self._damage(kind.hit, lost, None))
+        self._note_hull_points(table, f"{these} on {self.track.model.name}", lost, totals)
+        if kind.hit in _RESULTS:
+            rows = [self._named(_RESULTS[kind.hit])] * hits
+            table.note(self.chart, "DAMAGE", rows[0].summary, results=[row.result for row in rows])
+        elif kind.hit in self.modifiers:
+            for cause, amount in self.modifiers[kind.hit]:
+                table.note(rule, "MODIFIER", f"{cause}: {amount:+} to the damage roll.", amount=amount)
+            rows = self._roll_damage(table, kind.hit, hits, f"Damage from {these}")
+            if self.reroll and (again := sum(map(self._is_rerolled, rows))):
+                rows = [row for row in rows if not self._is_rerolled(row)]
+                rows += self._roll_damage(table, kind.hit, again, f"{self.reroll.record.name}, damage rolled again")
         else:
-            scores = [sum(face + self._rend(table, face) for face in self._kept(table, purpose)) for _ in range(hits)]
-        breaches = Counter(map(self.breach, scores))
-        glancing, penetrating = breaches[Breach.GLANCING], breaches[Breach.PENETRATING]
-        totals = [blow.strength + score for score in scores]
-        text = f"Adding the Strength makes {listed(totals)}: {glancing} glancing and {penetrating} penetrating."
-        table.note(self.rule, "PENETRATION", text, totals=list(totals), glancing=glancing, penetrating=penetrating)
-        return breaches
+            rows = []
+        for row in rows:
+            self._take_result(table, row, totals)
+        if self.shakes and rows and not self.track.destroyed(totals.lost) and "SHAKEN" not in totals.damage:
+            self._take_result(table, self._named("SHAKEN"), totals)
 
-    def _kept(self, table: Table, purpose: str) -> list[int]:
-        """The dice that count for one hit, of a weapon that throws several."""
-        if self.blow.best_of_dice == 1:
-            return self._dice(table, 1 + self.blow.extra_dice, purpose)
-        faces = table.throw(self.rule, self.blow.best_of_dice, purpose)
-        best = max(faces)
-        dropped = [index for index in range(len(faces)) if index != faces.index(best)]
-        table.note(self.rule, "ROLL", f"{purpose}. Rolled {listed(faces)} and kept the {best}.", dropped=list(dropped))
-        return [best, *self._dice(table, self.blow.extra_dice, purpose)]
-
-    def _dice(self, table: Table, count: int, purpose: str, needed: int | None = None) -> list[int]:
-        needed = needed and min(needed, SIDES)
-        if faces := table.throw(self.rule, count, purpose, needed=needed):
-            table.note(self.rule, "ROLL", f"{purpose}. Rolled {listed(faces)}.", needed=needed)
-        return faces
-
-    def _extra(self, face: float) -> str:
-        """What a die that shows this earns on top, in dice notation."""
-        return self.rending.roll("extraPenetration") if self.rending and face >= self.rending.number("rendsOn") else "0"
-
-    def _rend(self, table: Table, face: int) -> int:
-        return table.roll(self.rending, self._extra(face), f"Added to the {face}") if self.rending else 0
-
-    def _damage(self, table: Table, kind: Breach, hits: int, toll: Toll) -> None:
-        toll.lost = (toll.lost[0] + hits, toll.lost[1])
-        these = plural(hits, f"{kind.words} hit")
-        if "hull-points" in table.ruleset:
-            left = self.vehicle.hull_points and self.vehicle.hull_points - self.vehicle.wounds_lost(toll.lost)
-            leaving = "" if left is None else f", leaving {left}" if left else ", and with none left it is wrecked"
-            text = f"{these} on {self.vehicle.name}: {plural(hits, 'hull point')} lost{leaving}."
-            table.note(table.ruleset.rule("hull-points"), "HULL_POINTS", text, lost=hits, left=left)
-        if kind not in self.modifiers:
-            return
-        for cause, amount in self.modifiers[kind]:
-            table.note(self.rule, "MODIFIER", f"{cause}: {amount:+} to the damage roll.", amount=amount)
-        purpose = f"Damage from {these}"
+    def _roll_damage(self, table: Table, hit: ArmourHit, hits: int, purpose: str) -> list[Row]:
         faces = table.throw(self.chart, hits, purpose)
-        rows = [self._row(kind, face) for face in faces]
-        totals = [face + self._modifier(kind) for face in faces]
-        modified = f", making {listed(totals)}" if self.modifiers[kind] else ""
+        rows = [self._row(hit, face) for face in faces]
+        totals = [face + self._modifier(hit) for face in faces]
+        modified = f", making {listed(totals)}" if self.modifiers[hit] or self.bonus else ""
         text = f"{purpose}. Rolled {listed(faces)}{modified}. {' '.join(row.summary for row in rows)}"
         table.note(self.chart, "DAMAGE", text, totals=list(totals), results=[row.result for row in rows])
-        toll.damage += [row.result for row in rows]
-        toll.lost = (toll.lost[0], int(toll.lost[1] or any(map(_destroys, rows))))
+        return rows
 
-    def _modifier(self, kind: Breach) -> int:
-        return sum(amount for _, amount in self.modifiers[kind])
+    def _take_result(self, table: Table, rolled: Row, totals: Totals) -> None:
+        row: Row | None = rolled
+        lost, cause = 0, "Immobilised again"
+        if offer := self._conversion(rolled):
+            effect, cause = offer.effect, offer.record.name
+            row = self._named(effect.into) if effect.into else None
+            fate = f"counts as {_words(row.result)}" if row else "is ignored"
+            table.cite(offer.record, f"{cause}: the result {_words(rolled.result)} {fate}.", into=effect.into)
+            lost = max(table.roll(offer.record, effect.roll or "0", "Hull points lost instead"), 0)
+        before, totals.lost = totals.lost, self._after(totals.lost, self._damage(ArmourHit.NONE, lost, row))
+        totals.damage += [row.result] if row else []
+        if totals.lost[0] > before[0]:
+            self._note_hull_points(table, cause, totals.lost[0] - before[0], totals)
 
-    def _row(self, kind: Breach, face: int) -> Row:
-        return self.chart.row(face + self._modifier(kind))
-
-    @cached_property
-    def chances(self) -> dict[Breach, Fraction]:
-        """For one hit, before any save."""
-
-        def scored(faces: Distribution) -> Distribution:
-            if not self.rending:
-                return faces
-            return faces.bind(lambda face: counting.distribution(parse(self._extra(face))).map(lambda n: n + face))
-
-        best = Distribution(
-            {face: face**self.blow.best_of_dice - (face - 1) ** self.blow.best_of_dice for face in _FACES}
-        )
-        scores = scored(best) + scored(Distribution.die(SIDES)).repeated(self.blow.extra_dice)
-        weights = spreads.project(scores.weights, self.breach) if self.blow.strength else {Breach.NONE: scores.total}
-        return {kind: Fraction(weights.get(kind, 0), scores.total) for kind in Breach}
+    def _note_hull_points(self, table: Table, cause: str, lost: int, totals: Totals) -> None:
+        if "hull-points" in table.ruleset:
+            left = self.track.hull_points and self.track.hull_points - self.track.wounds_lost(totals.lost)
+            leaving = "" if left is None else f", leaving {left}" if left else ", and with none left it is wrecked"
+            text = f"{cause}: {plural(lost, 'hull point')} lost{leaving}."
+            table.note(table.ruleset.rule("hull-points"), "HULL_POINTS", text, lost=lost, left=left)
 
     @cached_property
-    def unsaved(self) -> Fraction:
-        """The chance that a hit glances or penetrates, and is not saved."""
-        return (1 - self.chances[Breach.NONE]) * self._not_saved
+    def per_hit(self) -> Weights[tuple[Damage, ...]]:
+        """All that one hit can come to, with any that it brings."""
+        chances = defaultdict[tuple[Damage, ...], Fraction](Fraction)
+        for kind, share in self.penetration.chances.items():
+            following: dict[tuple[Damage, ...], Fraction] = {(): Fraction(1)}
+            if self.second_hit and kind.hit is ArmourHit.PENETRATING:
+                check, saves = self.second_hit
+                second = self._count_damage(Pierced(ArmourHit.PENETRATING), saves)
+                following = {(): 1 - check.chance} | {(each,): chance * check.chance for each, chance in second.items()}
+            for damage, chance in self._count_damage(kind, self.saves).items():
+                for more, more_chance in following.items():
+                    chances[damage, *more] += share * chance * more_chance
+        return exact.from_chances(chances)
 
-    @cached_property
-    def _wrecks(self) -> Fraction:
-        faces = {kind: sum(_destroys(self._row(kind, face)) for face in _FACES) for kind in self.modifiers}
-        return self._not_saved * sum(self.chances[kind] * count / SIDES for kind, count in faces.items())
+    def _count_damage(self, kind: Pierced, saves: Saves) -> dict[Damage, Fraction]:
+        unsaved = Fraction(0) if kind == NOTHING else Fraction(1) if kind.ignores_saves else saves.unsaved
+        found = defaultdict(Fraction, {Damage(kind.hit): 1 - unsaved})
+        for rolled, share in self._count_rows(kind.hit) if unsaved else ():
+            lost, row = exact.rolled(self.table, kind.damage), rolled
+            if rolled and (offer := self._conversion(rolled)):
+                lost += exact.rolled(self.table, offer.effect.roll or "0")
+                row = self._named(offer.effect.into) if offer.effect.into else None
+            for hull_points, chance in lost.chances():
+                found[self._damage(kind.hit, int(hull_points), row)] += unsaved * share * chance
+        return found
+
+    def _count_rows(self, hit: ArmourHit) -> list[tuple[Row | None, Fraction]]:
+        if hit not in self.modifiers:
+            return [(self._named(_RESULTS[hit]) if hit in _RESULTS else None, Fraction(1))]
+        rows = [self._row(hit, face) for face in FACES]
+        again = sum(map(self._is_rerolled, rows))
+        return [(row, Fraction(again + SIDES * (not self._is_rerolled(row)), SIDES**2)) for row in rows]
 
     @property
-    def _not_saved(self) -> Fraction:
-        return 1 - self.save.chance if self.save else Fraction(1)
-
-    @cached_property
-    def _ways(self) -> int:
-        return lcm(self.unsaved.denominator, self._wrecks.denominator)
+    def can_harm(self) -> bool:
+        return any(damage.hull_points for each in self.per_hit for damage in each)
 
     @property
     def bits(self) -> float:
         """What one hit adds to the length of a fraction."""
-        return log2(lcm(self._ways, *(chance.denominator for chance in self.chances.values())))
+        return log2(sum(self.per_hit.values()))
 
-    def count(self, table: Table, spread: Spread[State], tries: Tries, most_hits: int) -> Spread[State]:
-        """The vehicle's states after these hits. Hits suffered beyond `most_hits` are not told apart."""
-        weights = [int(each * self._ways) for each in (self._wrecks, self.unsaved - self._wrecks, 1 - self.unsaved)]
+    def each_hit(self, number: Callable[[Damage], int]) -> Distribution:
+        return exact.measure(self.per_hit, lambda damages: sum(map(number, damages)))
+
+    def count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
+        """The vehicle's states after these hits."""
+        most, tally = self.track.hull_points or UNLIMITED * tracking.losses, (tracking.tally or "").upper()
 
         def step(state: State) -> Iterator[tuple[State, int]]:
-            hits = min(state.lost[0] + 1, most_hits)
-            return zip((State((hits, 1)), State((hits, state.lost[1])), state), weights, strict=True)
+            for damages, ways in self.per_hit.items():
+                lost = state.lost
+                for damage in damages:
+                    lost = self._after(lost, damage)
+                counted = state.tally + sum(damage.hit == tally for damage in damages)
+                yield State((min(lost[0], most), *lost[1:]), 0, counted), ways
 
-        return Chain(table, self._ways, step).repeated(spread, spreads.successes(table, tries, Fraction(1)))
+        chain = Chain(self.table, sum(self.per_hit.values()), step)
+        return chain.repeated(states, exact.successes(self.table, tries, Fraction(1)))
 
 
-def plan_piercing(effects: Effects, blow: Blow, vehicle: Armoured) -> Piercing:
-    table = effects.table
-    rule = table.ruleset.rule("vehicle-hits")
-    if rending := effects.special_rule("rending", blow.bearer):
-        extra, face = rending.roll("extraPenetration"), rending.number("rendsOn")
-        table.spend(counting.cost(parse(extra)) * SIDES)
-        table.cite(rending, f"{rending.name}: a {face} to penetrate with {blow.name} adds {extra}.", rendsOn=face)
-    saves = Resilience(invulnerable_save=vehicle.invulnerable_save)
-    save = protection(table, blow, blow.ap, vehicle.name, saves, instant=False).save
+def _words(result: str) -> str:
+    return f'"{result.lower().replace("_", " ")}"'
+
+
+def immobilised_again(table: Table) -> int:
+    """The hull points that it costs to be immobilised a second time."""
+    return table.ruleset.rule("hull-points").numbers.get("immobilisedAgain", 0) if "hull-points" in table.ruleset else 0
+
+
+def plan_piercing(
+    effects: Effects, hit: Hit, track: DamageTrack, subject: Subject, armour: int, watched: int
+) -> Piercing:
+    """`subject` is the vehicle as it now stands, and `armour` what is struck."""
+    table, subject = effects.table, subject.against(hit.bearer)
+    armour = effects.modified(Value.ARMOUR, armour, subject, f"the armour of {track.model.name}")
+    penetration = plan_penetration(effects, hit, armour)
+    saves = saves_against(effects, hit, track.model, subject)
     chart = table.ruleset.chart("vehicle-damage")
     if parse(chart.roll or "0") != parse("D6"):
         raise RulesetFault("BAD_VALUE", f'{chart.ref} needs its "roll" to be a D6.')
-    return Piercing(blow, vehicle, rule, rending, save, chart, _damage_modifiers(rule, blow, vehicle))
+    bonus = effects.modified(Value.DAMAGE_ROLL, 0, hit.bearer, f"the damage roll for {hit.name}")
+    conversions = effects.offers(EffectType.CONVERT, subject)
+    for offer in conversions:
+        effects.explain(offer.source, "changes nothing, as no such damage was rolled")
+        effects.expect(offer)
+    reroll = effects.first(Throw.DAMAGE, subject, "the worst damage results are rolled again")
+    second_hit = None
+    for offer in effects.in_order(Value.SECOND_PENETRATION_ON, hit.bearer)[:1]:
+        needed = offer.modified(NEVER)
+        effects.apply(offer, f"a penetrating hit with {hit.name} brings another on {needed}+", needed=needed)
+        exposed = saves_against(effects, replace(hit, cover=NEVER), track.model, subject)
+        second_hit = Check(offer.record, offer.record.name, needed), exposed
+    shakes = effects.first(Permission.SHAKE_VEHICLES, hit.bearer, f"any damage from {hit.name} also shakes the vehicle")
+    modifiers = _damage_modifiers(table.ruleset.rule("vehicle-hits"), hit, track)
+    watched |= _IMMOBILISED * bool(immobilised_again(table))
+    return Piercing(
+        table,
+        hit,
+        track,
+        penetration,
+        saves,
+        chart,
+        modifiers,
+        bonus,
+        conversions,
+        reroll,
+        second_hit,
+        bool(shakes),
+        watched,
+    )
 
 
-def _damage_modifiers(rule: Rule, blow: Blow, vehicle: Armoured) -> dict[Breach, list[tuple[str, int]]]:
+def _damage_modifiers(rule: Rule, hit: Hit, track: DamageTrack) -> dict[ArmourHit, list[tuple[str, int]]]:
     causes = (
-        (f"AP {blow.ap}", f"ap{blow.ap}", blow.ap < NEVER),
-        ("No AP", "noAp", blow.ap >= NEVER and not blow.melee),
-        ("Open-topped", "openTopped", vehicle.open_topped),
+        (f"AP {hit.ap}", f"ap{hit.ap}", hit.ap < NEVER),
+        ("No AP", "noAp", hit.ap >= NEVER and not hit.melee),
+        ("Open-topped", "openTopped", track.open_topped),
     )
     on_any_hit = [(cause, rule.numbers[key]) for cause, key, holds in causes if holds and key in rule.numbers]
-    modifiers = {Breach.PENETRATING: on_any_hit}
+    modifiers = {ArmourHit.PENETRATING: on_any_hit}
     if rule.switch("glancingHitsRoll"):
-        modifiers[Breach.GLANCING] = [("Glancing", rule.number("glancing")), *on_any_hit]
+        modifiers[ArmourHit.GLANCING] = [("Glancing", rule.number("glancing")), *on_any_hit]
     return modifiers
-
-
-def ramming_strength(table: Table, armour: int, inches: float, *, tank: bool = False) -> int:
-    """The Strength of a ram, by the armour of the face that hits and the distance moved."""
-    rule = table.ruleset.rule("ramming")
-    if rule.number("inchesPerPoint") < 1:
-        raise RulesetFault("BAD_VALUE", f'{rule.ref} needs "inchesPerPoint" to be at least 1.')
-    weight, speed = max(armour - rule.number("armourOver"), 0), int(inches // rule.number("inchesPerPoint"))
-    mass = rule.number("tank") if tank else 0
-    strength = weight + speed + mass
-    parts = f'{weight} for armour {armour}, {speed} for {inches:g}"' + (f", {mass} for a tank" if tank else "")
-    table.cite(rule, f"The ram has Strength {strength}: {parts}.", strength=strength)
-    return strength
 
 
 def forbid_unmodelled(table: Table, fallback: Record, flyer: bool, structure_points: int, path: str) -> None:
@@ -275,10 +296,3 @@ def forbid_unmodelled(table: Table, fallback: Record, flyer: bool, structure_poi
     record = table.ruleset.ruling(ids[0]) if ids else fallback
     what, field = ("flyers", "flyer") if flyer else ("structure points", "structurePoints")
     table.flag(record, "NOT_MODELLED", f"This game has no rules for {what}.", f"{path}/{field}")
-
-
-def _destroys(row: Row) -> bool:
-    return bool(row.numbers.get("destroys"))
-
-
-_FACES = range(1, SIDES + 1)

@@ -1,253 +1,162 @@
 """Hits on models: the roll to wound, saves, Feel No Pain and casualties."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cached_property
-from math import lcm, log2
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from umpire.dice.distribution import Distribution
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
-from umpire.games.wh40k.harm import spreads
-from umpire.games.wh40k.harm.blows import Blow, Protection, protection
-from umpire.games.wh40k.harm.checks import NEVER, Check, Reroll, plural
-from umpire.games.wh40k.harm.spreads import Chain, Spread, Tries
-from umpire.games.wh40k.harm.units import Lost, State, Toll, Unit
+from umpire.games.wh40k.harm.checks import Check, plural
+from umpire.games.wh40k.harm.saves import Saves
+from umpire.games.wh40k.harm.tracks import Lost, Totals, WoundTrack
 from umpire.games.wh40k.rulings import read_out
+from umpire.games.wh40k.weapon import Hit
 from umpire.rulebook.record import Record
-from umpire.rulebook.vocabulary import Throw
+
+ONE = "1"
 
 
-@dataclass(frozen=True)
-class Tracking:
-    """What a count keeps in its states. Each measure is counted by itself, since together they cost far more."""
+class Cost(NamedTuple):
+    """What an unsaved wound of one kind costs each of a unit's groups."""
 
-    losses: bool = False
-    unsaved: bool = False
-    armour_saves: bool = False
-    """Only whether there has been one."""
+    kills: tuple[bool, ...]
+    """It removes a model outright."""
+    rolls: tuple[str, ...]
+    """Otherwise, the wounds that one model loses, in dice notation."""
+    times: tuple[int, ...]
+    """How many times over."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Wounding:
-    """What one weapon's hits do to one unit."""
+    """What one weapon's hits do to one unit. A wound's kind is what `to_wound` makes of its die."""
 
-    blow: Blow
-    unit: Unit
+    hit: Hit
+    track: WoundTrack
     to_wound: Check
-    protections: tuple[tuple[Protection, Protection], ...]
-    """For each of the unit's groups: against an ordinary wound, and against a rending one."""
-    instant: tuple[bool, ...]
+    saves: list[list[Saves]]
+    """By kind, and then by group."""
+    costs: list[Cost]
+    """By kind."""
+    repeats: int = 1
+    """Each wound is saved against so many times, and all that fail fall on one model."""
+    hits_again: Record | None = None
+    """The rule by which each unsaved wound brings one more hit."""
     only: int | None = None
     """The group that takes every wound, if the hits are aimed."""
+    picked: int | None = None
+    """The group that takes the wounds for as long as it has models."""
 
-    def aimed_at(self, table: Table, index: int) -> "Wounding":
-        """The same hits on one group or on the leader alone, and so against that Toughness."""
-        models, check = self.unit.everyone[index], self.to_wound
-        reroll = check.reroll.record if check.reroll else None
-        to_wound = _to_wound(table, self.blow, models.toughness, f"{models.name} ", reroll, check.rends_on)
-        return replace(self, to_wound=to_wound, only=index)
+    def queue(self, start: Lost) -> tuple[int, ...]:
+        return self.track.queue(start) if self.only is None else ()
 
-    def throw(self, table: Table, hits: int, toll: Toll, start: Lost, leader: "Wounding | None" = None) -> None:
+    def allocate(self, lost: Lost, queue: tuple[int, ...], turn: int) -> tuple[int, int]:
+        """The group that takes the next wound, and how far round the unit the wounds have then been dealt."""
+        if self.only is not None:
+            return self.only, turn
+        if self._picks(lost):
+            return self.picked or 0, turn
+        return self.track.next_group(lost, queue, turn), (turn + 1) % len(queue) if queue else turn
+
+    def _picks(self, lost: Lost) -> bool:
+        return self.picked is not None and self.track.everyone[self.picked].endurance(lost[self.picked], False) > 0
+
+    def one_by_one(self, cost: Cost) -> bool:
+        """Whether a wound can cost a model more than it has left, with the excess lost."""
+        return self.repeats > 1 or any(roll != ONE for roll in cost.rolls)
+
+    def after(self, lost: Lost, index: int, cost: Cost, wounds: int) -> Lost:
+        """Once a model of this group has lost so many wounds together."""
+        each = self.track.everyone[index].wounds
+        for _ in range(cost.times[index] if wounds else 0):
+            taken = 1 if cost.kills[index] else min(wounds, each - lost[index] % each)
+            lost = self.track.suffer(lost, index, taken, cost.kills)
+        return lost
+
+    def throw(self, table: Table, hits: int, totals: Totals, start: Lost, leader: "Wounding | None" = None) -> None:
         """`start` is the unit as the attack found it. With `leader`, one of the hits is his."""
-        lots: Counter[tuple[bool, int]] = Counter()
+        if leader and (self.hits_again or self.repeats > 1):
+            leader.throw(table, 1, totals, start)
+            hits, leader = hits - 1, None
+        before = totals.unsaved
+        self._wound(table, hits, totals, start, leader)
+        if self.hits_again and (extra := totals.unsaved - before):
+            text = f"{self.hits_again.name}: {plural(extra, 'more hit')} with {self.hit.name}, for the unsaved wounds."
+            table.note(self.hits_again, "HITS", text, hits=extra)
+            totals.hits += extra
+            self._wound(table, extra, totals, start, None)
+
+    def _wound(self, table: Table, hits: int, totals: Totals, start: Lost, leader: "Wounding | None") -> None:
+        lots: Counter[tuple[int, int]] = Counter()
         if leader:
             hits -= 1
-            wounded = leader.to_wound.throw(table, 1)
-            if wounded.total:
-                lots[bool(wounded.rending), len(self.unit.groups)] = 1
+            if (wounded := leader.to_wound.throw(table, 1)).total:
+                lots[wounded.kinds.index(1), len(self.track.groups)] = 1
         passed = self.to_wound.throw(table, hits)
-        toll.wounds += passed.total + lots.total()
-        waiting = [False] * passed.ordinary + [True] * passed.rending
-        queue = self._queue(start)
-        if waiting and len(self.unit.groups) > 1 and self.only is None:
+        totals.wounds += passed.total + len(lots)
+        if len(self.track.groups) == 1 and self.picked is None and self.repeats == 1:
+            lots.update({(kind, self.only or 0): wounds for kind, wounds in enumerate(passed.kinds) if wounds})
+            self._save(table, lots, totals)
+            return
+        waiting = [kind for kind, wounds in enumerate(passed.kinds) for _ in range(wounds)]
+        queue = self.queue(start)
+        if waiting and len(self.track.groups) > 1 and self.only is None:
             read_out(table, "order-of-wounds")
         while waiting or lots:
-            room = self._room(toll.lost, queue) or len(waiting)
-            for rending in waiting[:room]:
-                lots[rending, self._next_group(toll.lost, queue, toll.turn)] += 1
-                toll.turn += bool(queue)
-            self._save(table, lots, toll)
+            room = self._room(totals.lost, queue, set(waiting)) or len(waiting)
+            for kind in waiting[:room]:
+                index, totals.turn = self.allocate(totals.lost, queue, totals.turn)
+                lots[kind, index] += 1
+            self._save(table, lots, totals)
             waiting, lots = waiting[room:], Counter()
 
-    def _queue(self, start: Lost) -> tuple[int, ...]:
-        return self.unit.queue(start) if self.only is None else ()
-
-    def _next_group(self, lost: Lost, queue: tuple[int, ...], turn: int) -> int:
-        return self.unit.next_group(lost, queue, turn) if self.only is None else self.only
-
-    def _room(self, lost: Lost, queue: tuple[int, ...]) -> int | None:
-        """How many wounds can be saved together, if the rest depend on whether the nearest group survives them."""
-        index = self._next_group(lost, queue, 0)
-        if queue or self.only is not None or index == len(self.unit.groups) - 1:
+    def _room(self, lost: Lost, queue: tuple[int, ...], kinds: set[int]) -> int | None:
+        """How many wounds can be saved together, if the rest depend on whether a group survives them."""
+        if self.repeats > 1:
+            return 1
+        index = self.allocate(lost, queue, 0)[0]
+        if not self._picks(lost) and (queue or self.only is not None or index == len(self.track.groups) - 1):
             return None
-        return self.unit.groups[index].endurance(lost[index], self.instant[index])
+        models, costs = self.track.everyone[index], [self.costs[kind] for kind in kinds]
+        wounds = models.endurance(lost[index], any(cost.kills[index] or cost.rolls[index] != ONE for cost in costs))
+        return -(-wounds // max((cost.times[index] for cost in costs), default=1))
 
-    def _save(self, table: Table, lots: Counter[tuple[bool, int]], toll: Toll) -> None:
-        """Take the saves of some wounds, which are listed by whether they rend and by their group."""
-        failed = {index: 0 for _, index in lots}
-        shrugs: dict[int, tuple[Check, int]] = {}
-        for (rending, index), wounds in sorted(lots.items(), key=lambda lot: lot[0][0]):
-            guard = self.protections[index][rending]
-            if len(self.unit.groups) > 1:
-                text = f"{plural(wounds, 'rending wound' if rending else 'wound')} on {self.unit.everyone[index].name}."
+    def _save(self, table: Table, lots: Counter[tuple[int, int]], totals: Totals) -> None:
+        """Take the saves of some wounds, which are listed by their kind and their group."""
+        failed = {(index, self.costs[kind]): list[tuple[Check | None, int]]() for kind, index in lots}
+        for (kind, index), wounds in sorted(lots.items(), key=lambda lot: lot[0][0]):
+            saves, wounds = self.saves[kind][index], wounds * self.repeats
+            if len(self.track.groups) > 1 or self.picked is not None:
+                special = f" with {self.to_wound.triggered}" if kind and self.to_wound.triggered else ""
+                text = f"{plural(wounds, 'wound')}{special} on {self.track.everyone[index].name}."
                 table.note(table.ruleset.rule("wound-allocation"), "ALLOCATION", text, group=index, wounds=wounds)
-            saved = guard.throw_saves(table, wounds)
-            toll.saves += saved
-            toll.armour_saves += saved if guard.by_armour else 0
-            failed[index] += wounds - saved
-            if guard.feel_no_pain:
-                shrugs[index] = guard.feel_no_pain, wounds - saved + (shrugs[index][1] if index in shrugs else 0)
-        for index, unsaved in failed.items():
-            if index in shrugs:
-                check, wounds = shrugs[index]
-                unsaved -= check.throw(table, wounds).total
+            saved = saves.throw_saves(table, wounds)
+            totals.saves += saved
+            totals.armour_saves += saved if saves.by_armour else 0
+            failed[index, self.costs[kind]].append((saves.feel_no_pain, wounds - saved))
+        for (index, cost), parts in failed.items():
+            unsaved = sum(wounds for _, wounds in parts)
+            for check in {check.purpose + str(check.needed): check for check, _ in parts if check}.values():
+                unsaved -= check.throw(table, sum(wounds for each, wounds in parts if each == check)).total
             if unsaved:
-                self._suffer(table, index, unsaved, toll)
+                self._suffer(table, index, cost, unsaved, totals)
 
-    def _suffer(self, table: Table, index: int, unsaved: int, toll: Toll) -> None:
-        unit, before = self.unit, toll.lost
-        models = unit.everyone[index]
-        toll.lost = unit.suffer(before, index, unsaved, self.instant)
-        toll.unsaved += unsaved
-        if self.instant[index] and models.profile.wounds > 1:
-            text = f"Against Toughness {models.toughness}, each unsaved wound from {self.blow.name} kills outright."
+    def _suffer(self, table: Table, index: int, cost: Cost, unsaved: int, totals: Totals) -> None:
+        track, before, rule = self.track, totals.lost, table.ruleset.rule("casualties")
+        models = track.everyone[index]
+        if self.one_by_one(cost):
+            for wounds in [unsaved] if self.repeats > 1 else [1] * unsaved:
+                victim = track.victim(totals.lost, index)
+                purpose = f"Wounds lost by {track.everyone[victim].name}"
+                lost = sum(max(table.roll(rule, cost.rolls[victim], purpose), 0) for _ in range(wounds))
+                totals.lost = self.after(totals.lost, victim, cost, lost)
+        else:
+            totals.lost = track.suffer(before, index, unsaved * cost.times[index], cost.kills)
+        totals.unsaved += unsaved
+        if cost.kills[index] and models.wounds > 1 and not self.hit.fixed:
+            text = f"Each unsaved wound on {models.name} that causes instant death removes a model outright."
             table.cite(table.ruleset.rule("instant-death"), text)
-        if unit.leader and index < len(unit.groups) and toll.lost[-1] > before[-1]:
+        if track.leader and index < len(track.groups) and totals.lost[-1] > before[-1]:
             read_out(table, "leader-falls-last")
-        dead = unit.casualties(toll.lost) - unit.casualties(before)
-        removed = plural(dead, "model") if dead else "no model"
-        text = f"{plural(unsaved, 'unsaved wound')} on {models.name}: {removed} removed."
-        table.note(table.ruleset.rule("casualties"), "CASUALTIES", text, unsaved=unsaved, casualties=dead)
-
-    @cached_property
-    def _ways(self) -> int:
-        chances = (
-            chance for pair in self.protections for each in pair for chance in (each.unsaved, each.saved_by_armour)
-        )
-        return lcm(*(chance.denominator for chance in chances))
-
-    @cached_property
-    def _weights(self) -> list[list[tuple[int, int]]]:
-        """For ordinary and for rending wounds on each group, the ways to be unsaved and to be saved by armour."""
-        kinds = zip(*self.protections, strict=True)
-        return [[(int(g.unsaved * self._ways), int(g.saved_by_armour * self._ways)) for g in kind] for kind in kinds]
-
-    @property
-    def bits(self) -> float:
-        """What one hit adds to the length of a fraction."""
-        return log2(self.to_wound.chance.denominator * self.to_wound.rending_share.denominator * self._ways)
-
-    def count(
-        self, table: Table, spread: Spread[State], tries: Tries, start: Lost, tracking: Tracking
-    ) -> Spread[State]:
-        """The unit's states after these hits."""
-        if self.only is not None or len(self.unit.groups) == 1:
-            return self._count_alike(table, spread, tries, tracking)
-        queue = self._queue(start)
-        ordinary, rending = (self._chain(table, queue, rends, tracking) for rends in (False, True))
-        wounds = spreads.successes(table, tries, self.to_wound.chance)
-        if self.to_wound.rending_share:
-            return spreads.split(ordinary, rending, self.to_wound.rending_share, spread, wounds)
-        return ordinary.repeated(spread, wounds)
-
-    def _chain(self, table: Table, queue: tuple[int, ...], rending: bool, tracking: Tracking) -> Chain[State]:
-        weights = self._weights[rending]
-        # Where wounds are dealt round, who has died makes no difference to the next save.
-        keeps_losses = tracking.losses or not queue
-
-        def step(state: State) -> Iterator[tuple[State, int]]:
-            lost, turn, tally = state
-            index = self._next_group(lost, queue, turn)
-            turn = (turn + 1) % (len(queue) or 1)
-            hurt = self.unit.suffer(lost, index, 1, self.instant) if keeps_losses else lost
-            unsaved, armour = weights[index]
-            yield State(hurt, turn, tally + tracking.unsaved), unsaved
-            yield State(lost, turn, 1 if tracking.armour_saves else tally), armour
-            yield State(lost, turn, tally), self._ways - unsaved - armour
-
-        return Chain(table, self._ways, step)
-
-    def chance(self, *, armour_save: bool = False) -> Fraction:
-        """That a hit ends as an unsaved wound, or as an armour save, when one group takes them all."""
-        guards = self.protections[self.only or 0]
-        ordinary, rending = (each.saved_by_armour if armour_save else each.unsaved for each in guards)
-        return self.to_wound.chance * (ordinary + (rending - ordinary) * self.to_wound.rending_share)
-
-    def _count_alike(self, table: Table, spread: Spread[State], tries: Tries, tracking: Tracking) -> Spread[State]:
-        """With one group to take them, only the number of unsaved wounds matters, and not their order."""
-        index, unsaved = self.only or 0, self.chance()
-        counts = spreads.successes(table, tries, unsaved if tracking.losses or tracking.unsaved else Fraction(0))
-        results = {(int(count), False): weight for count, weight in counts.weights.items()}
-        if tracking.armour_saves and (armour := self.chance(armour_save=True)):
-            results = _with_armour_saves(table, tries, counts, unsaved if tracking.losses else Fraction(0), armour)
-
-        def after(state: State, wounds: int, saved: bool) -> State:
-            lost = self.unit.suffer(state.lost, index, wounds, self.instant) if tracking.losses else state.lost
-            return State(lost, state.turn, 1 if saved else state.tally + wounds * tracking.unsaved)
-
-        return spreads.combine(table, spread, results, lambda state, result: after(state, *result))
-
-
-def _with_armour_saves(
-    table: Table, tries: Tries, counts: Distribution, unsaved: Fraction, armour: Fraction
-) -> dict[tuple[int, bool], int]:
-    """Each number of unsaved wounds, parted by whether an armour save was made along with them."""
-    none, given_none = spreads.without(table, tries, armour)
-    quiet = spreads.successes(table, given_none, unsaved / (1 - armour) if none else Fraction(0))
-    whole = lcm(counts.total, quiet.total * none.denominator)
-    scale, quiet_scale = whole // counts.total, whole // (quiet.total * none.denominator) * none.numerator
-    results = {}
-    for count, weight in counts.weights.items():
-        results[int(count), False] = quiet.weights.get(count, 0) * quiet_scale
-        results[int(count), True] = weight * scale - results[int(count), False]
-    return {result: weight for result, weight in results.items() if weight}
-
-
-def plan_wounding(effects: Effects, blow: Blow, unit: Unit) -> Wounding:
-    table = effects.table
-    rends_on, rending_ap = _rending(effects, blow)
-    throw = Throw.MELEE_TO_WOUND if blow.melee else Throw.TO_WOUND
-    offer = effects.first(throw, blow.bearer, f"failed rolls to wound with {blow.name} are thrown again")
-    to_wound = _to_wound(table, blow, unit.toughness, "", offer.record if offer else None, rends_on)
-    multiple = table.ruleset.rule("instant-death").number("timesToughness")
-    instant = tuple(blow.strength >= multiple * models.toughness for models in unit.everyone)
-    protections = []
-    for models, kills in zip(unit.everyone, instant, strict=True):
-        ordinary = protection(table, blow, blow.ap, models.name, models.profile, kills)
-        rending = (
-            protection(table, blow, rending_ap, models.name, models.profile, kills)
-            if rending_ap < blow.ap
-            else ordinary
-        )
-        protections.append((ordinary, rending))
-    return Wounding(blow, unit, to_wound, tuple(protections), instant)
-
-
-def _rending(effects: Effects, blow: Blow) -> tuple[int, int]:
-    """The face on which a wound rends, and its AP if it does."""
-    table = effects.table
-    if blow.sniper:
-        needed = blow.sniper.number("woundsOn")
-        text = f"{blow.sniper.name}: a hit with {blow.name} wounds on a {needed}+, whatever the Toughness."
-        table.cite(blow.sniper, text, needed=needed)
-    rule = effects.special_rule("rending", blow.bearer) or blow.sniper
-    if not rule or "rendsOn" not in rule.numbers:
-        return NEVER, blow.ap
-    rends_on, ap = rule.number("rendsOn"), min(blow.ap, rule.number("ap"))
-    text = f"{rule.name}: a {rends_on} to wound with {blow.name} always wounds, at AP {ap}."
-    table.cite(rule, text, rendsOn=rends_on, ap=ap)
-    return rends_on, ap
-
-
-def _to_wound(table: Table, blow: Blow, toughness: int, whom: str, reroll: Record | None, rends_on: int) -> Check:
-    chart = table.ruleset.chart("to-wound")
-    purpose = f"To wound {whom}with {blow.name}"
-    if blow.sniper:
-        needed = blow.sniper.number("woundsOn")
-    else:
-        needed = chart.row(toughness - blow.strength).numbers.get("needed", NEVER) if blow.strength else NEVER
-        purpose += f", Strength {blow.strength} against Toughness {toughness}"
-    return Check(chart, purpose, needed, Reroll(reroll, needed) if reroll else None, rends_on)
+        dead = track.casualties(totals.lost) - track.casualties(before)
+        text = f"{plural(unsaved, 'unsaved wound')} on {models.name}: {plural(dead or 'no', 'model')} removed."
+        table.note(rule, "CASUALTIES", text.replace("no models", "no model"), unsaved=unsaved, casualties=dead)

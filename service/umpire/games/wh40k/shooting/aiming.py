@@ -1,148 +1,117 @@
-"""Whether the firer can see its target, what its shots need to hit, and how hard they strike."""
+"""What a weapon's shots need to hit, and how hard they strike."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import replace
 
-from umpire.dice.notation import parse
 from umpire.engine.table import Table
-from umpire.games.effects import Effects, Offer
+from umpire.games.effects import Effects
 from umpire.games.subject import Subject
 from umpire.games.wh40k import weapon_fire
-from umpire.games.wh40k.harm.blows import Blow
+from umpire.games.wh40k.harm import throws
 from umpire.games.wh40k.harm.checks import NEVER, Check, Reroll
-from umpire.games.wh40k.harm.vehicles import Armoured
+from umpire.games.wh40k.harm.hitting import Attempts, with_triggers
+from umpire.games.wh40k.harm.tracks import DamageTrack
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.shooting.inputs import ShootingInput
-from umpire.games.wh40k.shooting.mark import Mark
-from umpire.games.wh40k.shooting.shots import Battery
-from umpire.games.wh40k.shooting.volley import Burst
-from umpire.games.wh40k.shooting.volley_odds import count_roll
+from umpire.games.wh40k.shooting.shots import Firing
+from umpire.games.wh40k.unit import Unit
+from umpire.games.wh40k.weapon import Hit, Weapon, ap_of, strength_of
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun
+from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
-from umpire.rulebook.vocabulary import Permission, Restriction, Throw, Value
+from umpire.rulebook.vocabulary import Fact, Throw, Value
+
+_WITH_NO_ROLL = ("blast", "template", "witchfire")
+_SAFE_TO_FIRE = 2
 
 
-@dataclass(frozen=True)
-class Sight:
-    """The roll to pick out a target in the dark."""
-
-    rule: Rule
-    distance: float
-    reroll: Offer | None
-
-    @classmethod
-    def of(cls, request: ShootingInput, effects: Effects, firer: Subject, mark: Mark) -> "Sight | None":
-        hidden = effects.first(Restriction.SEEN_AS_AT_NIGHT, mark.subject, "the firer has to roll to see its target")
-        if not hidden and not request.night:
-            return None
-        reroll = effects.first(Throw.SIGHT, firer, "a roll for sight that falls short is made again")
-        return cls(effects.table.ruleset.rule("night-fighting"), request.distance, reroll)
-
-    def reaches(self, roll: float) -> bool:
-        return roll * self.rule.number("inchesPerPoint") >= self.distance
-
-    def chance(self, table: Table) -> Fraction:
-        short = 1 - count_roll(table, self.rule.roll("sight")).chance(self.reaches)
-        return 1 - short * (short if self.reroll else 1)
-
-    def throw(self, table: Table) -> bool:
-        if not self.reaches(parse(self.rule.roll("sight")).maximum):
-            table.cite(self.rule, f'No roll could see {self.distance:g}" in the dark, so the unit cannot fire.')
-            return False
-        if self._look(table, "Sight", last=not self.reroll):
-            return True
-        return bool(self.reroll and self._look(table, "Sight, re-roll", last=True))
-
-    def _look(self, table: Table, purpose: str, *, last: bool) -> bool:
-        roll = table.roll(self.rule, self.rule.roll("sight"), purpose)
-        inches, seen = roll * self.rule.number("inchesPerPoint"), self.reaches(roll)
-        text = f'The firer sees {inches}", {"far enough for" if seen else "short of"} a target at {self.distance:g}"'
-        text += ", and so cannot fire." if last and not seen else "."
-        table.note(self.rule, "SIGHT", text, inches=inches, seen=seen)
-        return seen
-
-
-def bursts(request: ShootingInput, effects: Effects, battery: Battery, gun: Gun, bearer: Subject) -> tuple[Burst, ...]:
-    """How a weapon's shots at full skill hit, and then its snap shots."""
-    table, name = effects.table, battery.name
+def attempts(
+    request: ShootingInput, effects: Effects, firing: Firing, gun: Gun, bearer: Subject, unit: Unit, hot: Record | None
+) -> tuple[Attempts, ...]:
+    """How a weapon's shots at full skill hit, and then its snap shots. `hot` is the rule by which it can overheat."""
+    table, name = effects.table, firing.weapon.name
     if gun.blast:
         weapon_fire.hit_modifier(table, gun, name, request.distance)
-    for id in ("blast", "template", "witchfire"):
+    for id in _WITH_NO_ROLL:
         if rule := effects.special_rule(id, bearer):
-            covered = battery.weapon.models_covered
-            assumed = "" if covered else ", and each shot is taken to hit one model"
-            table.cite(rule, f"{rule.name}: no die is thrown to hit with {name}{assumed}.")
-            aimed = Burst(rule, name, battery.aimed, covered=covered)
-            if gun.template and battery.snap != NO_SHOTS:
-                overwatch = table.ruleset.rule("charge-overwatch")
-                return aimed, Burst(overwatch, name, battery.snap, hits_each=overwatch.roll("templateHits"))
-            return aimed, Burst(rule, name, battery.snap, covered=covered)
-    if battery.weapon.models_covered:
+            to_fire = Check(hot, f"To fire {name} without overheating", _SAFE_TO_FIRE) if hot else None
+            return tuple(
+                replace(each, to_fire=to_fire) for each in _automatic(effects, rule, firing, gun, bearer, unit)
+            )
+    if firing.sent.models_covered:
         text = f"There is no blast or template for {name} to cover models with, so it rolls to hit."
         table.note(table.ruleset.rule("blast"), "NOT_APPLIED", text)
     modifier = weapon_fire.hit_modifier(table, gun, name, request.distance)
     modifier = effects.modified(Value.TO_HIT_ROLL, modifier, bearer, f"the roll to hit with {name}")
-    reroll = effects.first(Throw.TO_HIT, bearer, f"misses with {name} are thrown again")
-    found = []
-    own = request.firer.ballistic_skill if battery.weapon.ballistic_skill is None else battery.weapon.ballistic_skill
-    if battery.aimed != NO_SHOTS:
+    rerolls = _rerolls(effects, firing, bearer)
+    own = request.firer.ballistic_skill if firing.sent.ballistic_skill is None else firing.sent.ballistic_skill
+    each = int(firing.each) if firing.each.isdigit() else 0
+    picks, found = request.picked is not None and not isinstance(unit.body, DamageTrack), []
+    if firing.aimed != NO_SHOTS:
         skill = effects.modified(Value.BALLISTIC_SKILL, own, bearer, f"Ballistic Skill with {name}")
-        found.append(Burst(gun.category, name, battery.aimed, to_hit(table, name, skill, modifier, reroll)))
-    if battery.snap != NO_SHOTS:
-        rule = table.ruleset.rule("snap-shots")
-        skill = min(rule.number("ballisticSkill"), own)
+        aimed = Attempts(gun.category, name, firing.aimed, to_hit(table, name, skill, modifier, rerolls), each=each)
+        found.append(with_triggers(effects, aimed, Throw.TO_HIT, bearer, picks=picks))
+    if firing.snap != NO_SHOTS:
+        rule, bearer = table.ruleset.rule("snap-shots"), bearer.having({Fact.SNAP_SHOT: True})
+        skill = effects.modified(
+            Value.SNAP_SHOT_SKILL, rule.number("ballisticSkill"), bearer, "the skill of snap shots"
+        )
+        skill = min(skill, own)
         table.cite(rule, f"Snap shots with {name} are fired at Ballistic Skill {skill}.", ballisticSkill=skill)
-        found.append(Burst(gun.category, name, battery.snap, to_hit(table, name, skill, modifier, reroll)))
+        snap = Attempts(gun.category, name, firing.snap, to_hit(table, name, skill, modifier, rerolls), each=each)
+        found.append(with_triggers(effects, snap, Throw.TO_HIT, bearer, picks=picks))
     return tuple(found)
 
 
-def to_hit(table: Table, name: str, skill: int, modifier: int = 0, reroll: Offer | None = None) -> Check:
+def _rerolls(effects: Effects, firing: Firing, bearer: Subject) -> tuple[Reroll, ...]:
+    if firing.each.isdigit() or firing.weapon.number == 1:
+        return throws.rerolls(effects, Throw.TO_HIT, bearer, 0, f"rolls to hit with {firing.weapon.name}")
+    why = "random shots are rolled for all such weapons together. List each weapon by itself"
+    return throws.rerolls(effects, Throw.TO_HIT, bearer, 0, f"rolls to hit with {firing.weapon.name}", no_once=why)
+
+
+def _automatic(effects: Effects, rule: Rule, firing: Firing, gun: Gun, bearer: Subject, unit: Unit) -> list[Attempts]:
+    table, name, covered = effects.table, firing.weapon.name, firing.sent.models_covered
+    assumed = "" if covered else ", and each shot is taken to hit one model"
+    table.cite(rule, f"{rule.name}: no die is thrown to hit with {name}{assumed}.")
+    if effects.in_full:
+        if gun.blast:
+            effects.first(
+                Throw.SCATTER, bearer, f"the scatter of {name} may be rolled again, before its hits are known"
+            )
+        size = 1 if isinstance(unit.body, DamageTrack) else unit.body.size
+        if max(covered, default=0) > size and not isinstance(unit.body, DamageTrack):
+            table.cite(rule, f"No shot can cover more than the {size} that {unit.name} has.", models=size)
+            covered = tuple(min(models, size) for models in covered)
+    if effects.may_have(Value.HITS_TAKEN, target := effects.against(unit.whole, bearer)):
+        times = max(
+            effects.modified(Value.HITS_TAKEN, 1, target, f"the number of times that each hit of {name} counts"), 0
+        )
+        covered = tuple(models * times for models in covered or (1,))
+    aimed = Attempts(rule, name, firing.aimed, covered=covered)
+    if gun.template and firing.snap != NO_SHOTS:
+        overwatch = table.ruleset.rule("charge-overwatch")
+        return [aimed, Attempts(overwatch, name, firing.snap, hits_each=overwatch.roll("templateHits"))]
+    return [aimed, Attempts(rule, name, firing.snap, covered=covered)]
+
+
+def to_hit(table: Table, name: str, skill: int, modifier: int = 0, rerolls: tuple[Reroll, ...] = ()) -> Check:
     chart = table.ruleset.chart("to-hit")
     numbers = chart.row(skill).numbers
-    best = min(row.numbers.get("needed", NEVER) for row in chart.rows)
 
     def needed(column: str) -> int:
-        return max(numbers[column] - modifier, best) if column in numbers else NEVER
+        if column not in numbers or not modifier:
+            return numbers.get(column, NEVER)
+        return max(numbers[column] - modifier, min(row.numbers.get("needed", NEVER) for row in chart.rows))
 
-    again = Reroll(reroll.record, needed("needed")) if reroll else Reroll(chart, needed("reroll"))
-    return Check(chart, f"To hit with {name}, at Ballistic Skill {skill}", needed("needed"), again)
-
-
-def cover_against(effects: Effects, mark: Mark, name: str, bearer: Subject, *, fires: bool = True) -> int:
-    """The target's cover save against one weapon. The trail says that it is ignored only where that matters."""
-    if not effects.offers(Permission.IGNORE_COVER, bearer):
-        return mark.cover
-    if fires and mark.cover < NEVER:
-        effects.first(Permission.IGNORE_COVER, bearer, f"there is no cover save against {name}")
-    return NEVER
+    first = needed("needed")
+    rerolls = tuple(reroll._replace(needed=first) for reroll in rerolls)
+    by_skill = (Reroll(chart, needed("reroll")),) if "reroll" in numbers else ()
+    return Check(chart, f"To hit with {name}, at Ballistic Skill {skill}", first, rerolls + by_skill)
 
 
-def blow(
-    effects: Effects, mark: Mark, name: str, bearer: Subject, strength: int | None, ap: int | None, cover: int
-) -> Blow:
-    table = effects.table
-    sniper = effects.special_rule("sniper", bearer)
-    if sniper:
-        read_out(table, "sniper-section")
-    if sniper and isinstance(mark.body, Armoured):
-        strength = sniper.number("strengthAgainstArmour")
-        table.cite(sniper, f"{sniper.name}: the Strength of {name} against armour is {strength}.", strength=strength)
-    if strength:
-        strength = effects.modified(Value.STRENGTH, strength, bearer, f"the Strength of {name}")
-    ap = effects.modified(Value.AP, ap or NEVER, bearer, f"the AP of {name}")
-    ignores_armour = effects.first(Permission.IGNORE_ARMOUR_SAVES, bearer, f"there is no armour save against {name}")
-    return Blow(name, bearer, strength or 0, ap, cover, bool(ignores_armour), sniper)
-
-
-def melta_dice(effects: Effects, gun: Gun, name: str, bearer: Subject, distance: float) -> int:
-    if not effects.has_rule("melta", bearer):
-        return 0
-    rule = effects.table.ruleset.rule("melta")
-    reach = gun.range / max(rule.number("rangeDivisor"), 1)
-    if distance > reach:
-        effects.explain(rule, f'adds nothing beyond {reach:g}"')
-        return 0
-    effects.special_rule(rule.id, bearer)
-    dice = max(rule.number("extraDice"), 0)
-    effects.table.cite(rule, f'{rule.name}: within {reach:g}", {dice}D6 more to penetrate with {name}.', dice=dice)
-    return dice
+def hit_of(effects: Effects, unit: Unit, weapon: Weapon, bearer: Subject, cover: int, best_of_dice: int = 1) -> Hit:
+    if effects.special_rule("sniper", bearer):
+        read_out(effects.table, "sniper-section")
+    strength = strength_of(effects, weapon, bearer, Value.STRENGTH, against_armour=isinstance(unit.body, DamageTrack))
+    ap, ignores_armour = ap_of(effects, weapon.name, weapon.ap, bearer)
+    return Hit(weapon.name, bearer, strength, ap, cover, ignores_armour, False, best_of_dice)

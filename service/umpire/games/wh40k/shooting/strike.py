@@ -1,19 +1,24 @@
 """An attack that no unit makes, such as a stratagem's."""
 
 from dataclasses import dataclass
+from math import inf
 
 from umpire.engine.documents import Side
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.checks import Check
+from umpire.games.wh40k.harm.hitting import Attempts
 from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.harm.vehicles import forbid_unmodelled
 from umpire.games.wh40k.shooting import aiming
-from umpire.games.wh40k.shooting.mark import mark
-from umpire.games.wh40k.shooting.volley import Burst, Entry, Volley
+from umpire.games.wh40k.shooting.target import cover_against, read_target, target_subject
+from umpire.games.wh40k.shooting.volley import Salvo, Volley
+from umpire.games.wh40k.weapon import Weapon
 from umpire.rulebook.record import Record
 from umpire.rulebook.vocabulary import Fact
+
+_NO_UNIT = {Fact.SHOTS: 0, Fact.TEMPLATE_WEAPON: False, Fact.CLOSE_COMBAT: False, Fact.PERCENT_OF_RANGE: inf}
 
 
 @dataclass(frozen=True)
@@ -42,18 +47,17 @@ def aim(
 
     The target gets all that protects it, but the attack gets nothing that is meant for a unit that fires.
     """
-    table, name = effects.table, strike.record.name
-    marked = mark(effects, target, side)
-    bearer = Subject(facts=_NO_UNIT, special_rules=strike.special_rules)
+    name = strike.record.name
+    effects.name(target.all_rules)
+    unit = read_target(effects, target, target_subject(effects, target, side))
+    attacker = side.other if effects.in_full else Side.ACTING
+    bearer = Subject(attacker, facts=_NO_UNIT, weapon_rules=strike.special_rules, enemy=unit.whole)
     to_hit = None
     if strike.ballistic_skill is not None:
-        to_hit = aiming.to_hit(table, name, strike.ballistic_skill)
+        to_hit = aiming.to_hit(effects.table, name, strike.ballistic_skill)
     elif strike.hits_on is not None:
         to_hit = Check(strike.record, f"To hit with {name}", strike.hits_on)
-    cover = aiming.cover_against(effects, marked, name, bearer)
-    blow = aiming.blow(effects, marked, name, bearer, strike.strength, strike.ap, cover)
-    entry = Entry.of(effects, marked, (Burst(strike.record, name, strike.attacks, to_hit),), blow)
-    return Volley(table, request, marked, (entry,), cover)
-
-
-_NO_UNIT = {Fact.SHOTS: 0, Fact.TEMPLATE_WEAPON: False, Fact.CLOSE_COMBAT: False}
+    cover = cover_against(effects, unit, name, bearer)
+    hit = aiming.hit_of(effects, unit, Weapon(name, strike.strength, strike.ap), bearer, cover)
+    salvo = Salvo(effects, unit, (Attempts(strike.record, name, strike.attacks, to_hit),), hit)
+    return Volley(effects, request, target, unit, (salvo,), cover)

@@ -1,25 +1,26 @@
 """A volley once every number is known: what is thrown, and in what order."""
 
-from dataclasses import dataclass
-from fractions import Fraction
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 from umpire.engine.documents import Due
-from umpire.engine.table import Table
 from umpire.games.effects import Effects
-from umpire.games.inputs import WithStratagems
+from umpire.games.inputs import OMIT_UNSET, WithStratagems
 from umpire.games.wh40k.harm import aftermath
-from umpire.games.wh40k.harm.blows import Blow
-from umpire.games.wh40k.harm.checks import NEVER, SIDES, Check, plural
-from umpire.games.wh40k.harm.targets import GroupLosses
-from umpire.games.wh40k.harm.units import Toll, Unit
-from umpire.games.wh40k.harm.vehicles import Armoured, Piercing, plan_piercing
-from umpire.games.wh40k.harm.wounding import Wounding, plan_wounding
+from umpire.games.wh40k.harm.checks import NEVER
+from umpire.games.wh40k.harm.follow_ups import FollowUps
+from umpire.games.wh40k.harm.hitting import Attempts, Scored
+from umpire.games.wh40k.harm.impact import Impact, damage_states, watched_damage
+from umpire.games.wh40k.harm.targets import GroupLosses, TargetUnit
+from umpire.games.wh40k.harm.tracks import Lost, Totals, WoundTrack
 from umpire.games.wh40k.leadership import is_pinned
-from umpire.games.wh40k.rulings import read_out
-from umpire.games.wh40k.shooting.due import due_after_fire
-from umpire.games.wh40k.shooting.mark import Mark
-from umpire.rulebook.record import Record
-from umpire.rulebook.rules import Rule
+from umpire.games.wh40k.shooting.artillery import Guns
+from umpire.games.wh40k.shooting.due import Pinning, due_after_fire
+from umpire.games.wh40k.shooting.leader import LeaderRisk
+from umpire.games.wh40k.unit import Unit
+from umpire.games.wh40k.weapon import Hit
+from umpire.rulebook.vocabulary import UnitState
 from umpire.wire.model import Model
 
 
@@ -60,153 +61,129 @@ class Harm(Model):
     """True if the vehicle was destroyed, or the unit wiped out."""
     due: tuple[Due, ...]
     """The tests and rolls that now follow."""
+    inflicted: Annotated[tuple[UnitState, ...], OMIT_UNSET] = ()
+    """The states that it leaves the target in, such as CONCUSSED. Send them as its `states` while they last."""
+    guns_lost: Annotated[int | None, OMIT_UNSET] = None
+    """For Artillery in 5th edition, the guns destroyed."""
 
 
-@dataclass(frozen=True)
-class Burst:
-    """Shots that hit in the same way."""
+class Salvo:
+    """The shots of one kind of weapon. Their hits are wounded and saved together."""
 
-    record: Record
-    name: str
-    shots: str
-    """In dice notation."""
-    to_hit: Check | None = None
-    """None if they hit automatically."""
-    covered: tuple[int, ...] = ()
-    """For automatic hits, how many each shot scores. The last number stands for any further shots."""
-    hits_each: str | None = None
-    """Or else a roll for them."""
+    def __init__(
+        self, effects: Effects, unit: Unit, attempts: tuple[Attempts, ...], hit: Hit, picked: int | None = None
+    ) -> None:
+        self.effects, self.unit, self.attempts, self.hit = effects, unit, attempts, hit
+        self.impact = Impact.of(effects, hit, unit)
+        self.on_leader = self.pinning = self.guns = None
+        self._later: dict[int, Impact] = {}
+        if not isinstance(unit.body, WoundTrack):
+            return
+        if unit.body.leader:
+            self.on_leader = self.impact.aimed_at(len(unit.body.groups))
+        if any(each.picks for each in attempts):
+            self.impact = self.impact.picking(picked)
+        if hit.fixed:
+            return
+        if rule := effects.special_rule("pinning", hit.bearer):
+            effects.table.cite(rule, f"An unsaved wound from {hit.name} will call for a pinning test.")
+            self.pinning = Pinning(rule, hit.bearer)
+        self.guns = Guns.of(effects, hit, unit)
 
-    def automatic_hits(self, shots: float) -> int:
-        covered = self.covered or (1,)
-        return sum(covered[: int(shots)]) + covered[-1] * max(int(shots) - len(covered), 0)
+    def damage_at(self, lost: Lost) -> int:
+        """What earlier weapons have done to a vehicle, of all that could change this one's hits."""
+        body = self.unit.body
+        return 0 if isinstance(body, WoundTrack) else lost[2] & ~body.fresh[2] & watched_damage(self.effects, self.unit)
 
-    def throw(self, table: Table) -> int:
-        shots = _roll_count(table, self.record, self.shots, f"Attacks with {self.name}")
-        if self.to_hit:
-            return self.to_hit.throw(table, shots).total
-        if not shots:
-            return 0
-        if self.hits_each:
-            hits = sum(_roll_count(table, self.record, self.hits_each, f"Hits with {self.name}") for _ in range(shots))
-        else:
-            hits = self.automatic_hits(shots)
-        table.note(self.record, "HITS", f"{plural(hits, 'hit')} with {self.name}, with no roll to hit.", hits=hits)
-        return hits
-
-
-def _roll_count(table: Table, record: Record, notation: str, purpose: str) -> int:
-    return max(table.roll(record, notation, purpose), 0)
+    def impact_with(self, damage: int) -> Impact:
+        if damage and damage not in self._later:
+            self._later[damage] = Impact.of(self.effects, self.hit, self.unit, damage)
+        return self._later[damage] if damage else self.impact
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One kind of weapon: its hits are wounded and saved together."""
-
-    bursts: tuple[Burst, ...]
-    impact: Wounding | Piercing
-    on_leader: Wounding | None
-    pinning: Rule | None
-
-    @classmethod
-    def of(cls, effects: Effects, mark: Mark, bursts: tuple[Burst, ...], blow: Blow) -> "Entry":
-        body = mark.body
-        if isinstance(body, Armoured):
-            return cls(bursts, plan_piercing(effects, blow, body), None, None)
-        impact = plan_wounding(effects, blow, body)
-        on_leader = impact.aimed_at(effects.table, len(body.groups)) if body.leader else None
-        if pinning := effects.special_rule("pinning", blow.bearer):
-            effects.table.cite(pinning, f"An unsaved wound from {blow.name} will call for a pinning test.")
-        return cls(bursts, impact, on_leader, pinning)
-
-
-@dataclass(frozen=True)
-class LeaderRisk:
-    """The die that may put one of a volley's hits on the leader."""
-
-    look_out: Check | None
-
-    @classmethod
-    def of(cls, table: Table, mark: Mark) -> "LeaderRisk | None":
-        leader = mark.target.leader
-        if not (leader and isinstance(mark.body, Unit) and mark.body.leader):
-            return None
-        if not leader.look_out_sir or mark.body.size == 1:
-            return cls(None)
-        rule = table.ruleset.rule("look-out-sir")
-        return cls(Check(rule, rule.name, rule.number("character" if leader.independent_character else "needed")))
-
-    def chance(self, hits: int) -> Fraction:
-        faces = sum(_singles_out(face, hits) for face in range(1, SIDES + 1))
-        return Fraction(faces, SIDES) * (1 - self.look_out.chance if self.look_out else 1)
-
-    def throw(self, table: Table, hits: int) -> bool:
-        rule = table.ruleset.rule("hits-on-leaders")
-        if not hits:
-            table.cite(table.ruleset.ruling("leader-hit"), "With no hits, no die is thrown for the leader.")
-            return False
-        read_out(table, "leader-hit")
-        purpose = f"For the leader, who is hit on {min(hits, SIDES)} or less"
-        [face] = table.throw(rule, 1, purpose)
-        hit = _singles_out(face, hits)
-        text = f"{purpose}. Rolled {face}: {'one hit is his' if hit else 'he is not hit'}."
-        table.note(rule, "TEST", text, atMost=hits, leaderHit=hit)
-        return hit and not (self.look_out and self.look_out.throw(table, 1).total)
-
-
-def _singles_out(face: int, hits: int) -> bool:
-    return face <= hits
-
-
-@dataclass(frozen=True)
+@dataclass
 class Volley:
-    table: Table
+    effects: Effects
     request: WithStratagems
-    mark: Mark
-    entries: tuple[Entry, ...]
+    target: TargetUnit
+    unit: Unit
+    salvos: tuple[Salvo, ...]
     cover_save: int
     causes_tests: bool = True
+    follow_ups: FollowUps = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.table = self.effects.table
+        self.risk = LeaderRisk.of(self.table, self.target, self.unit)
+        self.follow_ups = FollowUps(self.effects, self.request)
 
     def pins(self, shock: float) -> bool:
-        target = self.mark.target
+        target = self.target
         return bool(shock and target.leadership and is_pinned(self.table, target.leadership, target.shock + int(shock)))
 
-    def throw(self) -> Harm:
-        table, body = self.table, self.mark.body
-        hits = [sum(burst.throw(table) for burst in entry.bursts) for entry in self.entries]
-        risk = LeaderRisk.of(table, self.mark)
-        leader_hit = bool(risk and risk.throw(table, sum(hits)))
-        toll, pinning, owed = Toll(body.fresh), None, leader_hit
-        for entry, scored in zip(self.entries, hits, strict=True):
-            before = toll.unsaved
-            if isinstance(entry.impact, Piercing):
-                entry.impact.throw(table, scored, toll)
-            elif scored:
-                entry.impact.throw(table, scored, toll, body.fresh, entry.on_leader if owed else None)
-                owed = False
-            pinning = pinning or (entry.pinning if toll.unsaved > before else None)
-        return self._harm(sum(hits), leader_hit, toll, pinning)
-
-    def _harm(self, hits: int, leader_hit: bool, toll: Toll, pinning: Rule | None) -> Harm:
-        table, body, lost = self.table, self.mark.body, toll.lost
-        unit = body if isinstance(body, Unit) else None
-        shock = aftermath.take_shock(table, self.mark.target.name or "the target", toll)
-        return Harm(
-            hits=hits,
-            wounds=toll.wounds,
-            unsaved_wounds=toll.unsaved,
-            casualties=unit.casualties(lost) if unit else 0,
-            losses=unit.losses(lost) if unit else (),
-            cover_save=self.cover_save if self.cover_save < NEVER else None,
-            shock=shock,
-            pinned=self.pins(shock),
-            leader_hit=leader_hit,
-            leader_wounds=unit.leader_wounds(lost) if unit else 0,
-            leader_killed=unit.leader_killed(lost) if unit else False,
-            glancing_hits=toll.glancing,
-            penetrating_hits=toll.penetrating,
-            damage=tuple(toll.damage),
-            hull_points_lost=body.wounds_lost(lost) if not unit and "hull-points" in table.ruleset else 0,
-            destroyed=body.destroyed(lost),
-            due=tuple(due_after_fire(table, self.request, self.mark, lost, shock, pinning, self.causes_tests)),
+    def dodges(self, salvo: Salvo) -> bool:
+        """Whether the leader tries to have another take the hits that are picked for him."""
+        picked = salvo.impact.picked
+        return bool(
+            self.risk and self.risk.look_out and getattr(picked, "picked", None) == len(self.unit.body.fresh) - 1
         )
+
+    def throw(self) -> Harm:
+        return Harm(**self.resolve(self.throw_hits()))
+
+    def throw_hits(self) -> list[Scored]:
+        thrown = [[each.throw(self.table) for each in salvo.attempts] for salvo in self.salvos]
+        return [parts[0] if len(parts) == 1 else Scored(*map(sum, zip(*parts, strict=True))) for parts in thrown]
+
+    def resolve(self, scores: list[Scored]) -> dict[str, Any]:
+        """The fields of a `Harm`, for these hits."""
+        table, unit, risk = self.table, self.unit, self.risk
+        leader_hit = owed = bool(risk and risk.throw(table, sum(each.picked + each.ordinary for each in scores)))
+        totals, pinning, guns = Totals(unit.body.fresh), [], 0
+        for salvo, scored in zip(self.salvos, scores, strict=True):
+            if not (hits := scored.picked + scored.ordinary):
+                continue
+            before = copy(totals)
+            totals.hits += hits
+            if salvo.guns:
+                crew, harmed = salvo.guns.throw(table, scored.ordinary)
+                scored, guns = Scored(scored.picked, crew), guns + harmed
+            if risk and risk.look_out and self.dodges(salvo):
+                moved = risk.look_out.throw(table, scored.picked).total
+                scored = Scored(scored.picked - moved, scored.ordinary + moved)
+            impact = salvo.impact_with(salvo.damage_at(totals.lost))
+            impact.throw(scored, totals, unit.body.fresh, salvo.on_leader if owed else None)
+            owed = False
+            self.follow_ups.after_hits(before, totals, unit, salvo.hit.bearer, None)
+            pinning += [salvo.pinning] if salvo.pinning and totals.unsaved > before.unsaved else []
+        lost = min(guns, self.target.guns or guns) if any(salvo.guns for salvo in self.salvos) else None
+        return self._harm(totals, pinning) | {"leader_hit": leader_hit, "guns_lost": lost}
+
+    def _harm(self, totals: Totals, pinning: list[Pinning]) -> dict[str, Any]:
+        table, unit, lost = self.table, self.unit, totals.lost
+        body, models = unit.body, unit.body if isinstance(unit.body, WoundTrack) else None
+        shock = aftermath.take_shock(table, self.target.name or "the target", totals)
+        pinned = self.pins(shock)
+        inflicted, rolls = self.follow_ups.close(unit, totals)
+        if not models and UnitState.PENETRATED in damage_states(lost[2] & ~body.fresh[2]):
+            inflicted += (UnitState.PENETRATED,)
+        tests = due_after_fire(self.effects, self.request, self.target, unit, totals, shock, pinning, self.causes_tests)
+        return {
+            "hits": totals.hits,
+            "wounds": totals.wounds,
+            "unsaved_wounds": totals.unsaved,
+            "casualties": models.casualties(lost) if models else 0,
+            "losses": models.losses(lost) if models else (),
+            "cover_save": self.cover_save if self.cover_save < NEVER else None,
+            "shock": shock,
+            "pinned": pinned,
+            "leader_wounds": models.leader_wounds(lost) if models else 0,
+            "leader_killed": models.leader_killed(lost) if models else False,
+            "glancing_hits": totals.glancing,
+            "penetrating_hits": totals.penetrating,
+            "damage": tuple(totals.damage),
+            "hull_points_lost": body.wounds_lost(lost) if not models and "hull-points" in table.ruleset else 0,
+            "destroyed": body.destroyed(lost),
+            "due": (*rolls, *tests),
+            "inflicted": inflicted,
+        }

@@ -7,200 +7,239 @@ from functools import partial
 from math import log2
 from typing import TypeVar
 
-from umpire.dice import counting
 from umpire.dice.distribution import Distribution
-from umpire.dice.notation import parse
-from umpire.engine.table import Table
-from umpire.games.wh40k.harm import spreads
+from umpire.engine.odds import is_wanted
+from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving
-from umpire.games.wh40k.harm.checks import NEVER, SIDES
-from umpire.games.wh40k.harm.spreads import Spread, Tries
-from umpire.games.wh40k.harm.units import UNLIMITED, State, Unit
-from umpire.games.wh40k.harm.vehicles import Armoured, Breach, Piercing
-from umpire.games.wh40k.harm.wounding import Tracking, Wounding
-from umpire.games.wh40k.shooting.volley import Burst, Harm, LeaderRisk, Volley
+from umpire.games.wh40k.harm.checks import NEVER, SIDES, Pair
+from umpire.games.wh40k.harm.exact import Tries, Weights
+from umpire.games.wh40k.harm.hitting import Cases, by_picks
+from umpire.games.wh40k.harm.impact import Impact, certain
+from umpire.games.wh40k.harm.tracks import UNLIMITED, DamageTrack, State, Tally, Tracking, WoundTrack
+from umpire.games.wh40k.harm.vehicles import Damage, Piercing
+from umpire.games.wh40k.harm.wounding_odds import WoundingOdds
+from umpire.games.wh40k.shooting import dealt_round
+from umpire.games.wh40k.shooting.volley import Harm, Salvo, Volley
+from umpire.rulebook.triggers import ArmourHit
 
 T = TypeVar("T")
 
 Measures = dict[str, Distribution | float | None]
-Advance = Callable[[T, Wounding, Tries], T]
+Advance = Callable[[T, Impact, Cases], T]
 
-_ONE_HIT: Tries = ((Distribution.certain(1), Fraction(1)),)
+_CERTAIN = Fraction(1)
 _PLANNING_COST = 500
 _ROUGH_COST = 0.2
 
 
 def count_volley(volley: Volley) -> Measures:
-    """Every measure of `Harm`."""
-    table, body = volley.table, volley.mark.body
-    tries = [[_tries(table, burst) for burst in entry.bursts] for entry in volley.entries]
+    """Every measure of `Harm` that is wanted."""
+    table, body = volley.table, volley.unit.body
+    tries = [[each.count_hits(table) for each in salvo.attempts] for salvo in volley.salvos]
     _declare_size(volley, tries)
     measures: Measures = dict.fromkeys(Harm.model_fields, 0)
     measures["cover_save"] = volley.cover_save if volley.cover_save < NEVER else None
-    measures["hits"] = hits = spreads.successes(table, [pool for pools in tries for pool in pools], Fraction(1))
-    if isinstance(body, Armoured):
+    measures["guns_lost"] = None
+    hits = Distribution.certain(0)
+    if is_wanted(table, "hits", "leader_hit"):
+        measures["hits"] = hits = exact.successes(table, [pool for pools in tries for pool in pools], _CERTAIN)
+    if isinstance(body, DamageTrack):
         return measures | _on_vehicle(volley, body, tries)
-    return measures | _UnitOdds(volley, body, tries).measures(hits)
-
-
-def count_roll(table: Table, notation: str) -> Distribution:
-    if notation.isdigit():
-        return Distribution.certain(int(notation))
-    table.spend(counting.cost(parse(notation)))
-    return counting.distribution(parse(notation)).map(lambda total: max(total, 0))
-
-
-def _tries(table: Table, burst: Burst) -> tuple[Distribution, Fraction]:
-    shots = count_roll(table, burst.shots)
-    if burst.to_hit:
-        return shots, burst.to_hit.chance
-    if burst.hits_each:
-        each = count_roll(table, burst.hits_each)
-        top = spreads.most(shots)
-        spreads.spend_on_writing(table, len(shots.weights) * top * spreads.most(each), top * log2(each.total))
-        return shots.bind(lambda count: each.repeated(int(count))), Fraction(1)
-    return shots.map(burst.automatic_hits), Fraction(1)
+    if guns := [
+        salvo.guns.count(table, pools) for salvo, pools in zip(volley.salvos, tries, strict=True) if salvo.guns
+    ]:
+        measures["guns_lost"] = exact.total(table, guns).map(partial(min, volley.target.guns or UNLIMITED))
+    return measures | _ModelOdds(volley, body, tries).measures(hits)
 
 
 def _declare_size(volley: Volley, tries: list[list[tuple[Distribution, Fraction]]]) -> None:
     """The cost of the plan and of the answer, which is all that it takes to refuse a volley of too many shots."""
     dice, size = 0, 0.0
-    for entry, pools in zip(volley.entries, tries, strict=True):
+    for salvo, pools in zip(volley.salvos, tries, strict=True):
         for counts, hit in pools:
-            dice += spreads.most(counts)
-            size += log2(counts.total) + spreads.most(counts) * (log2(hit.denominator) + entry.impact.bits)
-    volley.table.spend(_PLANNING_COST * (len(volley.entries) + 1))
-    spreads.spend_on_writing(volley.table, 3 * dice, size + 20)
+            dice += exact.most(counts)
+            size += log2(counts.total) + exact.most(counts) * (log2(hit.denominator) + salvo.impact.odds.bits)
+    volley.table.spend(_PLANNING_COST * (len(volley.salvos) + 1))
+    exact.spend_on_writing(volley.table, 3 * dice, size + 20)
 
 
-def _on_vehicle(volley: Volley, vehicle: Armoured, tries: list[list[tuple[Distribution, Fraction]]]) -> Measures:
-    table = volley.table
-    impacts = [entry.impact for entry in volley.entries if isinstance(entry.impact, Piercing)]
-    shots = list(zip(impacts, tries, strict=True))
+def _on_vehicle(volley: Volley, vehicle: DamageTrack, tries: list[list[tuple[Distribution, Fraction]]]) -> Measures:
+    table, shots = volley.table, list(zip(volley.salvos, tries, strict=True))
+    plans = [(plan, pools) for salvo, pools in shots if isinstance(plan := salvo.impact.ordinary, Piercing)]
+    bits = {damage.bits for plan, _ in plans for damages in plan.per_hit for damage in damages}
 
-    def tally(chance: Callable[[Piercing], Fraction]) -> Distribution:
-        return spreads.total(table, (spreads.successes(table, pools, chance(impact)) for impact, pools in shots))
+    def states(tracking: Tracking) -> Weights[State]:
+        found: Weights[State] = {State(vehicle.fresh): 1}
+        for salvo, pools in shots:
+            parts: defaultdict[int, dict[State, int]] = defaultdict(dict)
+            for state, weight in found.items():
+                parts[salvo.damage_at(state.lost)][state] = weight
+            after = [
+                (sum(part.values()), salvo.impact_with(damage).odds.count(part, pools, vehicle.fresh, tracking))
+                for damage, part in parts.items()
+            ]
+            found = exact.mix(table, after)
+        return found
 
-    states: Spread[State] = {State(vehicle.fresh): 1}
-    for impact, pools in shots:
-        states = impact.count(table, states, pools, vehicle.hull_points or 0)
-    measures: Measures = {
-        "glancing_hits": tally(lambda impact: impact.chances[Breach.GLANCING]),
-        "penetrating_hits": tally(lambda impact: impact.chances[Breach.PENETRATING]),
-        "destroyed": spreads.measure(states, lambda state: vehicle.destroyed(state.lost)),
-    }
-    if "hull-points" in table.ruleset:
-        suffered = tally(lambda impact: impact.unsaved)
-        measures["hull_points_lost"] = suffered.map(lambda hits: vehicle.wounds_lost((int(hits), 0)))
+    def summed(number: Callable[[Damage], int]) -> Distribution:
+        return exact.total(table, (exact.scored(table, pools, plan.each_hit(number)) for plan, pools in plans))
+
+    def hits(kind: ArmourHit, tally: Tally) -> Distribution:
+        if any(salvo.damage_at((0, 0, each)) for salvo in volley.salvos[1:2] for each in bits):
+            return exact.measure(states(Tracking(tally=tally)), lambda state: state.tally)
+        return summed(lambda damage: damage.hit is kind)
+
+    has_hull_points, in_turn = "hull-points" in table.ruleset, any(bits) or bool(vehicle.hull_points)
+    final = states(Tracking(losses=has_hull_points and in_turn and is_wanted(table, "hull_points_lost")))
+    measures: Measures = {"destroyed": exact.measure(final, lambda state: vehicle.destroyed(state.lost))}
+    if is_wanted(table, "glancing_hits", "penetrating_hits"):
+        measures["glancing_hits"] = hits(ArmourHit.GLANCING, "glancing")
+        measures["penetrating_hits"] = hits(ArmourHit.PENETRATING, "penetrating")
+    if has_hull_points and in_turn:
+        measures["hull_points_lost"] = exact.measure(final, lambda state: vehicle.wounds_lost(state.lost))
+    elif has_hull_points:
+        measures["hull_points_lost"] = summed(lambda damage: damage.hull_points)
     return measures
 
 
-class _UnitOdds:
-    def __init__(self, volley: Volley, unit: Unit, tries: list[list[tuple[Distribution, Fraction]]]) -> None:
-        self.volley = volley
-        self.table = volley.table
-        self.unit = unit
-        self.risk = LeaderRisk.of(volley.table, volley.mark)
-        self.shots = [
-            (entry.impact, entry.on_leader, pools)
-            for entry, pools in zip(volley.entries, tries, strict=True)
-            if isinstance(entry.impact, Wounding)
-        ]
+class _ModelOdds:
+    def __init__(self, volley: Volley, track: WoundTrack, tries: list[list[tuple[Distribution, Fraction]]]) -> None:
+        self.volley, self.table, self.track, self.risk = volley, volley.table, track, volley.risk
+        self.shots = [(salvo, self._cases(salvo, pools)) for salvo, pools in zip(volley.salvos, tries, strict=True)]
+        self.odds = [each for salvo in volley.salvos if isinstance(each := salvo.impact.odds, WoundingOdds)]
+        self.picks = any(salvo.impact.picked for salvo in volley.salvos)
+
+    def _cases(self, salvo: Salvo, tries: Tries) -> Cases:
+        cases: Cases = [(_CERTAIN, 0, tries)]
+        if salvo.impact.picked:
+            pairs: Weights[Pair] = {(0, 0): 1}
+            for each in salvo.attempts:
+                pairs = exact.combine(self.table, pairs, each.count_picks(self.table), _plus)
+            if self.risk and self.risk.look_out and self.volley.dodges(salvo):
+                pairs = exact.mix(self.table, _dodged(pairs, self.risk.look_out.chance))
+            cases = by_picks(pairs)
+        return [(chance, picked, salvo.guns.on_crew(rest) if salvo.guns else rest) for chance, picked, rest in cases]
 
     def measures(self, hits: Distribution) -> Measures:
-        unit = self.unit
-        spreads.refuse_if_hopeless(self.table, self._rough_cost())
-        losses = spreads.project(self._states(Tracking(losses=True)), lambda state: state.lost)
-        self.table.spend(len(losses) * (8 + 2 * len(unit.everyone)))
-        casualties = spreads.measure(losses, unit.casualties)
-        measures: Measures = {
-            "wounds": self._tally(lambda wounding: wounding.to_wound.chance),
-            "unsaved_wounds": self._unsaved(),
-            "casualties": casualties,
-            "destroyed": casualties.map(lambda dead: dead == unit.size),
-        }
-        if shock := shock_for_saving(self.table):
-            gained = spreads.measure(self._states(Tracking(armour_saves=True)), lambda state: state.tally * shock)
+        table, track = self.table, self.track
+        measures = self._losses()
+        tallies: dict[str, Tally] = {"wounds": "wounds", "unsaved_wounds": "unsaved"}
+        if any(each.wounding.hits_again for each in self.odds):
+            tallies["hits"] = "hits"
+        measures |= {name: self._tally(tally) for name, tally in tallies.items() if is_wanted(table, name)}
+        if (shock := shock_for_saving(table)) and is_wanted(table, "shock", "pinned"):
+            gained = self._tally("armour_saved").map(lambda saved: saved * shock)
             measures |= {"shock": gained, "pinned": gained.map(self.volley.pins)}
-        if risk := self.risk:
+        if (risk := self.risk) and track.leader:
             few = hits.map(partial(min, SIDES))
             measures["leader_hit"] = few.bind(lambda scored: Distribution.binomial(1, risk.chance(int(scored))))
-            measures["leader_wounds"] = spreads.measure(losses, unit.leader_wounds)
-            measures["leader_killed"] = spreads.measure(losses, unit.leader_killed)
         return measures
+
+    def _losses(self) -> Measures:
+        table, track, cost = self.table, self.track, self._rough_cost()
+        shots = [(odds, cases[0][2]) for odds, (_, cases) in zip(self.odds, self.shots, strict=True)]
+        measures: Measures = {}
+        if not (self.picks or self.risk) and dealt_round.cost(track, shots) < cost:
+            casualties = dealt_round.casualties(table, track, shots)
+        else:
+            exact.refuse_if_hopeless(table, cost)
+            losses = exact.project(self._states(Tracking(losses=True)), lambda state: state.lost)
+            table.spend(len(losses) * (8 + 2 * len(track.everyone)))
+            casualties = exact.measure(losses, track.casualties)
+            if self.risk:
+                measures["leader_wounds"] = exact.measure(losses, track.leader_wounds)
+                measures["leader_killed"] = exact.measure(losses, track.leader_killed)
+        return measures | {"casualties": casualties, "destroyed": casualties.map(lambda dead: dead == track.size)}
 
     def _rough_cost(self) -> float:
         """For each weapon, the states so far times the steps that its hits take."""
-        cost, so_far, alike = 0.0, 0, len(self.unit.groups) == 1
-        for wounding, _, tries in self.shots:
-            wounds = sum(spreads.most(counts) for counts, hit in tries if hit * wounding.to_wound.chance)
-            states = self.unit.reach(so_far + (0 if alike else wounds))
-            turns = min(so_far + 1, len(self.unit.queue(self.unit.fresh)) or 1)
+        cost, so_far, alike = 0.0, 0, len(self.track.groups) == 1
+        queue = len(self.track.queue(self.track.fresh))
+        for odds, (_, cases) in zip(self.odds, self.shots, strict=True):
+            wounds = sum(exact.most(counts) for counts, hit in cases[0][2] if hit and odds.kinds)
+            states = self.track.reach(so_far + (0 if alike else wounds))
+            turns = min(so_far + 1, queue or 1)
             so_far += wounds
-            cost += min(states * turns * wounds, UNLIMITED**2) * (3 if self.risk else 1) * _ROUGH_COST
+            each = wounds * _ROUGH_COST * (3 if self.risk else 1) + exact.NEW_STATE_COST * min(wounds, queue) / 2
+            cost += min(states * turns * each, UNLIMITED**2)
         return cost
 
-    def _unsaved(self) -> Distribution:
-        if len(self.unit.groups) == 1:
-            return self._tally(Wounding.chance)
-        return spreads.measure(self._states(Tracking(unsaved=True)), lambda state: state.tally)
+    def _tally(self, tally: Tally) -> Distribution:
+        in_turn = any(not each.saves_alike for each in self.odds) or self.picks
+        if in_turn and (tally != "wounds" or any(each.wounding.hits_again for each in self.odds)):
+            dealt = bool(self.track.queue(self.track.fresh)) and not self.picks
+            return exact.measure(self._states(Tracking(not dealt, tally)), lambda state: state.tally)
 
-    def _tally(self, chance: Callable[[Wounding], Fraction]) -> Distribution:
-        """How many hits pass a test whose chance does not depend on what has gone before."""
-
-        def advance(so_far: Spread[float], wounding: Wounding, tries: Tries) -> Spread[float]:
-            passed = spreads.successes(self.table, tries, chance(wounding))
-            return spreads.total(self.table, (Distribution(so_far), passed)).weights
+        def advance(so_far: Weights[float], impact: Impact, cases: Cases) -> Weights[float]:
+            assert isinstance(impact.odds, WoundingOdds)
+            parts = [(chance, impact.odds.tallied([*certain(picked), *rest], tally)) for chance, picked, rest in cases]
+            found = parts[0][1] if len(parts) == 1 else Distribution.mixture(parts)
+            found = exact.total(self.table, (Distribution(so_far), found))
+            return (found.map(bool) if tally == "armour_saved" else found).weights
 
         return Distribution(self._walk(Distribution.certain(0).weights, advance))
 
-    def _states(self, tracking: Tracking) -> Spread[State]:
-        def advance(states: Spread[State], wounding: Wounding, tries: Tries) -> Spread[State]:
-            return wounding.count(self.table, states, tries, self.unit.fresh, tracking)
+    def _states(self, tracking: Tracking) -> Weights[State]:
+        fresh = self.track.fresh
+        return self._walk({State(fresh): 1}, lambda states, impact, cases: impact.count(states, cases, fresh, tracking))
 
-        return self._walk({State(self.unit.fresh): 1}, advance)
-
-    def _walk(self, start: Spread[T], advance: Advance[Spread[T]]) -> Spread[T]:
-        """Take a spread through every weapon's hits."""
+    def _walk(self, start: Weights[T], advance: Advance[Weights[T]]) -> Weights[T]:
+        """Take some states through every weapon's hits."""
         if self.risk is None:
-            for wounding, _, tries in self.shots:
-                start = advance(start, wounding, tries)
+            for salvo, cases in self.shots:
+                start = advance(start, salvo.impact, cases)
             return start
         # The leader's die is thrown against all the hits but moves the first of them, so both cases are followed to the
         # end, and only then weighed by the number of hits.
         parts = []
         for his in (False, True):
-            for hits, (chance, spread) in self._by_hits(start, advance, his).items():
-                parts.append((chance * (self.risk.chance(hits) if his else 1 - self.risk.chance(hits)), spread))
-        return spreads.mix(self.table, parts)
+            for hits, (chance, states) in self._by_hits(start, advance, his).items():
+                parts.append((chance * (self.risk.chance(hits) if his else 1 - self.risk.chance(hits)), states))
+        return exact.mix(self.table, parts)
 
     def _by_hits(
-        self, start: Spread[T], advance: Advance[Spread[T]], his: bool
-    ) -> dict[int, tuple[Fraction, Spread[T]]]:
-        """The chance of each number of hits, up to the most that a die tells apart, and the spread that they leave."""
-        found = {0: (Fraction(1), start)}
-        for wounding, on_leader, tries in self.shots:
-            scored = spreads.successes(self.table, tries, Fraction(1))
+        self, start: Weights[T], advance: Advance[Weights[T]], his: bool
+    ) -> dict[int, tuple[Fraction, Weights[T]]]:
+        """The chance of each number of hits, up to the most that a die tells apart, and the states that they leave."""
+        found = {0: (_CERTAIN, start)}
+        for salvo, cases in self.shots:
+            scores = [(chance, picked, exact.successes(self.table, rest, _CERTAIN)) for chance, picked, rest in cases]
             reached = defaultdict(list)
-            for before, (chance, spread) in found.items():
-                for hits, share, counts in _bands(scored, before):
-                    after = spread
-                    if his and on_leader and hits and not before:
-                        after, counts = advance(spread, on_leader, _ONE_HIT), counts.map(lambda count: count - 1)
-                    if spreads.most(counts):
-                        after = advance(after, wounding, tries if counts == scored else [(counts, Fraction(1))])
+            for before, (chance, states) in found.items():
+                for hits, share, picked, counts in _bands(scores, before):
+                    after = states
+                    if his and salvo.on_leader and hits and not before:
+                        after = advance(states, salvo.on_leader, [(_CERTAIN, 0, certain(1))])
+                        picked, counts = picked - (not exact.most(counts)), counts.map(lambda count: max(count - 1, 0))
+                    if picked or exact.most(counts):
+                        whole = len(cases) == 1 and counts == scores[0][2]
+                        rest = cases[0][2] if whole else [(counts, _CERTAIN)]
+                        after = advance(after, salvo.impact, [(_CERTAIN, picked, rest)])
                     reached[hits].append((chance * share, after))
             found = {
-                hits: (sum((chance for chance, _ in parts), Fraction(0)), spreads.mix(self.table, parts))
+                hits: (sum((chance for chance, _ in parts), Fraction(0)), exact.mix(self.table, parts))
                 for hits, parts in reached.items()
             }
         return found
 
 
-def _bands(scored: Distribution, before: int) -> Iterator[tuple[int, Fraction, Distribution]]:
+def _bands(
+    scores: list[tuple[Fraction, int, Distribution]], before: int
+) -> Iterator[tuple[int, Fraction, int, Distribution]]:
     """A weapon's hits, parted by what they bring the volley's total to: that total, its chance, and those hits."""
-    bands: defaultdict[int, dict[float, int]] = defaultdict(dict)
-    for count, weight in scored.weights.items():
-        bands[min(before + int(count), SIDES)][count] = weight
-    for hits, weights in bands.items():
-        yield hits, Fraction(sum(weights.values()), scored.total), Distribution(weights)
+    for chance, picked, ordinary in scores:
+        bands: defaultdict[tuple[int, bool], dict[float, int]] = defaultdict(dict)
+        for count, weight in ordinary.weights.items():
+            bands[min(before + picked + int(count), SIDES), bool(picked and count)][count] = weight
+        for (hits, _), weights in bands.items():
+            yield hits, chance * Fraction(sum(weights.values()), ordinary.total), picked, Distribution(weights)
+
+
+def _plus(first: Pair, second: Pair) -> Pair:
+    return first[0] + second[0], first[1] + second[1]
+
+
+def _dodged(pairs: Weights[Pair], chance: Fraction) -> Iterator[tuple[int, Weights[Pair]]]:
+    for (picked, ordinary), weight in pairs.items():
+        moved = Distribution.binomial(picked, chance).weights
+        yield weight, {(picked - int(count), ordinary + int(count)): ways for count, ways in moved.items()}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import ceil, lcm
+from math import ceil, comb, lcm, log2
 from typing import TypeVar
 
 from umpire.dice import counting, polynomials
@@ -16,19 +16,19 @@ S = TypeVar("S", bound=Hashable)
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
 
-Spread = Mapping[S, int]
+Weights = Mapping[S, int]
 """Relative weights, by state."""
 Tries = Sequence[tuple[Distribution, Fraction]]
 """Independent pools of dice: how many each has, and the chance that one of them hits."""
 
 _CALL_COST = 25
-_NEW_STATE_COST = 10
+NEW_STATE_COST = 10
 _PAIR_COST = 3
 _ENTRY_COST = 0.45
 
 
-def bits(spread: Spread[S]) -> int:
-    return max(spread.values()).bit_length()
+def bits(states: Weights[S]) -> int:
+    return max(states.values()).bit_length()
 
 
 def most(numbers: Distribution) -> int:
@@ -47,8 +47,8 @@ def refuse_if_hopeless(table: Table, estimate: float) -> None:
         table.spend(counting.MAX_COST)
 
 
-def mix(table: Table, parts: Iterable[tuple[Fraction | int, Spread[S]]]) -> Spread[S]:
-    """One of several spreads, each as likely as its share."""
+def mix(table: Table, parts: Iterable[tuple[Fraction | int, Weights[S]]]) -> Weights[S]:
+    """One of several sets of weights, each as likely as its share."""
     scaled = [(share.numerator, share.denominator * sum(part.values()), part) for share, part in parts if share]
     if len(scaled) == 1:
         return scaled[0][2]
@@ -64,30 +64,38 @@ def mix(table: Table, parts: Iterable[tuple[Fraction | int, Spread[S]]]) -> Spre
     return mixed
 
 
-def add(into: defaultdict[S, int], spread: Spread[S], factor: int) -> None:
+def add(into: defaultdict[S, int], states: Weights[S], factor: int) -> None:
     if factor:
-        for state, weight in spread.items():
+        for state, weight in states.items():
             into[state] += weight * factor
 
 
-def project(spread: Spread[S], measure: Callable[[S], T]) -> dict[T, int]:
+def from_chances(chances: Mapping[S, Fraction]) -> dict[S, int]:
+    whole = lcm(*(chance.denominator for chance in chances.values()))
+    return {state: chance.numerator * whole // chance.denominator for state, chance in chances.items() if chance}
+
+
+def project(states: Weights[S], measure: Callable[[S], T]) -> dict[T, int]:
     projected: defaultdict[T, int] = defaultdict(int)
-    for state, weight in spread.items():
+    for state, weight in states.items():
         projected[measure(state)] += weight
     return projected
 
 
-def measure(spread: Spread[S], number: Callable[[S], int]) -> Distribution:
-    return Distribution(project(spread, number))
+def measure(states: Weights[S], number: Callable[[S], int]) -> Distribution:
+    return Distribution(project(states, number))
 
 
-def pairs(table: Table, first: Spread[S], second: Spread[T]) -> Spread[tuple[S, T]]:
-    """Two independent states."""
-    table.spend(ceil(len(first) * len(second) * (2 * _ENTRY_COST + multiplication_cost(bits(first), bits(second)))))
-    return {(one, other): weight * ways for one, weight in first.items() for other, ways in second.items()}
+def product(table: Table, parts: Sequence[Weights[S]]) -> Weights[tuple[S, ...]]:
+    """Independent states, side by side."""
+    found: dict[tuple[S, ...], int] = {(state,): weight for state, weight in parts[0].items()}
+    for part in parts[1:]:
+        table.spend(ceil(len(found) * len(part) * (2 * _ENTRY_COST + multiplication_cost(bits(found), bits(part)))))
+        found = {(*states, state): weight * ways for states, weight in found.items() for state, ways in part.items()}
+    return found
 
 
-def combine(table: Table, first: Spread[S], second: Spread[T], after: Callable[[S, T], U]) -> Spread[U]:
+def combine(table: Table, first: Weights[S], second: Weights[T], after: Callable[[S, T], U]) -> Weights[U]:
     """A function of two independent states."""
     each = _PAIR_COST + multiplication_cost(bits(first), bits(second))
     table.spend(ceil(_CALL_COST + len(first) * len(second) * each))
@@ -116,6 +124,26 @@ def without(table: Table, tries: Tries, chance: Fraction) -> tuple[Fraction, Tri
 def successes(table: Table, tries: Tries, chance: Fraction) -> Distribution:
     """How many of the hits go on to pass a further test of this chance."""
     return total(table, (_thinned(table, counts, hit * chance) for counts, hit in tries))
+
+
+def scored(table: Table, tries: Tries, each: Distribution) -> Distribution:
+    """The total of a number that each of the hits scores by itself."""
+    if most(each) <= 1:
+        return successes(table, tries, each.mean)
+    hits = successes(table, tries, Fraction(1))
+    top = most(hits)
+    size = hits.total.bit_length() + top * log2(each.total)
+    table.spend(ceil(len(hits.weights) * (_CALL_COST + top * most(each) * (1 + multiplication_cost(size, size)))))
+    return hits.bind(lambda count: each.repeated(int(count)))
+
+
+def rolled(table: Table, notation: str) -> Distribution:
+    """A roll for a number of shots, hits or wounds."""
+    if notation.isdigit():
+        return Distribution.certain(int(notation))
+    dice = table.ruleset.dice(notation)
+    table.spend(counting.cost(dice))
+    return counting.distribution(dice).map(lambda total: max(total, 0))
 
 
 def total(table: Table, parts: Iterable[Distribution]) -> Distribution:
@@ -155,54 +183,75 @@ class Chain(dict[S, Sequence[tuple[S, int]]]):
         self._step = step
 
     def __missing__(self, state: S) -> Sequence[tuple[S, int]]:
-        self.table.spend(_NEW_STATE_COST)
+        self.table.spend(NEW_STATE_COST)
         found: defaultdict[S, int] = defaultdict(int)
         for after, ways in self._step(state):
             found[after] += ways
         self[state] = [item for item in found.items() if item[1]]
         return self[state]
 
-    def once(self, spread: Spread[S]) -> defaultdict[S, int]:
+    def once(self, states: Weights[S]) -> defaultdict[S, int]:
         after: defaultdict[S, int] = defaultdict(int)
-        for state, weight in spread.items():
+        for state, weight in states.items():
             for following, ways in self[state]:
                 after[following] += weight * ways
         return after
 
-    def powers(self, spread: Spread[S], top: int, uses: float, size: int) -> list[Spread[S]]:
-        """The spread after 0 to `top` steps. Each will then be multiplied `uses` times by a number of `size` bits."""
-        own = bits(spread) + top * self.ways.bit_length() / 2
+    def powers(self, states: Weights[S], top: int, uses: float, size: int) -> list[Weights[S]]:
+        """The weights after 0 to `top` steps. Each will then be multiplied `uses` times by a number of `size` bits."""
+        own = bits(states) + top * self.ways.bit_length() / 2
         each = 3 * (_ENTRY_COST + own / 10_000) + uses * (_ENTRY_COST + multiplication_cost(own, size))
-        found, paid = [spread], 0
+        found, paid = [states], 0
         for left in range(top, 0, -1):
             # A state is paid for to the end as soon as it appears, so that a refusal comes early.
-            if (states := len(found[-1]) + 2) > paid:
-                self.table.spend(ceil((states - paid) * left * each))
-                paid = states
+            if (reached := len(found[-1]) + 2) > paid:
+                self.table.spend(ceil((reached - paid) * left * each))
+                paid = reached
             found.append(self.once(found[-1]))
         return found
 
-    def repeated(self, spread: Spread[S], counts: Distribution) -> Spread[S]:
-        """The spread after a random number of steps."""
+    def repeated(self, states: Weights[S], counts: Distribution) -> Weights[S]:
+        """The weights after a random number of steps."""
         top = most(counts)
         mixed: defaultdict[S, int] = defaultdict(int)
-        for count, after in enumerate(self.powers(spread, top, 1, counts.total.bit_length())):
+        for count, after in enumerate(self.powers(states, top, 1, counts.total.bit_length())):
             add(mixed, after, counts.weights.get(count, 0) * self.ways ** (top - count))
         return mixed
 
 
-def split(first: Chain[S], second: Chain[S], share: Fraction, spread: Spread[S], counts: Distribution) -> Spread[S]:
-    """The spread after a random number of steps, of which `share` are of the second kind and come last."""
-    top, ways = most(counts), first.ways * share.denominator
+def in_order(kinds: Sequence[tuple[Chain[S], Fraction]], states: Weights[S], counts: Distribution) -> Weights[S]:
+    """The weights after a random number of steps. Each kind has its share of them, and comes after the one before."""
+    (first, share), *others = kinds
+    if not others:
+        return first.repeated(states, counts)
+    late = 1 - share / sum(share for _, share in kinds)
+    if len(others) == 1:
+        return _in_two(first, others[0][0], late, states, counts)
+    parts, top = [], most(counts)
+    for early, after in enumerate(first.powers(states, top, 1, counts.total.bit_length())):
+        left = {
+            n: counts.weights.get(early + n, 0) * comb(early + n, n) * late**n * (1 - late) ** early
+            for n in range(top - early + 1)
+        }
+        if chance := sum(left.values()):
+            parts.append((chance, in_order(others, after, Distribution(from_chances(left)))))
+    return mix(first.table, parts)
+
+
+def _in_two(first: Chain[S], second: Chain[S], share: Fraction, states: Weights[S], counts: Distribution) -> Weights[S]:
+    """`share` of the steps are of the second kind."""
+    top, common = most(counts), lcm(first.ways, second.ways)
+    ways, late_ways = common * share.denominator, share.numerator * (common // second.ways)
+    early_ways = (share.denominator - share.numerator) * (common // first.ways)
     size = counts.total.bit_length() + top * ways.bit_length()
     first.table.spend(ceil(top * top * (0.5 + multiplication_cost(size, size / 2))))
-    powers = first.powers(spread, top, top / 2 + 3, size)
+    powers = first.powers(states, top, top / 2 + 3, size)
     mixed: defaultdict[S, int] = defaultdict(int)
     for late in range(top, -1, -1):
         mixed = second.once(mixed)
         first.table.spend(len(mixed))
-        orders = share.numerator**late
+        orders = late_ways**late
         for early in range(top - late + 1):
             add(mixed, powers[early], counts.weights.get(early + late, 0) * orders * ways ** (top - early - late))
-            orders = orders * (share.denominator - share.numerator) * (early + late + 1) // (early + 1)
+            orders = orders * early_ways * (early + late + 1) // (early + 1)
     return mixed

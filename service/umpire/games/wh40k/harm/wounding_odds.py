@@ -1,0 +1,229 @@
+"""The exact odds of what a `Wounding` does."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache, cached_property
+from math import comb, lcm, log2
+from typing import NamedTuple
+
+from umpire.dice.distribution import Distribution
+from umpire.engine.table import Table
+from umpire.games.wh40k.harm import exact
+from umpire.games.wh40k.harm.checks import SIDES
+from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
+from umpire.games.wh40k.harm.tracks import Lost, State, Tally, Tracking
+from umpire.games.wh40k.harm.wounding import ONE, Wounding
+
+
+class Result(NamedTuple):
+    """What one hit comes to, with any that it brings."""
+
+    hits: int = 0
+    wounds: int = 0
+    unsaved: int = 0
+    armour_saved: int = 0
+    """1 if there was any such save."""
+
+    def plus(self, other: "Result") -> "Result":
+        return Result(
+            self.hits + other.hits,
+            self.wounds + other.wounds,
+            self.unsaved + other.unsaved,
+            self.armour_saved | other.armour_saved,
+        )
+
+
+_MISS = Result(hits=1)
+
+
+class WoundingOdds:
+    def __init__(self, table: Table, wounding: Wounding) -> None:
+        self.table, self.wounding, self.track = table, wounding, wounding.track
+        self._chains: dict[tuple[object, ...], Chain[State]] = {}
+        self._saved = cache(self._saved_chances)
+
+    @cached_property
+    def kinds(self) -> dict[int, Fraction]:
+        """The chance that a hit is a wound of each kind. A kind that does just what the one before does joins it."""
+        wounding, found, last = self.wounding, dict[int, Fraction](), -1
+        for kind, ways in sorted(item for item in wounding.to_wound.results.items() if item[0] >= 0):
+            if last < 0 or (self._chances(kind), wounding.costs[kind]) != (self._chances(last), wounding.costs[last]):
+                last = kind
+            found[last] = found.get(last, 0) + Fraction(ways, SIDES**2)
+        return found
+
+    def _chances(self, kind: int) -> list[tuple[Fraction, Fraction]]:
+        return [(each.unsaved, each.saved_by_armour) for each in self.wounding.saves[kind]]
+
+    @property
+    def can_harm(self) -> bool:
+        return bool(self.kinds)
+
+    @property
+    def bits(self) -> float:
+        """What one hit adds to the length of a fraction."""
+        wounding = self.wounding
+        saves = lcm(*(chance.denominator for kind in self.kinds for pair in self._chances(kind) for chance in pair))
+        wounds = lcm(*(chance.denominator for chance in self.kinds.values()))
+        return log2(wounds * saves**wounding.repeats) * (2 if wounding.hits_again else 1)
+
+    @cached_property
+    def saves_alike(self) -> bool:
+        """Whether a wound has the same saves wherever it falls."""
+        wounding, groups = self.wounding, len(self.track.groups)
+        if wounding.only is not None:
+            return True
+        among = {*range(groups), wounding.picked or 0}
+        return len(among) == 1 or all(len({self._chances(kind)[each] for each in among}) == 1 for kind in self.kinds)
+
+    def _saved_chances(self, kind: int, index: int) -> dict[Result, Fraction]:
+        """What the saves make of one wound."""
+        saves, repeats = self.wounding.saves[kind][index], self.wounding.repeats
+        unsaved, found = saves.unsaved, {}
+        for count in range(repeats + 1):
+            ways = comb(repeats, count) * unsaved**count
+            quiet = ways * (1 - unsaved - saves.saved_by_armour) ** (repeats - count)
+            found[Result(1, 1, count, 0)] = quiet
+            found[Result(1, 1, count, 1)] = ways * (1 - unsaved) ** (repeats - count) - quiet
+        return {result: chance for result, chance in found.items() if chance}
+
+    @cached_property
+    def per_hit(self) -> Weights[Result]:
+        """It holds if `saves_alike`."""
+        chances = defaultdict(Fraction, {_MISS: 1 - self.wounding.to_wound.chance})
+        for kind, share in self.kinds.items():
+            for result, chance in self._saved(kind, self.wounding.only or 0).items():
+                chances[result] += share * chance
+        first = exact.from_chances(chances)
+        if not self.wounding.hits_again:
+            return first
+        parts = []
+        for result, weight in first.items():
+            after: Weights[Result] = {result: 1}
+            for _ in range(result.unsaved):
+                after = exact.combine(self.table, after, first, Result.plus)
+            parts.append((weight, after))
+        return exact.mix(self.table, parts)
+
+    def tallied(self, tries: Tries, tally: Tally) -> Distribution:
+        """A total over these hits, where it does not depend on who takes them."""
+        return exact.scored(self.table, tries, exact.measure(self.per_hit, lambda result: getattr(result, tally)))
+
+    def count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
+        """The unit's states after these hits. `start` is the unit as the attack found it."""
+        if not self.kinds and tracking.tally != "hits":
+            return states
+        if self._adds_up(tracking):
+            return self._count_together(states, tries, tracking)
+        queue, again = self.wounding.queue(start), bool(self.wounding.hits_again)
+        states = self._count_in_turn(states, tries, queue, tracking, again)
+        if not again:
+            return states
+        by_hits: defaultdict[int, dict[State, int]] = defaultdict(dict)
+        for state, weight in states.items():
+            by_hits[state.owed][state._replace(owed=0)] = weight
+        parts = (
+            (
+                sum(part.values()),
+                self._count_in_turn(part, [(Distribution.certain(hits), Fraction(1))], queue, tracking),
+            )
+            for hits, part in by_hits.items()
+        )
+        return exact.mix(self.table, parts)
+
+    def _adds_up(self, tracking: Tracking) -> bool:
+        """Whether only the number of unsaved wounds matters, and not their order."""
+        wounding = self.wounding
+        if wounding.only is None and (len(self.track.groups) > 1 or wounding.picked is not None):
+            return False
+        costs = {wounding.costs[kind] for kind in self.kinds}
+        plain = len(costs) == 1 and not wounding.one_by_one(*costs)
+        return tracking.tally in (None, "unsaved", "armour_saved") and (plain or not tracking.losses)
+
+    def _count_together(self, states: Weights[State], tries: Tries, tracking: Tracking) -> Weights[State]:
+        index, cost = self.wounding.only or 0, self.wounding.costs[next(iter(self.kinds))]
+        counts = self.tallied(tries, "unsaved")
+        results = {(int(count), False): weight for count, weight in counts.weights.items()}
+        if tracking.tally == "armour_saved" and any(result.armour_saved for result in self.per_hit):
+            results = self._with_armour_saves(tries, counts)
+        unsaved = tracking.tally == "unsaved"
+
+        def after(state: State, result: tuple[int, bool]) -> State:
+            wounds, saved = result
+            lost = state.lost
+            if tracking.losses and wounds:
+                lost = self.track.suffer(lost, index, wounds * cost.times[index], cost.kills)
+            return State(lost, state.turn, 1 if saved else state.tally + wounds * unsaved)
+
+        return exact.combine(self.table, states, results, after)
+
+    def _with_armour_saves(self, tries: Tries, counts: Distribution) -> dict[tuple[int, bool], int]:
+        """Each number of unsaved wounds, parted by whether an armour save was made along with them."""
+        without = {result: weight for result, weight in self.per_hit.items() if not result.armour_saved}
+        none, given = exact.without(self.table, tries, 1 - Fraction(sum(without.values()), sum(self.per_hit.values())))
+        quiet = exact.scored(self.table, given, exact.measure(without or {_MISS: 1}, lambda result: result.unsaved))
+        whole = lcm(counts.total, quiet.total * none.denominator)
+        scale, quiet_scale = whole // counts.total, whole // (quiet.total * none.denominator) * none.numerator
+        results = {}
+        for count, weight in counts.weights.items():
+            results[int(count), False] = quiet.weights.get(count, 0) * quiet_scale
+            results[int(count), True] = weight * scale - results[int(count), False]
+        return {result: weight for result, weight in results.items() if weight}
+
+    def _count_in_turn(
+        self, states: Weights[State], tries: Tries, queue: tuple[int, ...], tracking: Tracking, owes: bool = False
+    ) -> Weights[State]:
+        shares, wounds = dict(self.kinds), self.wounding.to_wound.chance
+        if tracking.tally == "hits" and wounds < 1:
+            shares, wounds = {-1: 1 - wounds} | shares, Fraction(1)
+        chains = [(self.chain(queue, kind, tracking, owes), share) for kind, share in shares.items()]
+        return exact.in_order(chains, states, exact.successes(self.table, tries, wounds))
+
+    def chain(self, queue: tuple[int, ...], kind: int, tracking: Tracking, owes: bool = False) -> Chain[State]:
+        """What one wound of a kind does to each state. The kind -1 is a hit that does not wound."""
+        key = queue, kind, tracking, owes
+        if key not in self._chains and kind < 0:
+            self._chains[key] = Chain(self.table, 1, lambda state: [(state._replace(tally=state.tally + 1), 1)])
+        elif key not in self._chains:
+            self._chains[key] = self._chain(queue, kind, tracking, owes)
+        return self._chains[key]
+
+    def _chain(self, queue: tuple[int, ...], kind: int, tracking: Tracking, owes: bool) -> Chain[State]:
+        wounding, track, cost = self.wounding, self.track, self.wounding.costs[kind]
+        one_by_one, either = wounding.one_by_one(cost), tracking.tally == "armour_saved"
+        last = len(track.groups) - 1
+        pairs = [(index, index) for index in range(len(track.everyone))] + [(last, last + 1)] * bool(track.leader)
+        chances = {pair: self._steps(kind, *pair, tracking, owes) for pair in pairs}
+        whole = lcm(*(chance.denominator for steps in chances.values() for chance in steps.values()))
+        ways = {
+            pair: [(*step, chance.numerator * whole // chance.denominator) for step, chance in steps.items()]
+            for pair, steps in chances.items()
+        }
+
+        def step(state: State) -> Iterator[tuple[State, int]]:
+            lost, turn, tally, owed = state
+            index, turn = wounding.allocate(lost, queue, turn)
+            victim = track.victim(lost, index) if one_by_one else index
+            for wounds, more, earned, weight in ways[index, victim]:
+                if one_by_one:
+                    hurt = wounding.after(lost, victim, cost, wounds)
+                else:
+                    hurt = track.suffer(lost, index, cost.times[index], cost.kills) if wounds else lost
+                yield State(hurt, turn, tally | more if either else tally + more, owed + earned), weight
+
+        return Chain(self.table, whole, step)
+
+    def _steps(
+        self, kind: int, index: int, victim: int, tracking: Tracking, owes: bool
+    ) -> dict[tuple[int, int, int], Fraction]:
+        """For one wound: the wounds that a model loses to it, what it adds to the tally, and the hits that it earns."""
+        roll, found = self.wounding.costs[kind].rolls[victim], defaultdict[tuple[int, int, int], Fraction](Fraction)
+        for result, chance in self._saved(kind, index).items():
+            rest = getattr(result, tracking.tally) if tracking.tally else 0, result.unsaved * owes
+            if roll == ONE or not tracking.losses:
+                found[result.unsaved * tracking.losses, *rest] += chance
+            else:
+                for wounds, share in exact.rolled(self.table, roll).repeated(result.unsaved).chances():
+                    found[int(wounds), *rest] += chance * share
+        return found
