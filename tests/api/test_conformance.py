@@ -35,7 +35,7 @@ def test_no_graphql_request_gets_an_internal_error_or_an_answer_outside_its_sche
     import schemathesis
 
     # Without the projection Strawberry checks each value against its type, and a wrong one is an internal error.
-    monkeypatch.delattr(execution.Answering, "_project_root")
+    monkeypatch.delattr(execution.Execution, "_project_root")
     with running() as client:
         schema = schemathesis.graphql.from_file(client.get("/schema.graphql").text)
         for name in ("JSON", "Choice"):
