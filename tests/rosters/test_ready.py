@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.rosters.writing import army, as_xml, gun, hull, load, model, pick, roster, squad, warrior, weapon
+from tests.rosters.writing import army, as_xml, gun, hull, load, model, pick, roster, squad, text, warrior, weapon
 from tests.support import COC, MAYHEM, ROOT, odds, outcome, resolve
 
 EXAMPLE = (ROOT / "examples/rosters/dune-patrol.ros").read_bytes()
@@ -153,7 +153,76 @@ def test_what_some_rules_turn_on_is_filled_in():
     assert (wardens["target"]["initiative"], tank.armour, tank.side_armour) == (3, 12, 11)
 
 
-@pytest.mark.parametrize(("unit_type", "fired"), [("Infantry", ["Lance"])])
+@pytest.mark.parametrize(("unit_type", "fired"), [("Infantry", ["Lance"]), ("Monstrous Creature", ["Blast", "Lance"])])
 def test_a_model_fires_no_more_guns_than_it_may(unit_type, fired):
     guns = weapon("Spark", "12|3|-|Assault 1"), weapon("Blast", "24|5|3|Assault 1"), weapon("Lance", "18|9|1|Assault 1")
     assert [each.name for each in ready(model("Seer", *guns, unit_type=unit_type)).weapons] == fired
+
+
+def test_a_rule_with_a_senseless_number_is_named_and_left_out():
+    imported = army(squad(model("Warden", weapon("Needler", "18|3|-|Assault 1, Poisoned (9+), Pinning"))))
+    assert imported.units[0].ready.weapons[0].type == "Assault 1, Pinning"
+    assert [(each.code, each.text) for each in imported.warnings] == [("UNREADABLE", "Poisoned (9+)")]
+
+
+@pytest.mark.parametrize(
+    ("printed", "unplayed"),
+    [
+        ('Large Blast (5")', []),
+        ("Blast (3)", []),
+        ('5" Blast (No scatter)', ["No scatter"]),
+        ("Blast (a hot one)", ["a hot one"]),
+    ],
+)
+def test_a_size_or_a_remark_in_brackets_does_not_switch_a_rule_off(printed, unplayed):
+    unit = ready(model("Gunner", weapon("Mortar", f"48|4|-|Heavy 1, {printed}"))).as_json()
+    weapons = [unit["weapons"][0] | {"modelsCovered": [3]}]
+    volley = {"firer": unit["firer"], "weapons": weapons, "distance": 12, "target": {"toughness": 4}}
+    fired = resolve("shooting", COC, volley, seed="dunes")["outcome"]
+    assert (fired["hits"], fired["notApplied"]) == (3, unplayed)
+
+
+def test_a_vehicles_type_is_sent_as_its_rules():
+    skiffs = ready(pick("Skiff", hull("Skiff", "Tank, Skimmer, Heavy"), marked="model", number=2))
+    assert set(skiffs.target.special_rules) == {"Skimmer", "Tank", "Heavy Vehicle", "Squadron"}
+
+
+def test_fifth_edition_shoots_at_guns_apart_from_their_crew():
+    guns = pick("Gun", warrior("Gun", "Artillery", "-|-|-|7|2|-|-|-|3+"), marked="model", number=2)
+    crew = model("Crew", unit_type="Artillery", number=4)
+    fifth, seventh = ready_in(MAYHEM, guns, crew).target, ready_in(COC, guns, crew).target
+    assert (fifth.guns, fifth.models, fifth.toughness) == (2, 4, 3)
+    assert (seventh.guns, [group.models for group in seventh.groups]) == (None, [4, 2])
+
+
+def test_a_poisoned_gun_needs_no_strength():
+    [needler] = ready(model("Warden", weapon("Needler", "24|X|5|Rapid Fire, Poisoned (4+)"))).weapons
+    assert (needler.type, needler.strength) == ("Rapid Fire, Poisoned (4+)", None)
+
+
+def test_talons_lend_their_rule_to_the_claws_beside_them():
+    talons = text("Scything Talons", "Sharp.", "Melee Weapons")
+    claws = text("Hooks", "Its attacks gain the Rending ability.", "Melee Weapons")
+    [fighters] = ready_in(MAYHEM, model("Beast", talons, claws)).combatant.groups
+    assert fighters.weapon.special_rules == ("Rending", "Scything Talons")
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "name", "rules"),
+    [
+        (MAYHEM, "Master-crafted Thunder Hammer", ("Master-crafted", "Thunder Hammer")),
+        (MAYHEM, "Force Weapon", ("Force",)),
+        (COC, "Force Weapon", ("Force", "Power Weapon")),
+        (COC, "Lightning Claw", ("Lightning Claws",)),
+    ],
+)
+def test_a_weapon_with_only_a_name_has_the_rules_in_it(ruleset, name, rules):
+    assert ready_in(ruleset, model("Warden", pick(name, points=5))).combatant.groups[0].weapon.special_rules == rules
+
+
+def test_a_model_may_choose_the_grenades_that_it_has_a_profile_for():
+    unit = ready(model("Warden", weapon("Krak Grenades (Assault)", "-|6|4|Melee"))).as_json()["combatant"]
+    tank = {"vehicle": {"armour": 10, "hullPoints": 3}}
+    chances = odds("close-combat", COC, {"attacker": unit | {"chosen": ["Krak Grenades"]}, "defender": tank})
+    # Strength 3 could not harm armour 10. The grenade hits on 3+, and its Strength 6 glances on 4+.
+    assert chances["defenderWoundsLost"][0] == 1 - Fraction(2, 3) * Fraction(1, 2)

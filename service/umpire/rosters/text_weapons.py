@@ -4,6 +4,7 @@ import re
 
 from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon
+from umpire.games.wh40k.carried_rules import confers
 from umpire.rosters.descriptions import rules_named_in
 from umpire.rosters.tree import Profile
 from umpire.rosters.warnings import Warnings
@@ -72,6 +73,6 @@ def _weapon_rules(words: str, ruleset: Ruleset) -> tuple[str, ...]:
     counted = ruleset.ruling("weapons-by-name").concerns if "weapons-by-name" in ruleset else _FIRST_KNOWN
     named = {said: rule.name for rule, said in rules_named_in(words, ruleset) if rule.id in counted}
     rules = [f"{name} ({roll[0]})" if (roll := re.search(r"\d\+", said)) else name for said, name in named.items()]
-    if (kind := _rule_by_name(words.strip(" ."))) and not any(map(_rule_by_name, named)):
+    if (kind := _rule_by_name(words.strip(" ."))) and not confers(ruleset, rules, kind):
         rules.append(kind)
     return tuple(dict.fromkeys(rules))

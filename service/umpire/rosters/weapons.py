@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from umpire.games.rule_reading import read_rule
 from umpire.games.wh40k.army_profiles import MAX_NAMES, ArmyMeleeWeapon, ArmyWeapon
 from umpire.games.wh40k.carried_rules import wounds_by_rule
 from umpire.games.wh40k.characteristics import (
@@ -22,6 +23,7 @@ from umpire.games.wh40k.characteristics import (
 )
 from umpire.games.wh40k.profiles import WeaponType, read_weapon_modes, rule_key
 from umpire.games.wh40k.spelling import MAX_TEXT
+from umpire.rosters.descriptions import has_condition
 from umpire.rosters.stat_lines import stat_profiles
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
@@ -104,6 +106,9 @@ def read_weapon(
         if mode.strength and (value := mode.strength.value or 0) > _TOP_STRENGTH:
             warnings.assumed("strength", str(value), f"{title} has Strength {value}, which counts as {_TOP_STRENGTH}.")
             mode = replace(mode, strength=replace(mode.strength, value=_TOP_STRENGTH))
+        if kind:
+            apart = tuple(part for rule in kind.special_rules for part in _without_remark(rule, ruleset))
+            mode = replace(mode, type=replace(kind, special_rules=apart)) if apart != kind.special_rules else mode
         if mode.strength and mode.strength.kind is StrengthKind.SPECIAL:
             explained = wounds_by_rule(ruleset, (*(kind.special_rules if kind else ()), *rules))
             mode = replace(mode, strength=None) if explained else mode
@@ -117,6 +122,15 @@ def read_weapon(
             )
         weapons.append(_ranged(mode, printed, rules, user_strength))
     return weapons
+
+
+def _without_remark(rule: str, ruleset: Ruleset) -> tuple[str, ...]:
+    """In "Twin-linked (counts as three guns)" the brackets name no foe. They stand apart, as an unknown rule."""
+    reading = read_rule(ruleset, rule)
+    is_prose = any(word.islower() for word in reading.limit.split() if word not in ("of", "and", "the", "or"))
+    if is_prose and not reading.fault and not has_condition(reading.limit.replace("No ", "")) and "(" in rule:
+        return rule.partition("(")[0].strip(), f"({reading.limit})"
+    return (rule,)
 
 
 def names_a_weapon(name: str) -> bool:

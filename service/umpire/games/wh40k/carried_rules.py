@@ -1,13 +1,13 @@
 """The special rules that an army's unit carries, and what a ruleset makes of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from umpire.engine.documents import Side
 from umpire.games.held_rules import Offer, held_rules
-from umpire.games.rule_reading import Coverage, coverage, read_rule
+from umpire.games.rule_reading import GENERAL_RULE, Coverage, coverage, read_rule
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon
-from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
+from umpire.games.wh40k.profiles import ProfileError, read_weapon_type, rule_key
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Permission, Throw, Value
 from umpire.wire.model import Model
@@ -66,6 +66,14 @@ def certain_effects(ruleset: Ruleset, names: tuple[str, ...]) -> list[Offer]:
     """The effects of these rules and of those that they always confer. Each effect may still have conditions."""
     offers = held_rules(ruleset, Side.ACTING, (), names).offers
     return [offer for offer in offers if offer.held and offer.held.certain]
+
+
+def confers(ruleset: Ruleset, names: Sequence[str], wanted: str) -> bool:
+    """Whether one of these rules is the wanted one, or always gives it, as a Chainfist gives Power Fist."""
+    if rule_key(wanted) in map(rule_key, names):
+        return True
+    record = read_rule(ruleset, wanted).record if GENERAL_RULE in ruleset else None
+    return bool(record and record.id in held_rules(ruleset, Side.ACTING, (), tuple(names)).certain)
 
 
 def wounds_by_rule(ruleset: Ruleset, names: tuple[str, ...]) -> bool:

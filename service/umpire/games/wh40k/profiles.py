@@ -208,7 +208,9 @@ def rule_key(name: str) -> str:
 
 def rule_parameter(name: str) -> str | None:
     """The `5+` of `Feel No Pain (5+)` or `Feel No Pain 5+`."""
-    parts = _PARAMETER.fullmatch(tidy(name[:MAX_TEXT]))
+    text = tidy(name[:MAX_TEXT])
+    # The size of a blast is part of its name.
+    parts = None if _BLAST.fullmatch(text.lower()) and not text[0].isdigit() else _PARAMETER.fullmatch(text)
     return ((parts["inside"] or parts["after"] or "").strip() or None) if parts else None
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import MAX_NAMES, ArmyMeleeWeapon, StatLine, is_grenade
 from umpire.games.wh40k.carried_rules import certain_effects, playable
 from umpire.games.wh40k.combat.inputs import MeleeWeapon
@@ -39,7 +40,7 @@ def armament(fielded: FieldedUnit, line: StatLine) -> tuple[MeleeWeapon | None, 
 
     if not weapons:
         return None, fielded.in_full and number_of(pistols) > 1
-    best = min(weapons.values(), key=lambda each: (each.ap, -each.strength, not each.sent.special_rules))
+    best = _best(fielded, list(weapons.values()))
     if best.two_handed:
         return best.sent, False
     if fielded.in_full and _LATER_WEAPONS in fielded.ruleset:
@@ -50,6 +51,15 @@ def armament(fielded: FieldedUnit, line: StatLine) -> tuple[MeleeWeapon | None, 
     partners = alike if best.specialist else [name for name, each in weapons.items() if not each.two_handed] + pistols
     count = min(number_of(alike), TOP)
     return best.sent.model_copy(update=fielded.if_in_full(count=count if count > 1 else None)), number_of(partners) > 1
+
+
+def _best(fielded: FieldedUnit, weapons: list[_Wielded]) -> _Wielded:
+    """Some weapons, such as a Tyranid's talons, lend their rule to whichever is used."""
+    named = ((name, special_rule_named(fielded.ruleset, name)) for each in weapons for name in each.sent.special_rules)
+    lent = {name: None for name, rule in named if rule and rule.switches.get("addsToOtherWeapons")}
+    best = min(weapons, key=lambda each: (each.ap, -each.strength, lent.keys() >= set(each.sent.special_rules)))
+    rules = tuple(dict.fromkeys((*best.sent.special_rules, *lent)))[:MAX_NAMES]
+    return replace(best, sent=best.sent.model_copy(update={"special_rules": rules})) if lent else best
 
 
 def _in_edition(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -> ArmyMeleeWeapon:

@@ -1,9 +1,11 @@
 """A unit as the target of `shooting`."""
 
 from umpire.games.wh40k.army_profiles import StatLine
+from umpire.games.wh40k.carried_rules import certain_effects
 from umpire.games.wh40k.harm.targets import ModelGroup, TargetLeader, TargetUnit
 from umpire.games.wh40k.ready.unit import MOST_GROUPS, TOP, FieldedUnit, armour, commonest
 from umpire.games.wh40k.unit_types import UnitType
+from umpire.rulebook.vocabulary import Restriction
 
 
 def target(fielded: FieldedUnit) -> TargetUnit | None:
@@ -13,6 +15,9 @@ def target(fielded: FieldedUnit) -> TargetUnit | None:
         return None
     initiative = min(commonest((line.initiative, line.count) for line in living), TOP) or None
     shared = fielded.fighting() | fielded.if_in_full(initiative=initiative)
+    if crew := _gun_crew(fielded):
+        living = crew
+        shared["guns"] = sum(line.count for line in fielded.lines if line not in crew) or None
     leader = None
     if len(living) > 1 and living[-1].leader and living[-1].count == 1:
         *living, his = living
@@ -34,6 +39,13 @@ def target(fielded: FieldedUnit) -> TargetUnit | None:
 def under_fire(fielded: FieldedUnit, line: StatLine) -> ModelGroup:
     """One such model. The lines for which this is the same make one group."""
     return ModelGroup(**fielded.resilience(line), special_rules=fielded.own_rules(line))
+
+
+def _gun_crew(fielded: FieldedUnit) -> list[StatLine]:
+    """5th edition shoots at artillery's guns apart from its models. A gun is what has no Weapon Skill."""
+    effects = certain_effects(fielded.ruleset, fielded.rules) if fielded.unit.is_a(UnitType.ARTILLERY) else []
+    apart = any(offer.effect.restriction is Restriction.GUNS_AND_CREW for offer in effects)
+    return [line for line in fielded.living if apart and line.weapon_skill]
 
 
 def _vehicle(fielded: FieldedUnit, hull: StatLine) -> TargetUnit:

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from umpire.engine.documents import Side
-from umpire.games.held_rules import held_rules
 from umpire.games.rule_reading import GENERAL_RULE, read_rule
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
-from umpire.games.wh40k.carried_rules import playable
+from umpire.games.wh40k.carried_rules import confers, playable
 from umpire.games.wh40k.profiles import rule_key, rule_number
 from umpire.games.wh40k.unit_types import UnitType, movement_types
 from umpire.rulebook.ruleset import Ruleset
@@ -96,10 +94,7 @@ class FieldedUnit:
         return playable(self.ruleset, (name for name in names if name not in self.rules))[:MAX_NAMES]
 
     def has_rule(self, names: Sequence[str], id: str) -> bool:
-        """Whether one of these rules is that one, or confers it."""
-        if rule_key(id) in map(rule_key, names):
-            return True
-        return self.in_full and id in held_rules(self.ruleset, Side.ACTING, (), tuple(names)).certain
+        return confers(self.ruleset, names, id)
 
     def is_independent(self, line: StatLine) -> bool:
         # 5th edition catalogues mark nobody as a character.

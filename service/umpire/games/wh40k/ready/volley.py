@@ -59,7 +59,7 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
 
 def _lay_down_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> None:
     """Models with more guns than they may fire, such as one for each kind of shell, keep the heaviest."""
-    if fielded.unit.vehicle or fielded.hull:
+    if fielded.unit.vehicle or fielded.hull or sum(guns.values()) <= fielded.unit.models:
         return
     heaviest = sorted(guns, key=lambda gun: -(gun.strength or 0))
     allowed = [(line, _guns_at_once(fielded, line)) for line in fielded.lines]
