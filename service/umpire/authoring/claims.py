@@ -19,10 +19,10 @@ MAX_DIFFERENCES = 100
 
 
 class ClaimedViolation(Model):
-    """An offence against the rules. A field that is left out is not checked."""
+    """A reason why the rules forbid the request. A field that is left out is not checked."""
 
     code: Name
-    """The stable code of the offence."""
+    """The stable code of the violation."""
     rule: Name | None = None
     """The ref of the record that forbids it."""
     path: Name | None = None
@@ -41,7 +41,7 @@ class Claim(OddsRequest):
     outcome: JsonObject | None = None
     """The outcome that it came to. A field that is left out is not checked."""
     violations: Annotated[tuple[ClaimedViolation, ...], Field(max_length=1000)] | None = None
-    """For ILLEGAL, all the offences in order. Left out, they are not checked."""
+    """For ILLEGAL, all the violations in order. Left out, they are not checked."""
     id: Name | None = None
     """A label of the client's own, which names the claim in the report of a batch."""
     ruleset_digest: Name | None = None

@@ -131,8 +131,8 @@ def _outcome_changes(faces: tuple[int, ...], before: JsonObject, after: JsonObje
 def _ending(answer: JsonObject) -> str:
     if answer.get("outcome"):
         return f"{answer['status']} as {shown(answer['outcome'])}"
-    offences = ", ".join(each["code"] for each in answer.get("violations", ()))
-    return f"{answer['status']} ({offences})" if offences else str(answer["status"])
+    violations = ", ".join(each["code"] for each in answer.get("violations", ()))
+    return f"{answer['status']} ({violations})" if violations else str(answer["status"])
 
 
 def _without_citations(value: Json) -> Json:

@@ -27,10 +27,10 @@ _MAX_FACES = 500
 
 
 class VectorViolation(Model):
-    """An offence against the rules."""
+    """A reason why the rules forbid the request."""
 
     code: str
-    """The stable code of the offence."""
+    """The stable code of the violation."""
     rule: str
     """The ref of the record that forbids it."""
     path: str
