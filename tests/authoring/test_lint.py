@@ -20,6 +20,7 @@ EXAMPLE = {
 }
 FIRST_EFFECT, FIRST_CONDITION = "/stratagems/0/effects/0", "/stratagems/0/conditions/0"
 RULING = RULE | {"question": "When?", "reason": "Thirst."}
+NEWER = {"extends": ["mayhem-40k@1.1.0"]}
 GRANTING = STRATAGEM | {"effects": [{"type": "GRANT", "rule": "tea-break"}]}
 
 
@@ -36,7 +37,7 @@ def with_effect(**effect):
 
 
 def with_special_rule(**effect):
-    return {"rules": [RULE | {"special": True, "parameter": {"kind": "ROLL"}, "effects": [effect]}]}
+    return NEWER | {"rules": [RULE | {"special": True, "parameter": {"kind": "ROLL"}, "effects": [effect]}]}
 
 
 def with_condition(**condition):
@@ -82,15 +83,24 @@ MISTAKES = [
     (with_effect(type="RESTRICT", restriction="LABOURED_MOVE"), "INCOMPLETE_EFFECT", FIRST_EFFECT, "dice"),
     (with_effect(type="REROLL", throw="TO_HIT", add=1), "MISPLACED_FIELD", f"{FIRST_EFFECT}/add", "out"),
     (with_effect(type="REROLL", throw="TO_HIT", roll="D6"), "MISPLACED_FIELD", f"{FIRST_EFFECT}/roll", "out"),
-    (with_effect(**EFFECT, parameter="ADD"), "INCOMPLETE_EFFECT", f"{FIRST_EFFECT}/parameter", "ROLL or NUMBER"),
+    (
+        NEWER | with_effect(**EFFECT, parameter="ADD"),
+        "INCOMPLETE_EFFECT",
+        f"{FIRST_EFFECT}/parameter",
+        "ROLL or NUMBER",
+    ),
     (with_special_rule(**EFFECT, parameter="FACE"), "MISPLACED_FIELD", "/rules/0/effects/0/parameter", "field"),
     (with_special_rule(**EFFECT), "INCOMPLETE_EFFECT", "/rules/0/parameter", "where it goes"),
     (with_condition(fact="PARAMETER"), "INCOMPLETE_EFFECT", FIRST_CONDITION, "ROLL or NUMBER"),
     (with_condition(fact="PERCENT_OF_RANGE"), "INCOMPLETE_EFFECT", FIRST_CONDITION, '"atMost"'),
-    (with_effect(type="CANCEL", rule="dice"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
+    (with_effect(type="CANCEL", rule="melta"), "UNREAD_EFFECT", FIRST_EFFECT, "newest version"),
+    (with_effect(type="CONVERT", results=["STUNED"]), "DANGLING_REF", f"{FIRST_EFFECT}/results/0", '"STUNNED"'),
+    (with_effect(type="FOLLOW_UP", after="HIT", operation="morale"), "DANGLING_REF", f"{FIRST_EFFECT}/operation", ""),
+    (NEWER | with_effect(type="ATTACK", attack={"blow": True}), "MISPLACED_FIELD", f"{FIRST_EFFECT}/attack/blow", ""),
+    (NEWER | with_effect(type="CANCEL", rule="dice"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
     (with_effect(type="GRANT", rule="ambush"), "UNREAD_EFFECT", f"{FIRST_EFFECT}/rule", '"special"'),
     (
-        {"patches": [{"id": "bike", "effects": [{"type": "MODIFY", "value": "AP"}]}]},
+        NEWER | {"patches": [{"id": "bike", "effects": [{"type": "MODIFY", "value": "AP"}]}]},
         "INCOMPLETE_EFFECT",
         "/patches/0/effects/0",
         '"add"',

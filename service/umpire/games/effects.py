@@ -52,7 +52,7 @@ class Effects:
         self._reasons: dict[str, str | Condition] = {}
         self._grounds: dict[str, tuple[str, ...]] = {}
         self._skipped: dict[str, tuple[Stratagem | Conferring, str]] = {}
-        self._assumed: dict[tuple[str, Fact], bool] = {}
+        self._assumed: dict[str, set[Condition]] = {}
         self._rolled: dict[tuple[str, Side], int] = {}
         self.take_test: Callable[[Offer, Subject], bool] = self._no_test
         """Takes the Leadership test of an effect that has one, and says whether the effect then applies."""
@@ -331,8 +331,11 @@ class Effects:
             return True
         if offer.held:
             return not condition.holds
-        key = offer.record.id, condition.fact
-        return condition.fact in NUMBERS or self._assumed.setdefault(key, condition.holds) == condition.holds
+        assumed = self._assumed.setdefault(offer.record.id, set())
+        if any(map(condition.excludes, assumed)):
+            return False
+        assumed.add(condition)
+        return True
 
     def _is_cancelled(self, held: Held, holder: Subject, enemy: Subject | None) -> bool:
         if enemy and holder.enemy is not enemy:

@@ -1,15 +1,16 @@
 """Effects and conditions that nothing would read, or that would be read in another way than they were meant."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from umpire.engine.operation import AnyOperation
-from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse
+from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse, Whose
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
 from umpire.rulebook.rules import Chart, Rule
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.stratagems import Stratagem
-from umpire.rulebook.vocabulary import COVERED_THROWS, NUMBERS, Fact, Restriction, Target, Throw, Value
+from umpire.rulebook.vocabulary import COVERED_THROWS, NUMBERS, Fact, Permission, Restriction, Target, Throw, Value
 
 Holder = Conferring | Stratagem
 
@@ -17,7 +18,6 @@ _ARITHMETIC = ("set", "multiply", "divide", "add", "roll")
 _TYPES_WITH = {
     **dict.fromkeys(("multiply", "divide", "add", "limit"), (EffectType.MODIFY,)),
     "set": (EffectType.MODIFY, EffectType.GRANT),
-    "roll": (EffectType.MODIFY, EffectType.CONVERT, EffectType.ALLOW, EffectType.RESTRICT),
 }
 _TYPES_FOR = {
     ParameterUse.SET: _TYPES_WITH["set"],
@@ -25,9 +25,12 @@ _TYPES_FOR = {
     ParameterUse.FACE: (EffectType.TRIGGER,),
     ParameterUse.HITS: (EffectType.ATTACK,),
 }
+_ROLLING = (EffectType.MODIFY, EffectType.CONVERT, Restriction.LABOURED_MOVE, Permission.SHORT_SCATTER)
 _NEED_IDS = (Fact.HAS_RULE, Fact.OPPONENT_USES)
 _TAKE_IDS = (*_NEED_IDS, Fact.CHOSEN)
 _ALWAYS_KNOWN = (*_TAKE_IDS, Fact.IN_OWNERS_ZONE, Fact.IN_OPPONENTS_ZONE)
+_ONLY_FOR_RULES = "a special rule's attack", ("blow", "initiative", "markers", "removesOn")
+_ONLY_FOR_STRATAGEMS = "a stratagem's attack", ("ballisticSkill", "blast", "everyUnit", "ramDistance")
 _DAMAGE_TABLE = "vehicle-damage"
 
 
@@ -36,6 +39,7 @@ class EffectCheck:
 
     def __init__(self, ruleset: Ruleset, operations: Collection[AnyOperation]) -> None:
         self._ruleset = ruleset
+        self._is_old = GENERAL_RULE not in ruleset
         self._operations = [operation.name for operation in operations]
         # Two lists of the vocabulary can have the same word, so each goes with its list.
         self._read = {(type(word), word) for operation in operations for word in operation.reads}
@@ -54,10 +58,13 @@ class EffectCheck:
             here = place.below(f"/effects/{index}")
             yield from self._unread(effect, here)
             yield from self._unknown_names(effect, here)
+            yield from self._attack_faults(effect, record, here)
             yield from _field_faults(effect, here)
             yield from _parameter_faults(effect, record, here)
             yield from _condition_faults(effect.conditions, record, here)
-        if isinstance(record, Stratagem) and GENERAL_RULE not in self._ruleset:
+            if self._is_old:
+                yield from _needs_newer_base(effect, record, here)
+        if isinstance(record, Stratagem) and self._is_old:
             yield from _both_assumed(record, place)
 
     def _is_read(self, word: Target | EffectType | None) -> bool:
@@ -91,12 +98,31 @@ class EffectCheck:
                 advice = nearest(code, known, f"It has {', '.join(known) or 'none'}.")
                 yield Fault(place.below(at), "DANGLING_REF", f"The damage table has no result {code}.", advice)
 
+    def _attack_faults(self, effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+        given = effect.attack.as_json(defaults=False) if effect.attack else {}
+        owner, names = _ONLY_FOR_RULES if isinstance(record, Stratagem) else _ONLY_FOR_STRATAGEMS
+        for fault in (_misplaced(place.below("/attack"), name, owner) for name in names if name in given):
+            # House rules that an earlier release loaded have to go on loading.
+            yield replace(fault, severity=Severity.WARNING) if self._is_old else fault
+
+
+def _needs_newer_base(effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+    """What is played only by the general rule."""
+    advice = 'Move "extends" on to the newest version of the game.'
+    if effect.type is EffectType.CANCEL or effect.parameter or not isinstance(record, Rule | Stratagem):
+        yield Fault(place, "UNREAD_EFFECT", "The version that this ruleset extends cannot play this effect.", advice)
+    elif isinstance(record, Rule) and effect.units is not Whose.OWNER:
+        detail = "In the version that this ruleset extends, a special rule never acts on the enemy."
+        yield Fault(place.below("/units"), "UNREAD_EFFECT", detail, advice, Severity.WARNING)
+
 
 def _field_faults(effect: Effect, place: Place) -> Iterator[Fault]:
     given = effect.as_json(defaults=False)
     if effect.type is EffectType.MODIFY and given.keys().isdisjoint(_ARITHMETIC):
         advice = 'Say how it changes, with "set", "multiply", "divide", "add" or "roll".'
         yield Fault(place, "INCOMPLETE_EFFECT", f"This leaves {effect.value} as it is.", advice)
+    if effect.roll and effect.type not in _ROLLING and effect.target not in _ROLLING:
+        yield _misplaced(place, "roll", _either(_ROLLING))
     if effect.restriction is Restriction.LABOURED_MOVE and not effect.roll:
         detail = 'LABOURED_MOVE needs "roll".'
         yield Fault(place, "INCOMPLETE_EFFECT", detail, 'Give the dice that the unit moves by, as in "3D6kh1".')

@@ -196,7 +196,8 @@ def strikers(request: CloseCombatInput, effects: Effects, unit: Engaged) -> list
                 effects.apply(grenade, f"each model of {name} makes one blow with it, in place of its own")
         for offer, attack in attacks:
             if not attack.blow:
-                effects.apply(offer, f"{name} makes a further attack, at Initiative {attack.initiative}")
+                when = f", at Initiative {attack.initiative}" if attack.initiative else ""
+                effects.apply(offer, f"{name} makes a further attack{when}")
                 group_strikers.append(ExtraAttack(effects, unit, index, foes, offer, attack))
         for striker in group_strikers:
             striker.plan(request)
