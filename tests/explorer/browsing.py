@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from copy import copy
@@ -111,14 +112,51 @@ class Device:
         for face in faces:
             pad.get_by_role("button", name=str(face), exact=True).click()
 
-    def create_match(self, ruleset, dice, names):
-        """Returns the invitation."""
+    def create_match(self, ruleset, dice, names, order="Free", phones="One each"):
+        """Returns the invitation, if there is one."""
         self.open(f"match/{ruleset}")
         for label, value in zip(("Your name", "Your opponent", "Points"), (*names, "1000"), strict=True):
             self.field(label).fill(value)
-        self.field("Dice").select_option(label=dice)
+        for label, option in {"Dice": dice, "Order of play": order, "Phones": phones}.items():
+            self.field(label).select_option(label=option)
         self.tap("Create the match")
-        return self.field("Invitation link").input_value()
+        self.page.locator(".now").wait_for()
+        return self.field("Invitation link").input_value() if phones == "One each" else None
+
+    def register(self, roster):
+        self.choose_file(roster)
+        self.shows(": 6 units")
+        with self.moving():
+            self.page.locator("form").get_by_role("button", name="Register army").click()
+
+    @contextmanager
+    def moving(self):
+        """Waits until the page shows the move that is made inside."""
+        bar = self.page.locator(".now")
+        before = bar.get_attribute("data-sequence")
+        yield
+        expect(bar).not_to_have_attribute("data-sequence", before)
+
+    def follow_the_bar(self, until):
+        """Play as one who knows no rules: throw 6, 5, 4 and so on, answer no, pass in the auction, and otherwise tap the bar's button."""
+        page = self.page
+        for _ in range(150):
+            if until in page.locator(".now").text_content():
+                return
+            for select in page.locator(".lead-move select:has(option[value='']:checked:text-is('Choose…'))").all():
+                select.select_option(index=1)
+            if thrown := page.locator(".keys").count() and int(
+                re.search(r"\d+", page.locator(".prompt").inner_text())[0]
+            ):
+                for index in range(thrown):
+                    page.locator(".keys button").nth(5 - index % 6).click()
+            ways = (page.locator(".prompt .primary, .lot button"), self.button("Pass"), page.locator(".now .button"))
+            with self.moving():
+                next(way for way in ways if way.count()).first.click()
+        raise AssertionError(f"The bar never said {until}.")
+
+    def is_told(self, text):
+        expect(self.page.locator(".now p")).to_contain_text(text)
 
     def choose_action(self, label):
         """Open one of the moves of a match that are allowed but not expected."""
@@ -159,7 +197,6 @@ class Device:
         assert self.is_on_screen(self.page.locator(".averages"))
         assert self.is_on_screen(self.button("Roll"))
         self.tap("Roll")
-        expect(self.page.locator(".answer").first).to_be_in_viewport()
 
     def says(self, text):
         expect(self.page.locator(".answer").first).to_have_text(text)
@@ -179,14 +216,15 @@ class Device:
 
     @contextmanager
     def dropping_answers(self, pattern):
-        """Requests reach the server, and their answers are lost."""
+        """Requests reach the server, and their answers are lost to the page. Yields a list of them."""
+        lost = []
 
         def drop(route):
-            route.fetch()
+            lost.append(route.fetch().json())
             route.abort()
 
         self.page.route(pattern, drop)
-        yield
+        yield lost
         self.page.unroute(pattern)
         self.errors[:] = [error for error in self.errors if "net::ERR_FAILED" not in error]
 

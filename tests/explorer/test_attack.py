@@ -15,14 +15,15 @@ def average(phone, name):
 @pytest.mark.parametrize("ruleset", [MAYHEM, COC])
 def test_a_volley_takes_three_taps_and_one_number_with_no_scrolling(phone, ruleset):
     phone.save_armies(ruleset, ROSTER, RIVAL).audit()
-    phone.volley("Warden Squad 1", "Raider Pack 1", 10)
+    phone.volley("Warden Squad", "Raider Pack", 10)
+    expect(phone.page.locator(".answer")).to_be_in_viewport()
     phone.audit()
 
 
 def test_a_large_throw_goes_in_as_counts_and_the_losses_stay_on_the_row(phone):
     phone.save_armies(MAYHEM, RIVAL, ROSTER)
-    phone.unit("Raider Pack 1").click()
-    phone.unit("Warden Squad 2").click()
+    phone.unit("Raider Pack").click()
+    phone.unit("Warden Squad #2").click()
     phone.page.keyboard.type("20")
     # Only the eight rifles reach.
     expect(average(phone, "Shots")).to_have_text("8")
@@ -39,9 +40,9 @@ def test_a_large_throw_goes_in_as_counts_and_the_losses_stay_on_the_row(phone):
     phone.tap("Record the losses, and go on")
     phone.tap("Swap the armies")
     phone.page.reload()
-    expect(phone.unit("Warden Squad 2")).to_contain_text("3/5 models")
+    expect(phone.unit("Warden Squad #2")).to_contain_text("3/5 models")
     phone.tap("Undo the last losses")
-    expect(phone.unit("Warden Squad 2")).not_to_contain_text("3/5")
+    expect(phone.unit("Warden Squad #2")).not_to_contain_text("3/5")
 
 
 def test_a_tank_is_shot_by_its_facing_and_a_unit_is_fought_by_keyboard(phone):
@@ -53,7 +54,7 @@ def test_a_tank_is_shot_by_its_facing_and_a_unit_is_fought_by_keyboard(phone):
         phone.field("Facing").select_option(label="Rear")
     assert asked.value.post_data_json["input"]["target"]["armour"] == 10
     page.go_back()
-    phone.unit("Warden Squad 2").press("Enter")
+    phone.unit("Warden Squad #2").press("Enter")
     phone.button("Close combat").press("Enter")
     expect(average(phone, "Wins")).to_contain_text("%")
     phone.button("Roll").press("Enter")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.explorer.browsing import ROSTER, expect
-from tests.serving import environment, serving
+from tests.serving import environment, free_port, serving
 from tests.support import COC, MAYHEM, ROOT
 
 pytestmark = pytest.mark.browser
@@ -21,10 +21,19 @@ def wait_until_kept(phone, address):
     pytest.fail(f"{address} was never kept.")
 
 
-def test_a_new_release_replaces_the_page_which_then_opens_with_the_server_gone(new_device, tmp_path):
-    copy = shutil.copytree(ROOT / "service", tmp_path / "service", ignore=shutil.ignore_patterns("__pycache__"))
+def next_release(folder):
+    """This checkout, with another name in its masthead."""
+    copy = shutil.copytree(ROOT / "service", folder / "service")
+    for name in ("data", "schema", "openapi"):
+        (folder / name).symlink_to(ROOT / name)
     index = copy / "umpire/explorer/index.html"
-    with serving(tmp_path, env=environment(PYTHONPATH=str(copy))) as (url, _):
+    index.write_text(index.read_text(encoding="utf-8").replace(">Umpire</a>", ">Umpire 2</a>"), encoding="utf-8")
+    return copy
+
+
+def test_a_new_release_replaces_the_page_which_then_opens_with_the_server_gone(new_device, tmp_path):
+    port = free_port()
+    with serving(tmp_path, port=port) as (url, _):
         phone = new_device(url=url, service_workers="allow")
         page = phone.open(f"army/{COC}").page
         for ruleset in (COC, MAYHEM):
@@ -34,7 +43,7 @@ def test_a_new_release_replaces_the_page_which_then_opens_with_the_server_gone(n
         phone.choose_file(ROSTER)
         phone.shows("Siege Crawler")
 
-        index.write_text(index.read_text(encoding="utf-8").replace(">Umpire</a>", ">Umpire 2</a>"), encoding="utf-8")
+    with serving(tmp_path, port=port, env=environment(PYTHONPATH=str(next_release(tmp_path)))):
         page.reload()
         expect(page.locator(".brand")).to_have_text("Umpire 2")
 

@@ -17,6 +17,7 @@ const FEW = 3;
 export function control(field) {
   const { schema } = field;
   if (schema.title === "Army") return rosterControl(field);
+  if (field.name === "chosen" && schema.items && !field.options) return ruleOptions(field);
   if (schema.items) return field.options ? ticks(field, field.options) : list(field);
   if (schema.properties) return field.required ? object(field) : optionalObject(field);
   return valueControl(field);
@@ -112,7 +113,7 @@ function fieldsOf({ label, schema, root, book, value }, unlessFilled = []) {
 }
 
 /**
- * @type {(fields: { required: boolean, filled: boolean, control: Control }[], of?: string, underRow?: boolean) =>
+ * @type {(fields: { required: boolean, filled: boolean, folded?: boolean, control: Control }[], of?: string, underRow?: boolean) =>
  *   HTMLElement}
  */
 export function arranged(fields, of, underRow) {
@@ -121,7 +122,8 @@ export function arranged(fields, of, underRow) {
   const others = fields.filter((each) => !each.required && !each.filled);
   // A small form folds nothing, and a group is never only a fold.
   const bare = others.length === fields.length && of;
-  const lifted = others.splice(0, !underRow && (fields.length <= FEW || bare) ? FEW : 0);
+  const lifts = !underRow && (fields.length <= FEW || bare) && !others.some((each) => each.folded);
+  const lifted = others.splice(0, lifts ? FEW : 0);
   /** @param {typeof fields} some */
   const grid = (some) => some.length > 0 && h("div.fields", ...some.map((each) => each.control.node));
   const more = others.length > 0 && folded(of ? `${of}: more` : "More options", grid(others));
@@ -215,8 +217,22 @@ function ticks(field, options) {
   /** @param {Json} option */
   const shown = (option) => (/dice$/i.test(field.label) ? die(option) : optionName(item, option));
   const labels = boxes.map((box, index) => h("label.tick", box, shown(options[index])));
-  return grouped(field, h("div.cluster", labels), () => {
+  return grouped(field, h("div.cluster.ticks", labels), () => {
     const ticked = options.filter((_, index) => boxes[index].checked);
     return ticked.length || field.required || field.value ? ticked : undefined;
   });
+}
+
+/** The rules that a player may use or not, such as Jink, are those with an effect that asks whether it was chosen. @param {Field} field */
+function ruleOptions(field) {
+  /** @param {Api["Effect"]} effect */
+  const asks = (effect) => JSON.stringify(effect).includes('"CHOSEN"');
+  const optionNames = new Map(
+    (field.book.lists.rules ?? []).filter((rule) => rule.effects.some(asks)).map(({ id, name }) => [id, name]),
+  );
+  const options = [...new Set([...(field.value ?? []), ...optionNames.keys()])];
+  return ticks(
+    { ...field, label: "Options taken", schema: { ...field.schema, optionNames, description: "" } },
+    options,
+  );
 }

@@ -1,6 +1,6 @@
 // A form that fills in chosen places of an input, such as those that a match's offer leaves to the player.
 
-import { schemaAt, steps, valueAt, withValue } from "../lib/schema.js";
+import { isPlayed, schemaAt, steps, valueAt, withValue } from "../lib/schema.js";
 import { arranged, control, isFilled } from "./controls.js";
 import { remembered } from "./form.js";
 
@@ -8,6 +8,7 @@ import { remembered } from "./form.js";
  * @typedef {object} Place
  * @property {string} pointer
  * @property {string} label
+ * @property {string} [key] What its draft is kept under, if not its pointer.
  * @property {boolean} [required]
  * @property {boolean} [front] True if it is shown though it is empty, and false if it is folded though it is not.
  * @property {Json[] | null} [options]
@@ -21,20 +22,30 @@ import { remembered } from "./form.js";
  * @type {(book: Book, root: JsonObject, input: JsonObject, places: Place[], draft: Draft) => Parts}
  */
 export function pointedParts(book, root, input, places, draft) {
-  const fields = places.map(({ pointer, label, required = false, front, options, schema: extra, start, make }) => {
-    const [path, given] = [steps(pointer), valueAt(input, pointer)];
-    const schema = { ...schemaAt(root, pointer), ...extra };
-    if (schema.properties) {
-      const own = Object.keys(schema.properties).filter(
-        (name) => !places.some((each) => each.pointer === `${pointer}/${name}`),
-      );
-      schema.properties = Object.fromEntries(own.map((name) => [name, schema.properties[name]]));
-    }
-    const field = { name: path.at(-1), label, schema, root, book, required, options, value: given ?? start };
-    const made = remembered(draft, pointer, { ...field, explicit: given !== undefined }, make ?? control);
-    const filled = isFilled({ ...field, value: made.read() });
-    return { path, given, required: front ?? required, filled: front === undefined && filled, control: made };
-  });
+  const fields = places.flatMap(
+    ({ pointer, key = pointer, label, required = false, front, options, schema: extra, start, make }) => {
+      const [path, given] = [steps(pointer), valueAt(input, pointer)];
+      const schema = { ...schemaAt(root, pointer), ...extra };
+      if (!required && !isPlayed(book, schema)) return [];
+      if (schema.properties) {
+        const own = Object.keys(schema.properties).filter(
+          (name) => !places.some((each) => each.pointer === `${pointer}/${name}`),
+        );
+        schema.properties = Object.fromEntries(own.map((name) => [name, schema.properties[name]]));
+      }
+      const field = { name: path.at(-1), label, schema, root, book, required, options, value: given ?? start };
+      const made = remembered(draft, key, { ...field, explicit: given !== undefined }, make ?? control);
+      const filled = isFilled({ ...field, value: made.read() });
+      return {
+        path,
+        given,
+        required: front ?? required,
+        filled: front === undefined && filled,
+        folded: front === false,
+        control: made,
+      };
+    },
+  );
   const outerFirst = fields.toSorted((one, other) => one.path.length - other.path.length);
   /** @type {(path: string[], start: string[]) => boolean} */
   const begins = (path, start) => start.every((step, index) => step === path[index]);

@@ -49,9 +49,17 @@ export async function addArmy(book, file) {
   }
   const replaces = namesake && confirm(`Replace the saved ${file.name} with this one? Cancel keeps both.`);
   const name = namesake && !replaces ? `${file.name}, ${new Date().toLocaleString()}` : file.name;
-  const saved = { id: replaces ? namesake.id : randomText(), name: army.name, file: name };
+  const saved = { id: randomText(), name: army.name, file: name };
   await save(saved.id, { bytes, readings: { [book.name]: { army, digest: book.ruleset.digest } } });
   putFirst(saved);
+  // The new id leaves behind the losses and the figures that were worked out for the old list.
+  if (replaces) {
+    keep(
+      "pairing",
+      pairing().map((id) => (id === namesake.id ? saved.id : id)),
+    );
+    await removeArmy(namesake);
+  }
   return saved;
 }
 

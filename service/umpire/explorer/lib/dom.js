@@ -155,3 +155,18 @@ export function segmented(label, options, chosen, choose) {
   });
   return h("div.segmented", { role: "group", "aria-label": label }, keys);
 }
+
+/**
+ * A place that is drawn anew only when its `key` changes, so that news from elsewhere leaves a form alone.
+ * @param {HTMLElement} node
+ */
+export function keyed(node) {
+  let shown = "";
+  /** @type {(key: Json, draw: () => Child) => void} */
+  const show = (key, draw) => {
+    if (shown === JSON.stringify(key)) return;
+    shown = JSON.stringify(key);
+    fill(node, draw());
+  };
+  return { node, show };
+}

@@ -13,8 +13,9 @@ export async function prepareForOffline() {
   // The page's policy takes no script's address as a plain string.
   const { trustedTypes } = /** @type {Json} */ (window);
   const policy = trustedTypes?.createPolicy("service-worker", { createScriptURL: () => WORKER });
-  await workers.register(policy?.createScriptURL("") ?? WORKER);
-  if (installed) await fetchRules();
+  const registration = await workers.register(policy?.createScriptURL("") ?? WORKER);
+  // By itself, a browser looks for a new release only when it sees fit.
+  if (installed) await Promise.all([registration.update(), fetchRules()]);
 }
 
 /** The service worker keeps whatever passes through it. */

@@ -55,12 +55,12 @@ export const place = (pointer) =>
 /** To two figures, or one decimal place. @param {number} mean */
 export const rounded = (mean) => String(Number(mean.toFixed(mean < 1 ? 2 : 1)));
 
-/** Each unit's name by its id, with a number where several share one. @param {{ id: string, name: string }[]} units */
+/** Each unit's name by its id, numbered as the server numbers those that share one. @param {{ id: string, name: string }[]} units */
 export function unitNames(units) {
   return new Map(
     units.map((unit) => {
       const alike = units.filter((other) => other.name === unit.name);
-      return [unit.id, alike.length > 1 ? `${unit.name} ${alike.indexOf(unit) + 1}` : unit.name];
+      return [unit.id, alike[0] === unit ? unit.name : `${unit.name} #${alike.indexOf(unit) + 1}`];
     }),
   );
 }

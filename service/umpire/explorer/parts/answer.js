@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { counted, words } from "../lib/words.js";
 import { outcomeOf } from "./facts.js";
+import { notApplied } from "./notices.js";
 
 /** @param {Pick<Api["Due"], "operation" | "input">} due */
 export function dueName({ operation, input }) {
@@ -10,13 +11,18 @@ export function dueName({ operation, input }) {
   return operation === "leadership" && test ? `${words(test)} test` : words(operation);
 }
 
-/** @type {(book: Book, resolution: Api["Resolution"]) => Child} */
-export function answer(book, resolution) {
+/** What there is to do `next` comes before the figures. @type {(book: Book, resolution: Api["Resolution"], next: Child) => Child} */
+export function answer(book, resolution, next) {
   const { operation, input, outcome } = /** @type {JsonObject} */ (resolution);
   // A vehicle is damaged, and is never a casualty.
   const { casualties: _, ...ofVehicle } = outcome;
   const shown = operation === "shooting" && input.target.armour ? ofVehicle : outcome;
-  return [h("p.answer", { role: "status" }, headline(resolution)), outcomeOf(book, shown)];
+  return [
+    h("p.answer", { role: "status" }, headline(resolution)),
+    notApplied(outcome.notApplied),
+    next,
+    outcomeOf(book, { ...shown, notApplied: null }),
+  ];
 }
 
 /** @param {Api["Resolution"]} resolution */
@@ -33,6 +39,9 @@ const isConclusion = ({ kind }) => !["DUE", "NOT_APPLIED", "NOT_CHECKED"].includ
 
 /** @type {Record<string, (input: JsonObject, outcome: Json) => (string | false)[]>} */
 const SAYINGS = { shooting: volley, "close-combat": combat };
+
+/** Whether an operation's headline is more than a line of its trail. @param {string} operation */
+export const isSaid = (operation) => operation in SAYINGS;
 
 /** @type {(input: JsonObject, outcome: Api["ShootingOutcome"]) => (string | false)[]} */
 function volley({ target }, outcome) {

@@ -64,7 +64,7 @@ export function outcomeOf(book, outcome) {
   // Beside a row of tiles, a table only breaks them down.
   const tiled = entries.filter(([, value]) => !isNested(value) && value).length >= ROW_OF_TILES;
   /** @param {Json} value */
-  const isBreakdown = (value) => tiled && Array.isArray(value) && value.some(isNested);
+  const isBreakdown = (value) => tiled && isNested(value) && (!Array.isArray(value) || value.some(isNested));
   const loud = entries
     .filter(([name, value], index) => !index || LOOKED_FOR.test(name) || (happened(value) && !isBreakdown(value)))
     .sort(([one], [other]) => Number(other === "shots") - Number(one === "shots"));

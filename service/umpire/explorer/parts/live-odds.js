@@ -7,7 +7,7 @@ import { trouble } from "./notices.js";
 /**
  * @param {() => Form} form
  * @param {(input: Json) => Promise<Api["Odds"]> | string} count It may say instead what has to be filled in first.
- * @param {(odds: Api["Odds"]) => Child} draw
+ * @param {(odds: Api["Odds"]) => Child | Promise<Child>} draw
  */
 export function liveOdds(form, count, draw) {
   const node = h("div.stack.odds");
@@ -24,7 +24,8 @@ export function liveOdds(form, count, draw) {
     try {
       const counted = await count(form().read());
       if (typeof counted !== "string" && counted.violations.length) throw forbidden(counted.violations);
-      if (turn === latest) fill(node, typeof counted === "string" ? h("p.hint", counted) : draw(counted));
+      const drawn = typeof counted === "string" ? h("p.hint", counted) : await draw(counted);
+      if (turn === latest) fill(node, drawn);
     } catch (error) {
       if (turn === latest) fill(node, form().mark(error) ? h("p.hint", "See the marked field.") : trouble(error));
     }

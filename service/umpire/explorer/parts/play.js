@@ -119,9 +119,9 @@ export function stage(book, operation, memory, { refuse, done, next, changed }) 
     );
     fill(
       content,
-      resolution.outcome ? answer(book, resolution) : stamp("bad", "Not allowed", offences),
-      dueList(book, resolution, memory.name),
-      resolution.outcome && next?.(resolution),
+      resolution.outcome
+        ? answer(book, resolution, [dueList(book, resolution, memory.name), next?.(resolution)])
+        : stamp("bad", "Not allowed", offences),
       working(book, resolution.trail),
       receiptButtons(resolution, back && button("Back a throw", back)),
     );

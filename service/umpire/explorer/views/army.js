@@ -79,7 +79,7 @@ export async function show(route) {
       shown,
       checked && h("div.columns", findings(book, saved, army, checked, form.node)),
       converted && !converted.outcome && trouble(forbidden(converted.violations)),
-      sheet(book, army, converted?.outcome ? converted : undefined),
+      sheet(book, army, checked?.outcome.rules ?? [], converted?.outcome ? converted : undefined),
     );
   }
 
@@ -147,7 +147,14 @@ function withUnits(schema, army) {
 
 /** @type {(book: Book, saved: SavedArmy, army: Api["Army"], resolution: Api["Resolution"], form: Child) => Child} */
 function findings(book, saved, army, resolution, form) {
-  const { legal, findings, slots, notChecked, ...totals } = /** @type {Api["CheckArmyOutcome"]} */ (resolution.outcome);
+  const {
+    legal,
+    findings,
+    slots,
+    notChecked,
+    rules: _,
+    ...totals
+  } = /** @type {Api["CheckArmyOutcome"]} */ (resolution.outcome);
   const found = findings.map(({ severity, rule, step }) =>
     h(
       "p",

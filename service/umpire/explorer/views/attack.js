@@ -9,7 +9,7 @@ import { addArmy, pairing, readingOf, savedArmies } from "../lib/armies.js";
 import { operations } from "../lib/books.js";
 import { button, fill, folded, h } from "../lib/dom.js";
 import { advance } from "../lib/router.js";
-import { isComplete, isPlayed, plain } from "../lib/schema.js";
+import { isComplete } from "../lib/schema.js";
 import { draft, keep, recall, watch } from "../lib/storage.js";
 import { unitNames, words } from "../lib/words.js";
 import { attackForm } from "../parts/attack/bench.js";
@@ -132,11 +132,7 @@ export async function show(route) {
       unit: attacker.row,
       targets: enemy.map(({ row }) => ({ ...row, idle: row.models === 0 })),
       attacks: (id) =>
-        offered
-          .map(({ name }) => name)
-          .filter((name) => canAttack(name, attacker, targetOf(id)))
-          .sort()
-          .reverse(),
+        Object.fromEntries(Object.entries(ATTACKS).filter(([name]) => canAttack(name, attacker, targetOf(id)))),
       bench: (id, name) =>
         bench(book, offered.find((each) => each.name === name) ?? offered[0], attacker, targetOf(id), done),
     });
@@ -177,8 +173,7 @@ function bench(book, operation, attacker, target, done) {
   const carried = attacker.unit?.weapons;
 
   /** @type {Place[]} */
-  const places = Object.entries(root.properties).flatMap(([name, schema]) => {
-    if (!isPlayed(book, plain(schema, root))) return [];
+  const places = Object.keys(root.properties).map((name) => {
     const required = root.required.includes(name);
     const place = { pointer: `/${name}`, label: words(name), required };
     if (name === "weapons" && carried)
@@ -206,7 +201,6 @@ function bench(book, operation, attacker, target, done) {
   const roll = (dice) => played.play(form.read(), dice);
   const form = attackForm(book, {
     operation,
-    outcomeSchema: operation.outcomeSchema,
     input,
     places,
     byVehicle: Boolean(own.firer?.vehicle),

@@ -2,6 +2,7 @@
 
 import { formOf } from "../../forms/form.js";
 import { pointedParts } from "../../forms/pointed.js";
+import { operationNamed } from "../../lib/books.js";
 import { debounced } from "../../lib/dom.js";
 import { liveOdds } from "../live-odds.js";
 import { attackOdds } from "../odds.js";
@@ -49,6 +50,12 @@ function fromTheTable(book, place, byVehicle) {
       return front("Facing");
     case "/defender/vehicle/moved":
       return front("Target's speed");
+    case "/firer/zone":
+    case "/attacker/zone":
+      return { ...place, label: "Unit's zone" };
+    case "/target/zone":
+    case "/defender/zone":
+      return { ...place, label: "Target's zone" };
     case "/charged":
     case "/throughCover":
       return front(place.label);
@@ -60,7 +67,6 @@ function fromTheTable(book, place, byVehicle) {
 /**
  * @typedef {object} Attack
  * @property {Api["Operation"] | Api["MatchOperation"]} operation
- * @property {JsonObject} outcomeSchema
  * @property {JsonObject} input What is known already.
  * @property {Place[]} places What the player can add or change.
  * @property {boolean} byVehicle
@@ -88,7 +94,7 @@ export function attackForm(book, attack) {
   const odds = liveOdds(
     () => form,
     counted,
-    (answer) => attackOdds(answer, attack.outcomeSchema),
+    async (answer) => attackOdds(answer, (await operationNamed(book.name, operation.name)).outcomeSchema),
   );
   const form = formOf({ ...parts, read: () => finish(parts.read()) }, attack.roll, attack.buttons);
   parts.node.querySelector(".fields")?.after(odds.node);
@@ -109,6 +115,7 @@ export function attackForm(book, attack) {
   return form;
 }
 
-/** The distance comes first, and whole profiles last. @param {Place} place */
-const rank = ({ pointer }) =>
-  pointer === "/distance" ? 0 : ["/firer", "/weapons", "/target", "/attacker", "/defender"].indexOf(pointer) + 2;
+const LAST = ["/stratagems", "/firer", "/weaponNames", "/weapons", "/target", "/attacker", "/defender"];
+
+/** The distance comes first, and lists and whole profiles last. @param {Place} place */
+const rank = ({ pointer }) => (pointer === "/distance" ? 0 : LAST.indexOf(pointer) + 2);

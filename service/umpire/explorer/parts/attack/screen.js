@@ -19,13 +19,14 @@ export const TYPED_ROW = { id: TYPED, name: "Type a profile", notes: ["No saved 
  * @typedef {object} Forces
  * @property {UnitRow} unit The one that attacks.
  * @property {UnitRow[]} targets
- * @property {(target: string) => string[]} attacks The operations by which it can attack a target.
+ * @property {(target: string) => Record<string, string>} attacks The operations by which it can attack a target, with their labels.
+ * @property {string} [prompt]
  * @property {(target: string, operation: string) => Child} bench
  * @property {Child} [others] What else the unit can do.
  */
 
 /** What follows the choice of a unit. @type {(route: Route, forces: Forces) => Child} */
-export function attackScreen(route, { unit, targets, attacks, bench, others }) {
+export function attackScreen(route, { unit, targets, attacks, bench, others, prompt = "Tap the target" }) {
   const target = targets.find((each) => each.id === route.query.get("target"));
   const toUnits = () => advance(route, {});
   if (!target) {
@@ -34,11 +35,11 @@ export function attackScreen(route, { unit, targets, attacks, bench, others }) {
     return [
       h("div.pair", unitRow(unit, toUnits), back),
       others,
-      targets.length > 0 && [h("h2", "Tap the target"), unitRows("Targets", targets, choose)],
+      targets.length > 0 && [h("h2", prompt), unitRows("Targets", targets, choose)],
     ];
   }
   const holder = h("div.stack");
-  const offered = attacks(target.id);
+  const offered = Object.keys(attacks(target.id));
   const chosen = Math.max(0, offered.indexOf(route.query.get("by") ?? ""));
   /** @param {number} index */
   const show = (index) =>
@@ -54,7 +55,7 @@ export function attackScreen(route, { unit, targets, attacks, bench, others }) {
     show(index);
   };
   show(chosen);
-  const labels = offered.map((name) => ATTACKS[name]);
+  const labels = Object.values(attacks(target.id));
   const toTargets = () => advance(route, { unit: unit.id });
   return [
     h(
@@ -74,5 +75,6 @@ export function beginStep(node) {
   /** @type {HTMLInputElement | null} */
   const distance = node.querySelector("input[name=distance]");
   node.tabIndex = -1;
-  (distance?.value === "" ? distance : node).focus({ preventScroll: true });
+  const prompt = /** @type {HTMLElement | null} */ (node.querySelector(".prompt"));
+  (prompt ?? (distance?.value === "" ? distance : node)).focus({ preventScroll: true });
 }

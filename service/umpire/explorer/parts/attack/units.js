@@ -14,6 +14,7 @@ const MANY = 16;
  * @property {number} [startingModels]
  * @property {string[]} [notes] Such as "2/3 wounds".
  * @property {string[]} [harm] Such as "2 shock" and "Immobilised".
+ * @property {boolean} [resting] True if it has nothing to do now, while others have.
  * @property {boolean} [idle] True if it cannot be chosen now.
  */
 
@@ -31,7 +32,11 @@ function status({ models, startingModels = 0, notes = [], harm = [] }) {
 export function unitRow(unit, choose) {
   const content = [h("strong", unit.name), " ", h("small", status(unit))];
   if (!choose) return h("div.unit-row", content);
-  return h("button.unit-row", { type: "button", disabled: unit.idle, onclick: () => choose(unit.id) }, content);
+  return h(
+    "button.unit-row",
+    { type: "button", class: unit.resting ? "resting" : null, disabled: unit.idle, onclick: () => choose(unit.id) },
+    content,
+  );
 }
 
 /** @type {(label: string, units: UnitRow[], choose?: (id: string) => unknown) => HTMLElement} */

@@ -1,33 +1,18 @@
 // An army's sheet: a card for each unit, to keep beside the table. A game that converts units adds what they become.
 
-import { h, lazilyFolded, notedTable, table } from "../../lib/dom.js";
-import { counted, rangeText, unitNames, words } from "../../lib/words.js";
+import { h, lazilyFolded } from "../../lib/dom.js";
+import { counted, unitNames, words } from "../../lib/words.js";
 import { dice } from "../../parts/dice.js";
 import { tag } from "../../parts/notices.js";
+import { profileTables } from "../../parts/profile.js";
 import { trail } from "../../parts/trail.js";
 
 const KEY =
   "Shots are for one weapon; 2/1 is at short and at long range. A weapon marked + can fire beyond its range, at a penalty.";
-/** The columns of a stat line, by their heads. */
-const STATS = {
-  WS: "weaponSkill",
-  BS: "ballisticSkill",
-  S: "strength",
-  T: "toughness",
-  W: "wounds",
-  I: "initiative",
-  A: "attacks",
-  Ld: "leadership",
-  Sv: "save",
-  Inv: "invulnerableSave",
-  Front: "front",
-  Side: "side",
-  Rear: "rear",
-  HP: "hullPoints",
-};
+/** @typedef {{ unitId: string, reminders: string[], unknown: string[] }} RuleCoverage */
 
-/** @type {(book: Book, army: Api["Army"], conversion?: Api["Resolution"]) => Child} */
-export function sheet(book, army, conversion) {
+/** @type {(book: Book, army: Api["Army"], coverage: RuleCoverage[], conversion?: Api["Resolution"]) => Child} */
+export function sheet(book, army, coverage, conversion) {
   const converted = /** @type {Api["ConvertArmyOutcome"] | undefined} */ (conversion?.outcome)?.units;
   const names = unitNames(army.units);
   const cards = army.units.map((unit) => {
@@ -37,10 +22,8 @@ export function sheet(book, army, conversion) {
       "article.panel.unit",
       h("div.spread", h("h3", names.get(unit.id)), tag(kind)),
       becomes && orders(becomes, names),
-      statLines(unit),
-      weapons({ gunnery: [], ...(becomes ?? unit), name: names.get(unit.id) }),
-      meleeWeapons(unit, names.get(unit.id)),
-      specialRules(unit),
+      profileTables(names.get(unit.id) ?? unit.name, unit, becomes),
+      coverage.filter(({ unitId }) => unitId === unit.id).map(unplayed),
       warnings(army.warnings.filter(({ unitId }) => unitId === unit.id)),
     );
   });
@@ -57,6 +40,12 @@ export function sheet(book, army, conversion) {
       ),
   );
 }
+
+/** @param {RuleCoverage} rules */
+const unplayed = ({ reminders, unknown }) => [
+  reminders.length > 0 && h("p.hint", h("strong", "Left to the players: "), reminders.join(", ")),
+  unknown.length > 0 && h("p.hint", h("strong", "Unknown to Umpire: "), unknown.join(", ")),
+];
 
 /** What the file left unclear. @param {Api["Army"]["warnings"]} found */
 function warnings(found) {
@@ -78,42 +67,6 @@ function orders(unit, names) {
   return [h("div.cluster", activation), h("p.hint", notes.filter(Boolean).join(" · ")), moves(unit)];
 }
 
-/** @param {Api["ArmyUnit"]} unit */
-function statLines({ name, statLines }) {
-  const lines = /** @type {JsonObject[]} */ (statLines);
-  const columns = Object.entries(STATS).filter(([, field]) => lines.some((line) => line[field] !== null));
-  /** @type {(line: JsonObject, field: string) => string} */
-  const cell = (line, field) => (line[field] === null ? "–" : `${line[field]}${/save/i.test(field) ? "+" : ""}`);
-  const rows = lines.map((line) => [`${line.count} × ${line.name}`, ...columns.map(([, field]) => cell(line, field))]);
-  return rows.length > 0 && table(`Models of ${name}`, ["Model", ...columns.map(([head]) => head)], rows);
-}
-
-/** @type {(unit: Api["ArmyUnit"], name?: string) => Child} */
-function meleeWeapons({ meleeWeapons }, name) {
-  const rows = meleeWeapons.map(
-    ({ name, count, strength, strengthMultiplier: times, strengthBonus: plus, ap, specialRules }) => {
-      const change = `${times > 1 ? `×${times}` : ""}${plus > 0 ? "+" : ""}${plus || ""}`;
-      return {
-        cells: [`${count} × ${name}`, strength ?? (change || "User"), ap ?? "–"],
-        note: specialRules.join(", "),
-      };
-    },
-  );
-  return rows.length > 0 && notedTable(`Melee weapons of ${name}`, ["Melee weapon", "S", "AP"], rows);
-}
-
-/** @param {Api["ArmyUnit"]} unit */
-function specialRules({ unitTypes, specialRules, statLines }) {
-  const own = statLines.flatMap((line) => line.specialRules.map((rule) => `${rule} (${line.name})`));
-  const rules = [...specialRules, ...own];
-  return h(
-    "p.hint",
-    h("strong", unitTypes.map(words).join(", ")),
-    unitTypes.length > 0 && rules.length > 0 && " · ",
-    rules.join(", "),
-  );
-}
-
 /** @param {Api["ConvertedUnit"]} unit */
 function moves({ movement, turboBoost, assaultMove }) {
   const rolls = [...movement, { rate: "turboBoost", roll: turboBoost }, { rate: "assaultMove", roll: assaultMove }];
@@ -121,33 +74,4 @@ function moves({ movement, turboBoost, assaultMove }) {
     .filter(({ roll }) => roll && roll !== "0")
     .map(({ rate, roll }) => h("div", h("dt", words(rate)), h("dd", `${roll}″`)));
   return items.length > 0 && h("dl.moves", items);
-}
-
-/** @typedef {Api["ArmyWeapon"] & Partial<Api["ConvertedWeapon"]>} Weapon */
-
-/** @param {{ name?: string, weapons: Weapon[], gunnery: Api["GunneryAtRate"][] }} unit */
-function weapons({ name, weapons, gunnery }) {
-  const firing = weapons.flatMap((weapon) => weapon.shots ?? []).filter((each) => each.shortRangeShots !== "0");
-  const rates = [...new Set(firing.map((each) => each.rate))];
-  const rows = weapons.map((weapon) => ({
-    cells: [
-      `${weapon.count} × ${weapon.name}`,
-      rangeText(weapon.range) + (weapon.effectiveRange ? "\u2060+" : ""),
-      weapon.strength ?? "–",
-      weapon.ap ?? "–",
-      ...rates.map((rate) => shots(weapon.shots?.find((each) => each.rate === rate))),
-    ],
-    note: weapon.type,
-  }));
-  const atFullSkill = rates.map((rate) => gunnery.find((each) => each.rate === rate)?.weaponsAtFullSkill ?? "All");
-  if (gunnery.length) rows.push({ cells: ["Weapons at full skill", "", "", "", ...atFullSkill], note: "" });
-  const heads = ["Weapon", "Range", "S", "AP", ...rates.map(words)];
-  return weapons.length > 0 && notedTable(`Weapons of ${name}`, heads, rows);
-}
-
-/** @param {Api["ShotsAtRate"] | undefined} fire */
-function shots(fire) {
-  if (!fire) return "?";
-  const [near, far] = [fire.shortRangeShots, fire.shots].map((count) => (count === "0" ? "–" : count));
-  return (near === far ? far : `${near}/${far}`) + (fire.snapShots ? " snap" : "");
 }

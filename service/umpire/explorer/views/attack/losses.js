@@ -61,7 +61,7 @@ export function asItStands(unit, lost) {
   const { firer, weapons = [], target, combatant } = /** @type {JsonObject} */ (unit.ready ?? {});
   const { shock, pinned } = lost;
   return {
-    firer: firer && { ...firer, shock, pinned },
+    firer: firer && { ...firer, shock, pinned, models: firer.models && Math.max(1, firer.models - lost.models) },
     weapons: survivorsWeapons(unit, weapons, lost.models),
     target: target && (target.armour ? damaged(target, lost) : { ...survivors(target, lost), shock, pinned }),
     combatant: combatant && fighters(combatant, lost),

@@ -1,7 +1,7 @@
 // Where a match stands.
 
-import { h, joined, panel, table } from "../../lib/dom.js";
-import { unitNames, words } from "../../lib/words.js";
+import { folded, h, joined } from "../../lib/dom.js";
+import { words } from "../../lib/words.js";
 import { commandRoll, without } from "../../parts/dice.js";
 import { facts } from "../../parts/facts.js";
 import { tag } from "../../parts/notices.js";
@@ -16,7 +16,7 @@ export const sides = (book, state) =>
       { class: name === state.activePlayer ? "acting" : null },
       h("h2", name, " ", name === state.seat && tag("You", "good")),
       army && h("p.hint", army),
-      mayhem && mayhemSide(book, mayhem),
+      mayhem && mayhemSide(book, { ...mayhem, pool: state.turn ? null : mayhem.pool }),
       coc && cocSide(book, coc),
     ),
   );
@@ -28,7 +28,7 @@ function mayhemSide(book, { pool, stratagems, secrets }) {
     (!inForce || spent) && [" ", tag(inForce ? "Spent" : "Not in force")],
   ]);
   const noted = secrets.map(({ terrain, turn }) =>
-    h("p.hint", terrain ? `Noted: ${terrain}, turn ${turn}` : "A secret is noted."),
+    terrain ? folded("What is noted", h("p", `${terrain}, turn ${turn}`)) : h("p.hint", "A secret is noted."),
   );
   return [pool !== null && h("p", h("strong.figure", pool), " points"), h("p", joined(held)), noted];
 }
@@ -42,41 +42,25 @@ function cocSide(book, { forceMorale, commandDice, commandDiceLost, pips, ...res
   ];
 }
 
-/** What lies on the baize. @type {(book: Book, state: Api["MatchState"]) => Child} */
-export function board(book, { mayhem, coc, proposal, seed }) {
+/** What lies on the baize. @type {(book: Book, state: Api["MatchState"], worth: import("../auction/lot.js").Worth) => Child} */
+export function baize(book, { mayhem, coc, proposal }, worth) {
   const lot = mayhem?.auction?.lot;
   return [
-    lot && lotOnSale(book, lot, undefined),
-    coc && coc.commandRoll.length > 0 && commandRoll(coc.commandRoll, without(coc.commandRoll, coc.unspentDice) ?? []),
     proposal && h("p.notice.warn", proposal.text),
-    seed && h("p", "The seed was ", h("code", seed)),
+    lot && h("div.tray", lotOnSale(book, lot, worth)),
+    coc &&
+      coc.commandRoll.length > 0 &&
+      h("div.tray.slim", commandRoll(coc.commandRoll, without(coc.commandRoll, coc.unspentDice) ?? [])),
   ];
 }
 
-/** @param {Api["MatchState"]} state */
-export function units({ sides }) {
-  return sides
-    .filter((side) => side.units.length)
-    .map((side) => {
-      const names = unitNames(side.units);
-      const rows = side.units.map((unit) => [
-        names.get(unit.id),
-        `${unit.models}/${unit.startingModels}`,
-        unit.shock,
-        condition(unit),
-      ]);
-      return panel(`${side.name}'s units`, table(`${side.name}'s units`, ["Unit", "Models", "Shock", "State"], rows));
-    });
-}
-
-/** @param {Api["MatchUnit"]} unit */
-function condition({ models, startingModels, deployed, pinned, broken, rallied, acted }) {
-  if (startingModels && !models) return tag("Lost", "bad");
-  return h(
-    "span.cluster",
-    !deployed && tag("Off table"),
-    pinned && tag("Pinned", "warn"),
-    broken && tag(rallied ? "Rallied" : "Broken", "bad"),
-    acted.map((operation) => tag(words(operation), "good")),
-  );
+/** @type {(book: Book, state: Api["MatchState"]) => Child} */
+export function mission(book, { mayhem, coc }) {
+  const id = mayhem?.mission?.mission;
+  const name = mayhem?.mission
+    ? id
+      ? recordLink(book, id.toLowerCase().replaceAll("_", "-"))
+      : mayhem.mission.name
+    : coc?.scenario && words(coc.scenario);
+  return name && h("p", h("strong", mayhem ? "Mission: " : "Scenario: "), name);
 }

@@ -1,10 +1,10 @@
 // Following a link: an invitation, a seat from another device, or a spectator's pass.
 
-import { get, path, post } from "../../lib/api.js";
+import { get, path } from "../../lib/api.js";
 import { button, fill, h, singly } from "../../lib/dom.js";
 import { heading } from "../../parts/heading.js";
 import { trouble } from "../../parts/notices.js";
-import { bearer, entropy, seatAddress, seats, sit, titleOf } from "./seats.js";
+import { bearer, join, playersSeats, seatAddress, sit, titleOf } from "./seats.js";
 
 /** @param {Route} route */
 export async function show({ parts: [id = ""], query }) {
@@ -17,14 +17,13 @@ export async function show({ parts: [id = ""], query }) {
     return heading("Match", "Taking the seat…");
   }
   const notice = h("div");
-  async function join() {
-    const request = { invitation: query.get("invitation"), entropy: entropy() };
-    /** @type {Api["JoinedMatch"]} */
-    const { seat } = await post(path`v1/matches/${id}/join`, request);
-    location.replace(sit({ id, ...seat, title: "A match" }));
-  }
-  const held = seats().filter((seat) => seat.id === id && seat.name);
-  const accept = singly(() => join().catch((error) => fill(notice, trouble(error))));
+  const held = playersSeats(id);
+  const accept = singly(() =>
+    join(id, query.get("invitation") ?? "", {}).then(
+      (address) => location.replace(address),
+      (error) => fill(notice, trouble(error)),
+    ),
+  );
   return [
     heading("You are invited", "The invitation works once, and this device then keeps your seat."),
     h(

@@ -1,48 +1,59 @@
-// The log of a match, the newest event first.
+// The log of a match, the newest event first, and the last thing that happened.
 
-import { get, path } from "../../lib/api.js";
 import { button, fill, h, lazilyFolded, panel, singly } from "../../lib/dom.js";
+import { headline, isSaid } from "../../parts/answer.js";
 import { dice } from "../../parts/dice.js";
 import { outcomeOf } from "../../parts/facts.js";
-import { trouble } from "../../parts/notices.js";
+import { notApplied, trouble } from "../../parts/notices.js";
 import { trail } from "../../parts/trail.js";
-import { bearer } from "./seats.js";
 
-const PAGE = 50;
-const MOST_THROWS = 4;
+const PAGE = 30;
+const MOST_DICE = 8;
 
-/** @type {(book: Book, seat: import("./seats.js").Seat, sequence: number) => Log} */
-export function logOf(book, seat, sequence) {
+/** @param {import("./session.js").Session} session */
+export function logOf(session) {
+  const { book, events } = session;
   const [list, latest] = [h("ol.log"), h("div.latest", { role: "log" })];
-  /** @type {Map<number, string>} */
-  const names = new Map();
-  let after = Math.max(0, sequence - PAGE);
+  let after = Math.max(0, session.state.sequence - PAGE);
+  /** @type {Api["Resolution"] | null} */
+  let scoring = null;
+
+  /** @param {Api["Resolution"]} resolution */
+  const working = ({ outcome, trail: steps }) => h("div.stack", outcomeOf(book, outcome ?? {}), trail(book, steps));
 
   /** @param {Api["MatchEvent"]} event */
   function entry({ sequence, text, resolution }) {
-    names.set(sequence, `${sequence}. ${text}`);
-    const working = () =>
-      resolution && h("div.stack", outcomeOf(book, resolution.outcome ?? {}), trail(book, resolution.trail));
-    return h("li", { value: sequence }, resolution ? lazilyFolded(text, working) : h("p", text));
+    events.set(sequence, `${sequence}. ${text}`);
+    return h("li", { value: sequence }, resolution ? lazilyFolded(text, () => working(resolution)) : h("p", text));
   }
 
   /** @param {Api["MatchEvent"]} event */
   function add(event) {
     list.prepend(entry(event));
+    const { text, resolution, operation, faces } = event;
+    const outcome = /** @type {JsonObject | undefined} */ (resolution?.outcome);
+    if (operation === "score") scoring = resolution;
+    const said = resolution && outcome && isSaid(operation);
     // The board shows the command dice, for as long as they last.
-    const throws =
-      event.faces.length && event.operation !== "activation"
-        ? (event.resolution?.trail ?? []).filter((step) => step.faces.length)
-        : [];
-    const lines = throws
-      .slice(-MOST_THROWS)
-      .map((step) => h("div", dice(step.faces, step.values), h("small", step.text)));
-    fill(latest, h("p", event.text), lines);
+    const few = !said && operation !== "activation" && faces.length > 0 && faces.length <= MOST_DICE;
+    const thrown =
+      few &&
+      resolution?.trail
+        .filter((step) => step.faces.length)
+        .slice(-2)
+        .map((step) => dice(step.faces, step.values));
+    fill(
+      latest,
+      said && h("p.answer", headline(resolution)),
+      h("div.cluster", thrown, h("p", text)),
+      notApplied(outcome?.notApplied),
+      resolution && faces.length > 0 && lazilyFolded("The working", () => working(resolution)),
+    );
   }
 
   async function earlier() {
     const from = Math.max(0, after - PAGE);
-    const page = await get(path`v1/matches/${seat.id}/events?after=${from}&limit=${after - from}`, bearer(seat.token));
+    const page = await session.get(`/events?after=${from}&limit=${after - from}`);
     list.append(...page.items.reverse().map(entry));
     after = from;
     more.hidden = !after;
@@ -50,14 +61,11 @@ export function logOf(book, seat, sequence) {
 
   const load = singly(() => earlier().catch((error) => more.after(trouble(error))));
   const more = button("Show earlier events", load, { class: "small", hidden: !after });
-  return { node: panel("The log", list, h("p.hint", "Nothing has happened yet."), more), latest, names, after, add };
+  return {
+    node: panel("The log", list, h("p.hint", "Nothing has happened yet."), more),
+    latest,
+    after,
+    add,
+    scoring: () => scoring,
+  };
 }
-
-/**
- * @typedef {object} Log
- * @property {HTMLElement} node
- * @property {HTMLElement} latest The last event, with its dice.
- * @property {Map<number, string>} names Each event in words, by its sequence.
- * @property {number} after Where to start listening.
- * @property {(event: Api["MatchEvent"]) => void} add
- */

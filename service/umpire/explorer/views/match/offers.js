@@ -1,111 +1,83 @@
-// What a seat may do now. The server lists it, with the fields that each move needs.
+// Reading the offers in a match's state: which belong to a unit, and what to call them.
 
-import { formOf, submitButton } from "../../forms/form.js";
-import { button, fill, folded, h, reveal, singly } from "../../lib/dom.js";
-import { prose, unitNames } from "../../lib/words.js";
-import { choice } from "../../parts/choice.js";
-import { finder } from "../../parts/finder.js";
-import { trouble } from "../../parts/notices.js";
-import { dicePad } from "../../parts/pad.js";
-import { offerParts } from "./offer-form.js";
+import { steps, withValue } from "../../lib/schema.js";
+import { unitNames, words } from "../../lib/words.js";
+import { dueName } from "../../parts/answer.js";
 
-const MANY = 12;
-
-/** @typedef {(operation: string, request: JsonObject) => Promise<void>} Send */
 /** @typedef {Api["MatchOffer"]} Offer */
+/** @typedef {Api["MatchState"]} State */
 
-/**
- * @param {Book} book
- * @param {Api["MatchOperation"][]} operations
- * @param {Map<number, string>} eventNames
- * @param {Send} send
- */
-export function offersOf(book, operations, eventNames, send) {
-  const [expected, opened, others] = [h("div.stack.expected"), h("div"), h("div.stack")];
-  const more = folded("Other actions", others);
-  const node = h("section.panel.offers", { "aria-label": "Your move" }, expected, opened, more);
-  /**
-   * Controls outlive a change of state, so that the opponent's move never wipes a half-filled form.
-   * @type {Map<string, HTMLElement>}
-   */
-  let drawn = new Map();
-  let [openedKey, othersKey] = ["", ""];
-  /** @type {Api["MatchState"]} */
-  let state;
+const NO_UNIT = /, with no unit named$/;
+const ACTOR = /^\/(unitId|orders\/0\/unit)$/;
 
-  /** @param {Offer} offer */
-  const operationOf = (offer) => operations.find((each) => each.name === offer.operation);
-  /** @param {Offer} offer */
-  const pauseFor = (offer) =>
-    state.paused.find(({ operation, pending }) => operation === offer.operation && pending.purpose === offer.label);
-  /** @param {Offer} offer */
-  const keyOf = (offer) => JSON.stringify([offer, pauseFor(offer)]);
+/** The field that names the unit that acts. @param {Offer} offer */
+export const actorField = (offer) =>
+  offer.fields.find(({ pointer, options, required }) => required && options && ACTOR.test(pointer));
 
-  /** @type {(offer: Offer, done?: () => void) => HTMLElement} */
-  function draw(offer, done) {
-    const pause = pauseFor(offer);
-    if (pause) return prompt(pause.pending, (request) => send(offer.operation, request));
-    const names = { events: eventNames, units: state.sides.map((side) => unitNames(side.units)) };
-    const parts = offerParts(book, offer, operationOf(offer)?.inputSchema ?? {}, names);
-    const submit = () => send(offer.operation, { input: parts.read() }).then(done, form.refuse);
-    const form = formOf(parts, singly(submit), submitButton(offer.label));
-    return form.node;
-  }
+/** @param {Offer} offer */
+export const targetField = (offer) =>
+  offer.fields.find(({ pointer, options, required }) => required && options && pointer === "/targetUnitId");
 
-  function close() {
-    openedKey = "";
-    fill(opened);
-  }
-
-  /** @param {Offer} offer */
-  function open(offer) {
-    openedKey = keyOf(offer);
-    const cancel = button("×", close, { class: "remove", "aria-label": "Cancel" });
-    const title = h("h2", { tabindex: -1 }, offer.label);
-    const about = h("p.hint", prose(operationOf(offer)?.description));
-    fill(opened, h("div.due.stack", h("div.spread", title, cancel), about, draw(offer, close)));
-    more.open = false;
-    title.focus();
-    reveal(opened);
-  }
-
-  /** @param {Api["MatchState"]} latest */
-  function update(latest) {
-    state = latest;
-    const [first, rest] = [state.offers.filter((each) => each.expected), state.offers.filter((each) => !each.expected)];
-    // A form lies open only if it comes first and alone. Otherwise each waits behind a button.
-    const crowded = first.slice(1).some((offer) => offer.fields.length);
-    /** @param {Offer} offer */
-    const shown = (offer) =>
-      crowded && offer.fields.length && !pauseFor(offer) ? button(offer.label, () => open(offer)) : draw(offer);
-    const keys = first.map((offer) => keyOf(offer) + crowded);
-    if (String(keys) !== String([...drawn.keys()])) {
-      drawn = new Map(first.map((offer, index) => [keys[index], drawn.get(keys[index]) ?? shown(offer)]));
-      fill(expected, [...drawn.values()]);
-    }
-    if (!state.offers.some((offer) => keyOf(offer) === openedKey)) close();
-    if (othersKey !== JSON.stringify(rest)) {
-      othersKey = JSON.stringify(rest);
-      const buttons = rest.map((offer) => button(offer.label, () => open(offer), { class: "small" }));
-      fill(others, buttons.length > MANY && finder("Find an action", buttons), h("div.cluster", buttons));
-    }
-    node.hidden = !state.offers.length;
-  }
-
-  return { node, update };
+/** The offer with one field filled in, if that is among its options. @type {(offer: Offer, field: Api["OfferField"] | undefined, id: string) => Offer[]} */
+export function settled(offer, field, id) {
+  if (!field?.options?.includes(id)) return [];
+  return [
+    {
+      ...offer,
+      input: withValue(offer.input, steps(field.pointer), id),
+      fields: offer.fields.filter((each) => each !== field),
+    },
+  ];
 }
 
-/**
- * What a paused action waits for.
- * @type {(pending: Api["Pending"], send: (request: JsonObject) => Promise<void>) => HTMLElement}
- */
-function prompt(pending, send) {
-  const notice = h("div");
-  /** @param {JsonObject} request */
-  const answer = (request) => send(request).catch((error) => fill(notice, trouble(error)));
-  const { field } = pending;
-  const asked = field
-    ? choice("Your choice", pending, (option) => answer({ input: { [field]: option } }))
-    : dicePad(pending, { faces: [], keep: () => null, send: (faces) => answer({ dice: { faces } }) });
-  return h("div.stack", asked, notice);
+/** What one of the seat's units can do, the expected first. @type {(state: State, id: string) => Offer[]} */
+export const offersFor = (state, id) =>
+  state.offers
+    .flatMap((offer) => settled(offer, actorField(offer), id))
+    .sort((one, other) => Number(other.expected) - Number(one.expected));
+
+/** The paused action that an offer answers. @type {(state: State, offer: Offer) => Api["MatchPause"] | undefined} */
+export const pauseFor = (state, offer) =>
+  state.paused.find(({ operation, pending }) => operation === offer.operation && pending.purpose === offer.label);
+
+/** What tells a move from every other, whichever of its fields are filled in. @type {(state: State, offer: Offer) => string} */
+export function identityOf(state, offer) {
+  const pause = pauseFor(state, offer);
+  return [offer.operation, offer.label, state.turn, pause?.sequence, pause?.faces.length].join("|");
+}
+
+/** @type {(state: State, player: string | null, id: Json) => string | undefined} */
+export const unitName = ({ sides }, player, id) =>
+  unitNames(sides.find(({ name }) => name === player)?.units ?? []).get(id);
+
+/** Such as "morale test for Tactical Squad". @type {(state: State, due: Api["MatchDue"]) => string} */
+export function dueText(state, due) {
+  const unit = unitName(state, due.player, due.input.unitId);
+  const name = typeof due.input.stratagem === "string" ? words(due.input.stratagem) : dueName(due).toLowerCase();
+  return name + (unit ? ` for ${unit}` : "");
+}
+
+/** The roll that an offer makes, if it is one that is due. @type {(state: State, offer: Offer) => Api["MatchDue"] | undefined} */
+export const dueFor = ({ due, seat }, { operation, input, expected }) =>
+  due.find(
+    (each) =>
+      expected &&
+      each.player === seat &&
+      each.operation === operation &&
+      each.input.unitId === input.unitId &&
+      each.input.test === input.test,
+  );
+
+/** A move has one name, with or without a unit. A roll that is due names its unit. @type {(state: State, offer: Offer) => string} */
+export function labelOf(state, offer) {
+  const due = !pauseFor(state, offer) && dueFor(state, offer);
+  const unit = due && unitName(state, due.player, due.input.unitId);
+  if (unit && due.input.test) return `${dueName(due)}: ${unit}`;
+  return !unit || offer.label.includes(unit) ? offer.label.replace(NO_UNIT, "") : `${offer.label}: ${unit}`;
+}
+
+/** For beside a sentence that names the unit already. @type {(state: State, offer: Offer) => string} */
+export function shortLabel(state, offer) {
+  const due = dueFor(state, offer);
+  return due?.input.unitId ? dueName(due) : labelOf(state, offer);
 }

@@ -1,7 +1,9 @@
 // The seats that this browser holds. A token is kept here, and travels only in a header or a link's fragment.
 
+import { path } from "../../lib/api.js";
 import { href } from "../../lib/router.js";
 import { keep, recall } from "../../lib/storage.js";
+import { write } from "../../lib/writes.js";
 
 /**
  * @typedef {object} Seat
@@ -9,6 +11,7 @@ import { keep, recall } from "../../lib/storage.js";
  * @property {string} name Empty for a spectator.
  * @property {string} token
  * @property {string} title
+ * @property {boolean} [shared] True if both players use this device.
  * @property {string} [invitation] For the creator, what to send to the opponent.
  */
 
@@ -28,8 +31,25 @@ export function sit(seat) {
   return seatAddress(seat);
 }
 
-/** @param {Seat} seat */
-export const forget = (seat) => keep("seats", others(seat));
+/** A device that two players share forgets both. @param {Seat} seat */
+export const forget = (seat) =>
+  keep(
+    "seats",
+    others(seat).filter((each) => !seat.shared || each.id !== seat.id),
+  );
+
+/** @param {string} id */
+export const playersSeats = (id) => seats().filter((seat) => seat.id === id && seat.name);
+
+/** Take the seat that an invitation is for. @type {(id: string, invitation: string, known: Partial<Seat>) => Promise<string>} */
+export async function join(id, invitation, known) {
+  /** @type {Api["JoinedMatch"]} */
+  const { seat } = await write(`join:${id}`, invitation, path`v1/matches/${id}/join`, {
+    invitation,
+    entropy: entropy(),
+  });
+  return sit({ id, title: "A match", ...known, ...seat });
+}
 
 /** @param {string} token */
 export const bearer = (token) => ({ Authorization: `Bearer ${token}` });
