@@ -226,3 +226,20 @@ def test_a_model_may_choose_the_grenades_that_it_has_a_profile_for():
     chances = odds("close-combat", COC, {"attacker": unit | {"chosen": ["Krak Grenades"]}, "defender": tank})
     # Strength 3 could not harm armour 10. The grenade hits on 3+, and its Strength 6 glances on 4+.
     assert chances["defenderWoundsLost"][0] == 1 - Fraction(2, 3) * Fraction(1, 2)
+
+
+def test_a_gun_that_is_not_in_the_volley_is_named():
+    guns = weapon("Carbine"), weapon("Spark", "6|5|-|Assault 1"), weapon("Rift", "12|X|2|Assault 1")
+    imported = army(squad(model("Seer", *guns, weapon("Flare", "12|3|-|Assault 1, One Use Only"))))
+    assert [each.name for each in imported.units[0].ready.weapons] == ["Carbine"]
+    assert [(each.field, each.text) for each in imported.warnings] == [("ready", "Spark"), ("ready", "Rift")]
+
+
+def test_a_primary_weapon_fires_as_a_heavy_one():
+    [cannon] = ready(hull("Titan"), weapon("Cannon", "96|10|2|Primary Weapon 2, Blast")).weapons
+    assert cannon.type == "Heavy 2, Primary Weapon, Blast"
+
+
+def test_a_multi_tracker_fires_a_second_gun():
+    tracker = text("Multi-tracker", "One more gun.", "Wargear")
+    assert len(ready(model("Suit", weapon("Carbine"), weapon("Pod", "36|7|4|Assault 2"), tracker)).weapons) == 2

@@ -8,12 +8,12 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from umpire.games.armies.completing import completed
-from umpire.games.rule_reading import read_rule, special_rule_named
+from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
-from umpire.games.wh40k.carried_rules import carried_rules
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
+from umpire.rosters.left_out import left_out
 from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD, too_many
 from umpire.rosters.nesting import Entry, has_models, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.size_checks import check_army_size, check_roster_size
@@ -38,21 +38,12 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
     try:
         army = _from_army(document, ruleset) if "units" in document else _from_roster(document.pop("roster"), ruleset)
         units = tuple(with_ready_inputs(unit, ruleset) for unit in army.units)
-        warnings = dict.fromkeys((*army.warnings, *_bad_parameters(units, ruleset)))
+        warnings = dict.fromkeys((*army.warnings, *(each for unit in units for each in left_out(unit, ruleset))))
         return army.model_copy(update={"units": units, "warnings": tuple(warnings)[:MAX_WARNINGS]})
     except ValidationError as error:
         cause = error.errors()[0]
         where = f"{error.title}'s {cause['loc'][0]}" if cause["loc"] else error.title
         raise TooLarge("ROSTER_TOO_LARGE", f"The roster does not fit an army. {where}: {cause['msg']}.") from None
-
-
-def _bad_parameters(units: Sequence[ArmyUnit], ruleset: Ruleset) -> Iterator[RosterWarning]:
-    for unit in units:
-        warnings = Warnings(unit.id, unit.name)
-        for name in carried_rules(unit):
-            if fault := read_rule(ruleset, name).fault:
-                warnings.unreadable("specialRules", name, f"{fault} It is left out of the unit's attacks.")
-        yield from warnings.given.values()
 
 
 def _from_army(document: JsonObject, ruleset: Ruleset) -> Army:

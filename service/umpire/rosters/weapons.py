@@ -23,7 +23,6 @@ from umpire.games.wh40k.characteristics import (
 )
 from umpire.games.wh40k.profiles import WeaponType, read_weapon_modes, rule_key
 from umpire.games.wh40k.spelling import MAX_TEXT
-from umpire.rosters.descriptions import has_condition
 from umpire.rosters.stat_lines import stat_profiles
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings
@@ -42,6 +41,7 @@ _WEAPON_WORDS = re.compile(
     r"missile|axe|sword|maul)s?$",
     re.IGNORECASE,
 )
+_LIMITING = re.compile(r"(against|vs|versus|when|while|if|unless|only|in|on)\b|.*\bonly$", re.IGNORECASE)
 _TEMPLATE_LENGTHS = {RangeKind.TEMPLATE: 8, RangeKind.HELLSTORM: 16}
 
 
@@ -128,7 +128,8 @@ def _without_remark(rule: str, ruleset: Ruleset) -> tuple[str, ...]:
     """In "Twin-linked (counts as three guns)" the brackets name no foe. They stand apart, as an unknown rule."""
     reading = read_rule(ruleset, rule)
     is_prose = any(word.islower() for word in reading.limit.split() if word not in ("of", "and", "the", "or"))
-    if is_prose and not reading.fault and not has_condition(reading.limit.replace("No ", "")) and "(" in rule:
+    has_roll = bool(reading.number or reading.fault)
+    if is_prose and not has_roll and not _LIMITING.match(reading.limit) and "(" in rule:
         return rule.partition("(")[0].strip(), f"({reading.limit})"
     return (rule,)
 

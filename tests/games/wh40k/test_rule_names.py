@@ -6,7 +6,7 @@ from umpire.games.wh40k.rule_names import respelled
 NAMES = (
     "Hit & Run; Slow and Purposeful; Preferred Enemy; Gauss; One Use Only; Objective Secured; Tank Hunters; Swarms; "
     "Armoured Ceramite; Psyker; Rending; Unwieldy; Stealth; Shrouded; Fearless; Brotherhood of Psykers; Poisoned; "
-    "Blessing of the Omnissiah; The Aegis; Daemon; Force; Sunder; Feel No Pain"
+    "Blessing of the Omnissiah; The Aegis; Daemon; Force; Sunder; Feel No Pain; Blast; Strength D"
 )
 KNOWN = set(map(rule_key, NAMES.split("; ")))
 
@@ -31,6 +31,9 @@ KNOWN = set(map(rule_key, NAMES.split("; ")))
         ("Unwieldly", "Unwieldy", None),
         ("Feel No Pian 6+", "Feel No Pain", "6+"),
         ("Blessings of the Omnissiah", "Blessing of the Omnissiah", None),
+        ('D3+3" Blast', "Blast", None),
+        ("2x One Use Only", "One Use Only", None),
+        ("Psyker, Mastery Level 2", "Psyker", "2"),
         ("Aegis", "The Aegis", None),
     ],
 )
@@ -40,7 +43,21 @@ def test_a_rule_is_known_however_it_is_spelt(printed, name, parameter):
 
 
 @pytest.mark.parametrize(
-    "printed", ["Mending", "Peerless", "Thunder", "Stealth/Shrouded", "Stealth Field", "Daemon Lord", "Force Dome", "*"]
+    "printed",
+    [
+        "Mending",
+        "Peerless",
+        "Thunder",
+        "Stealth/Shrouded",
+        "Stealth Field",
+        "Daemon Lord",
+        "Force Dome",
+        "*",
+        "Strength X",
+        "Strength D6",
+        "Strength 2D6",
+        "Stealth, Strike, Vanish",
+    ],
 )
 def test_another_name_is_not_taken_for_a_known_one(printed):
     assert respelled(printed, KNOWN) is None

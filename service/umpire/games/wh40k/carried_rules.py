@@ -1,5 +1,6 @@
 """The special rules that an army's unit carries, and what a ruleset makes of them."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from umpire.engine.documents import Side
@@ -12,6 +13,7 @@ from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Permission, Throw, Value
 from umpire.wire.model import Model
 
+_ONCE = re.compile(r"\bonce (?:per|a|each) (?:game|battle)", re.IGNORECASE)
 _WAYS_TO_WOUND = (Value.WOUNDS_ON, Permission.WOUND_ON_ARMOUR_SAVE, Throw.INSTEAD_OF_WOUNDING)
 
 
@@ -74,6 +76,11 @@ def confers(ruleset: Ruleset, names: Sequence[str], wanted: str) -> bool:
         return True
     record = read_rule(ruleset, wanted).record if GENERAL_RULE in ruleset else None
     return bool(record and record.id in held_rules(ruleset, Side.ACTING, (), tuple(names)).certain)
+
+
+def fires_once(ruleset: Ruleset, weapon: ArmyWeapon) -> bool:
+    said = GENERAL_RULE in ruleset and _ONCE.search(weapon.type)
+    return bool(said) or confers(ruleset, rules_of(weapon), "one-use-only")
 
 
 def wounds_by_rule(ruleset: Ruleset, names: tuple[str, ...]) -> bool:

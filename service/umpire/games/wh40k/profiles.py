@@ -192,7 +192,9 @@ _SAME_RULE = {
     }.items()
     for spelling in spellings
 }
-_PARAMETER = re.compile(r"(?P<name>[^(\[]+?) ?(?:[(\[](?P<inside>.*?)[)\]]?|(?P<after>(?<![\d+])\d+\+?))[ .*!]*")
+_PARAMETER = re.compile(
+    r"(?P<name>[^(\[]+?) ?(?:[(\[](?P<inside>.*?)[)\]]?|(?P<after>(?<![\d+])(?<!\b[dD])\d+\+?))[ .*!]*"
+)
 
 
 @lru_cache(maxsize=4096)

@@ -12,12 +12,14 @@ from umpire.games.wh40k.spelling import tidy
 _LONGEST = 200
 _BRACKETS = re.compile(r"[(\[].*")
 _PADDING = re.compile(
-    r"^(?:(?:special rules?|usr|orders?) ?[:-] ?|\d{1,2}[.)] )|(?: special rules?| rules?| usr| placeholder)?[ .*!]*$",
+    r"^(?:(?:special rules?|usr|orders?) ?[:-] ?|\d{1,2}[.)x] )|(?: special rules?| rules?| usr| placeholder)?[ .*!]*$",
     re.IGNORECASE,
 )
 _KIND_OF_WEAPON = re.compile(r" (?:weapons?|attacks?)$", re.I)
-_QUALIFIED = re.compile(r"(.+?)(?:: ?| - ?|, | (?=(?:mastery )?level \d|ml ?\d))(.+)", re.I)
+_QUALIFIED = re.compile(r"(.+?)(?:: ?| - ?|,? (?=(?:mastery )?level \d|ml ?\d))(.+)", re.I)
 _ROLL = re.compile(r" ?\(?\d\+\)?$")
+_FIGURE = re.compile(r" [a-z]$|\d", re.I)
+_ODD_BLAST = re.compile(r'[\dD+/]+" ?(?:apocalyptic )?(?:mega-?)?blast|apocalyptic mega-?blast', re.I)
 _AMERICAN = (("armor", "armour"), ("honor", "honour"), ("ehavior", "ehaviour"), ("efense", "efence"))
 
 
@@ -40,6 +42,8 @@ def _readings(text: str) -> Iterator[tuple[str, str | None]]:
     parameter = rule_parameter(text)
     words = _PADDING.sub("", _ROLL.sub("", _BRACKETS.sub("", text)))
     yield words, parameter
+    if _ODD_BLAST.fullmatch(words):
+        yield "Blast", parameter
     if _KIND_OF_WEAPON.search(words):
         yield _KIND_OF_WEAPON.sub("", words), parameter
     if qualified := _QUALIFIED.fullmatch(words):
@@ -71,7 +75,8 @@ def _mistyped(words: str, known: Collection[str]) -> str | None:
     """A slip is allowed only in a long name, and never in its first letter: Mending is not Rending."""
     key = rule_key(words)
     slips = (len(key) >= 8) + (len(key) >= 14)
-    if not slips:
+    # A letter or a roll on its own is meant: Strength X is not Strength D.
+    if not slips or _FIGURE.search(words):
         return None
     found = process.extract(key, list(known), scorer=OSA.distance, score_cutoff=slips, limit=None)
     near = [(distance, other) for other, distance, _ in found if other[0] == key[0]]

@@ -1,12 +1,12 @@
 """A unit as the firer of `shooting`, with its usual volley."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from functools import reduce
 
+from umpire.dice.notation import parse
 from umpire.games.wh40k.army_profiles import ArmyWeapon, StatLine, is_main_gun
-from umpire.games.wh40k.carried_rules import certain_effects, playable, wounds_by_rule
+from umpire.games.wh40k.carried_rules import certain_effects, fires_once, playable, wounds_by_rule
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
 from umpire.games.wh40k.ready.unit import TOP, FieldedUnit, commonest
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
@@ -14,7 +14,9 @@ from umpire.games.wh40k.weapon_fire import Gun
 from umpire.rulebook.vocabulary import Value
 
 _MOST_WEAPONS = 40
-_ONCE = re.compile(r"\bonce (?:per|a|each) (?:game|battle)", re.IGNORECASE)
+_USUAL_RANGE = 24
+_POISON = 4
+"""What a gun that wounds without a Strength is about as good as."""
 
 
 def firer(fielded: FieldedUnit) -> Firer | None:
@@ -42,7 +44,8 @@ def _skill(fielded: FieldedUnit) -> int:
 
 def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
     """Each gun in its first mode, and the pistols of those who have no gun."""
-    usable = [weapon for weapon in fielded.unit.weapons if _fires_every_turn(fielded, weapon)]
+    weapons = (_with_a_category(fielded, weapon) for weapon in fielded.unit.weapons)
+    usable = [weapon for weapon in weapons if _fires_every_turn(fielded, weapon)]
     spare = fielded.spare_modes([weapon.name for weapon in usable])
     chosen = {weapon: weapon.count for weapon in usable if is_main_gun(weapon) and weapon.name not in spare}
     if fielded.in_full:
@@ -57,19 +60,33 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
     return tuple(each for weapon, count in first for each in as_fired(fielded, weapon, count))[:_MOST_WEAPONS]
 
 
+def _with_a_category(fielded: FieldedUnit, weapon: ArmyWeapon) -> ArmyWeapon:
+    """A titan's "Primary Weapon 1" has no row in the weapon table. It fires as a Heavy weapon with that rule."""
+    if not fielded.in_full or weapon.category not in ("primary-weapon", "destroyer"):
+        return weapon
+    try:
+        kind = read_weapon_type(weapon.type)
+    except ProfileError:
+        return weapon
+    rules = dict.fromkeys((weapon.category.replace("-", " ").title(), *kind.special_rules))
+    heavy = replace(kind, category="heavy", special_rules=tuple(rules))
+    return weapon.model_copy(update={"type": str(heavy), "category": "heavy"})
+
+
 def _lay_down_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> None:
-    """Models with more guns than they may fire, such as one for each kind of shell, keep the heaviest."""
+    """Models with more kinds of gun than they may fire, such as one for each kind of shell, keep the heaviest."""
     if fielded.unit.vehicle or fielded.hull or sum(guns.values()) <= fielded.unit.models:
         return
-    heaviest = sorted(guns, key=lambda gun: -(gun.strength or 0))
-    allowed = [(line, _guns_at_once(fielded, line)) for line in fielded.lines]
-    excess = sum(guns.values()) - sum(line.count * most for line, most in allowed)
-    for line, most in allowed:
-        theirs = [gun for gun in heaviest for _ in range(line.weapons.count(gun.name))]
-        for gun in reversed(theirs[most:]):
-            spare = max(min(line.count, guns[gun], excess), 0)
-            guns[gun] -= spare
-            excess -= spare
+    heaviest = sorted(guns, key=_weight_of_fire, reverse=True)
+    for line in fielded.lines:
+        theirs = [gun for gun in heaviest if gun.name in line.weapons]
+        for gun in theirs[_guns_at_once(fielded, line) :]:
+            guns[gun] -= min(line.count * line.weapons.count(gun.name), guns[gun])
+
+
+def _weight_of_fire(gun: ArmyWeapon) -> float:
+    shots = parse(read_weapon_type(gun.type).shots or "1")
+    return (gun.strength or _POISON) * (shots.minimum + shots.maximum) * min(gun.range or 0, _USUAL_RANGE)
 
 
 def _guns_at_once(fielded: FieldedUnit, line: StatLine) -> int:
@@ -87,7 +104,7 @@ def _fires_every_turn(fielded: FieldedUnit, weapon: ArmyWeapon) -> bool:
         return False
     ruleset, rules = fielded.ruleset, kind.special_rules
     by_rule = fielded.has_rule(rules, "sniper") or (fielded.in_full and wounds_by_rule(ruleset, rules))
-    once = fielded.has_rule(rules, "one-use-only") or (fielded.in_full and _ONCE.search(weapon.type))
+    once = fires_once(ruleset, weapon)
     return (weapon.strength is not None or by_rule) and not once and bool(Gun.of(ruleset, kind, weapon.range or 0))
 
 
