@@ -11,7 +11,7 @@ import pytest
 
 from tools.release import RELEASED, receipts
 from umpire.facade import load_referee
-from umpire.wire.documents import digest
+from umpire.wire.documents import digest, plain
 
 REQUESTS = receipts(RELEASED / "requests.jsonl")
 ARMIES = receipts(RELEASED / "armies.jsonl")
@@ -29,7 +29,7 @@ def receipt_digest(request):
 
 def odds_digest(request):
     body = {name: request[name] for name in ("ruleset", "input")}
-    return digest(referee().odds(request["operation"], body)["measures"])
+    return digest(plain(referee().odds(request["operation"], body)["measures"]))
 
 
 @pytest.mark.parametrize("operation", sorted({each["operation"] for each in REQUESTS}))

@@ -16,7 +16,7 @@ from umpire.facade import load_referee
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.record import Example
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.documents import JsonObject, digest
+from umpire.wire.documents import JsonObject, digest, plain
 from umpire.wire.errors import UmpireError
 
 RELEASED = ROOT / "tests/released"
@@ -69,7 +69,7 @@ def _answered_examples(referee: Referee, game: Ruleset) -> list[JsonObject]:
         request = _answered(referee, example.operation, body | {"dice": {"faces": list(example.faces)}})
         if len(example.faces) <= FEW_DICE:
             with suppress(UmpireError):  # It is illegal, or has no odds.
-                request["odds"] = digest(referee.odds(example.operation, body)["measures"])
+                request["odds"] = digest(plain(referee.odds(example.operation, body)["measures"]))
         found[request["digest"]] = request
     return list(found.values())
 

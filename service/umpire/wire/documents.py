@@ -84,7 +84,7 @@ def plain(value: Json, depth: int = 0) -> Json:
 
 
 def canonical(value: Json) -> bytes:
-    """RFC 8785 canonical JSON of a plain value."""
+    """RFC 8785 canonical JSON of a value that has been through `plain`, so that it has no 2.0 for 2."""
     text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS | orjson.OPT_NON_STR_KEYS)
     # orjson is many times faster, and differs only in writing 1e-6 for 0.000001, and in sorting keys beyond U+FFFF.
     if b"e-6" in text or (not text.isascii() and _BEYOND_FFFF.search(text)):
