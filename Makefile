@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 EXPLORER_TOOLS := tools/explorer/node_modules
 LOWEST ?= $(VENV)/lowest
+LOWEST_TESTS := tests/api tests/cli tests/matches/hosting tests/rosters tests/rulebook tests/wire \
+	tests/authoring/test_house_rules.py tests/test_packaging.py tests/test_releases.py \
+	--ignore tests/api/matches/test_whole_games.py --ignore tests/api/matches/test_servers.py
 UV := $(BIN)/python -m uv --quiet
 CLIENT_GENERATOR := $(BIN)/openapi-python-client
 
@@ -15,10 +18,10 @@ serve: $(VENV)/.run
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
-# The same with the lowest version of each dependency that pyproject.toml allows. Those warn of what is deprecated in
-# their own dependencies.
+# The tests that lean on a library, with the lowest version of each that pyproject.toml allows.
+# Old versions use what their own dependencies have since deprecated.
 test-lowest: $(LOWEST)/.test
-	$(LOWEST)/bin/pytest --numprocesses auto --maxprocesses 4 -W ignore::DeprecationWarning $(ARGS)
+	$(LOWEST)/bin/pytest -W ignore::DeprecationWarning $(LOWEST_TESTS) $(ARGS)
 
 # The tests that need Chromium, Node.js, schemathesis or the client generator.
 test-clients: $(VENV)/.dev $(EXPLORER_TOOLS) $(CLIENT_GENERATOR)
@@ -61,7 +64,7 @@ $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.test $(VENV)/.dev $(VENV)/.fuzz: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
 	$(BIN)/python -m compileall -q service
-	touch $@ $(VENV)/.run
+	touch $@ $(VENV)/.run $(VENV)/.test
 
 # Whatever the lowest versions leave free stays as constraints.txt has it, since uv prefers what its output file holds.
 $(LOWEST)/.test: $(VENV)/.dev

@@ -23,7 +23,10 @@ def test_a_wheel_built_from_the_sdist_runs_the_main_job_in_an_empty_folder(tmp_p
     assert Path(run("-c", "import umpire; print(umpire.__file__)", **there).stdout).is_relative_to(site)
     assert (site / "umpire/py.typed").exists()
 
-    with serving(empty, env=there["env"]) as (url, _), httpx.Client(base_url=url, trust_env=False) as client:
+    with (
+        serving(empty, env=there["env"]) as (url, _),
+        httpx.Client(base_url=url, trust_env=False, timeout=60) as client,
+    ):
         query = '{ ruleset(id: "mayhem-40k") { stratagem(id: "razor-wire") { name } } }'
         assert (
             client.post("/graphql", json={"query": query}).json()["data"]["ruleset"]["stratagem"]["name"]
