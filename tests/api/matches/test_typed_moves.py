@@ -9,8 +9,11 @@ from graphql import build_schema
 from jsonschema import Draft202012Validator
 
 from tests.api.matches.seats import ROLL, Seat, post, problem, seated
+from tests.matches import guided
+from tests.matches.armies import ARMY
 from tests.matches.following import choose, throw
-from tests.support import COC, MAYHEM, ROOT
+from tests.support import COC, MAYHEM, ROOT, referee
+from umpire.rosters.importing import import_roster
 
 OPENAPI = json.loads((ROOT / "openapi/openapi.json").read_bytes())
 PATH = "/v1/matches/{id}/resolve/"
@@ -47,10 +50,21 @@ def test_every_operation_of_a_match_has_a_path_and_a_mutation(server_url, rulese
         assert set(each["inputSchema"].get("properties", ())) <= set(fields)
 
 
-@pytest.mark.parametrize("ruleset", [MAYHEM, COC])
-def test_a_game_is_played_by_typed_mutations_and_fits_the_typed_paths(server_url, ruleset):
+def test_each_event_of_a_guided_game_fits_its_typed_path():
+    ruleset = referee().library.ruleset(MAYHEM)
+    armies = [import_roster(path.read_bytes(), ruleset).as_json() for path in ROOT.glob("examples/rosters/*.ros")]
+    events = guided.play(MAYHEM, armies[:2], Random(1), extras=0.2).match.events
+    shapes = {(event["operation"], *event["input"], event["waitingFor"]): event for event in events}
+    assert len(shapes) > 20
+    for event in shapes.values():
+        request, answer = validators(event["operation"])
+        request.validate({"input": event["input"]})
+        answer.validate(event)
+
+
+def test_a_game_is_played_by_typed_mutations_and_fits_the_typed_paths(server_url):
     chance, played = Random(1), set()
-    with seated(server_url, ruleset=ruleset, dice="TABLE", points=500) as seats:
+    with seated(server_url, ruleset=COC, dice="TABLE", points=500) as seats:
         for _ in range(150):
             seat = chance.choice(seats)
             state = seat.state()
@@ -99,3 +113,25 @@ def test_odds_in_a_match_are_those_without_one_and_change_nothing(server_url):
         assert ann.state()["sequence"] == 0
         with Seat(server_url, ann.id, ann.post("spectators").json()["token"]) as guest:
             assert problem(guest.post("odds/roll", json={"input": ROLL})) == (403, "READ_ONLY")
+
+
+def test_typed_odds_take_either_players_unit_as_it_stands(server_url):
+    query = """query ($id: String!, $input: ShootingMatchOddsInput) {
+      oddsShootingInMatch(id: $id, input: $input) { measures { name mean } } }"""
+    [unit, *_] = ARMY["units"]
+    lone = unit | {
+        "models": 1,
+        "statLines": [unit["statLines"][0] | {"count": 1}],
+        "weapons": [unit["weapons"][0] | {"count": 1}],
+    }
+    with seated(server_url) as (ann, bob):
+        ann.act("register-army", {"army": ARMY})
+        bob.act("register-army", {"army": ARMY | {"units": [lone]}})
+
+        def hits(**whose):
+            input = {"unitId": unit["id"], "targetUnitId": unit["id"], "distance": 12} | whose
+            measures = ann.graphql(query, id=ann.id, input=input)["data"]["oddsShootingInMatch"]["measures"]
+            return next(each["mean"] for each in measures if each["name"] == "hits")
+
+        # Each model has one shot, which hits on a 3 or more.
+        assert (hits(), hits(player="Bob")) == pytest.approx((unit["models"] * 2 / 3, 2 / 3))

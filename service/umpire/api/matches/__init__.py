@@ -42,7 +42,7 @@ def feature(service: Service) -> Feature:
 
     def typed_forms() -> Feature:
         moves = typed_moves(service.referee)
-        counted = [move for move in moves if move.has_odds]
+        counted = [move for move in moves if move.odds_input]
         return Feature(
             "",
             "",

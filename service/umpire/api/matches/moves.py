@@ -15,7 +15,7 @@ from umpire.engine.documents import Resolution
 from umpire.engine.referee import Referee
 from umpire.games.wh40k.army import Army
 from umpire.matches import schemas
-from umpire.matches.documents import ActionAnswer
+from umpire.matches.documents import ActionAnswer, MatchOddsRequest
 from umpire.wire.model import Model
 
 
@@ -26,6 +26,13 @@ class Consent(Model):
     """The answer, if the opponent's action waits for it: its `pending.field` is `agreed`."""
 
 
+class Owner(Model):
+    """Odds can be asked of either player's unit."""
+
+    player: str
+    """Whose unit `unitId` is, where both players have one with that id. Left out, the sender's."""
+
+
 @dataclass(frozen=True)
 class TypedMove:
     name: str
@@ -33,28 +40,31 @@ class TypedMove:
     description: str
     input: type[Model]
     answer: Shape
-    has_odds: bool
+    odds_input: type[Model] | None
+    """None if it has no odds."""
 
     def request(self, model: type[Model]) -> Typed:
         """A request of the general kind, with this move's input."""
+        input = self.odds_input if self.odds_input and issubclass(model, MatchOddsRequest) else self.input
         description = f"{inspect.getdoc(model)} This one is for `{self.name}`."
-        return Typed(f"{self.title}{model.__name__}", description, model, {"input": self.input})
+        return Typed(f"{self.title}{model.__name__}", description, model, {"input": input})
 
 
 @cache
 def typed_moves(referee: Referee) -> list[TypedMove]:
-    rolling = {name for name, operation in referee.operations.items() if operation.rolls}
-    return [
-        TypedMove(name, pascal(name), move.description, _input(move), _answer(move), name in rolling)
-        for name, move in schemas.declared(referee).items()
-    ]
+    rolled = {operation.outcome for operation in referee.operations.values() if operation.rolls}
+    return [_typed(move, has_odds=move.outcome in rolled) for move in schemas.declared(referee).values()]
 
 
-def _input(move: schemas.MoveSchema) -> type[Model]:
-    models: list[type[Model]] = [Consent, *move.inputs]
-    fields = {name: field for model in models for name, field in model.model_fields.items()}
-    about = f"What a seat sends to `{move.name}`. An offer says which fields it needs, and the match fills in the rest."
-    return _optional(f"{pascal(move.name)}MatchInput", about, fields, deep=move.outcome is not None)
+def _typed(move: schemas.MoveSchema, *, has_odds: bool) -> TypedMove:
+    name, title, deep = move.name, pascal(move.name), move.outcome is not None
+    fields = {key: field for model in move.inputs for key, field in model.model_fields.items()}
+    about = f"What a seat sends to `{name}`. An offer says which fields it needs, and the match fills in the rest."
+    input = odds_input = _optional(f"{title}MatchInput", about, Consent.model_fields | fields, deep=deep)
+    if has_odds and "unit_id" in fields:
+        about = f"The action of `{name}` whose odds are wanted. The match fills in the rest."
+        odds_input = _optional(f"{title}MatchOddsInput", about, Owner.model_fields | fields, deep=deep)
+    return TypedMove(name, title, move.description, input, _answer(move), odds_input if has_odds else None)
 
 
 def _answer(move: schemas.MoveSchema) -> Shape:
