@@ -118,7 +118,9 @@ _RULES = {
 
 def ways_to_deploy(ruleset: Ruleset, special_rules: Iterable[str]) -> dict[DeploymentMethod, Record]:
     """The methods open to a unit, each with the record that allows it. List its movement types among its rules."""
-    held = Subject(special_rules=tuple(special_rules)).rules(ruleset).certain
+    rules = Subject(special_rules=tuple(special_rules)).rules(ruleset)
+    # Choosing the method says that any limit in a rule's brackets holds.
+    held = rules.certain | {id for id, ways in rules.by_id.items() if any(not way.grant for way in ways)}
     outflanking = ruleset.ruling("who-outflanks")
     ways: dict[DeploymentMethod, Record] = {}
     for method, id in _RULES.items():

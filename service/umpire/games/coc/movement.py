@@ -10,12 +10,13 @@ from umpire.games.coc.moves import Move, Route, dice_at, slowed_by
 from umpire.games.coc.planning_moves import plan
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects
-from umpire.games.inputs import Shock, SpecialRules, needs
-from umpire.games.rule_reading import GENERAL_RULE
-from umpire.games.subject import Subject, movement_types
+from umpire.games.inputs import Shock, WithRules
+from umpire.games.subject import movement_types
 from umpire.games.wh40k.dangerous_terrain import hull_points_lost, immobilised_by_terrain
+from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.transports import move_limit
-from umpire.rulebook.movement import Rate
+from umpire.games.wh40k.unit_kind import subject_of
+from umpire.rulebook.movement import Ground, Rate
 from umpire.rulebook.vocabulary import Fact, Restriction
 from umpire.wire.model import OMIT_NULL, Inches, Model
 
@@ -31,11 +32,9 @@ class Disembarking(Model):
     """Whether it is open-topped."""
 
 
-class MovementInput(Route):
+class MovementInput(Route, WithRules):
     """A unit's move."""
 
-    special_rules: Annotated[SpecialRules, needs(GENERAL_RULE)] = ()
-    """Its special rules, such as Fleet or Slow and Purposeful."""
     shock: Shock = 0
     """The shock that it has already."""
     disembark: Disembarking | None = None
@@ -70,7 +69,9 @@ class MovementOutcome(Model):
 
 
 @operation(
-    "movement", offered_with="movement-conversion", reads=[Restriction.NO_RUNNING, Restriction.COMBAT_SPEED_AT_MOST]
+    "movement",
+    offered_with="movement-conversion",
+    reads=[Restriction.NO_RUNNING, Restriction.ALWAYS_IN_DIFFICULT_TERRAIN],
 )
 def movement(request: MovementInput, table: Table) -> MovementOutcome:
     """Roll for a unit's or a vehicle's move: over ground and obstacles, out of a transport, or towards an enemy."""
@@ -103,21 +104,21 @@ def movement(request: MovementInput, table: Table) -> MovementOutcome:
 
 
 def _with_special_rules(request: MovementInput, effects: Effects) -> Route:
-    """The route with the movement types that the unit's rules give it, once those rules allow its rate."""
+    """The route with the movement types and the ground that the unit has by its rules, if they allow its rate."""
     table, ruleset = effects.table, effects.table.ruleset
-    unit = Subject(facts={Fact.VEHICLE: bool(request.vehicle)}, special_rules=request.special_rules)
-    unit = unit.moving_as(ruleset, request.movement_types)
-    limits = {Restriction.NO_RUNNING: Rate.NORMAL, Restriction.COMBAT_SPEED_AT_MOST: Rate.MOVE_AND_FIRE}
-    for restriction, fastest in limits.items():
-        for offer in effects.offers(restriction, unit):
-            if dice_at(ruleset, request.rate) > (most := dice_at(ruleset, fastest)):
-                table.forbid(offer.record, "TOO_FAST", f"{offer.record.name}: it moves {most}D6 at most.", "/rate")
+    unit = subject_of(ruleset, request, {Fact.VEHICLE: bool(request.vehicle)})
+    for offer in effects.offers(Restriction.NO_RUNNING, unit) if request.rate is Rate.AT_THE_DOUBLE else ():
+        table.forbid(offer.record, "TOO_FAST", f"A unit with {offer.record.name} cannot move At the Double.", "/rate")
     types = list(request.movement_types)
     for each in effects.movement_types(unit):
         if each not in movement_types(ruleset, types) and (held := effects.held(each.id, unit)):
             effects.use(held)
             types.append(each.id)
-    return request.model_copy(update={"movement_types": tuple(types)})
+    terrain, slowed = request.terrain, "the unit moves as if in difficult terrain"
+    if terrain in (Ground.OPEN, Ground.ROAD) and effects.first(Restriction.ALWAYS_IN_DIFFICULT_TERRAIN, unit, slowed):
+        read_out(table, "difficult-is-broken-ground")
+        terrain = Ground.BROKEN_GROUND
+    return request.model_copy(update={"movement_types": tuple(types), "terrain": terrain})
 
 
 def _check_free_to_move(request: MovementInput, table: Table) -> None:

@@ -10,12 +10,13 @@ from umpire.games.inputs import ModelCount, Shock, SpecialRules, needs
 from umpire.games.subject import Subject
 from umpire.games.wh40k.brotherhoods import pick_model
 from umpire.games.wh40k.harm.aftermath import force_morale_due
-from umpire.games.wh40k.harm.targets import Standing, Wounds
+from umpire.games.wh40k.harm.targets import Wounds
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll
+from umpire.games.wh40k.rank import Rank
 from umpire.rulebook.rules import Rule
 from umpire.wire.model import OMIT_NULL, Model
 
-_RANKS = {True: Standing.SENIOR_LEADER, False: Standing.JUNIOR_LEADER, None: None}
+_RANKS = {True: Rank.SENIOR_LEADER, False: Rank.JUNIOR_LEADER, None: None}
 
 
 class PerilsInput(Model):

@@ -45,7 +45,7 @@ class AutomaticHitsInput(WithStratagems):
 
     @property
     def all_rules(self) -> list[str]:
-        return [name for target in self.targets for name in target.special_rules]
+        return [name for target in self.targets for name in target.all_rules]
 
 
 class HarmToSeveral(Model):

@@ -1,6 +1,6 @@
 """Dangerous terrain tests."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from math import prod
@@ -12,16 +12,18 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, Vehicle, WithStratagems
+from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject, movement_types
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
 from umpire.games.wh40k.harm.checks import Check, plural
-from umpire.games.wh40k.harm.saves import feel_no_pain
 from umpire.games.wh40k.harm.targets import Fighting, Losses, Resilience
+from umpire.games.wh40k.terrain_saves import saves_against_terrain
 from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.movement import MovementType, VehicleMovement
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Throw
+from umpire.wire.documents import JsonObject
 from umpire.wire.model import OMIT_NULL, Model
 
 _PASSES = (Permission.IGNORE_TERRAIN, Permission.PASS_DANGEROUS_TERRAIN)
@@ -90,7 +92,7 @@ def _count(request: DangerousTerrainInput, table: Table) -> Counted:
     hurt = 1 - Check(rule, rule.name, rule.number("needed")).chance
     if effects.offers(Throw.DANGEROUS_TERRAIN, unit):
         hurt *= hurt
-    unstopped = prod((1 - check.chance for check in _protections(effects, unit, request)), start=Fraction(1))
+    unstopped = prod((1 - check.chance for check in saves_against_terrain(effects, unit, request)), start=Fraction(1))
     tries = [(Distribution.certain(request.models), hurt)]
     wounds, unsaved = (exact.successes(table, tries, chance) for chance in (Fraction(1), unstopped))
     casualties = unsaved.map(lambda lost: request.casualties(int(lost)))
@@ -152,8 +154,11 @@ def cross_dangerous_terrain(effects: Effects, unit: Subject, request: DangerousT
     if wounds and effects.first(Throw.DANGEROUS_TERRAIN, unit, "failed tests are rolled again"):
         wounds -= table.successes(rule, wounds, rule.number("needed"), "Dangerous terrain, re-roll")
     unsaved = wounds
-    for check in _protections(effects, unit, request) if wounds else ():
-        unsaved -= table.successes(check.record, unsaved, check.needed, check.purpose)
+    for check in saves_against_terrain(effects, unit, request) if wounds else ():
+        if check.rerolls:
+            unsaved -= check.throw(table, unsaved).total
+        else:  # Released receipts hold this form of the step.
+            unsaved -= table.successes(check.record, unsaved, check.needed, check.purpose)
         if not unsaved:
             break
     casualties = request.casualties(unsaved)
@@ -180,27 +185,10 @@ def _needs_no_test(effects: Effects, unit: Subject, request: DangerousTerrainInp
     return any(effects.first(way, unit, "no test is needed") for way in _PASSES)
 
 
-def _protections(effects: Effects, unit: Subject, request: DangerousTerrainInput) -> Iterator[Check]:
-    """The best save and then Feel No Pain, each if it is allowed."""
-    table = effects.table
-    rule = table.ruleset.rule("dangerous-terrain")
-    saves = {"armour": request.save, "invulnerable": request.invulnerable_save}
-    if allowed := [(save, name) for name, save in saves.items() if save and rule.switch(f"{name}Save")]:
-        save, name = min(allowed)
-        yield Check(rule, f"{name.capitalize()} saves", save)
-    elif any(saves.values()):
-        table.note(rule, "NOT_APPLIED", "The unit's save is not allowed against dangerous terrain.")
-    if needed := min(filter(None, (request.feel_no_pain, feel_no_pain(effects, unit))), default=None):
-        shrug = table.ruleset.rule("feel-no-pain")
-        if rule.switch("armourSave") or not shrug.switch("deniedByIgnoringArmour"):
-            yield Check(shrug, shrug.name, needed)
-        else:
-            table.note(shrug, "NOT_APPLIED", f"{shrug.name} does not help against a wound that allows no armour save.")
-
-
 def _due(request: DangerousTerrainInput, table: Table, casualties: int) -> tuple[Due, ...]:
     size = request.models + request.other_models
     if casualties == size:
         return tuple(force_morale_due(table, Side.ACTING, request.standing, "KILLED", "The unit is wiped out"))
     rule = heavy_losses(table, casualties, size, request.earlier_casualties, request.supporting_models)
-    return (leadership_due(rule, request, Side.ACTING, request, "MORALE", 0),) if rule else ()
+    left: JsonObject = {"models": size - casualties} if GENERAL_RULE in table.ruleset else {}
+    return (leadership_due(rule, request, Side.ACTING, request, "MORALE", 0, more=left),) if rule else ()

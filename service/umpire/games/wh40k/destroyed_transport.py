@@ -50,7 +50,7 @@ class DestroyedTransportOutcome(Model):
 def _count(request: DestroyedTransportInput, table: Table) -> Counted:
     if not (request.explodes and request.passengers):
         return vars(destroyed_transport.play(request, table))
-    effects = Effects(table, request, request.passengers.special_rules)
+    effects = Effects(table, request, request.passengers.all_rules)
     counted = count_volley(_blast(request, effects, request.passengers))
     radius = table.ruleset.dice(table.ruleset.rule("explosion").roll("radius"))
     table.spend(counting.cost(radius))
@@ -70,7 +70,7 @@ def destroyed_transport(request: DestroyedTransportInput, table: Table) -> Destr
     size = _size(passengers) if passengers else 0
     if request.no_room > size:
         raise Malformed.at("/input/noRoom", "OUT_OF_RANGE", f"The vehicle has only {plural(size, 'passenger')}.")
-    rules = passengers.special_rules if passengers else ()
+    rules = passengers.all_rules if passengers else ()
     radius, harm, casualties = None, None, 0
     due: list[Due] = []
     with Effects(table, request, rules) as effects:
@@ -84,7 +84,7 @@ def destroyed_transport(request: DestroyedTransportInput, table: Table) -> Destr
         elif request.explodes:
             harm = _blast(request, effects, passengers).throw()
             casualties = harm.casualties
-            due += [] if harm.destroyed else [_pinning_due(request, table, passengers, harm.shock)]
+            due += [] if harm.destroyed else [_pinning_due(request, table, passengers, size - casualties, harm.shock)]
             due += harm.due
         else:
             casualties = request.no_room
@@ -123,13 +123,13 @@ def _leave_wreck(request: DestroyedTransportInput, table: Table, passengers: Tar
     table.cite(table.ruleset.rule("destroyed-transports"), f"The passengers leave the wreck{fate}.", casualties=lost)
     if lost == size:
         return force_morale_due(table, Side.ACTING, passengers.standing, "KILLED", "The unit is wiped out")
-    due = [_pinning_due(request, table, passengers, 0)]
+    due = [_pinning_due(request, table, passengers, size - lost, 0)]
     if lost and (rule := heavy_losses(table, lost, size, passengers.earlier_casualties, passengers.supporting_models)):
-        due.append(leadership_due(rule, request, Side.ACTING, passengers, "MORALE", 0))
+        due.append(leadership_due(rule, request, Side.ACTING, passengers, "MORALE", 0, more={"models": size - lost}))
     return due
 
 
-def _pinning_due(request: WithStratagems, table: Table, passengers: TargetUnit, shock: int) -> Due:
+def _pinning_due(request: WithStratagems, table: Table, passengers: TargetUnit, left: int, shock: int) -> Due:
     rule = table.ruleset.rule("destroyed-transports")
     table.cite(rule, "The passengers have a pinning test to take.")
-    return leadership_due(rule, request, Side.ACTING, passengers, "PINNING", shock)
+    return leadership_due(rule, request, Side.ACTING, passengers, "PINNING", shock, more={"models": left})

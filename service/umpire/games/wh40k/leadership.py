@@ -24,9 +24,9 @@ from umpire.games.inputs import (
 )
 from umpire.games.subject import Subject, movement_types, special_rule_named
 from umpire.games.wh40k.harm.aftermath import force_morale_due
-from umpire.games.wh40k.harm.targets import Standing
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested, taking
 from umpire.games.wh40k.mob_rule import MobRoll, roll_for_mob
+from umpire.games.wh40k.rank import Standing
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Target, Throw, Value

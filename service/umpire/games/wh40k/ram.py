@@ -94,15 +94,18 @@ def _collide(request: RamInput, effects: Effects) -> tuple[bool, int, int]:
     rule = table.ruleset.rule("ramming")
     target.check(effects, "/target")
     check_tank(effects, request.rammer, rule, "/rammer")
-    can_dodge = target.skimmer and UnitState.IMMOBILISED not in target.states and rule.switch("skimmersDodge")
+    can_dodge = UnitState.IMMOBILISED not in target.states and rule.switch("skimmersDodge")
+    can_dodge = can_dodge and (target.skimmer or target.has_any(effects, "The target", "skimmer"))
     if can_dodge and table.test(rule, rule.number("dodge"), "The skimmer dodges"):
         table.cite(rule, "The skimmer gets out of the way, and the rammer stops beside it.", dodged=True)
         return True, 0, 0
-    dealt = _strength(request, table, "The rammer", request.rammer, tank=True)
-    return False, dealt, _strength(request, table, "The target", target, tank=bool(target.tank))
+    dealt = _strength(request, effects, "The rammer", request.rammer, tank=True)
+    tank = target.has_any(effects, "The target", "tank") if target.tank is None else target.tank
+    return False, dealt, _strength(request, effects, "The target", target, tank=tank)
 
 
-def _strength(request: RamInput, table: Table, name: str, vehicle: CollidingVehicle, *, tank: bool) -> int:
+def _strength(request: RamInput, effects: Effects, name: str, vehicle: CollidingVehicle, *, tank: bool) -> int:
+    table = effects.table
     rule = table.ruleset.rule("ramming")
     if "armourDivisor" in rule.numbers:
         parts = {f"armour {vehicle.armour}": -(-vehicle.armour // positive(rule, "armourDivisor"))}
@@ -112,7 +115,8 @@ def _strength(request: RamInput, table: Table, name: str, vehicle: CollidingVehi
             f'a ram from {request.distance:g}"': int(request.distance // positive(rule, "inchesPerPoint")),
         }
     parts["being a tank"] = rule.number("tank") if tank else 0
-    parts["being heavy"] = rule.numbers.get("heavy", 0) if vehicle.heavy else 0
+    if "heavy" in rule.numbers and (vehicle.heavy or vehicle.has_any(effects, name, "heavy-vehicle", "super-heavy")):
+        parts["being heavy"] = rule.number("heavy")
     total = sum(parts.values())
     strength = min(max(total, 0), table.ruleset.rule(GENERAL_RULE).number("highest"))
     working = ", ".join(f"{amount} for {cause}" for cause, amount in parts.items() if amount) or "nothing adds to it"

@@ -17,6 +17,16 @@ class Rank(Code):
     SENIOR_LEADER = auto()
 
 
+class Standing(Code):
+    """What a unit is to its force's morale."""
+
+    TEAM = auto()
+    SQUAD = auto()
+    SUPPORT_UNIT = auto()
+    JUNIOR_LEADER = auto()
+    SENIOR_LEADER = auto()
+
+
 class OrderKind(Code):
     """What a command die activates. A vehicle counts as a junior leader."""
 

@@ -13,8 +13,9 @@ from umpire.games.wh40k.harm.targets import Ap, Armour, Losses, TargetUnit, Woun
 from umpire.games.wh40k.leadership import READS, LeadershipTest, TestingUnit, take_test, with_force_morale
 from umpire.games.wh40k.shooting.strike import Strike, aim, check_target
 from umpire.games.wh40k.shooting.volley import Harm
+from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.rules import Rule
-from umpire.rulebook.vocabulary import Permission, UnitState
+from umpire.rulebook.vocabulary import Fact, Permission, UnitState
 from umpire.wire.model import Model, Name
 
 _STOPS = (UnitState.STUNNED, UnitState.IMMOBILISED)
@@ -32,11 +33,11 @@ class CollidingVehicle(WithRules):
     invulnerable_save: Save | None = None
     """Its invulnerable save."""
     tank: bool | None = None
-    """Whether it is a tank. By default the vehicle that shocks or rams is, and its target is not."""
+    """Whether it is a tank. By default the vehicle that shocks or rams is, and its target only if it has that rule."""
     heavy: bool = False
-    """True if it is Heavy or super-heavy."""
+    """True if it is Heavy or super-heavy. Either can be given among its special rules instead."""
     skimmer: bool = False
-    """True for a skimmer."""
+    """True for a skimmer. That can be given among its special rules instead."""
     open_topped: bool = False
     """True if it is open-topped."""
     flyer: bool = False
@@ -47,6 +48,14 @@ class CollidingVehicle(WithRules):
     def as_target(self, name: str) -> TargetUnit:
         shared = {field: value for field, value in self if field in TargetUnit.model_fields and value is not None}
         return TargetUnit.model_validate({"name": name} | shared)
+
+    def has_any(self, effects: Effects, name: str, *ids: str) -> bool:
+        """Whether it has one of these special rules, which is then cited."""
+        subject = subject_of(effects.table.ruleset, self, {Fact.VEHICLE: True})
+        rule = next(filter(None, (effects.special_rule(id, subject) for id in ids)), None)
+        if rule:
+            effects.table.cite(rule, f"{name} has the type {rule.name}.")
+        return bool(rule)
 
     def check(self, effects: Effects, path: str) -> None:
         check_target(effects, self.as_target("the vehicle"), path)
@@ -108,8 +117,11 @@ def tank_shock(request: TankShockInput, table: Table) -> TankShockOutcome:
         if unit:
             tested = take_test(effects, unit, LeadershipTest.MORALE, Side.OPPONENT, Permission.PASS_TANK_SHOCK)
             tested = with_force_morale(table, tested, unit, Side.OPPONENT)
-        if tested and tested.passed and attack:
-            strike = Strike(table.ruleset.rule("death-or-glory"), attack.strength, attack.ap, attack.special_rules)
+        if unit and tested and tested.passed and attack:
+            model = subject_of(table.ruleset, unit, {Fact.VEHICLE: False}, Side.OPPONENT)
+            strike = Strike(
+                table.ruleset.rule("death-or-glory"), attack.strength, attack.ap, attack.special_rules, model=model
+            )
             harm = aim(effects, request, strike, request.tank.as_target("the tank"), Side.ACTING).throw()
         stopped = bool(harm and (harm.destroyed or any(result in _STOPS for result in harm.damage)))
         if harm:

@@ -14,8 +14,9 @@ from umpire.games.wh40k.harm.aftermath import force_morale_due, known, stratagem
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.follow_ups import FollowUps
 from umpire.games.wh40k.harm.impact import damage_states
-from umpire.games.wh40k.harm.targets import Fighting, ModelGroup, Standing, TargetUnit
+from umpire.games.wh40k.harm.targets import Fighting, ModelGroup, TargetUnit
 from umpire.games.wh40k.harm.tracks import DamageTrack, Totals, WoundTrack, commonest
+from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
 from umpire.rulebook.vocabulary import Event, Permission, Restriction, UnitState, Value
@@ -93,7 +94,7 @@ class Ending:
             yield from aftermath.explosion_due(table, side, self.totals[unit], body.open_topped)
         only_leaders = isinstance(body, WoundTrack) and all(group.leader for group in groups)
         if body.destroyed(lost) and not only_leaders:
-            standing = unit.sent.standing or (None if isinstance(body, WoundTrack) else Standing.SUPPORT_UNIT)
+            standing = unit.sent.standing or (None if isinstance(body, WoundTrack) else Rank.SUPPORT_UNIT)
             yield from force_morale_due(table, side, standing, "KILLED", f"Nothing is left of {unit.name}")
 
     def _defeat(self, unit: Engaged) -> Iterator[Due]:

@@ -17,7 +17,8 @@ from umpire.games.inputs import (
     needs,
 )
 from umpire.games.rule_reading import GENERAL_RULE
-from umpire.games.wh40k.harm.targets import Ap, Armour, Fighting, Resilience, Standing, Toughness, Wounds
+from umpire.games.wh40k.harm.targets import Ap, Armour, Fighting, Resilience, Toughness, Wounds
+from umpire.games.wh40k.rank import Standing
 from umpire.wire.model import Code, Model, Name, invalid
 
 Place = Annotated[int, Field(ge=0, le=30)]

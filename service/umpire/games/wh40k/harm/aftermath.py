@@ -4,14 +4,15 @@ from umpire.engine.documents import Due, Side
 from umpire.engine.table import Table
 from umpire.games.inputs import MAX_SHOCK, WithStratagems
 from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.harm.targets import Fighting, Standing
+from umpire.games.wh40k.harm.targets import Fighting
 from umpire.games.wh40k.harm.tracks import Totals
+from umpire.games.wh40k.rank import Rank, Standing
 from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
 from umpire.wire.documents import Json, JsonObject
 
-_UNITS = (Standing.TEAM, Standing.SQUAD)
+_UNITS = (Rank.TEAM, Rank.SQUAD)
 
 
 def shock_for_saving(table: Table) -> int:
@@ -88,17 +89,18 @@ def leadership_due(
     return Due(operation="leadership", side=side, rule=record.ref, input=input | stratagems_of(request, side))
 
 
-def force_morale_due(table: Table, side: Side, standing: Standing | None, fate: str, why: str) -> list[Due]:
+def force_morale_due(table: Table, side: Side, standing: Rank | Standing | None, fate: str, why: str) -> list[Due]:
     """The roll for a leader or a unit that is WOUNDED, KILLED or BREAKS, in a game that has force morale."""
     if "losses-and-force-morale" not in table.ruleset:
         return []
     rule = table.ruleset.rule("losses-and-force-morale")
     table.cite(rule, f"{why}, which calls for a force morale roll.")
-    if fate == "KILLED" and standing in _UNITS:
+    rank = standing and Rank(standing)
+    if fate == "KILLED" and rank in _UNITS:
         fate = "WIPED_OUT"
-    elif fate == "BREAKS" and standing not in _UNITS:
+    elif fate == "BREAKS" and rank not in _UNITS:
         fate = "ROUTS"
-    input = known(setback=standing and f"{standing}_{fate}")
+    input = known(setback=rank and f"{rank}_{fate}")
     return [Due(operation="force-morale", side=side, rule=rule.ref, input=input)]
 
 

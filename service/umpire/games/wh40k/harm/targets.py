@@ -18,6 +18,7 @@ from umpire.games.inputs import (
 )
 from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.leadership_roll import Leadership
+from umpire.games.wh40k.rank import Standing
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
 Toughness = Annotated[int, Field(ge=1, le=10)]
@@ -42,16 +43,6 @@ class Facing(Code):
     FRONT = auto()
     SIDE = auto()
     REAR = auto()
-
-
-class Standing(Code):
-    """What a unit is to its force's morale."""
-
-    TEAM = auto()
-    SQUAD = auto()
-    SUPPORT_UNIT = auto()
-    JUNIOR_LEADER = auto()
-    SENIOR_LEADER = auto()
 
 
 class Resilience(Model):

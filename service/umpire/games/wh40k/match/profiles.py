@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from umpire.games.armies.organising import Organisation
 from umpire.games.wh40k.army import ArmyUnit, Role
-from umpire.games.wh40k.harm.targets import Standing
 from umpire.games.wh40k.match.state import MatchUnit
-from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.rank import OrderKind, Standing
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 

@@ -8,9 +8,10 @@ from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import explosion_due, force_morale_due, heavy_losses, known, leadership_due
-from umpire.games.wh40k.harm.targets import Standing, TargetUnit
+from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.harm.tracks import DamageTrack, Totals, WoundTrack
 from umpire.games.wh40k.leadership_roll import taking
+from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.unit import Unit
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.vocabulary import Fact, Permission, Value
@@ -33,13 +34,13 @@ def due_after_fire(
 ) -> Iterator[Due]:
     table, body, side, lost = effects.table, unit.body, unit.subject.side, totals.lost
     if isinstance(body, WoundTrack) and target.leader and body.leader_wounds(lost):
-        rank = Standing.SENIOR_LEADER if target.leader.senior else Standing.JUNIOR_LEADER
+        rank = Rank.SENIOR_LEADER if target.leader.senior else Rank.JUNIOR_LEADER
         fate = "KILLED" if body.leader_killed(lost) else "WOUNDED"
         yield from force_morale_due(table, side, rank, fate, f"The leader is {fate.lower()}")
     if body.destroyed(lost):
         if isinstance(body, DamageTrack):
             yield from explosion_due(table, side, totals, body.open_topped)
-        standing = target.standing or (None if isinstance(body, WoundTrack) else Standing.SUPPORT_UNIT)
+        standing = target.standing or (None if isinstance(body, WoundTrack) else Rank.SUPPORT_UNIT)
         if not target.building and not (target.leader and target.models == 1):
             yield from force_morale_due(table, side, standing, "KILLED", "The target is destroyed")
     if body.destroyed(lost) or not isinstance(body, WoundTrack) or not causes_tests:

@@ -32,6 +32,8 @@ class Strike:
     """In dice notation. They hit automatically, unless one of the next two fields is given."""
     ballistic_skill: int | None = None
     hits_on: int | None = None
+    model: Subject | None = None
+    """The model that makes it, at point-blank range, if one does."""
 
 
 def check_target(effects: Effects, target: TargetUnit, path: str) -> None:
@@ -52,6 +54,9 @@ def aim(
     unit = read_target(effects, target, target_subject(effects, target, side))
     attacker = side.other if effects.in_full else Side.ACTING
     bearer = Subject(attacker, facts=_NO_UNIT, weapon_rules=strike.special_rules, enemy=unit.whole)
+    if strike.model:
+        close = strike.model.having(_NO_UNIT | {Fact.PERCENT_OF_RANGE: 0})
+        bearer = close.wielding(strike.special_rules).against(unit.whole)
     to_hit = None
     if strike.ballistic_skill is not None:
         to_hit = aiming.to_hit(effects.table, name, strike.ballistic_skill)
