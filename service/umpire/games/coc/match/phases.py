@@ -1,162 +1,41 @@
-"""The command roll, the orders that spend it, interrupts, and the ends of phases and turns."""
+"""The ends of phases and turns, and the Chain of Command dice that can cut into them."""
 
-from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
-from umpire.engine.documents import Due, Side
-from umpire.games.coc.activation import ActivationInput, ActivationOutcome, RalliedUnit, activation
-from umpire.games.coc.command_dice import activating_dice
+from umpire.engine.documents import Side
 from umpire.games.coc.command_die import CommandDieInput, CommandDieOutcome, command_die, uses
-from umpire.games.coc.match.play import CocPlay, check_own_phase
+from umpire.games.coc.match import reserves, teams
+from umpire.games.coc.match.play import CocPlay, check_own_phase, takes_orders
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, Player
-from umpire.games.coc.orders import LeaderActionType, Order, unit_key
-from umpire.games.coc.turn_end import TurnEndInput, TurnEndOutcome, turn_end
+from umpire.games.coc.turn_end import TurnEndInput, TurnEndOutcome, UnitAfterTurn, turn_end
 from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.modelled import track, tracked
-from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.play import ids, owe
+from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
+from umpire.games.wh40k.match.state import MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind, Rank
+from umpire.games.wh40k.rank import OrderKind
 from umpire.matches import dues
-from umpire.matches.action import merged
 from umpire.matches.board import MatchDue
-from umpire.matches.move import Move, NoInput, Play
-from umpire.matches.state import MatchOffer, OfferField
+from umpire.matches.move import Move, NoInput
+from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
 
-_LEADERS = (OrderKind.JUNIOR_LEADER, OrderKind.SENIOR_LEADER)
-
-
-class Activation(Play[ActivationInput, ActivationOutcome]):
-    """The roll is one event and each order another, so that no order is judged against dice that nobody has seen."""
-
-    operation = activation
-
-    def check_roll(self, seat: CocSeat) -> None:
-        check_own_phase(seat)
-        if seat.board.coc.command_roll:
-            seat.forbid("command-roll", "ALREADY_ROLLED", "The command dice are rolled. Give orders or end the phase.")
-        if any(due.operation == turn_end.name for due in seat.board.due):
-            seat.forbid("turn-end", "ROLL_DUE", "The turn's end has to be resolved first.")
-        dues.check_paid(seat)
-
-    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
-        game = seat.board.coc
-        if seat.allows(self.check_roll):
-            yield MatchOffer(operation=self.name, label="Roll the command dice", expected=True)
-        elif seat.board.active_player == seat.player and not game.interrupting:
-            for kind in OrderKind:
-                ways = (
-                    dice
-                    for dice in activating_dice(seat.ruleset, Rank(kind))
-                    if Counter(dice) <= Counter(game.unspent_dice)
-                )
-                yield from (self._order_offer(seat, kind, dice) for dice in ways)
-
-    def _order_offer(self, seat: CocSeat, kind: OrderKind, dice: tuple[int, ...]) -> MatchOffer:
-        units = tracked(seat, seat.side)
-        ids = tuple(unit.state.id for unit in units if kind in unit.profile.activates_as and not unit.state.activated)
-        fields = [OfferField(pointer="/orders/0/unit", options=ids or None)]
-        if kind in _LEADERS:
-            fields.append(OfferField(pointer="/orders/0/actions", required=False))
-        label = f"Order a {kind.words} with the {' + '.join(map(str, dice))}"
-        input = {"orders": [{"kind": kind.value, "dice": list(dice)}]}
-        return MatchOffer(operation=self.name, label=label, expected=True, input=input, fields=tuple(fields))
-
-    def play(self, action: CocAction) -> None:
-        orders = action.read(ActivationInput).orders
-        if orders:
-            self._order(action, orders)
-        else:
-            self._roll(action)
-
-    def _roll(self, action: CocAction) -> None:
-        board, force = action.board, action.side.coc
-        # Players who leave phases to the table go on when the dice are spent.
-        if action.board.coc.command_roll and action.loose and not action.board.coc.unspent_dice:
-            end_phase(action)
-        self.check_roll(action)
-        outcome = action.resolve(
-            activation, {"commandDice": max(1, force.command_dice - force.command_dice_lost), "pips": force.pips}
-        )
-        game = action.board.coc
-        board.turn, board.active_player, game.phase = max(board.turn, 1), action.player, game.phase + 1
-        game.command_roll, game.unspent_dice = outcome.command_roll, outcome.unused_dice
-        game.keeps_phase, game.turn_ends = outcome.keeps_phase, outcome.turn_ends
-        game.activation = self.request(action).as_json(defaults=False)
-        force.pips = outcome.pips
-        force.chain_of_command_dice += outcome.chain_of_command_dice_gained
-        owe(action, (due for due in outcome.due if due.operation != turn_end.name))
-        action.text = f"{action.player} rolls {', '.join(map(str, game.command_roll))} on the command dice."
-
-    def _order(self, action: CocAction, orders: tuple[Order, ...]) -> None:
-        game = action.board.coc
-        check_own_phase(action)
-        if not game.command_roll or game.interrupting:
-            action.forbid("command-roll", "NOT_ROLLED", "Roll the command dice first, with no orders.", "/orders")
-        new = [_with_what_is_known(action, order, index) for index, order in enumerate(orders)]
-        earlier = action.ask(activation, game.activation, game.command_roll)
-        action.input, action.logged = action.input | {"orders": None}, game.command_roll
-        outcome = action.resolve(
-            activation, {"pips": 0} | game.activation | {"orders": game.activation.get("orders", []) + new}
-        )
-        game.activation, game.unspent_dice = self.request(action).as_json(defaults=False), outcome.unused_dice
-        game.activated = (*(each.unit for each in outcome.activated), *outcome.commanded)
-        for unit in filter(None, (_named(action, name) for name in game.activated)):
-            unit.state.activated = True
-        _rally(action, earlier.rallied if earlier else (), outcome.rallied)
-        _owe_for_actions(action, orders, outcome.due)
-        names = (known.state.name if (known := _named(action, order.unit)) else order.unit for order in orders)
-        action.text = f"{action.player} gives orders to {', '.join(names)}."
-
-
-def _named(seat: CocSeat, name: str) -> TrackedUnit | None:
-    """The registered unit that an order means by its id, or by a name that no other has."""
-    units, key = seat.side.units, unit_key(name)
-    found = [unit for unit in units if unit_key(unit.id) == key] or [u for u in units if unit_key(u.name) == key]
-    return track(seat, seat.side, found[0]) if len(found) == 1 else None
-
-
-def _with_what_is_known(action: CocAction, order: Order, index: int) -> JsonObject:
-    """An order with its tracked units under their ids, so that none is activated under two names."""
-    sent, at = order.as_json(defaults=False), f"/orders/{index}"
-    if unit := _named(action, order.unit):
-        name = unit.state.name
-        if not unit.state.models:
-            action.forbid("casualties", "UNIT_DESTROYED", f"Nothing is left of {name}.", f"{at}/unit")
-        if order.kind not in unit.profile.activates_as:
-            action.forbid("unit-conversion", "WRONG_KIND", f"{name} is not a {order.kind.words}.", f"{at}/kind")
-        sent = merged(sent, {"broken": unit.state.broken}, f"/input{at}") | {"unit": unit.state.id}
-    for deed in sent.get("actions", ()):
-        if target := _named(action, deed.get("target", "")):
-            deed |= {"target": target.state.id, "broken": target.state.broken}
-    return sent
-
-
-def _rally(action: CocAction, earlier: tuple[RalliedUnit, ...], now: tuple[RalliedUnit, ...]) -> None:
-    """An outcome's totals are over the whole phase, so only what the new orders add is applied."""
-    before = {each.unit: each for each in earlier}
-    for total in now:
-        if unit := _named(action, total.unit):
-            had, state = before.get(total.unit), unit.state
-            state.shock = max(0, state.shock - total.shock_removed + (had.shock_removed if had else 0))
-            if total.unpinned and not (had and had.unpinned):
-                state.pinned, state.unpinned = False, True
-
-
-def _owe_for_actions(action: CocAction, orders: tuple[Order, ...], owed: tuple[Due, ...]) -> None:
-    rolled = (LeaderActionType.RALLY, LeaderActionType.PSYCHIC_POWER)
-    deeds = [(order, deed) for order in orders for deed in order.actions if deed.type in rolled]
-    names = [(deed.type is LeaderActionType.RALLY and deed.target) or order.unit for order, deed in deeds]
-    leaders = [due for due in owed if due.operation in ("leadership", "cast-power")]
-    for name, due in zip(reversed(names), reversed(leaders), strict=False):
-        owe(action, [due], _named(action, name))
+_OUTLAST_A_PHASE = ("phase", "phases_kept", "pools_rolled", "scenario", "patrol_over", "halted_through", "sight")
 
 
 def end_phase(seat: CocSeat) -> None:
     board, game = seat.board, seat.board.coc
     active = board.active_player or seat.player
     board.active_player = active if game.keeps_phase else board.opponent(active).name
-    board.coc = CocBoard(**{name: getattr(game, name) for name in ("phase", "phases_kept", "pools_rolled", "scenario")})
+    board.coc = CocBoard(**{name: getattr(game, name) for name in _OUTLAST_A_PHASE})
+    units = [unit for side in board.sides for unit in side.units]
+    if seat.guided and not any(unit.lost_this_phase for unit in units):
+        board.coc.quiet_phases = game.quiet_phases + 1
+    for unit in (each for each in units if not each.deployed):
+        unit.joined_to = unit.embarked_in = None  # Those who deploy together all need a die in that phase.
     board.rest_units()
     board.pass_play(active, board.active_player)
     dues.lapse(board)
@@ -191,7 +70,7 @@ class EndPhase(Move):
         if action.board.coc.interrupting:
             action.board.coc.interrupting = None
             for unit in action.side.units:
-                unit.activated = False
+                teams.activate(unit, activated=False)
         else:
             end_phase(action)
 
@@ -208,12 +87,14 @@ class CommandDie(CocPlay[CommandDieInput, CommandDieOutcome]):
     def own_offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         for use in uses(seat.ruleset) if seat.side.coc.chain_of_command_dice else ():
             outcome = seat.ask(command_die, self.known(seat) | {"use": use.id})
-            if outcome is None:
+            if outcome is None or not seat.allows(partial(_check_use, outcome=outcome)):
                 continue
-            fields = [OfferField(pointer="/distance", required=False)] if outcome.max_distance else []
+            fields = [self.field("/distance", maximum=outcome.max_distance)] if outcome.max_distance else []
             if seat.side.units and (outcome.interrupts or outcome.deploys):
-                ids = tuple(unit.id for unit in seat.side.units if unit.models and unit.deployed != outcome.deploys)
-                fields.append(OfferField(pointer="/unitId", required=False, options=ids or None))
+                able = ids(each for each in tracked(seat, seat.side) if _can_be_named(each, deploys=outcome.deploys))
+                if not able:
+                    continue
+                fields.append(self.field("/unitId", required=remembers(seat), options=able))
             label = f"Chain of Command die: {use.name}"
             yield MatchOffer(operation=self.name, label=label, input={"use": use.id}, fields=tuple(fields))
 
@@ -225,12 +106,15 @@ class CommandDie(CocPlay[CommandDieInput, CommandDieOutcome]):
         return super().resolve(action, units, due)
 
     def affect(self, action: CocAction, units: Units, outcome: CommandDieOutcome) -> None:
+        _check_use(action, outcome)
         action.side.coc.chain_of_command_dice = outcome.held
         use = action.ruleset.rule(self.request(action).use)
         action.text = f"{action.player} spends a Chain of Command die: {use.name}."
         if outcome.interrupts or outcome.deploys:
             action.board.coc.interrupting = None if action.board.active_player == action.player else action.player
-            if units.unit:
+            if remembers(action) and action.side.units:
+                _step_in(action, units.unit, deploys=outcome.deploys)
+            elif units.unit:
                 units.unit.state.activated = True
                 units.unit.state.deployed |= outcome.deploys
                 units.unit.state.acted = ("deployment",) if outcome.deploys else ()
@@ -240,7 +124,39 @@ class CommandDie(CocPlay[CommandDieInput, CommandDieOutcome]):
             dues.settle(action.board, owed[0])
 
     def follow_up(self, action: CocAction, units: Units, outcome: CommandDieOutcome) -> None:
-        """Its one consequence, the turn's end, is binding, and `settle` has called for it."""
+        """Its one consequence, the turn's end, is binding, and `affect` has called for it."""
+
+
+def _check_use(seat: CocSeat, outcome: CommandDieOutcome) -> None:
+    if not seat.guided:
+        return
+    if outcome.skips_morale_roll and not dues.owed(seat, "force-morale"):
+        seat.forbid("chain-of-command-dice", "NOT_DUE", f"{seat.player} has no force morale roll to make.", "/use")
+    if seat.board.due and not outcome.skips_morale_roll:
+        seat.forbid("losses-and-force-morale", "ROLL_DUE", "The force morale roll comes first.", "/use")
+
+
+def _can_be_named(unit: TrackedUnit, *, deploys: bool) -> bool:
+    """An ambush takes a team that has not deployed, and an interruption a unit on the table."""
+    state = unit.state
+    if deploys:
+        return not state.deployed and OrderKind.TEAM in unit.profile.activates_as and not reserves.waiting(unit)
+    return state.deployed and takes_orders(unit) and not (state.broken or state.joined_to)
+
+
+def _step_in(action: CocAction, unit: TrackedUnit | None, *, deploys: bool) -> None:
+    if unit is None:
+        raise Malformed.at("/input/unitId", "MISSING_FIELD", "Name the unit that the die is spent on.")
+    state = unit.state
+    if not _can_be_named(unit, deploys=deploys):
+        message = f"{state.name} cannot {'spring an ambush' if deploys else 'interrupt'} just now."
+        action.forbid("chain-of-command-dice", "CANNOT_ACT", message, "/unitId")
+    action.text += f" {state.name} {'comes on, and may fire' if deploys else 'acts'}."
+    state.activated, state.rate, state.acted = True, None, ("deployment",) * deploys
+    for index, team in enumerate(state.teams):
+        team.activated, team.rate, team.acted = not (deploys and index), None, state.acted
+    for each in unit.party:
+        each.state.deployed = True
 
 
 class TurnEnd(CocPlay[TurnEndInput, TurnEndOutcome]):
@@ -257,19 +173,35 @@ class TurnEnd(CocPlay[TurnEndInput, TurnEndOutcome]):
         if isinstance(untracked, list):
             action.input = action.input | {"units": [_at_turn_end(*each) for each in shaken] + untracked}
         outcome = super().resolve(action, units, due)
+        action.text = f"Turn {action.board.turn} ends."
         for (_, unit), after in zip(shaken, outcome.units, strict=False):
             state = unit.state
+            if remembers(action):
+                action.text += _recovery(state, after)
             state.pinned, state.broken, state.rallied = after.pinned, after.broken, False
             if after.routed:
                 unit.destroy()
         return outcome
 
     def apply(self, action: CocAction, outcome: TurnEndOutcome) -> None:
-        action.text = f"Turn {action.board.turn} ends."
         action.board.turn += 1
-        action.board.coc.pools_rolled = False
+        action.board.coc.pools_rolled, action.board.coc.sight = False, None
         for side in action.board.sides:
             side.coc.casting_pool = side.coc.dispel_pool = 0
+            for unit in side.units:
+                teams.remove_markers(unit, unit.teams)
+        if remembers(action):
+            call_at_turn_end(action, *action.board.sides)
+
+    def follow_up(self, action: CocAction, units: Units, outcome: TurnEndOutcome) -> None:
+        """A guided match calls for psychic pools only when a psyker is on the table."""
+        owe(action, (due for due in outcome.due if not (action.guided and due.operation == "psychic-pool")))
+
+
+def _recovery(before: MatchUnit, after: UnitAfterTurn) -> str:
+    if before.broken:
+        return f" {before.name} {'routs' if after.routed else 'is no longer broken'}."
+    return "" if after.pinned else f" {before.name} is no longer pinned."
 
 
 def _shaken(seat: CocSeat, side: Player) -> list[TrackedUnit]:
@@ -287,4 +219,4 @@ def _at_turn_end(whose: Side, unit: TrackedUnit) -> JsonObject:
     }
 
 
-MOVES = (Activation(), EndPhase(), TurnEnd(), CommandDie())
+MOVES: tuple[Move, ...] = (TurnEnd(), CommandDie(), EndPhase())

@@ -4,7 +4,9 @@ from collections.abc import Collection
 
 from umpire.engine.operation import Input, Outcome
 from umpire.games.coc.match.state import CocSeat
+from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.state import MatchOffer, OfferField
 
@@ -16,22 +18,35 @@ def check_own_phase(seat: CocSeat) -> None:
         seat.forbid("command-roll", "NOT_YOUR_PHASE", whose)
 
 
+def takes_orders(unit: TrackedUnit) -> bool:
+    """No die activates a building, and the game has no rules for a flyer."""
+    return bool(unit.profile.activates_as) and (not remembers(unit.seat) or can_be_shot(unit))
+
+
 class CocPlay(UnitPlay[Input, Outcome]):
     def offer(self, seat: CocSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
         return super().offer(seat, *narrowed, without=[*without, "stratagems", "opponentStratagems", "turn"])
 
 
 class InPhase(CocPlay[Input, Outcome]):
+    by_teams = False
+    """True if the teams of a squad can make the move one by one."""
+
     def check_moment(self, seat: CocSeat) -> None:
         check_own_phase(seat)
 
     def expected(self, seat: CocSeat) -> bool:
-        return bool(seat.board.coc.activated or seat.board.coc.interrupting)
+        game = seat.board.coc
+        return bool(game.activated or game.interrupting or any(unit.activated for unit in seat.side.units))
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         self.check_activated(seat, unit)
-        # The teams of a squad can move and fire one by one.
-        self.check_times(seat, unit, "once-a-phase", unit.profile.teams)
+        if not (self.by_teams and unit.state.teams):
+            # Without a record of its teams, a squad can act as many times as it has them.
+            self.check_times(seat, unit, "once-a-phase", 1 if remembers(seat) else unit.profile.teams)
+        elif not any(team.models and team.activated and self.name not in team.acted for team in unit.state.teams):
+            message = f"Each team of {unit.state.name} that has an order has done that in this phase."
+            seat.forbid("once-a-phase", "ALREADY_ACTED", message, "/unitId")
 
     def check_activated(self, seat: CocSeat, unit: TrackedUnit) -> None:
         if not unit.state.activated:

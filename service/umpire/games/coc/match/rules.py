@@ -1,19 +1,50 @@
 """The rules of a match of Chain of Command 40k."""
 
+from collections.abc import Collection, Iterator
+
 from umpire.engine.operation import AnyOperation
-from umpire.games.coc.match import actions, forces, phases
+from umpire.games.coc.match import (
+    activating,
+    charges,
+    company,
+    deploying,
+    forces,
+    hazards,
+    leading,
+    moving,
+    patrols,
+    phases,
+    psychic,
+    reserves,
+    set_up,
+    shooting,
+    steps,
+    teams,
+)
 from umpire.games.coc.match.play import CocPlay
-from umpire.games.coc.match.state import CocBoard, CocSeat, CocSide, Player, State
+from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, CocSide, Player, State
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
+from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.state import MEMORY, remembers
+from umpire.matches.board import MatchDue
+from umpire.matches.guide import Step
 from umpire.matches.move import Move
+from umpire.matches.state import MatchReminder
+from umpire.rulebook.rules import RuleMoment
 from umpire.rulebook.ruleset import Ruleset
+
+_ACTING = frozenset(RuleMoment[name] for name in ("MOVEMENT", "TRANSPORT", "PSYCHIC", "SHOOTING", "CHARGE"))
 
 
 class ChainOfCommand(ArmyRules):
     board = State
-    moves = (*phases.MOVES, *actions.MOVES, *forces.MOVES, *common.MOVES)
+    moves = (
+        *(*set_up.MOVES, *reserves.MOVES, *patrols.MOVES, *hazards.MOVES, *forces.MOVES, *psychic.MOVES),
+        *(*deploying.MOVES, *shooting.MOVES, *moving.MOVES, *charges.MOVES, *company.MOVES),
+        *(*leading.MOVES, *activating.MOVES, *phases.MOVES, *common.MOVES),
+    )
 
     def set_up(self, ruleset: Ruleset, players: tuple[str, ...]) -> State:
         dice = quality_rule(ruleset, ForceQuality.REGULAR).number("commandDice")
@@ -30,8 +61,63 @@ class ChainOfCommand(ArmyRules):
             return f"{phase}, with the command dice to roll."
         return f"{phase}, with {', '.join(map(str, game.unspent_dice)) or 'nothing'} left to spend."
 
+    def can_guide(self, ruleset: Ruleset) -> bool:
+        return MEMORY in ruleset
+
+    def step(self, seat: CocSeat) -> Step:
+        return steps.step(seat)
+
+    def moments(self, seat: CocSeat) -> Collection[RuleMoment]:
+        board, game = seat.board, seat.board.coc
+        if not board.turn:
+            return {RuleMoment.DEPLOYMENT}
+        if game.charge:
+            return {RuleMoment.CHARGE, RuleMoment.CLOSE_COMBAT, RuleMoment.MORALE}
+        if any(due.operation == "turn-end" for due in board.due):
+            return {RuleMoment.END_OF_TURN, RuleMoment.START_OF_TURN}
+        if (game.interrupting or board.active_player) != seat.player:
+            return {RuleMoment.SHOT_AT, RuleMoment.MORALE, RuleMoment.RESERVES}
+        arriving = any(unit.activated and not unit.deployed for unit in seat.side.units)
+        return {RuleMoment.DEPLOYMENT} if arriving else _ACTING
+
+    def reminders(self, seat: CocSeat) -> Iterator[MatchReminder]:
+        """In a player's own phase, only the units that have an order can use their rules."""
+        game = seat.board.coc
+        own = seat.board.turn and (game.interrupting or seat.board.active_player) == seat.player and not seat.board.due
+        for reminder in super().reminders(seat):
+            if units := tuple(id for id in reminder.unit_ids if not own or seat.side.unit(id).activated):
+                yield reminder.model_copy(update={"unit_ids": units})
+
+    def after_move(self, action: CocAction) -> None:
+        super().after_move(action)
+        board = action.board
+        if board.result or not remembers(action):
+            return
+        for unit in (unit for side in board.sides for unit in side.units):
+            teams.share_losses(unit)
+            if unit.broken:
+                teams.remove_markers(unit, unit.teams)
+        board.due = tuple(due for due in board.due if not _is_moot(action, due))
+        charges.go_on(action)
+        if action.guided and board.turn and not (board.due or board.paused):
+            forces.end_if_wiped_out(action)
+            psychic.call_for_pools(action)
+
     def other_move(self, operation: AnyOperation) -> Move:
         return CocPlay(operation)
+
+
+def _is_moot(seat: CocSeat, due: MatchDue) -> bool:
+    """Whether nothing is left that could make a due roll."""
+    side = seat.board.side(due.player)
+    match due.operation:
+        case "cast-power":
+            return seat.guided and not side.coc.casting_pool
+        case "deployment":
+            return bool(side.units) and not any(map(deploying.can_be_forced_on, tracked(seat, side)))
+        case "close-combat" if "unitId" in due.input:
+            return side.unit(due.input["unitId"]).broken and "round" not in due.input
+    return False
 
 
 RULES = ChainOfCommand()

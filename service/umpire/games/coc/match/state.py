@@ -2,13 +2,35 @@
 
 from typing import ClassVar
 
+from umpire.games.coc.landing import LeavingEdge
+from umpire.games.coc.quality import ForceQuality
 from umpire.games.wh40k.match.state import ArmyBoard, ArmySide
 from umpire.matches.action import Action
-from umpire.matches.board import Mutable
+from umpire.matches.board import MatchDue, Mutable
 from umpire.matches.seat import Seat
 from umpire.wire.documents import JsonObject
 
 _OF_A_FORCE = ("force_morale", "command_dice_lost", "pips", "chain_of_command_dice", "casting_pool", "dispel_pool")
+
+
+class CocReserve(Mutable):
+    """A unit that can come on only by outflanking or by deep strike."""
+
+    unit_id: str
+    """Its id."""
+    returning_by: LeavingEdge | None = None
+    """The edge that it scattered off, and has to come back by."""
+
+
+class CocCharge(Mutable):
+    """A unit that has come into engagement range, and has yet to fight."""
+
+    player: str
+    """Whose unit it is."""
+    unit_id: str
+    """Its id."""
+    target_unit_id: str | None
+    """The id of the enemy that it engages. Null if the move did not name one."""
 
 
 class CocSide(Mutable):
@@ -30,6 +52,18 @@ class CocSide(Mutable):
     """Psychic dice left to cast with in this turn."""
     dispel_pool: int = 0
     """Psychic dice left to dispel with in this turn."""
+    mastery_levels: int = 0
+    """In a guided match, the mastery levels that its pools have been counted from."""
+    quality: ForceQuality = ForceQuality.REGULAR
+    """How well trained the force is."""
+    reserves: tuple[CocReserve, ...] = ()
+    """The units that have been put in reserve."""
+    reserves_declared: bool = False
+    """True once the player has said which those are."""
+    free_markers: int | None = None
+    """In a guided match, its patrol markers that are not locked. Null until it has moved one or had one locked."""
+    jump_off_points: int = 0
+    """In a guided match, the jump-off points that it has placed."""
 
 
 class CocBoard(Mutable):
@@ -57,6 +91,16 @@ class CocBoard(Mutable):
     """True if the turn ends with this phase."""
     interrupting: str | None = None
     """The player who has spent a Chain of Command die to act out of turn, until they end the interruption."""
+    charge: CocCharge | None = None
+    """The close combat that is about to be fought."""
+    patrol_over: bool = False
+    """In a guided match, true once the patrol phase has ended."""
+    halted_through: int = 0
+    """The last phase in which a random event keeps every unit from moving."""
+    sight: int | None = None
+    """How far anyone can see in this turn, if a random event has limited that."""
+    quiet_phases: int = 0
+    """In a guided match, the phases that have ended since a model was last lost."""
 
 
 class Player(ArmySide):
@@ -75,7 +119,13 @@ class State(ArmyBoard[Player]):
         values = super().correctable(player) | dict.fromkeys(_OF_A_FORCE, self.side(player).coc)
         if self.coc.command_roll:
             values.pop("active_player", None)
+        elif self.active_player:
+            values["active_player"] = self
         return values
+
+    def holds_up(self, due: MatchDue, move: str) -> bool:
+        """A Chain of Command die can be spent in place of a force morale roll."""
+        return (due.operation, move) != ("force-morale", "command-die")
 
 
 CocSeat = Seat[State, Player]

@@ -41,6 +41,7 @@ def altered(sent: Json, assumed: Json, at: str = "") -> Iterator[str]:
 _CONDITIONS = {
     ConditionCode.SNAP_SHOTS: "can fire only snap shots",
     ConditionCode.ABLAZE: "is ablaze",
+    ConditionCode.OVERWATCH: "is on overwatch",
     ConditionCode.FORCE: "has its force weapons active",
 }
 _UNTOLD = (ConditionCode.LOCKED, ConditionCode.PENETRATED, ConditionCode.FLAT_OUT, ConditionCode.TURBO_BOOSTED)

@@ -9,6 +9,7 @@ from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids
 from umpire.games.wh40k.match.state import ArmySeat, MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.action import AnyAction
+from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer
@@ -109,7 +110,7 @@ class LeaveUnit(Move):
 
     def check(self, seat: AnySeat) -> None:
         if not remembers(seat):
-            seat.forbid("base-game", "NOT_JOINED", "Under these rules no character joins a unit.")
+            raise Conflict("NOT_JOINED", "Under these rules no character joins a unit.")
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
         if free := tuple(each.id for each in seat.side.units if _may_leave(seat, each)):

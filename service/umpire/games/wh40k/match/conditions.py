@@ -10,7 +10,8 @@ class ConditionCode(Code):
     """Something that has happened to a unit.
 
     LOCKED is for one that has fought a round of its combat, ABLAZE for Soul Blaze, and FORCE for force weapons that
-    are active. The others are the `states` that an attack takes.
+    are active. TACTICAL and OVERWATCH are Chain of Command's markers. The others are the `states` that an attack
+    takes.
     """
 
     BLINDED = auto()
@@ -26,6 +27,8 @@ class ConditionCode(Code):
     JINKING = auto()
     ABLAZE = auto()
     FORCE = auto()
+    TACTICAL = auto()
+    OVERWATCH = auto()
 
 
 class UnitCondition(Mutable):

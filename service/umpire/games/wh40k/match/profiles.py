@@ -23,6 +23,7 @@ class RegisteredUnit(Model):
     standing: Standing | None = None
     activates_as: tuple[OrderKind, ...] = ()
     teams: int = 1
+    team_sizes: tuple[int, ...] = ()
     junior_leader: bool = False
     unit: ArmyUnit | None = None
     """The whole unit, where the match follows each of its models."""
@@ -44,6 +45,7 @@ class RegisteredUnit(Model):
                 "standing": Standing(organised.rank),
                 "activates_as": tuple(map(OrderKind, organised.activates_as)),
                 "teams": max(1, len(organised.teams)),
+                "team_sizes": organised.teams,
                 "junior_leader": organised.junior_leader is not None,
             }
         )

@@ -40,6 +40,23 @@ class UnitProfile(Model):
     """Its close combat weapons."""
 
 
+class MatchTeam(Mutable):
+    """One of the two teams of a squad in Chain of Command 40k."""
+
+    starting_models: int
+    """The models that it began with."""
+    models: int
+    """The models that it has left. The squad's losses are shared between its teams."""
+    activated: bool = False
+    """True if it has had an order in this phase."""
+    acted: tuple[str, ...] = ()
+    """The operations in which it has acted in this phase."""
+    rate: Rate | None = None
+    """How it has moved in this phase."""
+    tactical: bool = False
+    """True if it has moved tactically, and has neither moved nor fired since."""
+
+
 class MatchUnit(Mutable):
     """A unit of a registered army. Its position stays on the table."""
 
@@ -117,12 +134,19 @@ class MatchUnit(Mutable):
     """True if it has charged, and has yet to fight."""
     through_cover: bool = False
     """True if that charge went through difficult terrain."""
+    teams: tuple[MatchTeam, ...] = ()
+    """For a squad of two teams in Chain of Command 40k, each team. Its leader is in the first."""
 
     def has(self, code: ConditionCode) -> bool:
         return any(each.code is code for each in self.conditions)
 
     def shed(self, code: ConditionCode) -> None:
         self.conditions = tuple(each for each in self.conditions if each.code is not code)
+
+    def set_rate(self, rate: Rate) -> None:
+        self.rate = rate
+        for team in self.teams:
+            team.rate = rate
 
     def begin_turn(self) -> None:
         self.done, self.fired, self.fired_at, self.left_transport, self.rate = (), (), None, None, None
@@ -176,6 +200,8 @@ class ArmyBoard(Board[S], Generic[S]):
         for unit in (unit for side in self.sides for unit in side.units):
             unit.activated, unit.acted, unit.rate = False, (), unit.rate if keep_rates else None
             unit.lost_this_phase, unit.casualties, unit.weapons_to_pick = 0, (), 0
+            for team in unit.teams:
+                team.activated, team.acted, team.rate = False, (), None
 
     def pass_play(self, ended: str | None, begins: str) -> None:
         """One player's turn is over, or in Chain of Command 40k their phase, and one's begins."""

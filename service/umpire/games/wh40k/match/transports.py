@@ -72,7 +72,7 @@ class Embark(UnitPlay[EmbarkInput, EmbarkOutcome]):
     operation = embark
     input = UnitAndTransport
     acts = True
-    on_table = None
+    on_table: bool | None = None
     asks = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
@@ -88,7 +88,7 @@ class Embark(UnitPlay[EmbarkInput, EmbarkOutcome]):
                 message = "A unit and its transport are both on the table, or neither is."
                 action.forbid("embarking", "NOT_DEPLOYED", message, "/transportId")
             units.allies = [transport]
-            units.assumed |= _boarding(units.unit, transport)
+            units.assumed |= boarding(units.unit, transport)
 
     def in_reach(self, unit: TrackedUnit, transport: TrackedUnit) -> bool:
         return unit.state.deployed == transport.state.deployed
@@ -97,7 +97,7 @@ class Embark(UnitPlay[EmbarkInput, EmbarkOutcome]):
         empty = [each for each in tracked(seat, seat.side) if is_transport(each) and not each.passengers]
 
         def open_to(unit: TrackedUnit) -> tuple[str, ...]:
-            return ids(each for each in empty if self.in_reach(unit, each) and _may_board(unit, each))
+            return ids(each for each in empty if self.in_reach(unit, each) and may_board(unit, each))
 
         for transports, alike in grouped(units, open_to).items() if empty else ():
             if transports:
@@ -111,7 +111,7 @@ class Embark(UnitPlay[EmbarkInput, EmbarkOutcome]):
         return f"gets into {units.allies[0].state.name}"
 
 
-def _boarding(unit: TrackedUnit, transport: TrackedUnit) -> JsonObject:
+def boarding(unit: TrackedUnit, transport: TrackedUnit) -> JsonObject:
     first, *characters = ({"name": each.state.name, "models": each.state.models} | each.kind() for each in unit.party)
     room = {"occupied": bool(transport.passengers), "flatOut": transport.state.rate is Rate.AT_THE_DOUBLE}
     input = {"unit": first, "characters": characters, "disembarked": "disembark" in unit.state.done}
@@ -119,10 +119,10 @@ def _boarding(unit: TrackedUnit, transport: TrackedUnit) -> JsonObject:
     return input | {"transport": room | ({} if capacity is None else {"capacity": capacity})}
 
 
-def _may_board(unit: TrackedUnit, transport: TrackedUnit) -> bool:
+def may_board(unit: TrackedUnit, transport: TrackedUnit) -> bool:
     party = tuple((each.registered, each.state.models) for each in unit.party[1:])
     role = (transport.registered, transport.state.rate, party, "disembark" in unit.state.done)
-    return unit.fits(embark, role, lambda: _boarding(unit, transport))
+    return unit.fits(embark, role, lambda: boarding(unit, transport))
 
 
 class Disembark(UnitPlay[DisembarkInput, DisembarkOutcome]):

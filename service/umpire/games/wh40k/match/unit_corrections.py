@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from pydantic.alias_generators import to_camel
 
+from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import with_company
 from umpire.games.wh40k.match.modelled import ModelledUnit, track
 from umpire.games.wh40k.match.transports import put_aboard
@@ -33,17 +34,29 @@ def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
             for each in with_company(unit):
                 each.deployed = value
         case "conditions":
-            state.conditions = tuple(each for each in state.conditions if each.code in value)
-            for code in (code for code in value if not state.has(code)):
-                unit.gain_through_next_turn(code)
+            _set_conditions(unit, value)
         case "weapons_lost" | "weapons_spent":
             _set_weapons(unit, name, value, at)
         case "embarked_in" | "joined_to":
             _set_company(unit, name, value, at)
+        case "rate":
+            state.set_rate(value)
         case "locked_with":
             _set_foes(unit, value, at)
         case _:
             setattr(state, name, value)
+
+
+def _set_conditions(unit: TrackedUnit, codes: tuple[ConditionCode, ...]) -> None:
+    state = unit.state
+    state.conditions = tuple(each for each in state.conditions if each.code in codes)
+    for code in (code for code in codes if not state.has(code)):
+        if code in (ConditionCode.TACTICAL, ConditionCode.OVERWATCH):
+            unit.gain(code)
+        else:
+            unit.gain_through_next_turn(code)
+    for team in state.teams:
+        team.tactical = ConditionCode.TACTICAL in codes
 
 
 def _set_weapons(unit: TrackedUnit, name: str, weapons: tuple[str, ...], at: str) -> None:

@@ -1,0 +1,165 @@
+"""From engagement range to the close combat: the defender tests or fires first."""
+
+from collections.abc import Iterator
+
+from umpire.games.coc.match import teams
+from umpire.games.coc.match.play import InPhase
+from umpire.games.coc.match.state import CocAction, CocCharge, CocSeat
+from umpire.games.wh40k.combat.inputs import CloseCombatInput
+from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
+from umpire.games.wh40k.leadership import LeadershipTest
+from umpire.games.wh40k.match import fighting
+from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, exposed, fielded
+from umpire.games.wh40k.match.play import Way, ids
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.shooting.inputs import Overwatch
+from umpire.games.wh40k.unit_types import UnitType
+from umpire.matches import dues
+from umpire.matches.board import MatchDue
+from umpire.matches.state import MatchOffer
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
+from umpire.wire.model import Name
+
+FIRED_AT_A_CHARGE = "charge-overwatch"
+_ENGAGEMENT = "engagement-range"
+
+
+class EngagingUnit(OwnUnit):
+    """The unit of a registered army that may come into engagement range."""
+
+    target_unit_id: Name | None = None
+    """The id of the opponent's unit that it means to engage, which is `enemyDistance` away."""
+
+
+def targets(seat: CocSeat) -> tuple[str, ...]:
+    return ids(filter(fighting.can_be_attacked, exposed(seat, seat.other)))
+
+
+def can_engage(unit: TrackedUnit) -> bool:
+    return close_combat.name not in unit.state.acted and not unit.state.embarked_in and fighting.can_attack(unit)
+
+
+def target_of(action: CocAction, units: Units) -> TrackedUnit | None:
+    """The enemy that a move means to engage, if it can."""
+    id = units.named.target_unit_id if isinstance(units.named, EngagingUnit) else None
+    measured = action.input.get("enemyDistance") is not None
+    if (id and not measured) or (measured and action.guided and not id):
+        missing = "enemyDistance" if id else "targetUnitId"
+        raise Malformed.at(f"/input/{missing}", "MISSING_FIELD", "To engage, give both the enemy and its distance.")
+    if not (id and units.unit):
+        return None
+    target = fielded(action, action.other, id, "/targetUnitId")
+    check_apart(action, action.other, target.state, "/targetUnitId")
+    if not (can_engage(units.unit) and fighting.can_be_attacked(target)):
+        message = f"{units.unit.state.name} cannot attack {target.state.name} in this phase."
+        action.forbid("close-combat", "CANNOT_FIGHT", message, "/targetUnitId")
+    return target
+
+
+def declare(action: CocAction, unit: TrackedUnit, target: TrackedUnit | None) -> str:
+    """Call for what the defender does first, and give the words for the event's text."""
+    id, defender = unit.state.id, {"unitId": target.state.id} if target else {}
+    action.board.coc.charge = CocCharge(player=action.player, unit_id=id, target_unit_id=defender.get("unitId"))
+    if target and target.state.broken:
+        test = defender | {"test": LeadershipTest.BROKEN_CHARGED.value}
+        _call(action, action.other.name, "leadership", "broken-charged", test, binding=True)
+    elif target is None or _fires_at_charges(action, target):
+        fire = defender | {"targetUnitId": id, "overwatch": Overwatch.CHARGED.value}
+        _call(action, action.other.name, "shooting", FIRED_AT_A_CHARGE, fire, binding=False)
+    if not action.guided:
+        _call_for_combat(action, action.board.coc.charge)
+    return f", and engages {target.state.name if target else 'the enemy'}"
+
+
+def _fires_at_charges(seat: CocSeat, unit: TrackedUnit) -> bool:
+    may = not unit.has_armour or unit.is_a(UnitType.WALKER)
+    shooting = seat.moves["shooting"]
+    assert isinstance(shooting, InPhase)
+    return may and FIRED_AT_A_CHARGE not in unit.state.acted and shooting.suits(unit)
+
+
+def go_on(seat: CocSeat) -> None:
+    """In a guided match the combat falls due once the defender has had their say."""
+    board, charge = seat.board, seat.board.coc.charge
+    if charge is None or any(due.operation == close_combat.name for due in board.due):
+        return
+    if seat.guided and not board.due and not board.side(charge.player).unit(charge.unit_id).broken:
+        _call_for_combat(seat, charge)
+    if not (seat.guided and board.due):
+        board.coc.charge = None
+
+
+def _call_for_combat(seat: CocSeat, charge: CocCharge) -> None:
+    input = {"unitId": charge.unit_id} | ({"targetUnitId": charge.target_unit_id} if charge.target_unit_id else {})
+    _call(seat, charge.player, close_combat.name, _ENGAGEMENT, input, binding=seat.guided)
+
+
+def _call(seat: CocSeat, player: str, operation: str, rule: str, input: JsonObject, *, binding: bool) -> None:
+    ref = seat.ruleset.records[rule].ref
+    dues.add(seat.board, MatchDue(player=player, operation=operation, rule=ref, input=input, binding=binding))
+
+
+class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):
+    """Outside a guided match, a unit that has an order can also attack with no move that engaged."""
+
+    asks = ("/throughCover",)
+
+    def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        if remembers(seat) and unit.state.broken:
+            seat.forbid("orders-when-broken", "BROKEN", f"{unit.state.name} is broken.", "/unitId")
+
+    def check_units(self, action: CocAction, units: Units) -> None:
+        target, charge = units.target, action.board.coc.charge
+        if not (target and target.state.broken and remembers(action)) or (units.due and charge is None):
+            return
+        untested = any(due.binding and due.input.get("unitId") == target.state.id for due in action.board.due)
+        if untested or charge is None or charge.target_unit_id != target.state.id:
+            message = f"{target.state.name} is broken, and first tests against a move that engages it."
+            action.forbid("broken-charged", "ROLL_DUE", message, "/targetUnitId")
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        return not remembers(unit.seat) or fighting.can_attack(unit)
+
+    def expected(self, seat: CocSeat) -> bool:
+        return super().expected(seat) and not (remembers(seat) and seat.side.units)
+
+    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        if enemies := targets(seat):
+            yield Way(units, (self.field("/targetUnitId", required=True, options=enemies), self.field("/charged")))
+
+    def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
+        unnamed = remembers(seat) and "unitId" in due.input and "targetUnitId" not in due.input
+        for offer in super().due_offers(seat, due):
+            if unnamed and (enemies := targets(seat)):
+                target = self.field("/targetUnitId", required=True, options=enemies)
+                yield offer.model_copy(update={"fields": (target, *offer.fields)})
+            else:
+                yield offer
+
+    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+        return remembers(seat) and "unitId" in input and "targetUnitId" in input
+
+    def resolve(self, action: CocAction, units: Units, due: MatchDue | None) -> CloseCombatOutcome:
+        if units.unit and remembers(action):
+            units.assumed["turn"] = action.board.turn or None
+            if due and "round" not in due.input:
+                units.assumed["charged"] = True
+        return super().resolve(action, units, due)
+
+    def affect(self, action: CocAction, units: Units, outcome: CloseCombatOutcome) -> None:
+        super().affect(action, units, outcome)
+        if remembers(action):
+            action.board.coc.charge = None
+            action.board.due = tuple(due for due in action.board.due if due.input.get("overwatch") is None)
+            for unit in units.everyone:
+                teams.remove_markers(unit.state, unit.state.teams)
+
+    def unit_deed(self, units: Units, outcome: CloseCombatOutcome) -> str:
+        who = "the loser falls" if outcome.attacker_wins or outcome.defender_wins else "both fall"
+        return super().unit_deed(units, outcome) + (f': {who} back {outcome.fall_back}"' if outcome.fall_back else "")
+
+
+MOVES = (CloseCombat(),)

@@ -1,0 +1,78 @@
+"""Who goes with whom: passengers, and the senior leaders who join units."""
+
+from collections.abc import Iterator
+
+from umpire.games.coc.match import teams
+from umpire.games.coc.match.play import InPhase, check_own_phase
+from umpire.games.coc.match.state import CocAction, CocSeat
+from umpire.games.wh40k.fire_points import FirePointsInput, FirePointsOutcome
+from umpire.games.wh40k.joining import JoinInput, JoinOutcome
+from umpire.games.wh40k.match import characters, transports
+from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.transports import DisembarkInput, DisembarkOutcome, EmbarkInput, EmbarkOutcome
+from umpire.matches.move import Move
+from umpire.matches.state import MatchOffer
+
+
+class Embark(InPhase[EmbarkInput, EmbarkOutcome], transports.Embark):
+    """A unit that is off the table names its transport when it deploys."""
+
+    on_table = True
+
+    def expected(self, seat: CocSeat) -> bool:
+        return False
+
+    def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        state = unit.state
+        if "deployment" in state.acted or state.broken or state.pinned:
+            seat.forbid("embarking", "CANNOT_MOVE", f"{state.name} cannot move in this phase.", "/unitId")
+
+    def affect(self, action: CocAction, units: Units, outcome: EmbarkOutcome) -> None:
+        super().affect(action, units, outcome)
+        if units.unit:
+            teams.remove_markers(units.unit.state, units.unit.state.teams)
+
+
+class Disembark(InPhase[DisembarkInput, DisembarkOutcome], transports.Disembark):
+    def affect(self, action: CocAction, units: Units, outcome: DisembarkOutcome) -> None:
+        super().affect(action, units, outcome)
+        if units.unit:
+            for team in units.unit.state.teams:
+                team.rate = team.rate or units.unit.state.rate
+
+
+class FirePoints(InPhase[FirePointsInput, FirePointsOutcome], transports.FirePoints):
+    pass
+
+
+class Join(InPhase[JoinInput, JoinOutcome], characters.Join):
+    def expected(self, seat: CocSeat) -> bool:
+        return False
+
+    def check_pair(self, seat: CocSeat, character: TrackedUnit, unit: TrackedUnit) -> None:
+        super().check_pair(seat, character, unit)
+        if not (unit.state.deployed or unit.state.activated):
+            message = f"{unit.state.name} needs an order of its own to deploy with him."
+            seat.forbid("deploying-together", "NOT_ACTIVATED", message, "/joinsUnitId")
+
+
+class LeaveUnit(characters.LeaveUnit):
+    def check(self, seat: CocSeat) -> None:
+        super().check(seat)
+        check_own_phase(seat)
+
+    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
+        for offer in super().offers(seat):
+            if ordered := tuple(id for id in offer.fields[0].options or () if seat.side.unit(str(id)).activated):
+                yield self.offer(seat, self.field("/unitId", required=True, options=ordered))
+
+    def play(self, action: CocAction) -> None:
+        character = action.side.unit(action.read(characters.LeaveUnitInput).unit_id, "/unitId")
+        if not character.activated:
+            action.forbid("command-dice", "NOT_ACTIVATED", f"{character.name} has had no order.", "/unitId")
+        super().play(action)
+
+
+MOVES: tuple[Move, ...] = (Embark(), Disembark(), FirePoints(), Join(), LeaveUnit())

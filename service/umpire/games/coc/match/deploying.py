@@ -1,0 +1,261 @@
+"""Bringing a unit on to the table, with its transport and whoever has joined it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from umpire.games.coc.deployment import DeploymentInput, DeploymentMethod, DeploymentOutcome, deployment
+from umpire.games.coc.landing import DeepStrikeLandingInput, DeepStrikeLandingOutcome, deep_strike_landing
+from umpire.games.coc.match import charges, reserves, teams
+from umpire.games.coc.match.play import CocPlay, InPhase, takes_orders
+from umpire.games.coc.match.state import CocAction, CocReserve, CocSeat
+from umpire.games.wh40k.match import transports, wording
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import Units, fielded, with_company
+from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.play import Way, grouped, owe
+from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.transports import embark
+from umpire.matches.board import MatchDue
+from umpire.matches.move import Move
+from umpire.matches.seat import AnySeat
+from umpire.matches.state import MatchOffer
+from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
+
+
+class Deployment(InPhase[DeploymentInput, DeploymentOutcome]):
+    operation = deployment
+    input = transports.UnitAndTransport
+    acts = True
+    on_table = False
+    asks = ()
+
+    def known(self, seat: CocSeat) -> JsonObject:
+        """Command dice are spent by orders alone."""
+        return {"units": [], "availableDice": None}
+
+    def check_moment(self, seat: CocSeat) -> None:
+        if not _in_patrol_phase(seat):
+            super().check_moment(seat)
+        elif any(side.coc.jump_off_points for side in seat.board.sides):
+            seat.forbid("infiltrate", "TOO_LATE", "Infiltrators come on before the first jump-off point is placed.")
+
+    def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        """The second team of a squad that has just come on may be sent too, though it is on the table already."""
+        if not (
+            freely and self.name in unit.state.acted and teams.ready(unit.state, self.name) and unit.state.deployed
+        ):
+            super().check_able(seat, unit, freely=freely)
+
+    def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
+        if _in_patrol_phase(seat):
+            return
+        if seat.guided or not any(each.activated and each.id == unit.profile.parent_id for each in seat.side.units):
+            self.check_activated(seat, unit)
+        self.check_times(seat, unit, "once-a-phase", 1)
+
+    def check_units(self, action: CocAction, units: Units) -> None:
+        unit = units.unit
+        if not (unit and remembers(action)):
+            return
+        if transport := _transport(action, unit, units):
+            units.allies = [transport]
+        method = action.input.get("method")
+        able = _methods(unit, transport)
+        # A seat that states the unit's rules has the operation judge them, and the opponent is told.
+        if (
+            method in tuple(DeploymentMethod)
+            and method not in able
+            and (action.guided or "specialRules" not in units.sent)
+        ):
+            ways = " or ".join(each.value for each in able)
+            message = f"{unit.state.name} {f'can come on only by {ways}' if ways else 'cannot come on like that'}."
+            action.forbid(reserves.RULE, "NO_SUCH_ABILITY", message, "/method")
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        return takes_orders(unit) and not unit.state.deployed
+
+    def expected(self, seat: CocSeat) -> bool:
+        return super().expected(seat) and not _in_patrol_phase(seat)
+
+    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        empty = [each for each in tracked(seat, seat.side) if _is_free(each)]
+        for transport in (None, *empty):
+            riders = (
+                each
+                for each in units
+                if not transport or (not each.has_armour and transports.may_board(each, transport))
+            )
+            for methods, alike in grouped(riders, partial(_methods, transport=transport)).items():
+                if not methods:
+                    continue
+                fields = [self.field("/method", required=True, options=tuple(each.value for each in methods))]
+                fields += [self.field("/beacon")] * (DeploymentMethod.DEEP_STRIKE in methods)
+                if transport:
+                    fields.append(self.field("/transportId", required=True, options=(transport.state.id,)))
+                yield Way(alike, tuple(fields), f"Deploy in {transport.state.name}" if transport else "Deploy")
+
+    def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
+        if not (remembers(seat) and seat.side.units):
+            yield from super().due_offers(seat, due)
+            return
+        for way in self.ways(seat, list(filter(can_be_forced_on, tracked(seat, seat.side)))):
+            yield self.offer_of(seat, way).model_copy(update={"expected": True})
+
+    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+        return seat.guided
+
+    def resolve(self, action: CocAction, units: Units, due: MatchDue | None) -> DeploymentOutcome:
+        if action.guided and not units.unit:
+            raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
+        if units.unit and remembers(action):
+            _describe(action, units.unit, units)
+        return super().resolve(action, units, due)
+
+    def affect(self, action: CocAction, units: Units, outcome: DeploymentOutcome) -> None:
+        if not (unit := units.unit):
+            return
+        for team in teams.ready(unit.state, self.name):
+            team.acted += (self.name,)
+        for each in (*unit.party, *units.allies):
+            each.state.deployed |= outcome.arrives
+        for transport in units.allies if outcome.arrives else ():
+            transports.put_aboard(unit, transport)
+            transport.state.acted += (self.name,)
+
+    def deed(self, outcome: DeploymentOutcome) -> str:
+        return wording.arrival(outcome.arrives)
+
+    def unit_deed(self, units: Units, outcome: DeploymentOutcome) -> str:
+        if not outcome.arrives:
+            return "fails to come on"
+        deed = "comes on" + "".join(f" in {each.state.name}" for each in units.allies)
+        if outcome.edge:
+            return f"{deed} from the {outcome.edge.words} edge".replace("choice", "left or the right")
+        if outcome.scatter_distance is not None:
+            return f"{deed} by deep strike, and {wording.scattered(outcome.scatter_distance)}"
+        point = "patrol marker" if units.assumed.get("fromPatrolMarker") else "jump-off point"
+        return f'{deed} within {outcome.max_distance}" of a {point}'
+
+
+def _in_patrol_phase(seat: CocSeat) -> bool:
+    return remembers(seat) and not seat.board.turn and bool(seat.side.units)
+
+
+def _methods(unit: TrackedUnit, transport: TrackedUnit | None = None) -> tuple[DeploymentMethod, ...]:
+    methods = reserves.methods(unit, transport)
+    return methods if unit.seat.board.turn else tuple(each for each in methods if each is DeploymentMethod.INFILTRATE)
+
+
+def can_be_forced_on(unit: TrackedUnit) -> bool:
+    return not (unit.state.deployed or unit.state.joined_to) and takes_orders(unit) and bool(_methods(unit))
+
+
+def _is_free(transport: TrackedUnit) -> bool:
+    return not transport.state.deployed and transports.is_transport(transport) and takes_orders(transport)
+
+
+def _transport(action: CocAction, unit: TrackedUnit, units: Units) -> TrackedUnit | None:
+    """The one that is named. A `transport` with no id means the unit's own, or else the only one that is left."""
+    id = units.named.transport_id if isinstance(units.named, transports.UnitAndTransport) else None
+    if id is None and action.input.get("transport") is not None:
+        meant = reserves.own_transports(unit) or list(filter(_is_free, tracked(action, action.side)))
+        if len(meant) != 1:
+            raise Malformed.at("/input/transportId", "MISSING_FIELD", "Say which transport the unit comes on in.")
+        id = meant[0].state.id
+    if id is None:
+        return None
+    transport = fielded(action, action.side, id, "/transportId", False)
+    if not transport.has_armour or transport.state is unit.state:
+        action.forbid("embarking", "NOT_A_TRANSPORT", f"{transport.state.name} carries nobody.", "/transportId")
+    action.check_rules(embark, transports.boarding(unit, transport), "/transportId")
+    return transport
+
+
+def _is_senior(unit: TrackedUnit) -> bool:
+    return OrderKind.SENIOR_LEADER in unit.profile.activates_as
+
+
+def _is_drop_pod(transport: TrackedUnit) -> bool:
+    return "drop-pod-assault" in transport.rules.certain
+
+
+def _describe(action: CocAction, unit: TrackedUnit, units: Units) -> None:
+    units.assumed |= {"quality": action.side.coc.quality.value, "withSeniorLeader": any(map(_is_senior, unit.party))}
+    reserve = reserves.waiting(unit)
+    if reserve and reserve.returning_by:
+        units.known["returningBy"] = reserve.returning_by.value
+    if not units.allies:
+        units.assumed |= unit.traits("specialRules", "movementTypes")
+    for transport in units.allies:
+        capacity = transport.profile.unit and transport.profile.unit.capacity
+        models = sum(each.state.models for each in unit.party)
+        units.assumed["transport"] = {"capacity": capacity or models, "dropPod": _is_drop_pod(transport)}
+    if not action.board.turn:
+        units.assumed["fromPatrolMarker"] = units.known["fromPatrolMarker"] = True
+    if action.guided:
+        behind = (each for each in tracked(action, action.side) if not each.state.deployed)
+        units.known["noSeniorLeaderOffTable"] = not any(map(_is_senior, behind))
+
+
+class Landing(CocPlay[DeepStrikeLandingInput, DeepStrikeLandingOutcome]):
+    operation = deep_strike_landing
+    input = charges.EngagingUnit
+    asks = ("/offTableBy",)
+
+    def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        super().check_able(seat, unit, freely=freely)
+        if freely and remembers(seat):
+            seat.forbid("landing", "NOT_DUE", f"{unit.state.name} has made no deep strike.", "/unitId")
+
+    def check_units(self, action: CocAction, units: Units) -> None:
+        if units.unit and remembers(action):
+            charges.target_of(action, units)
+            watch = any(each.has(ConditionCode.OVERWATCH) and each.models for each in action.other.units)
+            units.assumed["enemyOnOverwatch"] = watch
+
+    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+        return remembers(seat) and "unitId" in input
+
+    def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
+        for offer in super().due_offers(seat, due):
+            yield offer
+            unit = self.binds(seat, due.input) and fielded(seat, seat.side, due.input["unitId"], "/unitId")
+            if unit and charges.can_engage(unit) and (enemies := charges.targets(seat)):
+                target = self.field("/targetUnitId", required=True, options=enemies)
+                fields = (target, self.field("/enemyDistance", required=True))
+                yield offer.model_copy(update={"label": f"{unit.state.name} lands near the enemy", "fields": fields})
+
+    def affect(self, action: CocAction, units: Units, outcome: DeepStrikeLandingOutcome) -> None:
+        if not (unit := units.unit):
+            return
+        carrier = _carrier(unit)
+        for each in with_company(carrier):
+            each.deployed = outcome.on_table
+        if remembers(action) and not outcome.on_table:
+            force, id = action.side.coc, unit.state.id
+            back = CocReserve(unit_id=id, returning_by=self.request(action).off_table_by)
+            force.reserves = (*(each for each in force.reserves if each.unit_id != id), back)
+            if outcome.pod_lost and carrier.has_armour:
+                carrier.lose(1)
+
+    def follow_up(self, action: CocAction, units: Units, outcome: DeepStrikeLandingOutcome) -> None:
+        """A remembered unit that has left the table needs a new order, so its return is not due."""
+        unit = units.unit
+        if not (unit and remembers(action)):
+            super().follow_up(action, units, outcome)
+            return
+        owe(action, (due for due in outcome.due if due.operation == "shooting"), _carrier(unit))
+        deed = "lands" if outcome.on_table else f"scatters off the table{', and loses its pod' * outcome.pod_lost}"
+        if outcome.engages:
+            deed += charges.declare(action, unit, charges.target_of(action, units))
+        action.text = f"{action.player}'s {unit.state.name} {deed}."
+
+
+def _carrier(unit: TrackedUnit) -> TrackedUnit:
+    return transports.transport_of(unit) if unit.state.embarked_in else unit
+
+
+MOVES: tuple[Move, ...] = (Deployment(), Landing())

@@ -1,0 +1,227 @@
+"""A unit's move, and the extra move that some have."""
+
+from collections.abc import Iterator
+
+from umpire.engine.operation import Input, Outcome
+from umpire.games.coc.assault_move import AssaultMoveInput, AssaultMoveOutcome, assault_move, assault_move_type
+from umpire.games.coc.match import charges, teams
+from umpire.games.coc.match.play import InPhase
+from umpire.games.coc.match.state import CocAction, CocSeat
+from umpire.games.coc.movement import MovementInput, MovementOutcome, movement
+from umpire.games.wh40k.match import collisions, transports
+from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.play import Way, grouped
+from umpire.games.wh40k.match.state import MatchTeam, remembers
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.ram import RamInput, RamOutcome
+from umpire.games.wh40k.tank_shock import TankShockInput, TankShockOutcome
+from umpire.games.wh40k.unit_types import UnitType
+from umpire.matches.move import Move
+from umpire.matches.state import OfferField
+from umpire.rulebook.movement import Rate
+from umpire.rulebook.vocabulary import Permission
+from umpire.wire.documents import JsonObject
+
+_LABELS = {
+    Rate.TACTICAL: "Tactically: better cover, no fire",
+    Rate.MOVE_AND_FIRE: "Move and fire",
+    Rate.NORMAL: "Normal move",
+    Rate.AT_THE_DOUBLE: "At the double",
+}
+
+
+class Moving(InPhase[Input, Outcome]):
+    acts = moves = True
+
+    def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        state = unit.state
+        if "deployment" in state.acted and (remembers(seat) or self.name == movement.name):
+            seat.forbid("just-deployed", "JUST_DEPLOYED", f"{state.name} has just deployed.", "/unitId")
+        if not remembers(seat):
+            return
+        if seat.board.coc.phase <= seat.board.coc.halted_through:
+            seat.forbid("random-events", "HALTED", "A random event keeps every unit from moving.", "/unitId")
+        if unit.is_a(UnitType.IMMOBILE):
+            seat.forbid("vehicle-damage", "IMMOBILE", f"{state.name} cannot move.", "/unitId")
+        if not {"tank-shock", "ram"}.isdisjoint(state.acted):
+            seat.forbid("once-a-phase", "ALREADY_ACTED", f"{state.name} has moved in this phase.", "/unitId")
+
+
+class Approach(Moving[Input, Outcome]):
+    """A move that can end in engagement range."""
+
+    def check_units(self, action: CocAction, units: Units) -> None:
+        if units.unit and remembers(action):
+            charges.target_of(action, units)
+
+    def with_and_without_a_charge(self, seat: CocSeat, units: list[TrackedUnit], *fields: OfferField) -> Iterator[Way]:
+        yield Way(units, fields)
+        if enemies := charges.targets(seat):
+            target = self.field("/targetUnitId", required=True, options=enemies)
+            engaging = (*(each for each in fields if each.pointer != "/turboBoost"), target)
+            distance = self.field("/enemyDistance", required=True)
+            yield Way(list(filter(charges.can_engage, units)), (*engaging, distance), f"{self.label}, to engage")
+
+    def follow_up(self, action: CocAction, units: Units, outcome: Outcome) -> None:
+        if not (units.unit and remembers(action)):
+            super().follow_up(action, units, outcome)
+        elif isinstance(outcome, MovementOutcome | AssaultMoveOutcome) and outcome.engages:
+            action.text += charges.declare(action, units.unit, charges.target_of(action, units)) + "."
+        else:
+            action.text += "."
+
+
+class MovingTeams(charges.EngagingUnit, teams.OneTeam):
+    """The unit of a registered army that moves."""
+
+
+class Movement(Approach[MovementInput, MovementOutcome]):
+    operation = movement
+    input = MovingTeams
+    by_teams = True
+    fills = dict.fromkeys(("movementTypes", "vehicle", "shock", "pinned", "broken"), ())
+    asks = ("/terrain", "/obstacle")
+
+    def check_units(self, action: CocAction, units: Units) -> None:
+        super().check_units(action, units)
+        if not (units.unit and remembers(action)):
+            return
+        fired = _rate_when_it_fired(units.unit, teams.acting(units.unit, self.name, units))
+        if fired and action.input.get("rate") not in (None, fired, Rate.STATIONARY):
+            message = f"{units.unit.state.name} has fired at the rate {fired.value}, so that is how it moves."
+            action.forbid("weapon-table", "ALREADY_FIRED", message, "/rate")
+
+    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        def options(unit: TrackedUnit) -> tuple[tuple[Rate, ...], tuple[OfferField, ...]]:
+            boosts = _allows(unit, Rate.AT_THE_DOUBLE, turboBoost=True)
+            return _rates(unit), (*teams.choice(unit.state, self.name), *[self.field("/turboBoost")] * boosts)
+
+        for (rates, more), alike in grouped(units, options).items():
+            if rates:
+                values, labels = tuple(each.value for each in rates), tuple(map(_LABELS.get, rates))
+                rate = self.field("/rate", required=True, options=values, labels=labels)
+                yield from self.with_and_without_a_charge(seat, alike, rate, *more)
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        units.known |= unit.shock_state("shock", "pinned", "broken")
+        units.assumed |= _mover(unit) if remembers(unit.seat) else unit.traits("movementTypes", "vehicle")
+
+    def affect(self, action: CocAction, units: Units, outcome: MovementOutcome) -> None:
+        if not (unit := units.unit):
+            return
+        unit.gain_shock(outcome.shock_gained)
+        if remembers(action):
+            self._remember(action, unit, teams.acting(unit, self.name, units), outcome)
+            return
+        unit.immobilise(outcome.immobilised)
+        if unit.profile.teams == 1:
+            unit.state.rate = self.request(action).rate
+
+    def _remember(self, action: CocAction, unit: TrackedUnit, moved: list[MatchTeam], outcome: MovementOutcome) -> None:
+        request = self.request(action)
+        deed = f'moves up to {outcome.distance}"' if outcome.distance else "stays where it is"
+        action.text = f"{action.player}'s {teams.name_of(unit.state, moved)} {deed}"
+        stood = request.rate is Rate.STATIONARY
+        teams.record(unit, moved, self.name, (stood and teams.rate_of(unit.state, moved)) or request.rate)
+        if not stood:
+            teams.remove_markers(unit.state, moved)
+        if request.rate is Rate.TACTICAL:
+            teams.go_tactical(unit, moved)
+        if request.turbo_boost:
+            unit.gain_until_next_turn(ConditionCode.TURBO_BOOSTED)
+        if request.rate is Rate.AT_THE_DOUBLE and unit.has_armour and not unit.is_a(UnitType.WALKER):
+            unit.gain_until_next_turn(ConditionCode.FLAT_OUT)
+        if outcome.immobilised:
+            unit.take_damage(False, outcome.hull_points_lost or 0, ["IMMOBILISED"])
+
+    def deed(self, outcome: MovementOutcome) -> str:
+        return f'moves a unit up to {outcome.distance}"{", and is immobilised" * outcome.immobilised}'
+
+
+def _mover(unit: TrackedUnit) -> JsonObject:
+    mover, state = unit.traits("movementTypes", "vehicle", "specialRules"), unit.state
+    if state.left_transport and "disembark" in state.acted:
+        transport = transports.transport_of(unit, state.left_transport)
+        left, ramp = transports.as_left(transport), transport.always(Permission.CHARGE_AFTER_DISEMBARKING)
+        mover["disembark"] = {"transportMoved": left["moved"], "openTopped": left["openTopped"], "assaultRamp": ramp}
+    return mover
+
+
+def _allows(unit: TrackedUnit, rate: Rate, **more: bool) -> bool:
+    input = _mover(unit) | unit.shock_state("pinned", "broken") | {"rate": rate.value} | more
+    return unit.fits(movement, repr(input), lambda: input)
+
+
+def _rate_when_it_fired(unit: TrackedUnit, moving: list[MatchTeam]) -> Rate | None:
+    """A unit that fires first has said how it will move."""
+    if moving:
+        return next((team.rate for team in moving if "shooting" in team.acted), None)
+    return unit.state.rate if "shooting" in unit.state.acted else None
+
+
+def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
+    fired = _rate_when_it_fired(unit, teams.ready(unit.state, movement.name))
+    return tuple(rate for rate in _LABELS if fired in (None, rate) and _allows(unit, rate))
+
+
+class AssaultMove(Approach[AssaultMoveInput, AssaultMoveOutcome]):
+    operation = assault_move
+    input = charges.EngagingUnit
+    fills = dict.fromkeys(("movementTypes", "shock"), ())
+    asks = ()
+
+    def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        if remembers(seat):
+            seat.check_rules(movement, unit.shock_state("pinned", "broken") | {"rate": Rate.NORMAL.value}, "/unitId")
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        types = unit.traits("movementTypes").get("movementTypes", ())
+        return assault_move_type(unit.seat.ruleset, types) is not None
+
+    def expected(self, seat: CocSeat) -> bool:
+        return seat.guided
+
+    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        return self.with_and_without_a_charge(seat, [each for each in units if each.state.acted])
+
+    def describe(self, unit: TrackedUnit, units: Units) -> None:
+        units.known |= unit.shock_state("shock")
+        units.assumed |= unit.traits("movementTypes")
+        if unit.state.has(ConditionCode.TURBO_BOOSTED):
+            units.known["turboBoosted"] = True
+
+    def affect(self, action: CocAction, units: Units, outcome: AssaultMoveOutcome) -> None:
+        if units.unit and remembers(action):
+            teams.remove_markers(units.unit.state, units.unit.state.teams)
+            action.text = (
+                f"{action.player}'s {units.unit.state.name} makes an assault move of up to {outcome.distance}\""
+            )
+
+    def deed(self, outcome: AssaultMoveOutcome) -> str:
+        return f'moves a unit up to {outcome.distance}"'
+
+
+class Collision(Moving[Input, Outcome]):
+    """It takes the place of the tank's move."""
+
+    def expected(self, seat: CocSeat) -> bool:
+        return False
+
+    def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
+        super().check_unit(seat, unit)
+        if not {movement.name, "shooting"}.isdisjoint(unit.state.acted):
+            seat.forbid("once-a-phase", "ALREADY_ACTED", f"{unit.state.name} has moved or fired.", "/unitId")
+
+
+class TankShock(Collision[TankShockInput, TankShockOutcome], collisions.TankShock):
+    pass
+
+
+class Ram(Collision[RamInput, RamOutcome], collisions.Ram):
+    pass
+
+
+MOVES: tuple[Move, ...] = (Movement(), AssaultMove(), TankShock(), Ram())
