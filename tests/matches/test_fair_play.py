@@ -5,6 +5,7 @@ from copy import deepcopy
 import pytest
 
 from tests.matches.armies import ARMY, SHOT, TANK
+from tests.matches.company import with_companies
 from tests.matches.playing import ANN, BOB, Match
 from tests.matches.steps import begin, bid, both_end_the_turn, buy, end_turn, give, order
 from tests.support import COC, MAYHEM
@@ -248,3 +249,53 @@ def test_perils_cannot_be_left_to_lapse_and_wound_the_psyker_who_cast(coc):
     coc.send(ANN, "perils", faces=[2])
     assert (coc.unit(ANN, "captain")["woundsLost"], coc.unit(ANN, "rifles")["models"]) == (1, 4)
     assert coc.state()["due"][0]["input"] == {"setback": "SENIOR_LEADER_WOUNDED"}
+
+
+def test_a_budget_is_taken_until_the_first_nomination():
+    match = Match(MAYHEM)
+    match.send(ANN, "bid", faces=[6, 1])
+    match.send(BOB, "budget", {"formationCosts": [100]})
+    match.send(ANN, "bid", bid("NOMINATE", stratagem="recon"))
+    assert match.state()["mayhem"]["auction"]["next"]["maxBid"] == 400
+    assert match.refused(ANN, "budget") == "POOL_FIXED"
+    assert match.verifies()
+
+
+def test_an_event_does_not_grow_with_the_auction():
+    match = Match(MAYHEM)
+    match.send(ANN, "bid", faces=[6, 1])
+    match.send(ANN, "bid", bid("NOMINATE", stratagem="recon"))
+    events = [match.send((BOB, ANN)[amount % 2], "bid", bid("RAISE", amount=amount)) for amount in range(260, 330)]
+    assert len(str(events[-1])) == len(str(events[11]))
+
+
+def test_plain_rolls_do_not_put_a_move_out_of_the_reach_of_an_undo():
+    match = Match(MAYHEM)
+    match.send(ANN, "budget", {"formationCosts": [100]})
+    for _ in range(40):
+        match.send(ANN, "roll", {"expression": "D6"}, [1])
+    match.agree(BOB, "propose-undo", {"sequence": 1})
+    assert match.side(ANN)["mayhem"]["pool"] is None
+
+
+def test_the_players_can_say_who_won_after_the_last_turn():
+    match = Match(MAYHEM)
+    for _ in range(3):
+        both_end_the_turn(match)
+    match.send(ANN, "game-length")
+    match.send(BOB, "game-length", faces=[1])
+    assert match.refused(ANN, "roll", {"expression": "D6"}) == "MATCH_FINISHED"
+    match.agree(ANN, "propose-end", {"winner": BOB})
+    assert match.result.winner == BOB
+    assert match.refused(ANN, "propose-end", {"winner": ANN}) == "MATCH_FINISHED"
+    assert match.verifies()
+
+
+def test_nobody_is_asked_about_a_stratagem_that_has_no_unit_to_act_on():
+    match = with_companies()
+    buy(match, ann=["demolition"], bob=["ambush"])
+    match.send(ANN, "note-secret", {"stratagem": "demolition", "terrain": "The chapel", "turn": 1})
+    begin(match)
+    empty = next(offer for offer in match.offers(ANN, "stratagem-attack") if "targetUnitIds" in offer["input"])
+    assert match.outcome(ANN, "stratagem-attack", empty["input"])["hits"] == 0
+    assert match.send(ANN, "end-phase")["waitingFor"] is None

@@ -12,7 +12,8 @@ from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting, transports
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
-from umpire.games.wh40k.match.play import Way, grouped, ids
+from umpire.games.wh40k.match.modelled import track
+from umpire.games.wh40k.match.play import Way, grouped, ids, options_of
 from umpire.games.wh40k.match.state import MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches import dues
@@ -20,6 +21,8 @@ from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
+
+_MOST_ALLIES = 5
 
 
 def _charging(unit: TrackedUnit, target: MatchUnit | None) -> JsonObject:
@@ -106,12 +109,24 @@ def unfought(seat: MayhemSeat) -> list[MatchUnit]:
     return [unit for unit in seat.side.units if unit.locked_with and close_combat.name not in unit.acted]
 
 
+def _whole_combat(
+    seat: MayhemSeat, unit: TrackedUnit, target: TrackedUnit
+) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
+    """Each side's units in the combat that these two are in, starting with them."""
+    found = [unit, target]
+    for each in found:
+        enemy = seat.board.opponent(each.side.name)
+        for foe in map(enemy.unit, each.state.locked_with):
+            found += [track(seat, enemy, foe)] * all(foe is not known.state for known in found)
+    return [each for each in found if each.side is unit.side], [each for each in found if each.side is target.side]
+
+
 class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):
     """Outside a guided match, a unit that is in no combat can start one without `charge`, if it could have charged."""
 
     phase = Phase.ASSAULT
     attacked = "defender"
-    asks = ()
+    asks = ("/defender/limitsMet",)
     asks_with_stratagems = ("/attacker/zone", "/defender/zone")
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -132,34 +147,44 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
         elif target and unit.state.locked_with and target.state.id not in unit.state.locked_with:
             message = f"{unit.state.name} is not in combat with {target.state.name}."
             action.forbid("close-combat", "NOT_LOCKED", message, "/targetUnitId")
-        for due in action.board.due:
-            if target and due.input == {"test": LeadershipTest.BROKEN_CHARGED, "unitId": target.state.id}:
-                action.forbid("broken-charged", "ROLL_DUE", f"{target.state.name} has yet to test.", "/targetUnitId")
+        if target is None:
+            return
+        own, foes = _whole_combat(action, unit, target)
+        for foe in foes:
+            if any(
+                due.input == {"test": LeadershipTest.BROKEN_CHARGED, "unitId": foe.state.id} for due in action.board.due
+            ):
+                action.forbid("broken-charged", "ROLL_DUE", f"{foe.state.name} has yet to test.", "/targetUnitId")
+        # The round is told from the side of a unit that charged, if any did.
+        units.unit, *friends = sorted(own, key=lambda each: not each.state.charged)
+        units.allies = [*friends[:_MOST_ALLIES], *foes[1 : 1 + _MOST_ALLIES]]
 
     def suits(self, unit: TrackedUnit) -> bool:
         return not remembers(unit.seat) or fighting.can_attack(unit)
 
     def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        for foes, alike in grouped(units, lambda each: each.state.locked_with).items():
-            if foes:
-                yield Way(alike, (self.field("/targetUnitId", required=True, options=foes),))
-            elif enemies := ids(filter(fighting.can_be_attacked, exposed(seat, seat.other))):
-                target = self.field("/targetUnitId", required=True, options=enemies)
-                yield Way(alike, (target, self.field("/charged"), self.field("/throughCover")))
+        enemies = ids(filter(fighting.can_be_attacked, exposed(seat, seat.other)))
+        for (foes, options), alike in grouped(
+            units, lambda each: (each.state.locked_with, options_of(each, in_combat=True))
+        ).items():
+            charging = () if foes else (self.field("/charged"), self.field("/throughCover"))
+            if foes or enemies:
+                target = self.field("/targetUnitId", required=True, options=foes or enemies)
+                yield Way(alike, (target, *charging, *self.unit_options("/attacker", options)))
 
     def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:
         super().describe(unit, units, role)
-        if role == "attacker" and remembers(unit.seat):
-            units.assumed["turn"] = unit.seat.board.turn or None
-            if unit.state.locked_with:
-                units.known["charged"] = unit.state.charged
-                units.assumed["throughCover"] = unit.state.through_cover
+        if role == "attacker" and unit.state.locked_with:
+            units.known["charged"], units.assumed["throughCover"] = unit.state.charged, unit.state.through_cover
 
     def affect(self, action: MayhemAction, units: Units, outcome: CloseCombatOutcome) -> None:
         super().affect(action, units, outcome)
         if not (units.unit and units.target and remembers(action)):
             return
-        _lock(units.unit.state, units.target.state)
+        if not units.unit.state.locked_with:
+            _lock(units.unit.state, units.target.state)
+        for ally in (each for each in units.allies if each.side is action.side):
+            self.count_action(ally)
         for each in (*units.everyone, *units.allies):
             each.state.charged = each.state.through_cover = False
             each.gain(ConditionCode.LOCKED)
@@ -175,11 +200,11 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
             if due.operation == "sweeping-advance" and not any(due is each for each in earlier):
                 dues.settle(action.board, due)
                 action.board.mayhem.pursuits += (due,)
-        for winner, wreck, destroyed in (
-            (units.unit, units.target, outcome.defender_destroyed),
-            (units.target, units.unit, outcome.attacker_destroyed),
+        for winner, wreck, blows in (
+            (units.unit, units.target, outcome.on_defender),
+            (units.target, units.unit, outcome.on_attacker),
         ):
-            if destroyed and wreck.has_armour:
+            if wreck.has_armour and not wreck.state.models and blows.hits:
                 openings.after_wrecking(action, winner, wreck)
 
 

@@ -15,6 +15,7 @@ from umpire.games.wh40k.combat.pursuit import (
 )
 from umpire.games.wh40k.leadership import LeadershipInput, LeadershipOutcome, LeadershipTest
 from umpire.games.wh40k.match import hazards, rule_rolls, strikes, wording
+from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, UnitAndTarget, Units
 from umpire.games.wh40k.match.modelled import ModelledUnit
 from umpire.games.wh40k.match.state import remembers
@@ -46,23 +47,25 @@ class Leadership(MayhemPlay[LeadershipInput, LeadershipOutcome], hazards.Leaders
         super().affect(action, units, outcome)
         if not (units.unit and remembers(action)):
             return
-        state, game, test = units.unit.state, action.board.mayhem, self.request(action).test
-        if test is LeadershipTest.MORALE:
-            after_it = [
-                due
-                for due in game.pursuits
-                if (due.player, due.input.get("targetUnitId")) == (action.other.name, state.id)
-            ]
-            if outcome.passed and not units.due:
-                return
-            game.pursuits = tuple(due for due in game.pursuits if due not in after_it)
-            if not outcome.passed:
-                state.locked_with = ()
-                dues.add(action.board, *after_it)
-        elif test is LeadershipTest.RALLY and outcome.rallied:
+        state, test = units.unit.state, self.request(action).test
+        if test is LeadershipTest.MORALE and not outcome.passed:
+            state.locked_with = ()
+        if test is LeadershipTest.RALLY and outcome.rallied:
             state.rate = Rate.MOVE_AND_FIRE
-        elif test is LeadershipTest.BROKEN_CHARGED:
-            state.acted += (self.name,) * units.due
+        if units.due and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
+            state.acted += (self.name,)
+
+
+def call_for_pursuits(seat: MayhemSeat) -> None:
+    """Once every loser of a combat has tested, each winner who has no foe left may chase those that broke."""
+    board = seat.board
+    if not board.mayhem.pursuits or any(due.rule.endswith("/combat-result") for due in board.due):
+        return
+    for due in board.mayhem.pursuits:
+        winner = board.side(due.player).unit(due.input["unitId"])
+        if board.opponent(due.player).unit(due.input["targetUnitId"]).broken and not winner.locked_with:
+            dues.add(board, due)
+    board.mayhem.pursuits = ()
 
 
 class SweepingAdvance(MayhemPlay[SweepingAdvanceInput, SweepingAdvanceOutcome]):
@@ -79,12 +82,26 @@ class SweepingAdvance(MayhemPlay[SweepingAdvanceInput, SweepingAdvanceOutcome]):
     def affect(self, action: MayhemAction, units: Units, outcome: SweepingAdvanceOutcome) -> None:
         if units.target and outcome.destroyed:
             units.target.destroy()
+        if not (units.unit and units.target and remembers(action)):
+            return
+        if outcome.fights_on:
+            units.target.state.broken = False
+            for unit, foe in ((units.unit, units.target), (units.target, units.unit)):
+                unit.state.locked_with += (foe.state.id,)
+                unit.gain(ConditionCode.LOCKED)
+        # A winner rolls once, however many it chases.
+        faces = action.resolution["dice"]["faces"] if action.resolution else []
+        for due in dues.owed(action, self.name) if faces else ():
+            if due.input.get("unitId") == units.unit.state.id:
+                due.input = {"winnerRoll": faces[0]} | due.input
 
     def deed(self, outcome: SweepingAdvanceOutcome) -> str:
         return f"{'catches' if outcome.destroyed else 'fails to catch'} the loser"
 
     def unit_deed(self, units: Units, outcome: SweepingAdvanceOutcome) -> str:
-        return self.deed(outcome).replace("the loser", units.target.state.name if units.target else "the loser")
+        verb = "catches" if outcome.destroyed or outcome.fights_on else "fails to catch"
+        loser = units.target.state.name if units.target else "the loser"
+        return f"{verb} {loser}{', which fights on' * bool(outcome.fights_on)}"
 
 
 class NoRetreat(MayhemPlay[NoRetreatInput, NoRetreatOutcome]):
@@ -115,15 +132,24 @@ class NoRetreat(MayhemPlay[NoRetreatInput, NoRetreatOutcome]):
 
 
 class PsychicTest(MayhemPlay[PsychicTestInput, PsychicTestOutcome]):
-    """The psyker is the unit's leader, if it has one. A character who has joined a unit is named himself."""
+    """The psyker is the unit's leader, if it has one. A character who has joined a unit is named himself.
+
+    A target is named only in the test of a force weapon, which slays the model that it wounded.
+    """
 
     operation = psychic_test
-    input = OwnUnit
+    input = UnitAndTarget
     asks = ("/hood",)
 
     def suits(self, unit: TrackedUnit) -> bool:
         is_psyker = not _PSYKERS.isdisjoint(unit.rules.certain)
         return is_psyker and unit.leadership is not None and self.name not in unit.state.done
+
+    def check_units(self, action: MayhemAction, units: Units) -> None:
+        if units.target and not units.due:
+            action.forbid("using-psychic-powers", "NOT_DUE", "No force weapon has wounded that unit.", "/targetUnitId")
+        if units.unit and units.due:
+            units.unit = units.unit.party[-1]
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         psyker = unit.target().get("leader") or unit.foremost()
@@ -137,6 +163,14 @@ class PsychicTest(MayhemPlay[PsychicTestInput, PsychicTestOutcome]):
             unit.state.done += (self.name,)
             if not unit.has_armour:
                 unit.wound(outcome.wounds_lost, leader=outcome.model is None)
+        for each in units.target.party if units.target and outcome.manifested else ():
+            if (
+                isinstance(each, ModelledUnit)
+                and any(each.state.wounds_taken)
+                and "eternal-warrior" not in each.rules.certain
+            ):
+                each.remove([at for at, wounds in enumerate(each.state.wounds_taken) if wounds][-1:], 1)
+                break
 
     def deed(self, outcome: PsychicTestOutcome) -> str:
         result = "uses" if outcome.manifested else "is stopped from using" if outcome.cancelled else "fails to use"

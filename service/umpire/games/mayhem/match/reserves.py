@@ -129,6 +129,10 @@ class Reserves(InPhase[ReservesInput, ReservesOutcome]):
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= unit.kind()
 
+    def expected(self, seat: MayhemSeat) -> bool:
+        waiting = not seat.side.units or any(unit.models and not unit.deployed for unit in seat.side.units)
+        return super().expected(seat) and (not remembers(seat) or (waiting and seat.board.turn > 1))
+
     def affect(self, action: MayhemAction, units: Units, outcome: ReservesOutcome) -> None:
         if not (units.unit and outcome.arrives):
             return
@@ -159,6 +163,9 @@ class Reserves(InPhase[ReservesInput, ReservesOutcome]):
 
 class DeepStrike(InPhase[DeepStrikeInput, DeepStrikeOutcome]):
     operation = deep_strike
+
+    def expected(self, seat: MayhemSeat) -> bool:
+        return not remembers(seat) and super().expected(seat)
 
     def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
         return seat.guided

@@ -22,6 +22,7 @@ from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSeat, MayhemSide, Player, State
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
+from umpire.games.wh40k.match.modelled import track
 from umpire.games.wh40k.match.state import MEMORY, remembers
 from umpire.matches.board import MatchDue
 from umpire.matches.guide import Step
@@ -50,7 +51,7 @@ _MOMENTS = {
 class Mayhem(ArmyRules):
     board = State
     moves = (
-        *(*set_up.MOVES, *missions.MOVES, *reserves.MOVES, *movement.MOVES, *company.MOVES, *shooting.MOVES),
+        *(*set_up.MOVES, *missions.MOVES, *movement.MOVES, *reserves.MOVES, *company.MOVES, *shooting.MOVES),
         *(*assault.MOVES, *morale.MOVES, *turns.MOVES, *stratagems.MOVES, *common.MOVES),
     )
 
@@ -94,6 +95,7 @@ class Mayhem(ArmyRules):
         if action.guided and action.board.turn and not action.board.mayhem.phase_opened:
             openings.open_phase(action)
         if remembers(action):
+            morale.call_for_pursuits(action)
             action.board.due = tuple(due for due in action.board.due if not _is_moot(action, due))
 
     def other_move(self, operation: AnyOperation) -> Move:
@@ -101,10 +103,12 @@ class Mayhem(ArmyRules):
 
 
 def _is_moot(seat: MayhemSeat, due: MatchDue) -> bool:
-    """A unit that is falling back tests no more for fire, and a stratagem that is spent is no longer on offer."""
+    """A unit that is falling back tests no more for fire. A psyker's power, or a stratagem, may be spent."""
     side = seat.board.side(due.player)
     if due.operation == "leadership" and due.binding and not due.rule.endswith(("/combat-result", "/broken-charged")):
         return side.unit(due.input["unitId"]).broken
+    if due.operation == "psychic-test" and "unitId" in due.input:
+        return due.operation in track(seat, side, side.unit(due.input["unitId"])).party[-1].state.done
     offered = seat.guided and not due.binding and "stratagem" in due.input
     return offered and side.mayhem.held(due.input["stratagem"]).spent
 

@@ -29,7 +29,15 @@ _NAMES = _SET_UP | {
 }
 _NEXT = {id: _NAMES[following] for id, following in pairwise(_NAMES)}
 _COMPANY = ("embark", "disembark", "join", "leave-unit")
-_IN_ANY_PHASE = ("end-phase", "use-stratagem", "stratagem-attack", "dangerous-terrain", "psychic-test", "scatter")
+_IN_ANY_PHASE = (
+    "end-phase",
+    "use-stratagem",
+    "stratagem-attack",
+    "dangerous-terrain",
+    "psychic-test",
+    "rule-roll",
+    "scatter",
+)
 _PHASES = {
     Phase.MOVEMENT: ("moves", ("unit-move", "deep-strike-mishap", "tank-shock", "ram", *_COMPANY)),
     Phase.SHOOTING: ("fires or runs with", ("shooting", "run", "go-to-ground")),

@@ -33,7 +33,7 @@ def altered(sent: Json, assumed: Json, at: str = "") -> Iterator[str]:
             for one, other in zip(value, usual, strict=False):
                 yield from altered(one, other, f"{name}.")
         elif name == "chosen":
-            yield from [at + name] * (at in ("target.", "defender.") or bool(usual))
+            yield from [at + name] * (at in ("target.", "defender.") or "force" in str(value))
         elif usual is not None or (value and name in _OF_THE_UNIT):
             yield at + name
 
@@ -47,10 +47,12 @@ _CONDITIONS = {
 _UNTOLD = (ConditionCode.LOCKED, ConditionCode.PENETRATED, ConditionCode.FLAT_OUT, ConditionCode.TURBO_BOOSTED)
 
 
-def told(before: MatchUnit, after: MatchUnit, *, has_shock: bool) -> str:
+def told(subject: str, before: MatchUnit, after: MatchUnit, has_shock: bool) -> str:
     """A sentence with a space before it, or nothing."""
+    if vars(before) == vars(after):
+        return ""
     *earlier, last = list(_changes(before, after, has_shock)) or [""]
-    return last and f" {after.name} {', '.join(earlier)}{' and ' * bool(earlier)}{last}."
+    return last and f" {subject} {', '.join(earlier)}{' and ' * bool(earlier)}{last}."
 
 
 def _changes(before: MatchUnit, after: MatchUnit, has_shock: bool) -> Iterator[str]:

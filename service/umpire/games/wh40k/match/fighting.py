@@ -1,10 +1,14 @@
 """Close combat between tracked units."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from umpire.engine.documents import Side
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, Pace
-from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
+from umpire.games.wh40k.combat.operation import BlowsTaken, CloseCombatOutcome, close_combat
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.involved import UnitAndTarget, Units
-from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.play import UnitPlay, owe
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.action import AnyAction
@@ -23,27 +27,43 @@ class CloseCombat(UnitPlay[CloseCombatInput, CloseCombatOutcome]):
     target_fills = {"defender": ("zone",)}
 
     def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:
-        units.known[role] = unit.shock_state("shock")
-        units.assumed[role] = combatant(unit)
+        own, foes = _sides(units)[:: 1 if role == "attacker" else -1]
+        first, *allies = (_engaged(each, foes) for each in own)
+        units.known[role], units.assumed[role] = unit.shock_state("shock"), first
+        if allies:
+            units.assumed[f"{role}Allies"] = [
+                each | ally.shock_state("shock") for each, ally in zip(allies, own[1:], strict=True)
+            ]
+        if remembers(unit.seat):
+            units.assumed["turn"] = unit.seat.board.turn or None
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         self.describe(target, units, "defender")
 
     def affect(self, action: AnyAction, units: Units, outcome: CloseCombatOutcome) -> None:
-        if unit := units.unit:
-            if unit.has_armour:
-                unit.take_damage(outcome.attacker_destroyed, outcome.attacker_wounds_lost, outcome.on_attacker.damage)
-            else:
-                unit.take_blows(outcome.attacker_casualties, outcome.on_attacker.losses)
-            unit.gain_shock(outcome.attacker_shock)
-            unit.state.broken |= outcome.loser_breaks and outcome.defender_wins
-        if unit := units.target:
-            if unit.has_armour:
-                unit.take_damage(outcome.defender_destroyed, outcome.defender_wounds_lost, outcome.on_defender.damage)
-            else:
-                unit.take_blows(outcome.defender_casualties, outcome.on_defender.losses)
-            unit.gain_shock(outcome.defender_shock)
-            unit.state.broken |= outcome.loser_breaks and outcome.attacker_wins
+        attackers, defenders = _sides(units)
+        for role, side, loses in (
+            ("attacker", attackers, outcome.defender_wins),
+            ("defender", defenders, outcome.attacker_wins),
+        ):
+            taken = (getattr(outcome, f"on_{role}"), *getattr(outcome, f"on_{role}_allies"))
+            totals = (
+                getattr(outcome, f"{role}_{name}") for name in ("destroyed", "wounds_lost", "casualties", "shock")
+            )
+            for unit, blows, lost in zip(side, taken, _shares(taken, _Lost(*totals)), strict=False):
+                if unit.has_armour:
+                    unit.take_damage(lost.destroyed, lost.wounds, blows.damage)
+                else:
+                    unit.take_blows(lost.casualties, blows.losses)
+                unit.gain_shock(lost.shock)
+                unit.be_left_in(blows.inflicted, by_blows=True)
+                unit.state.broken |= outcome.loser_breaks and loses
+
+    def follow_up(self, action: AnyAction, units: Units, outcome: CloseCombatOutcome) -> None:
+        sides = dict(zip((Side.ACTING, Side.OPPONENT), _sides(units), strict=True))
+        for due in outcome.due:
+            places = {due.side: due.unit or 0, due.side.other: due.target or 0}
+            owe(action, [due], *(next(iter(sides[side][places[side] :]), None) for side in sides))
 
     def deed(self, outcome: CloseCombatOutcome) -> str:
         losses = f"{wording.lost(outcome.attacker_casualties)} to {outcome.defender_casualties}"
@@ -53,6 +73,42 @@ class CloseCombat(UnitPlay[CloseCombatInput, CloseCombatOutcome]):
         if units.target is None:
             return self.deed(outcome)
         return f"fights {units.target.state.name}, and {_verb(outcome)}{f' by {outcome.margin}' * bool(outcome.margin)}"
+
+
+class _Lost(NamedTuple):
+    destroyed: bool
+    wounds: int
+    casualties: int
+    shock: int
+
+
+def _shares(taken: Sequence[BlowsTaken], side: _Lost) -> list[_Lost]:
+    """What each unit of a side lost."""
+    if len(taken) == 1:
+        return [side]
+    return [
+        _Lost(
+            bool(each.destroyed), each.wounds_lost or 0, sum(group.casualties for group in each.losses), each.shock or 0
+        )
+        for each in taken
+    ]
+
+
+def _sides(units: Units) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
+    """The attacker and the defender, each with its allies."""
+    attackers, defenders = (
+        [first, *(each for each in units.allies if each.side is first.side)] if first else []
+        for first in (units.unit, units.target)
+    )
+    return attackers, defenders
+
+
+def _engaged(unit: TrackedUnit, foes: Sequence[TrackedUnit]) -> JsonObject:
+    """Against several foes, it strikes only those that it is locked with."""
+    whole, places = combatant(unit), [at for at, foe in enumerate(foes) if foe.state.id in unit.state.locked_with]
+    if "groups" in whole and 0 < len(places) < len(foes):
+        whole["groups"] = [group | {"strikes": places} for group in whole["groups"]]
+    return whole
 
 
 def combatant(unit: TrackedUnit) -> JsonObject:

@@ -5,15 +5,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from umpire.games.rule_reading import special_rule_named
+from umpire.engine.documents import Side
+from umpire.games.held_rules import held_rules
 from umpire.games.wh40k.match import transports, wording
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
 from umpire.games.wh40k.match.modelled import ModelledUnit
-from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids
+from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids, options_of
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.profiles import read_weapon_type
+from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, ShootingInput
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.matches.action import AnyAction
@@ -39,6 +40,8 @@ class FiringUnits(UnitAndTarget):
 
     weapon_names: Annotated[tuple[Name, ...], Field(max_length=40)] = ()
     """The weapons that fire, by their names in the unit's `profile`. Left out, its usual volley."""
+    models_covered: Annotated[tuple[Annotated[int, Field(ge=0, le=100)], ...], Field(max_length=100)] = ()
+    """The models under each blast marker or template, weapon by weapon. The last number stands for any more."""
     fire_points: Annotated[int, Field(ge=0, le=100)] | None = None
     """For passengers, the fire points of a transport whose army list gives none."""
 
@@ -93,12 +96,19 @@ class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
 
     def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
         distance = self.field("/distance", required=True, minimum=1)
-        for has_facings, targets in sorted(grouped(self.targets(seat), lambda each: bool(each.facings())).items()):
-            fields = (self.field("/targetUnitId", required=True, options=ids(targets)), distance)
-            if has_facings:
-                yield Way(units, (*fields, self.field("/target/facing", required=True)), "Shooting at a vehicle")
-            else:
-                yield Way(units, fields)
+        kinds = sorted(grouped(self.targets(seat), lambda each: bool(each.facings())).items())
+        for (covers, options), alike in grouped(units, lambda each: (_covers(each), options_of(each))).items():
+            own = self.unit_options("/firer", options)
+            if covers is not None:
+                own += (self.field("/modelsCovered", required=covers),)
+            for has_facings, targets in kinds:
+                fields = (self.field("/targetUnitId", required=True, options=ids(targets)), distance)
+                if has_facings:
+                    yield Way(
+                        alike, (*fields, self.field("/target/facing", required=True), *own), "Shooting at a vehicle"
+                    )
+                else:
+                    yield Way(alike, (*fields, *own))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         state = unit.state
@@ -124,7 +134,7 @@ class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
                 firer["states"] = list(dict.fromkeys((*firer.get("states", ()), UnitState.SNAP_SHOTS.value)))
         units.assumed["firer"] = firer
         if weapons:
-            units.assumed["weapons"] = weapons
+            units.assumed["weapons"] = _covering(unit, weapons, getattr(units.named, "models_covered", ()))
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         units.known["target"], units.assumed["target"] = target.as_target(units.sent.get("target"))
@@ -148,6 +158,10 @@ class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
             target.suffer(outcome)
         if remembers(action) and units.unit:
             _remember_fire(units.unit, request, target, outcome.shots)
+            if outcome.firer_wounds and units.unit.has_armour:
+                units.unit.take_damage(False, outcome.firer_wounds, ())
+            elif outcome.firer_wounds:
+                _overheat(units.unit, request, outcome.firer_wounds)
 
     def deed(self, outcome: ShootingOutcome) -> str:
         return f"fires {wording.plural(outcome.shots, 'shot')}: {wording.harm(outcome)}"
@@ -181,6 +195,43 @@ def may_go_to_ground(unit: TrackedUnit) -> bool:
     return not (busy or unit.has_armour or unit.always(Restriction.NO_GOING_TO_GROUND))
 
 
+def _rules_of(unit: TrackedUnit, type: str) -> frozenset[str]:
+    """The ids of the special rules in a weapon's type."""
+    try:
+        return held_rules(unit.seat.ruleset, Side.ACTING, (), read_weapon_type(type).special_rules).certain
+    except ProfileError:
+        return frozenset()
+
+
+def _is_placed(unit: TrackedUnit, type: str) -> bool:
+    """Whether a weapon hits the models under a blast marker or a template."""
+    return not _rules_of(unit, type).isdisjoint(("blast", "template"))
+
+
+def _covers(unit: TrackedUnit) -> bool | None:
+    """True if its usual volley has a blast or a template, false if only another weapon has, and otherwise None."""
+    key = ("covers", *ids(unit.party))
+    if key not in unit.answers:
+        others = unit.now.unit.weapons if isinstance(unit, ModelledUnit) else ()
+        usual = any(_is_placed(unit, each["type"]) for each in unit.weapons())
+        unit.answers[key] = usual or (False if any(_is_placed(unit, each.type) for each in others) else None)
+    covers: bool | None = unit.answers[key]
+    return covers
+
+
+def _covering(unit: TrackedUnit, weapons: list[JsonObject], covered: Sequence[int]) -> list[JsonObject]:
+    left, placed = list(covered), []
+    for each in weapons:
+        if covered and _is_placed(unit, each["type"]):
+            shots = read_weapon_type(each["type"]).shots or "1"
+            markers = each["count"] * (int(shots) if shots.isdigit() else 1)
+            placed.append(each | {"modelsCovered": left[:markers] or [covered[-1]]})
+            del left[:markers]
+        else:
+            placed.append(each)
+    return placed
+
+
 def _names(units: Units) -> tuple[str, ...]:
     return units.named.weapon_names if isinstance(units.named, FiringUnits) else ()
 
@@ -207,9 +258,26 @@ def _remember_fire(unit: TrackedUnit, request: ShootingInput, target: TrackedUni
         category = ruleset.named(type.category or weapon.category or "", WeaponCategory)
         if category and category.volume(request.firer.movement) is not Volume.NONE:
             state.fired = tuple(dict.fromkeys((*state.fired, category.id)))
-        rules = (special_rule_named(ruleset, name) for name in type.special_rules)
-        if any(rule and rule.id == "one-use-only" for rule in rules):
+        if "one-use-only" in _rules_of(unit, weapon.type):
             _spend(unit, weapon)
+
+
+def _overheat(unit: TrackedUnit, request: ShootingInput, wounds: int) -> None:
+    """The wounds fall on the models who carry the weapons that get hot."""
+    hot = {each.name for each in request.weapons if "gets-hot" in _rules_of(unit, each.type)}
+    for _ in range(wounds):
+        modelled = (each for each in unit.party if isinstance(each, ModelledUnit) and each.state.models)
+        bearers = (
+            (each, at)
+            for each in modelled
+            for at in each.now.order
+            if hot & set(each.whole.whole.stat_lines[at].weapons)
+        )
+        if bearer := next(bearers, None):
+            bearer[0].wound_line(bearer[1])
+        else:
+            unit.wound(1)
+    unit.state.casualties = ()
 
 
 def _spend(unit: TrackedUnit, weapon: FiredWeapon) -> None:

@@ -1,7 +1,7 @@
 """A unit whose every model the match follows, with the characters who have joined it."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from umpire.games.wh40k.army_profiles import ArmyWeapon, is_grenade, is_main_gun
 from umpire.games.wh40k.harm.targets import GroupLosses
@@ -44,7 +44,7 @@ class ModelledUnit(TrackedUnit):
         return self.now.ready
 
     @property
-    def answers(self) -> dict[Hashable, bool]:
+    def answers(self) -> dict[Hashable, Any]:
         return self.now.answers
 
     @property
@@ -206,14 +206,20 @@ class ModelledUnit(TrackedUnit):
                 models -= gone
 
     def wound(self, wounds: int, *, leader: bool = False) -> None:
-        state, lines = self.state, self.whole.whole.stat_lines
+        state = self.state
         state.casualties = ()
         while wounds and state.models:
             alive = self.now.order
-            at = alive[-1] if leader else next((at for at in alive if state.wounds_taken[at]), alive[0])
-            dead, hurt = divmod(state.wounds_taken[at] + 1, lines[at].wounds or 1)
-            self.remove((at,), dead, hurt)
-            wounds = 0 if dead and leader else wounds - 1
+            died = self.wound_line(
+                alive[-1] if leader else next((at for at in alive if state.wounds_taken[at]), alive[0])
+            )
+            wounds = 0 if died and leader else wounds - 1
+
+    def wound_line(self, at: int) -> bool:
+        """True if the wound kills."""
+        dead, hurt = divmod(self.state.wounds_taken[at] + 1, self.whole.whole.stat_lines[at].wounds or 1)
+        self.remove((at,), dead, hurt)
+        return bool(dead)
 
     def heal(self, wounds: int) -> None:
         if self.has_armour:

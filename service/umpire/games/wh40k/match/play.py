@@ -29,6 +29,7 @@ from umpire.matches.board import MatchDue
 from umpire.matches.move import Play
 from umpire.matches.seat import AnySeat, Forbidden
 from umpire.matches.state import MatchOffer, OfferField
+from umpire.rulebook.vocabulary import Fact
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
@@ -56,6 +57,18 @@ def grouped(units: Iterable[TrackedUnit], key: Callable[[TrackedUnit], Key]) -> 
 
 def ids(units: Iterable[TrackedUnit]) -> tuple[str, ...]:
     return tuple(unit.state.id for unit in units)
+
+
+def options_of(unit: TrackedUnit, *, in_combat: bool = False) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The rules whose option it can take in an attack of its own, and the foes or terrain that any are limited to."""
+    key = ("options", in_combat)
+    if key not in unit.answers:
+        asking = (each for each in unit.rules.offers if any(one.fact is Fact.CHOSEN for one in each.effect.conditions))
+        chosen = {each.record.id for each in asking if in_combat} - {"jink", "force"}
+        limits = {held.limit for ways in unit.rules.by_id.values() for held in ways if held.limit}
+        unit.answers[key] = tuple(sorted(chosen)), tuple(sorted(limits))
+    options: tuple[tuple[str, ...], tuple[str, ...]] = unit.answers[key]
+    return options
 
 
 class UnitPlay(Play[Input, Outcome]):
@@ -130,7 +143,8 @@ class UnitPlay(Play[Input, Outcome]):
     def play(self, action: AnyAction) -> None:
         due = self.claim(action)
         if due is None:
-            guide.check(action, self)
+            if dues.owed(action, self.name):  # The log let it through as one of these.
+                guide.check(action, self)
             self.check_moment(action)
             self.enter(action)
         units = self._named(action, due)
@@ -152,7 +166,10 @@ class UnitPlay(Play[Input, Outcome]):
         if before and units.unit and not action.text:
             action.text = f"{action.player}'s {units.unit.state.name} {self.unit_deed(units, outcome)}."
         action.text = action.text or f"{action.player} {self.deed(outcome)}."
-        action.text += "".join(changes.told(*pair, has_shock=action.board.has_shock) for pair in before) + altered
+        alone = units.unit and not (units.targets or units.allies) and units.unit.state
+        for was, state in before:
+            action.text += changes.told("It" if state is alone else state.name, was, state, action.board.has_shock)
+        action.text += altered
 
     def odds_input(self, action: AnyAction) -> JsonObject:
         """Either player's unit can be named, wherever it is."""
@@ -220,7 +237,7 @@ class UnitPlay(Play[Input, Outcome]):
             check_apart(action, side, target.state, at)
         if units.target and not units.due:
             self._check_attacker(action, units)
-        elif action.guided and self.takes(UnitAndTarget) and not units.due:
+        elif action.guided and self.takes(UnitAndTarget) and self.acts and not units.due:
             raise Malformed.at("/input/targetUnitId", "MISSING_FIELD", "This field is required in a guided match.")
         self.check_units(action, units)
 
@@ -281,7 +298,11 @@ class UnitPlay(Play[Input, Outcome]):
         elif offer := self.tracked_offer(seat):
             yield offer
         if not (seat.guided and self.input):
-            untracked = self.offer(seat, without=[each.alias or "" for each in self._own_fields()])
+            enemies = (
+                () if seat.side.units or not (self.acts and self.takes(UnitAndTarget)) else exposed(seat, seat.other)
+            )
+            target = self.field("/targetUnitId", options=ids(enemies))
+            untracked = self.offer(seat, target, without=[each.alias or "" for each in self._own_fields()])
             if seat.side.units and self.input:
                 update = {"label": f"{self.label}, with no unit named", "expected": False}
                 untracked = untracked.model_copy(update=update)
@@ -302,6 +323,10 @@ class UnitPlay(Play[Input, Outcome]):
             input.setdefault(pointer.split("/")[1], {})
         label, expected = way.label or self.label, self.expected(seat)
         return MatchOffer(operation=self.name, label=label, expected=expected, input=input, fields=(*fields.values(),))
+
+    def unit_options(self, role: str, options: tuple[tuple[str, ...], ...]) -> tuple[OfferField, ...]:
+        named = zip(("chosen", "limitsMet"), options, strict=True)
+        return tuple(self.field(f"{role}/{name}", options=each) for name, each in named if each)
 
     def asked(self, seat: AnySeat) -> list[OfferField]:
         return [self.field(pointer) for pointer in self.asks or ()]
@@ -373,7 +398,7 @@ def owe(
             input["ownUnitIds"] = [own.state.id]
         if enemy and move.takes(UnitAndTarget):
             input["targetUnitId"] = enemy.state.id
-        player, binding = action.named(due.side), move.binds(action, input)
+        player, binding = action.named(due.side), move.binds(action, input) and not due.optional
         owed.append(MatchDue(player=player, operation=move.name, rule=due.rule, input=input, binding=binding))
     dues.add(action.board, *owed)
 

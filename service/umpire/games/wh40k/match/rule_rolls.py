@@ -6,7 +6,7 @@ from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units
 from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.play import UnitPlay, Way, grouped
 from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rule_roll import RuleRollInput, RuleRollOutcome, rule_roll
@@ -14,7 +14,7 @@ from umpire.matches import dues
 from umpire.matches.action import AnyAction
 from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
-from umpire.rulebook.rules import Rule
+from umpire.rulebook.rules import Rule, RuleMoment
 from umpire.wire.documents import JsonObject
 
 _BLAZE = "soul-blaze"
@@ -25,10 +25,16 @@ class RuleRoll(UnitPlay[RuleRollInput, RuleRollOutcome]):
     input = OwnUnit
     asks = ()
 
-    def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
-        super().check_able(seat, unit, freely=freely)
-        if freely:
-            seat.forbid(MEMORY, "NOT_DUE", f"No rule has called for a roll by {unit.state.name}.", "/unitId")
+    def check_units(self, action: AnyAction, units: Units) -> None:
+        rule = special_rule_named(action.ruleset, str(action.input.get("rule")))
+        if units.unit and not units.due and (rule is None or rule.id not in _at_will(units.unit)):
+            action.forbid(MEMORY, "NOT_DUE", f"{units.unit.state.name} has no such roll to make now.", "/rule")
+
+    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
+        own_turn = seat.board.active_player == seat.player
+        for rules, alike in grouped(units, _at_will).items() if own_turn else ():
+            if rules:
+                yield Way(alike, (self.field("/rule", required=True, options=rules),))
 
     def binds(self, seat: AnySeat, input: JsonObject) -> bool:
         """It is if a result could hurt the unit."""
@@ -46,6 +52,9 @@ class RuleRoll(UnitPlay[RuleRollInput, RuleRollOutcome]):
         unit, rule = units.unit, special_rule_named(action.ruleset, self.request(action).rule)
         if not (unit and rule):
             return
+        unit.state.done += () if units.due else (self.name,)
+        unit.state.immobilised &= not (rule.id == "repair" and outcome.passed)
+        unit.state.acted += ("shooting",) * (rule.reminder is RuleMoment.SHOOTING)
         unit.heal(outcome.wounds_restored)
         unit.wound(outcome.wounds_lost)
         returned = unit.state.lost_this_phase if outcome.result == "RESTORED" else outcome.models_returned
@@ -63,6 +72,13 @@ class RuleRoll(UnitPlay[RuleRollInput, RuleRollOutcome]):
 
     def deed(self, outcome: RuleRollOutcome) -> str:
         return f"rolls for a special rule: {_words(outcome)}"
+
+
+def _at_will(unit: TrackedUnit) -> tuple[str, ...]:
+    """The rules whose roll no outcome calls for, such as Repair. A unit makes one in a turn, and may fire or repair."""
+    moments = {RuleMoment.START_OF_TURN} | ({RuleMoment.SHOOTING} if "shooting" not in unit.state.acted else set())
+    rules = (ways[0].record for ways in unit.rules.by_id.values() if rule_roll.name not in unit.state.done)
+    return tuple(rule.id for rule in rules if isinstance(rule, Rule) and rule.own_roll and rule.reminder in moments)
 
 
 def _words(outcome: RuleRollOutcome) -> str:
@@ -87,5 +103,10 @@ def _at_turn_end(unit: TrackedUnit, *, own: bool) -> Iterator[tuple[str, Rule]]:
     if own and (state.wounds_lost or any(state.wounds_taken)):
         for best, *_ in unit.rules.by_id.values():
             rule = best.record
-            if isinstance(rule, Rule) and rule.own_roll and rule.own_roll.passed.wounds_restored:
+            if (
+                isinstance(rule, Rule)
+                and rule.own_roll
+                and rule.id != _BLAZE
+                and rule.reminder is RuleMoment.END_OF_TURN
+            ):
                 yield f"{rule.name} ({best.number}+)" if best.number else rule.name, rule

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from umpire.engine.documents import Side
 from umpire.games.held_rules import held_rules
@@ -67,8 +67,8 @@ class Survivors:
         self.ready: JsonObject = self.unit.ready.as_json(defaults=False) if self.unit.ready else {}
         self.order = tuple(at for at, line in self._lines.items() if self._counts(line))
         """The lines whose models can be lost, in the order in which they are."""
-        self.answers: dict[Hashable, bool] = {}
-        """Whether operations take the unit, as far as they have been asked."""
+        self.answers: dict[Hashable, Any] = {}
+        """What offers have asked about the unit, such as whether an operation takes it."""
 
     def _counts(self, line: StatLine) -> bool:
         return bool(line.front if self.fielded.hull else line.toughness and line.wounds)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from umpire.engine.documents import Side
 from umpire.engine.operation import AnyOperation
@@ -152,7 +153,7 @@ class TrackedUnit:
         return any(each.effect.target is target and not each.effect.conditions for each in offers)
 
     @cached_property
-    def answers(self) -> dict[Hashable, bool]:
+    def answers(self) -> dict[Hashable, Any]:
         return {}
 
     def fits(self, operation: AnyOperation, role: Hashable, input: Callable[[], JsonObject]) -> bool:
@@ -164,7 +165,7 @@ class TrackedUnit:
                 self.answers[key] = True
             except (Waiting, Illegal, Malformed) as stop:
                 self.answers[key] = isinstance(stop, Waiting)
-        return self.answers[key]
+        return bool(self.answers[key])
 
     # What befalls it
 
@@ -221,6 +222,21 @@ class TrackedUnit:
             self.take_fire(harm)
         self.state.pinned |= harm.pinned and self.seat.board.has_shock
         self.gain_shock(harm.shock)
+        self.be_left_in(() if harm.destroyed else harm.inflicted, by_blows=False)
+        for _ in range(harm.guns_lost or 0):
+            heaviest = sorted(self.weapons(), key=lambda each: -(each["strength"] or 0))[:1]
+            self.state.weapons_lost += tuple(each["name"] for each in heaviest if "name" in each)
+
+    def be_left_in(self, states: Iterable[UnitState], *, by_blows: bool) -> None:
+        board = self.seat.board
+        for code in (ConditionCode(state) for state in states if self.state.models):
+            if code in (ConditionCode.PENETRATED, ConditionCode.ABLAZE):
+                self.gain(code)
+            elif code is ConditionCode.CONCUSSED:  # Through the next assault phase.
+                active = board.active_player or self.seat.player
+                self.gain(code, board.opponent(active).name if by_blows else active)
+            else:
+                self.gain_through_next_turn(code)
 
     def take_fire(self, harm: Harm) -> None:
         state = self.state
