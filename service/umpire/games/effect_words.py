@@ -51,6 +51,7 @@ _TOPICS = {
     "the roll for scatter": ("SCATTER",),
     "the roll for sight at night": ("SIGHT",),
     "cover saves": ("COVER",),
+    "moves": ("LABOURED_MOVE", "MOVE_DISTANCE", "_TERRAIN"),
     "reserves": ("RESERVE", "OUTFLANK", "ENTER_FROM"),
 }
 

@@ -7,7 +7,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Turn, WithStratagems
-from umpire.games.mayhem.timing import Bar, Situation, cite_infantry_ruling, unfit
+from umpire.games.mayhem.timing import Bar, Situation, cite_infantry_ruling, unmet_condition
 from umpire.games.mayhem.using import attack_due, citation, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import stratagems_of
@@ -119,7 +119,9 @@ def _check_marker(request: ReservesInput, effects: Effects, unit: Subject) -> No
         cite_infantry_ruling(table, stratagem)
     if not effects.offers(Permission.ENTER_FROM_MARKER, unit):
         for stratagem, effect in routes:
-            if reason := unfit(table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn):
+            if reason := unmet_condition(
+                table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn
+            ):
                 table.forbid(stratagem, Bar.CONDITION_NOT_MET, reason, "/entry")
         message = "None of the stratagems listed lets the unit come on at a marker."
         table.forbid(table.ruleset.chart("reserves"), "NO_MARKERS", message, "/entry")

@@ -10,7 +10,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.timing import Bar, unfit
+from umpire.games.mayhem.timing import Bar, unmet_condition
 from umpire.games.mayhem.units import ListedUnit
 from umpire.games.mayhem.using import stratagems_named
 from umpire.games.rule_reading import GENERAL_RULE
@@ -91,7 +91,7 @@ class ScoringUnits:
         path = f"/{'units' if self.side is Side.ACTING else 'opponentUnits'}/{index}/nominated"
         for stratagem in self.unspent:
             effect = next(effect for effect in stratagem.effects if effect.target is Permission.SCORE)
-            if reason := unfit(table.ruleset, stratagem, effect, unit.subject(table.ruleset), self.opposing):
+            if reason := unmet_condition(table.ruleset, stratagem, effect, unit.subject(table.ruleset), self.opposing):
                 table.forbid(stratagem, Bar.CONDITION_NOT_MET, reason, path)
         message = f"No stratagem is left for which {unit.name} could be nominated."
         table.forbid(table.ruleset.rule("scoring"), Bar.LIMIT_REACHED, message, path)

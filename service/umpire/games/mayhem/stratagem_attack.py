@@ -9,7 +9,7 @@ from umpire.engine.documents import Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
-from umpire.games.mayhem.timing import Bar, check_use, unfit
+from umpire.games.mayhem.timing import Bar, check_use, unmet_condition
 from umpire.games.mayhem.using import UseStratagemInput
 from umpire.games.subject import Subject
 from umpire.games.wh40k.automatic_hits import HarmToSeveral, count_all, throw_all
@@ -124,7 +124,9 @@ def _check_targets(
         if offer.effect.units is Whose.OWNER:
             continue
         subject = target.subject(ruleset)
-        if reason := unfit(ruleset, stratagem, offer.effect, subject, request.opponent_stratagems, request.turn):
+        if reason := unmet_condition(
+            ruleset, stratagem, offer.effect, subject, request.opponent_stratagems, request.turn
+        ):
             table.flag(stratagem, Bar.CONDITION_NOT_MET, reason, f"/targets/{index}")
 
 

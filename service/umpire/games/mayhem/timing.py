@@ -119,12 +119,15 @@ def _objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) ->
         yield Objection(Bar.NOT_THE_NOTED_TURN, stratagem, f"{name} was not noted for turn {situation.turn}.")
     unit = situation.unit.subject(ruleset, situation.unit.side) if situation.unit else None
     effects = [effect for effect in stratagem.effects if effect.type is not EffectType.PLACE]
-    faults = [unfit(ruleset, stratagem, each, unit, situation.opponent_stratagems, situation.turn) for each in effects]
+    faults = [
+        unmet_condition(ruleset, stratagem, each, unit, situation.opponent_stratagems, situation.turn)
+        for each in effects
+    ]
     if faults and all(faults):
         yield Objection(Bar.CONDITION_NOT_MET, stratagem, faults[0] or "")
 
 
-def unfit(
+def unmet_condition(
     ruleset: Ruleset,
     stratagem: Stratagem,
     effect: Effect,
