@@ -11,10 +11,12 @@ from math import log
 
 from rapidfuzz import fuzz, process
 
+from umpire.rulebook.effects import Conferring
 from umpire.rulebook.record import Kind, Record
-from umpire.rulebook.rules import Chart, Ruling
+from umpire.rulebook.rules import Chart, Rule, Ruling
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.search_terms import STOP_WORDS, stem, synonyms, terms, words
+from umpire.rulebook.stratagems import Stratagem
 
 MAX_HITS = 100
 MAX_WORDS = 12
@@ -28,8 +30,8 @@ _FIELD_WEIGHTS = (3.0, 1.0, 0.5)  # Of the names, the summary, and the rest.
 # What these are worth beside a word of the search itself.
 _SYNONYM, _BEGINNING, _PAIR, _WHOLE_NAME = 0.6, 0.5, 0.3, 0.5
 _INITIALS = 4.0  # About the weight of a rare word in a name.
-# A ruling refines a rule, and a second edition of a record tells the reader little more, so both rank a little lower.
-_RULING, _OTHER_EDITION = 0.85, 0.7
+# A general rule comes before a ruling or a special rule that was not named, and before a record's second edition.
+_DETAIL, _OTHER_EDITION = 0.85, 0.7
 _KINDS = list(Kind)
 
 
@@ -81,13 +83,15 @@ class Index:
         for pair in pairwise(map(stem, keywords)):
             for ref, score in self._weights.get(" ".join(pair), {}).items():
                 scores[ref] += _PAIR * score
-        for ref, name in self._named_in(asked).items():
+        named = self._named_in(asked)
+        for ref, name in named.items():
             scores[ref] += _WHOLE_NAME * sum(self._weights.get(term, {}).get(ref, 0) for term in name)
         ranked = {ref: score * matched[ref] ** 0.5 for ref, score in scores.items() if matched[ref]}
         seen: set[str] = set()
         for ref in sorted(ranked, key=lambda ref: (-ranked[ref], ref)):
             record = self._records[ref][1]
-            ranked[ref] *= _RULING if record.kind is Kind.RULING else 1
+            is_detail = isinstance(record, Ruling) or (isinstance(record, Rule) and record.special and ref not in named)
+            ranked[ref] *= _DETAIL if is_detail else 1
             ranked[ref] *= _OTHER_EDITION if record.id in seen else 1
             seen.add(record.id)
         best = max(ranked.values(), default=1)
@@ -129,6 +133,8 @@ def _fields(record: Record) -> tuple[str, str, str]:
     rest = [record.provenance.section]
     rest += [record.question] if isinstance(record, Ruling) else []
     rest += [row.summary for row in record.rows] if isinstance(record, Chart) else []
+    effects = record.effects if isinstance(record, Conferring | Stratagem) else ()
+    rest += dict.fromkeys(effect.target.words for effect in effects if effect.target)
     return " ".join(names), record.summary, " ".join(rest)
 
 

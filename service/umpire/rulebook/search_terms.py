@@ -31,10 +31,17 @@ _SYNONYMS = """
     flamer template; invuln invul inv invulnerable; cc melee combat; ws skill; hp hull; av armour;
     character hero; monster monstrous; dreadnought walker; infantry foot; wall obstacle hedge fence; penalty modifier;
     explode blow; miss fail; advance move; minimum lowest least opening; maximum most limit; squad unit; cast manifest;
-    stop deny cancel block
+    stop deny cancel block; six 6; five 5; two double; overheat hot
 """
-# Whose meaning would be lost with their stop words or their hyphen.
-_PHRASES = {"re-roll": "reroll", "get out": "disembark", "get in": "embark", "get into": "embark", "run away": "flee"}
+# Phrases that mean something other than their words do.
+_PHRASES = {
+    "re-roll": "reroll",
+    "get out": "disembark",
+    "get in": "embark",
+    "get into": "embark",
+    "run away": "flee",
+    "how far": "",
+}
 _PHRASE = re.compile(rf"re-roll|\b(?:{'|'.join(_PHRASES)})\b")
 
 
