@@ -9,12 +9,13 @@ from umpire.engine.table import Table
 from umpire.games.effect_words import bearing, printed, requirement
 from umpire.games.held_rules import Held, HeldRules, Index, Offer, index, key
 from umpire.games.inputs import WithStratagems
-from umpire.games.rule_reading import GENERAL_RULE, NO_NUMBER, read_rule, unknown_rules
+from umpire.games.rule_reading import NO_NUMBER, read_rule, unknown_rules
 from umpire.games.subject import Subject, acts_on, verdict
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import Rule
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import NUMBERS, Fact, Permission, Restriction, Target, Throw, Value
 from umpire.wire.documents import Json

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from umpire.engine.documents import Side
 from umpire.games.numbered_rules import effects_of
-from umpire.games.rule_reading import GENERAL_RULE, read_rule
+from umpire.games.rule_reading import read_rule
 from umpire.rulebook.effects import Conferring, Effect, EffectType, ParameterUse, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import ParameterKind, Rule
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import COVERED_THROWS, Fact, Target, Throw, Value
 from umpire.rulebook.weapons import WeaponCategory

@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field, ValidationInfo
 
 from umpire.engine.naming import MovementTypeId, StratagemId
 from umpire.engine.needs import Needs
-from umpire.games.rule_reading import GENERAL_RULE, read_rule
+from umpire.games.rule_reading import read_rule
 from umpire.rulebook.movement import Drive, Speed
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import UnitState
 from umpire.wire.errors import quoted
 from umpire.wire.model import Code, Model, Name, invalid

@@ -12,8 +12,7 @@ from umpire.games.wh40k.spelling import squeezed
 from umpire.rulebook.effects import Conferring
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import ParameterKind, Rule, RuleParameter
-from umpire.rulebook.ruleset import GENERAL_RULE as GENERAL_RULE
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.wire.errors import quoted
 from umpire.wire.model import Code
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from umpire.games.rule_reading import GENERAL_RULE, read_rule
+from umpire.games.rule_reading import read_rule
 from umpire.games.wh40k.army import ArmyUnit, RosterWarning
 from umpire.games.wh40k.army_profiles import is_main_gun
 from umpire.games.wh40k.carried_rules import carried_rules, fires_once
 from umpire.rosters.warnings import Warnings
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.wire.errors import quoted
 
 

@@ -12,10 +12,10 @@ from umpire.games.armies.corrections import WithArmy
 from umpire.games.armies.findings import Finding, FindingCode, Report, Severity, Unchecked
 from umpire.games.inputs import OMIT_UNSET
 from umpire.games.mayhem.budget import allowance
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.army import MAX_UNITS, ArmyUnit, Formation, Role, check_formations
 from umpire.games.wh40k.carried_rules import RuleCoverage, rule_coverage
 from umpire.games.wh40k.unit_types import UnitType
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.wire.model import Model, Points
 
 

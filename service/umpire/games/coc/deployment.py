@@ -16,14 +16,13 @@ from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects
 from umpire.games.inputs import MovementTypes, SpecialRules, needs
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject, special_rule_named
 from umpire.games.wh40k.outflanking import WithEdgeChoice, roll_edge
 from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.scatter import roll_arrow, roll_hit
 from umpire.rulebook.record import Record, RulesetFault
 from umpire.rulebook.rules import Rule
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import Throw, Value
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Code, Inches, Model

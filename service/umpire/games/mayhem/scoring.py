@@ -13,8 +13,8 @@ from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.timing import Bar, unmet_condition
 from umpire.games.mayhem.units import ListedUnit
 from umpire.games.mayhem.using import stratagems_named
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import not_applied
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.rulebook.stratagems import Stratagem, UsageLimit
 from umpire.rulebook.vocabulary import Permission, Restriction
 from umpire.wire.model import Model

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from umpire.engine.documents import Side
 from umpire.games.held_rules import Offer, held_rules
-from umpire.games.rule_reading import GENERAL_RULE, Coverage, coverage, read_rule
+from umpire.games.rule_reading import Coverage, coverage, read_rule
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type, rule_key
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import Permission, Throw, Value
 from umpire.wire.model import Model
 

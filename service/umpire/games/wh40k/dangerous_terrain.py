@@ -12,7 +12,6 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, Vehicle, WithStratagems
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject, movement_types
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
@@ -21,7 +20,7 @@ from umpire.games.wh40k.harm.targets import Fighting, Losses, Resilience
 from umpire.games.wh40k.terrain_saves import saves_against_terrain
 from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.movement import MovementType, VehicleMovement
-from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Throw
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import OMIT_NULL, Model

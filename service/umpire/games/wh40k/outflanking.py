@@ -5,9 +5,9 @@ from typing import Annotated
 from umpire.engine.choices import CHOICE
 from umpire.engine.needs import Needs
 from umpire.games.effects import Effects
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.subject import Subject
 from umpire.rulebook.rules import Chart
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.rulebook.vocabulary import Throw
 from umpire.wire.model import Model
 

@@ -5,12 +5,12 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.values import positive
 from umpire.games.wh40k.automatic_hits import hits_from
 from umpire.games.wh40k.shooting.volley import Harm, Volley
 from umpire.games.wh40k.shooting.volley_odds import count_volley
 from umpire.games.wh40k.tank_shock import CollidingVehicle, check_tank
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.rulebook.vocabulary import UnitState
 from umpire.wire.model import Inches, Model
 

@@ -16,9 +16,9 @@ from umpire.games.inputs import (
     WithStratagems,
     needs,
 )
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.harm.targets import Ap, Armour, Fighting, Resilience, Toughness, Wounds
 from umpire.games.wh40k.rank import Standing
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.wire.model import Code, Model, Name, invalid
 
 Place = Annotated[int, Field(ge=0, le=30)]

@@ -16,9 +16,9 @@ from umpire.games.inputs import (
     WithRules,
     needs,
 )
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.games.wh40k.rank import Standing
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
 Toughness = Annotated[int, Field(ge=1, le=10)]

@@ -18,11 +18,11 @@ from umpire.games.inputs import (
     WithStratagems,
     needs,
 )
-from umpire.games.rule_reading import GENERAL_RULE
 from umpire.games.wh40k.harm.targets import Ap, TargetUnit
 from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.games.wh40k.weapon_fire import TypeText
 from umpire.rulebook.movement import Rate
+from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.wire.model import Code, Inches, Model, Name
 
 
