@@ -6,6 +6,8 @@ It only ever adds. A version that is recorded has been released, and `tests/test
 """
 
 import json
+import tarfile
+import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -118,5 +120,16 @@ def _played(referee: Referee, ruleset: Ruleset, example: Example) -> Iterator[Js
             yield receipt
 
 
+def release_schemas(folder: Path) -> list[str]:
+    """The published schemas, which may only grow from now on, under the package's version."""
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    if (file := folder / f"schemas-{version}.tar.gz").exists():
+        return [f"The schemas of Umpire {version} are recorded already. For a new release, raise it in pyproject.toml."]
+    with tarfile.open(file, "w:gz") as archive:
+        for name in ("openapi", "schema"):
+            archive.add(ROOT / name, name)
+    return [f"Umpire {version}: its schemas"]
+
+
 if __name__ == "__main__":
-    print("\n".join(release(load_referee(), RELEASED)) or "Every version is recorded already.")
+    print("\n".join(release(load_referee(), RELEASED) + release_schemas(RELEASED)))

@@ -1,6 +1,7 @@
 """What a client was generated against still holds: the released schemas and OpenAPI document only grow."""
 
 import json
+import re
 import tarfile
 from functools import cache
 
@@ -8,22 +9,25 @@ import pytest
 from graphql import DangerousChangeType, build_schema, find_breaking_changes, find_dangerous_changes, is_non_null_type
 
 from tests.support import ROOT, referee
+from tools.release import RELEASED
 from umpire.api.declarations import Keep, features
 from umpire.api.service import Service
 
+FIRST, LATEST = 0, -1
 WIDER = {"minimum": min, "minLength": min, "minItems": min, "maximum": max, "maxLength": max, "maxItems": max}
 OPENAPI = "openapi/openapi.json"
 SENT = ("-input.json", "-request.json", "/army.json", "/claim.json", "/records.json", "/ruleset.json")
 
 
 @cache
-def released():
-    with tarfile.open(ROOT / "tests/released/schemas.tar.gz") as archive:
+def released(which=LATEST):
+    archives = sorted(RELEASED.glob("schemas-*.tar.gz"), key=lambda file: [*map(int, re.findall(r"\d+", file.name))])
+    with tarfile.open(archives[which]) as archive:
         return {each.name: archive.extractfile(each).read() for each in archive if each.isfile()}
 
 
-def both(name):
-    return released()[name].decode(), (ROOT / name).read_text(encoding="utf-8")
+def both(name, which=LATEST):
+    return released(which)[name].decode(), (ROOT / name).read_text(encoding="utf-8")
 
 
 class Comparison:
@@ -110,7 +114,8 @@ def test_the_graphql_schema_only_grows():
 
 
 def test_a_new_mutation_that_writes_can_fail_without_hiding_the_answers_before_it():
-    old, new = (build_schema(text, assume_valid=True).mutation_type.fields for text in both("schema/schema.graphql"))
+    texts = both("schema/schema.graphql", FIRST)
+    old, new = (build_schema(text, assume_valid=True).mutation_type.fields for text in texts)
     mutations = (field for feature in features(Service(referee())) for field in feature.whole().mutations)
     writing = [field.name for field in mutations if field.keep is Keep.NOTHING and field.name not in old]
     assert writing
