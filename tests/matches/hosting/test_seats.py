@@ -7,10 +7,12 @@ import pytest
 from tests.matches.databases import sql
 from tests.matches.hosting.hosts import NEW, ROLL, exported, refusal, seated
 from tests.support import referee
+from umpire.engine.referee import Referee
 from umpire.matches import exports
 from umpire.matches.hosting import shares
 from umpire.matches.hosting.shares import Shares
 from umpire.matches.verifying import verify
+from umpire.rulebook.library import Library
 
 pytestmark = pytest.mark.anyio
 
@@ -141,3 +143,12 @@ async def test_a_guided_match_that_nobody_joined_is_erased_at_once(open_host):
     created = await host.create(NEW | {"guided": True})
     await host.delete(created["id"], created["seat"]["token"])
     assert await refusal(host.join(created["id"], {"invitation": created["invitation"]})) == GONE
+
+
+async def test_a_guided_match_can_be_deleted_although_its_rules_are_no_longer_loaded(open_host, database):
+    host = open_host()
+    id, *tokens = await seated(host, guided=True)
+    host.referee = Referee(Library([referee().library.ruleset("wh40k-5e")]), referee().games)
+    for token in tokens:
+        await host.delete(id, token)
+    assert sql(database, "SELECT id FROM matches") == []

@@ -1,6 +1,7 @@
 """Taking a seat in a match, playing from it and leaving it. Each gives its answer and what to write."""
 
 import secrets
+from contextlib import suppress
 
 from umpire.dice.sources import new_seed
 from umpire.engine.documents import RulesetStamp
@@ -77,7 +78,9 @@ def delete(viewer: Viewer) -> Change:
     hashes = stored.token_hashes
     if not stored.snapshot.header.guided or SEATS[1 - place] not in hashes:
         return {}, stored.erased()
-    concession = None if stored.snapshot.result else _play(viewer, CONCEDE, ActionRequest())
+    concession = None
+    with suppress(Conflict):  # It has ended already, or its rules are no longer loaded.
+        concession = _play(viewer, CONCEDE, ActionRequest())
     hashes[Role.DELETED] = hashes.pop(SEATS[place])
     hashes.pop(GUESTS[place], None)
     return {}, stored.appended(concession) if concession else stored.saved()
