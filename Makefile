@@ -42,7 +42,6 @@ generate: $(VENV)/.run
 release: $(VENV)/.test
 	$(BIN)/python -m tools.release
 	$(BIN)/python -m tools.release_matches
-	git archive --output tests/released/schemas.tar.gz HEAD schema openapi
 
 screenshots: $(VENV)/.dev
 	$(BIN)/python -m tests.explorer.screenshots
