@@ -123,6 +123,13 @@ class Device:
         self.page.locator(".now").wait_for()
         return self.field("Invitation link").input_value() if phones == "One each" else None
 
+    def begin_guided(self, ruleset, dice, names=("Ann", "Bo")):
+        """On one shared phone, up to both armies: the first player's is ROSTER, and the second's RIVAL."""
+        self.create_match(ruleset, dice, names, order="Guided", phones="One, shared")
+        self.follow_the_bar("register an army")
+        for _ in names:
+            self.register(ROSTER if self.page.locator(".now h1").text_content().startswith(names[0]) else RIVAL)
+
     def register(self, roster):
         self.choose_file(roster)
         self.shows(": 6 units")
@@ -138,7 +145,7 @@ class Device:
         expect(bar).not_to_have_attribute("data-sequence", before)
 
     def follow_the_bar(self, until):
-        """Play as one who knows no rules: throw 6, 5, 4 and so on, answer no, pass in the auction, and otherwise tap the bar's button."""
+        """Play with no rules: throw 6, 5, 4 and so on, answer no, pass, and otherwise tap the bar's button."""
         page = self.page
         for _ in range(150):
             if until in page.locator(".now").text_content():

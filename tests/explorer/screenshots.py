@@ -4,9 +4,9 @@ from base64 import b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.explorer.browsing import PHONE, Device, chromium
+from tests.explorer.browsing import PHONE, RIVAL, ROSTER, Device, chromium
 from tests.serving import serving
-from tests.support import COC, ROOT
+from tests.support import COC, MAYHEM, ROOT
 
 IMAGES = ROOT / "docs/images"
 
@@ -15,31 +15,27 @@ def front_page(desktop):
     desktop.open().shows("The proof")
 
 
-def auction(phone):
-    phone.open("auction")
-    for field, name in zip(phone.field("Name").all(), ("John", "Kyle"), strict=True):
-        field.fill(name)
-    phone.field("First to nominate").select_option(label="First player")
-    for label in ("Start the auction", "Nominate Fuel Dump", "Raise to 300"):
-        phone.tap(label)
-    phone.shows("300 bid by Kyle")
-
-
-def command_dice(phone):
-    phone.open("command").tap("Use real dice")
-    phone.enter(1, 2, 3, 4, 5)
-    phone.tap("Squad with 2")
-    phone.field("Unit").fill("Warden Squad")
-    phone.tap("Give the order")
-    phone.shows("Orders")
+def attack(phone):
+    phone.save_armies(COC, RIVAL, ROSTER)
+    phone.unit("Cinder Stalkers").click()
+    phone.unit("Warden Squad").click()
+    phone.page.keyboard.type("18")
+    phone.shows("All the odds")
 
 
 def match(phone):
-    invitation = phone.create_match(COC, "Real dice", ("John", "Kyle"))
-    phone.open(invitation).tap("Take the seat")
-    phone.tap("Roll the command dice")
-    phone.enter(3, 5, 2, 6, 3)
-    phone.shows("Order a squad")
+    phone.begin_guided(MAYHEM, "Real dice", ("John", "Kyle"))
+    phone.follow_the_bar("John fires")
+    with phone.moving():
+        phone.volley("Crawler", "Cinder Stalkers", 20)
+    for faces in ((6, 4, 5), (3, 5, 2)):
+        with phone.moving():
+            phone.enter(*faces)
+    phone.says("Remove 3 models. Morale test due.")
+
+
+def comparison(phone):
+    phone.save_armies(MAYHEM, RIVAL, ROSTER).open(f"compare/{MAYHEM}").shows("Tap a cell")
 
 
 def picture(device, scene):
@@ -50,7 +46,7 @@ def picture(device, scene):
 
 
 def side_by_side(browser, pictures):
-    page = browser.new_page(viewport={"width": 1200, "height": 800})
+    page = browser.new_page(viewport={"width": 1290, "height": 820})
     images = "".join(f'<img src="data:image/png;base64,{b64encode(each).decode()}">' for each in pictures)
     style = "body{margin:0;display:flex;gap:30px;padding:30px}img{border-radius:18px;box-shadow:0 0 0 5px #39413e}"
     page.set_content(f"<!doctype html><style>{style}</style>{images}")
@@ -62,7 +58,7 @@ def main():
     with TemporaryDirectory() as folder, serving(Path(folder)) as (url, _), chromium() as browser:
         desktop = Device(browser, url, viewport={"width": 1200, "height": 1060})
         (IMAGES / "desktop.png").write_bytes(picture(desktop, front_page))
-        scenes = {auction: "light", command_dice: "dark", match: "light"}
+        scenes = {attack: "light", match: "dark", comparison: "light"}
         phones = [
             picture(Device(browser, url, **PHONE | {"color_scheme": tone}), each) for each, tone in scenes.items()
         ]

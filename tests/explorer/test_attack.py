@@ -61,6 +61,18 @@ def test_a_tank_is_shot_by_its_facing_and_a_unit_is_fought_by_keyboard(phone):
     expect(page.locator(".answer")).to_contain_text("remove")
 
 
+def test_a_bike_may_jink(phone):
+    phone.save_armies(COC, RIVAL, ROSTER)
+    phone.unit("Ash Skiff").click()
+    phone.unit("Outriders").click()
+    phone.page.keyboard.type("10")
+    # One shot that hits on 3+ and wounds on 2+, against no armour save, and then against a cover save of 4+.
+    expect(average(phone, "Casualties")).to_have_text("0.56")
+    phone.unfold("More options")
+    phone.page.get_by_role("group", name="Target uses").get_by_label("Jink").check()
+    expect(average(phone, "Casualties")).to_have_text("0.28")
+
+
 def type_profile(phone, ruleset, values):
     phone.open(f"attack/{ruleset}?unit=-&target=-")
     for label, value in values.items():

@@ -2,21 +2,14 @@
 
 import pytest
 
-from tests.explorer.browsing import RIVAL, ROSTER, expect
+from tests.explorer.browsing import expect
 from tests.support import MAYHEM
 
 pytestmark = pytest.mark.browser
 
 
-def begin(phone, ruleset, dice):
-    phone.create_match(ruleset, dice, ("Ann", "Bo"), order="Guided", phones="One, shared")
-    for player, roster in {"Ann": ROSTER, "Bo": RIVAL}.items():
-        expect(phone.page.locator(".now h1")).to_contain_text(player)
-        phone.register(roster)
-
-
 def test_a_game_of_mayhem_is_played_from_the_bar_to_its_score_sheet(phone):
-    begin(phone, MAYHEM, "Umpire rolls")
+    phone.begin_guided(MAYHEM, "Umpire rolls")
     phone.follow_the_bar("Ann moves")
     phone.unit("Outriders").click()
     phone.audit()
@@ -34,7 +27,7 @@ def test_a_game_of_mayhem_is_played_from_the_bar_to_its_score_sheet(phone):
 
 def test_a_bombardment_asks_about_each_target_and_a_test_names_its_unit(phone):
     page = phone.page
-    begin(phone, MAYHEM, "Real dice")
+    phone.begin_guided(MAYHEM, "Real dice")
     phone.follow_the_bar("Ann nominates")
     with phone.moving():
         phone.tap("Nominate Preliminary Bombardment")

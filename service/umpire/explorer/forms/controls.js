@@ -1,5 +1,6 @@
 // A control for any schema, with objects and lists to any depth.
 
+import { optionalRules } from "../lib/books.js";
 import { button, fill, folded, h, segmented } from "../lib/dom.js";
 import { isPlayed, plain } from "../lib/schema.js";
 import { words } from "../lib/words.js";
@@ -17,7 +18,7 @@ const FEW = 3;
 export function control(field) {
   const { schema } = field;
   if (schema.title === "Army") return rosterControl(field);
-  if (field.name === "chosen" && schema.items && !field.options) return ruleOptions(field);
+  if (field.name === "chosen" && schema.items) return ruleOptions(field);
   if (schema.items) return field.options ? ticks(field, field.options) : list(field);
   if (schema.properties) return field.required ? object(field) : optionalObject(field);
   return valueControl(field);
@@ -223,16 +224,16 @@ function ticks(field, options) {
   });
 }
 
-/** The rules that a player may use or not, such as Jink, are those with an effect that asks whether it was chosen. @param {Field} field */
+/** @param {Field} field */
 function ruleOptions(field) {
-  /** @param {Api["Effect"]} effect */
-  const asks = (effect) => JSON.stringify(effect).includes('"CHOSEN"');
-  const optionNames = new Map(
-    (field.book.lists.rules ?? []).filter((rule) => rule.effects.some(asks)).map(({ id, name }) => [id, name]),
-  );
-  const options = [...new Set([...(field.value ?? []), ...optionNames.keys()])];
+  const optionNames = new Map(optionalRules(field.book).map(({ id, name }) => [id, name]));
+  const options = field.options ?? [...new Set([...(field.value ?? []), ...optionNames.keys()])];
   return ticks(
-    { ...field, label: "Options taken", schema: { ...field.schema, optionNames, description: "" } },
+    {
+      ...field,
+      label: field.options ? field.label : "Options taken",
+      schema: { ...field.schema, optionNames, description: "" },
+    },
     options,
   );
 }

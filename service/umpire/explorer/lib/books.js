@@ -76,3 +76,19 @@ export async function bookOf({ id, version }) {
 
 /** @param {string} name */
 const kebab = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/**
+ * The rules that a player may use or not, such as Jink: those with an effect that asks whether it was chosen.
+ * With a `profile`, only those that it names, or that come with something that it names.
+ * @type {(book: Book, profile?: JsonObject) => JsonObject[]}
+ */
+export function optionalRules(book, profile) {
+  const optional = (book.lists.rules ?? []).filter(({ effects }) => JSON.stringify(effects).includes('"CHOSEN"'));
+  if (!profile) return optional;
+  const text = JSON.stringify(profile).toLowerCase();
+  const named = [...book.records.values()].filter(({ id, name, aliases }) =>
+    [id, name, ...aliases].some((each) => text.includes(`"${each.toLowerCase()}"`)),
+  );
+  const held = named.flatMap(({ id, specialRules = [] }) => [id, ...specialRules]);
+  return optional.filter(({ id }) => held.includes(id));
+}

@@ -5,8 +5,9 @@ import { counted, words } from "../lib/words.js";
 import { outcomeOf } from "./facts.js";
 import { notApplied } from "./notices.js";
 
-/** @param {Pick<Api["Due"], "operation" | "input">} due */
-export function dueName({ operation, input }) {
+/** @param {Pick<Api["Due"], "operation" | "input" | "rule">} due */
+export function dueName({ operation, input, rule }) {
+  if (operation === "rule-roll") return `${words(rule.replace(/.*\//, ""))} roll`;
   const { test } = /** @type {JsonObject} */ (input);
   return operation === "leadership" && test ? `${words(test)} test` : words(operation);
 }
@@ -31,14 +32,19 @@ export function headline(resolution) {
   const said = SAYINGS[operation]?.(input, outcome) ?? [trail.findLast(isConclusion)?.text];
   /** @type {Api["Due"][]} */
   const due = outcome.due ?? [];
-  return [...said, ...new Set(due.map((each) => `${dueName(each)} due.`))].filter(Boolean).join(" ");
+  return [...said, ...new Set(due.map((each) => `${dueName(each)} ${each.optional ? "allowed" : "due"}.`))]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {Api["Step"]} step */
 const isConclusion = ({ kind }) => !["DUE", "NOT_APPLIED", "NOT_CHECKED"].includes(kind);
 
 /** @type {Record<string, (input: JsonObject, outcome: Json) => (string | false)[]>} */
-const SAYINGS = { shooting: volley, "close-combat": combat };
+const SAYINGS = {
+  shooting: (input, outcome) => [...volley(input, outcome), ...aftermath(outcome)],
+  "close-combat": combat,
+};
 
 /** Whether an operation's headline is more than a line of its trail. @param {string} operation */
 export const isSaid = (operation) => operation in SAYINGS;
@@ -91,6 +97,13 @@ function combat(input, outcome) {
     outcome.fallBack > 0 && `${winner ? "The loser falls" : "Both fall"} back ${outcome.fallBack}″.`,
   ];
 }
+
+/** @type {(outcome: Api["ShootingOutcome"]) => (string | false)[]} */
+const aftermath = ({ inflicted = [], destroyed, gunsLost, firerWounds }) => [
+  !destroyed && damageOf(inflicted.filter((state) => state !== "PENETRATED")),
+  gunsLost ? `${counted(gunsLost, "gun")} destroyed.` : false,
+  firerWounds ? `Overheating costs the firer ${counted(firerWounds, "wound")}.` : false,
+];
 
 /** @param {string[]} damage */
 const damageOf = (damage) => damage.map((code) => `${words(code)}.`).join(" ");

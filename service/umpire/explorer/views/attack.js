@@ -6,10 +6,10 @@ import { valueControl } from "../forms/values.js";
 import { volleyControl } from "../forms/volley.js";
 import { odds } from "../lib/api.js";
 import { addArmy, pairing, readingOf, savedArmies } from "../lib/armies.js";
-import { operations } from "../lib/books.js";
+import { operations, optionalRules } from "../lib/books.js";
 import { button, fill, folded, h } from "../lib/dom.js";
 import { advance } from "../lib/router.js";
-import { isComplete } from "../lib/schema.js";
+import { isComplete, isPlayed, plain, schemaAt } from "../lib/schema.js";
 import { draft, keep, recall, watch } from "../lib/storage.js";
 import { unitNames, words } from "../lib/words.js";
 import { attackForm } from "../parts/attack/bench.js";
@@ -18,7 +18,7 @@ import { unitRows } from "../parts/attack/units.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { trouble } from "../parts/notices.js";
 import { REAL_DICE, stage } from "../parts/play.js";
-import { after, asItStands, rowOf, UNHARMED } from "./attack/losses.js";
+import { after, afterOverheating, asItStands, rowOf, UNHARMED } from "./attack/losses.js";
 
 /** @typedef {import("./attack/losses.js").Losses} Losses */
 /** @typedef {import("../forms/pointed.js").Place} Place */
@@ -59,7 +59,8 @@ export async function show(route) {
     try {
       const ids = await choose();
       armies = await Promise.all(ids.map(async (id) => (id ? (await readingOf(book, id)).army.units : [])));
-      if (String(ids) !== String(pairing())) keep("pairing", ids);
+      // Once both are chosen, saving a third army does not change them.
+      if (ids.every(Boolean) || String(ids) !== String(pairing())) keep("pairing", ids);
       fill(notice);
     } catch (error) {
       fill(notice, trouble(error));
@@ -160,8 +161,10 @@ function canAttack(operation, attacker, target) {
 /** @type {(book: Book, operation: Api["Operation"], attacker: Side, target: Side, done: (changes: Record<string, Losses>) => void) => Child} */
 function bench(book, operation, attacker, target, done) {
   const root = /** @type {JsonObject} */ (operation.inputSchema);
+  const listed = schemaAt(root, operation.name === "shooting" ? "/target/states" : "/defender/states");
+  const states = isPlayed(book, listed) ? plain(listed.items, root).enum : [];
   const [own, theirs] = [attacker, target].map(({ unit, lost, row }) => {
-    const ready = unit ? asItStands(unit, lost) : {};
+    const ready = unit ? asItStands(unit, lost, states) : {};
     for (const form of [ready.target, ready.combatant]) if (form) form.name = row.name;
     return ready;
   });
@@ -187,6 +190,14 @@ function bench(book, operation, attacker, target, done) {
     !shoots && theirs.combatant?.vehicle && "/defender/vehicle/moved",
   ];
   places.push(...inner.filter(Boolean).map((pointer) => ({ pointer, label: "" })));
+  for (const [side, profile] of Object.entries(input).reverse()) {
+    const options =
+      ["firer", "target", "attacker", "defender"].includes(side) && profile
+        ? optionalRules(book, Object(profile)).map(({ id }) => id)
+        : [];
+    if (options.length)
+      places.unshift({ pointer: `/${side}/chosen`, label: `${words(side)} uses`, options, front: false });
+  }
   if (hull) places.push({ pointer: "/target/facing", label: "", schema: { enum: FACINGS, default: FACINGS[0] } });
 
   /** @param {JsonObject} read */
@@ -215,7 +226,10 @@ function bench(book, operation, attacker, target, done) {
   /** @param {Api["Resolution"]} resolution */
   function next(resolution) {
     const keepLosses = () => {
-      const [ownLosses, theirLosses] = after(resolution, attacker.lost, target.lost);
+      const overheated = Number(resolution.outcome?.firerWounds ?? 0);
+      const before =
+        attacker.unit && overheated ? afterOverheating(attacker.unit, attacker.lost, overheated) : attacker.lost;
+      const [ownLosses, theirLosses] = after(resolution, before, target.lost);
       // A typed profile is kept for its next attack.
       if (attacker.unit && target.unit) typed.set(null);
       played.clear();

@@ -11,7 +11,7 @@ import { outOf } from "../../parts/attack/units.js";
  * @property {boolean} leaderKilled
  * @property {number} shock
  * @property {boolean} pinned
- * @property {string[]} damage
+ * @property {string[]} damage Its damage results and states, which hold until the player clears them.
  */
 
 /** @type {Losses} */
@@ -26,9 +26,8 @@ export const UNHARMED = {
 };
 
 /** @type {(unit: Api["ArmyUnit"], name: string, lost: Losses) => import("../../parts/attack/units.js").UnitRow} */
-export function rowOf({ id, models, ready }, name, lost) {
-  const { hullPoints, wounds = 1, groups = [] } = ready?.target ?? {};
-  const most = hullPoints ?? groups[0]?.wounds ?? wounds;
+export function rowOf(unit, name, lost) {
+  const [{ id, models }, most, hullPoints] = [unit, mostWounds(unit), unit.ready?.target?.hullPoints];
   return {
     id,
     name,
@@ -56,15 +55,26 @@ function thinned(groups, count, wounds) {
   return left.map((group, index) => (index === hurt ? { ...group, woundsLost: wounds } : group));
 }
 
-/** A unit's ready inputs, less what it has lost. @type {(unit: Api["ArmyUnit"], lost: Losses) => JsonObject} */
-export function asItStands(unit, lost) {
+/** A unit's ready inputs, less what it has lost. `played` are the states that the rules know. @type {(unit: Api["ArmyUnit"], lost: Losses, played: string[]) => JsonObject} */
+export function asItStands(unit, lost, played) {
+  const held = played.filter((state) => lost.damage.includes(state));
+  const states = held.length ? held : undefined;
   const { firer, weapons = [], target, combatant } = /** @type {JsonObject} */ (unit.ready ?? {});
   const { shock, pinned } = lost;
   return {
-    firer: firer && { ...firer, shock, pinned, models: firer.models && Math.max(1, firer.models - lost.models) },
+    firer: firer && {
+      ...firer,
+      states,
+      shock,
+      pinned,
+      models: firer.models && Math.max(1, firer.models - lost.models),
+    },
     weapons: survivorsWeapons(unit, weapons, lost.models),
-    target: target && (target.armour ? damaged(target, lost) : { ...survivors(target, lost), shock, pinned }),
-    combatant: combatant && fighters(combatant, lost),
+    target: target && {
+      ...(target.armour ? damaged(target, lost) : { ...survivors(target, lost), shock, pinned }),
+      states,
+    },
+    combatant: combatant && { ...fighters(combatant, lost), states },
   };
 }
 
@@ -120,7 +130,10 @@ export function after({ operation, input, outcome }, attacker, target) {
     return [afterBlows(input, outcome, "attacker", attacker), afterBlows(input, outcome, "defender", target)];
   }
   if (input.target.armour)
-    return [attacker, afterHits(target, outcome.destroyed, outcome.hullPointsLost, outcome.damage)];
+    return [
+      attacker,
+      afterHits(target, outcome.destroyed, outcome.hullPointsLost, [...outcome.damage, ...(outcome.inflicted ?? [])]),
+    ];
   const hit = {
     ...target,
     models: target.models + outcome.casualties,
@@ -131,6 +144,7 @@ export function after({ operation, input, outcome }, attacker, target) {
     leaderKilled: target.leaderKilled || outcome.leaderKilled,
     shock: target.shock + outcome.shock,
     pinned: target.pinned || outcome.pinned,
+    damage: [...target.damage, ...(outcome.inflicted ?? [])],
   };
   return [attacker, hit];
 }
@@ -146,13 +160,32 @@ const afterHits = (before, destroyed, hullPoints, damage) =>
 
 /** @type {(input: JsonObject, outcome: JsonObject, side: string, before: Losses) => Losses} */
 function afterBlows(input, outcome, side, before) {
-  const { losses, damage, hullPointsLost } = side === "attacker" ? outcome.onAttacker : outcome.onDefender;
+  const { losses, damage, pinned, inflicted = [] } = side === "attacker" ? outcome.onAttacker : outcome.onDefender;
   const [casualties, wounds] = [outcome[`${side}Casualties`], outcome[`${side}WoundsLost`]];
-  if (input[side].vehicle) return afterHits(before, casualties > 0, hullPointsLost ?? 0, damage);
+  if (input[side].vehicle)
+    return afterHits(before, casualties > 0, input[side].vehicle.hullPoints ? wounds : 0, [...damage, ...inflicted]);
   return {
     ...before,
     models: before.models + casualties,
     wounds: wounds ? mostLost(losses) : before.wounds,
     shock: before.shock + outcome[`${side}Shock`],
+    pinned: before.pinned || Boolean(pinned),
+    damage: [...before.damage, ...inflicted],
   };
+}
+
+/** What a weapon that Gets Hot costs its own unit. @type {(unit: Api["ArmyUnit"], before: Losses, wounds: number) => Losses} */
+export function afterOverheating(unit, before, wounds) {
+  const each = mostWounds(unit);
+  return {
+    ...before,
+    models: before.models + Math.floor((before.wounds + wounds) / each),
+    wounds: (before.wounds + wounds) % each,
+  };
+}
+
+/** A model's wounds, or a vehicle's hull points. @param {Api["ArmyUnit"]} unit */
+function mostWounds({ ready }) {
+  const { hullPoints, wounds = 1, groups = [] } = ready?.target ?? {};
+  return hullPoints ?? groups[0]?.wounds ?? wounds;
 }
