@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from umpire.wire.documents import Json, read_json
 from umpire.wire.errors import TooLarge, UmpireError, Unreadable
 
@@ -62,6 +60,8 @@ def read_items(stream: io.BufferedReader, source: str) -> Iterator[Item]:
 
 def _lines(stream: io.BufferedReader) -> Iterator[str]:
     # PowerShell redirects in UTF-16. A byte that is not UTF-8 is kept, to spoil its own line and no other.
+    from charset_normalizer import from_bytes  # A server never needs it.
+
     encoding = "utf_16" if from_bytes(stream.peek(2)[:2], cp_isolation=["utf_16"]) else "utf_8"
     text = io.TextIOWrapper(stream, encoding, "replace" if encoding == "utf_16" else "surrogateescape")
     try:

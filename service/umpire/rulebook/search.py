@@ -149,7 +149,8 @@ def _term_weights(records: dict[str, tuple[str, str, str]]) -> dict[str, dict[st
             for term in (*found, *map(" ".join, pairwise(found))):
                 frequencies[term][ref] += worth
     weights = {}
-    for term, by_record in frequencies.items():
+    while frequencies:  # Each is let go as it is replaced, so that the index is never in memory twice.
+        term, by_record = frequencies.popitem()
         rarity = log(1 + (len(records) - len(by_record) + 0.5) / (len(by_record) + 0.5))
         weights[term] = {ref: rarity * each / (_SATURATION + each) for ref, each in by_record.items()}
     return weights

@@ -44,10 +44,15 @@ class Schema(strawberry.Schema):
         self, document: DocumentNode, variables: JsonObject, resolve: Resolve, request_id: str
     ) -> ExecutionResult:
         """Run the one operation of a document that has been validated."""
-        result = self.execute_sync(None, variables, (document, resolve))
+        context = [document, resolve]
+        result = self.execute_sync(None, variables, context)
         for error in result.errors or ():
             explain(error, request_id)
-        return result
+        # Strawberry's objects refer to each other, so they would hold a large answer until the collector next ran.
+        data = result.data and result.data.copy()
+        context.clear()
+        (result.data or {}).clear()
+        return ExecutionResult(data, result.errors)
 
     def process_errors(self, errors: list[GraphQLError], execution_context: Any = None) -> None:
         """Strawberry would log every refusal as a failure."""

@@ -68,6 +68,7 @@ class Types:
         self._model_identities = [each for feature in features for each in feature.identities.items()]
         self._identities: dict[str, Callable[[JsonObject], str]] = {}
         self._made: dict[str, tuple[object, type]] = {}
+        self._fields: dict[object, StrawberryField] = {}
 
     def root(self, name: str, description: str, fields: Sequence[Field]) -> type:
         return self._define(name, name, description, lambda: (self._declared(name, field) for field in fields))
@@ -101,18 +102,18 @@ class Types:
             elif _is_named_values(unwrapped(field.annotation)[0]):
                 source = partial(_named_values, alias)
             self.sources[typed.name, alias] = source
-            yield _field(alias, self._type(field.annotation, self.output, inner), field.description)
+            yield self._field(alias, self._type(field.annotation, self.output, inner), field.description)
         for model, identity in self._model_identities:
             if issubclass(typed.model, model):
                 self._identities[typed.name] = identity
         if "id" in typed.model.model_fields:
             self.sources[typed.name, "globalId"] = partial(global_id, self._identities)
-            yield _field("globalId", str, _GLOBAL_ID)
+            yield self._field("globalId", str, _GLOBAL_ID)
         if cites := _citing_field(typed.model):
             self.sources[typed.name, "record"] = partial(cited, cites)
             optional = unwrapped(typed.model.model_fields[cites].annotation)[1]
             record = self._type(Record | None if optional else Record, self.output)
-            yield _field("record", record, f"The record that `{cites}` names, as the ruleset in play has it.")
+            yield self._field("record", record, f"The record that `{cites}` names, as the ruleset in play has it.")
         yield from (
             self._declared(typed.name, each) for each in self._added if each.on and issubclass(typed.model, each.on)
         )
@@ -121,18 +122,19 @@ class Types:
         """An effect can name any record, but released queries select the fields of a Rule from its `rule`."""
         self.sources["Effect", "record"] = partial(linked, "rule")
         self.sources["Effect", "rule"] = _linked_rule
-        yield _field("rule", self._type(Rule | None, self.output), "Its `record`, if that is a rule.")
-        yield _field("record", self._type(Record | None, self.output), description)
+        yield self._field("rule", self._type(Rule | None, self.output), "Its `record`, if that is a rule.")
+        yield self._field("record", self._type(Record | None, self.output), description)
 
     def _declared(self, owner: str, declared: Field) -> StrawberryField:
         self.sources[owner, declared.name] = declared
         kind = self._type(declared.answer, self.output)
-        field = _field(declared.name, StrawberryOptional(kind) if declared.nullable else kind, declared.description)
+        annotation = StrawberryAnnotation(StrawberryOptional(kind) if declared.nullable else kind)
+        field = StrawberryField(declared.name, declared.name, annotation, description=declared.description)
         field.arguments = [
             StrawberryArgument(
                 each.python_name,
                 each.graphql_name,
-                StrawberryAnnotation(each.type),
+                each.type_annotation,  # type: ignore[arg-type]
                 description=each.description,
                 default=strawberry.UNSET if each.default is dataclasses.MISSING else each.default,
             )
@@ -154,7 +156,7 @@ class Types:
                 kind, default = kind if inner and has_required_fields(inner) else StrawberryOptional(kind), None
             elif default is None and not field.is_required() and not isinstance(kind, StrawberryOptional):
                 kind = StrawberryOptional(kind)
-            yield _field(
+            yield self._field(
                 field.alias or name, kind, field.description, dataclasses.MISSING if default is None else default
             )
 
@@ -189,10 +191,20 @@ class Types:
 
         def fields() -> Iterator[StrawberryField]:
             self.sources |= {(name, part): Stored(part) for part in ("name", "value")}
-            yield _field("name", str, "Its name.")
-            yield _field("value", self._type(annotation, self.output), "Its value.")
+            yield self._field("name", str, "Its name.")
+            yield self._field("value", self._type(annotation, self.output), "Its value.")
 
         return self._define(name, name, "A value with its name.", fields)
+
+    def _field(
+        self, name: str, kind: Any, description: str | None, default: object = dataclasses.MISSING
+    ) -> StrawberryField:
+        """Most fields stand in many types, and sharing them saves megabytes."""
+        key = (name, kind, description, repr(default))
+        if key not in self._fields:
+            annotation = StrawberryAnnotation(kind)
+            self._fields[key] = StrawberryField(name, name, annotation, description=description, default=default)
+        return self._fields[key]
 
     def _define(
         self, source: object, name: str, description: str, fields: Callable[[], Iterable[StrawberryField]], **more: Any
@@ -248,10 +260,6 @@ def _citing_field(model: type[Model]) -> str | None:
 def _definition(made: type) -> StrawberryObjectDefinition:
     definition: StrawberryObjectDefinition = vars(made)["__strawberry_definition__"]
     return definition
-
-
-def _field(name: str, kind: Any, description: str | None, default: object = dataclasses.MISSING) -> StrawberryField:
-    return StrawberryField(name, name, StrawberryAnnotation(kind), description=description, default=default)
 
 
 def _default(field: FieldInfo) -> Any:
