@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from Stemmer import Stemmer  # type: ignore[import-not-found]
+
 _WORD = re.compile(r"[^\W_]+")
 _STOP_WORDS = """
     a about after again against all allowed am an and another any are as at be been before being both but by can cannot
@@ -54,11 +56,8 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    # On first use, since it imports the stemmers of some 30 languages.
-    import snowballstemmer  # type: ignore[import-untyped]
-
     # A stemmer holds the word that it is working on, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(_IRREGULAR.get(word, word)))
+    return str(Stemmer("english").stemWord(_IRREGULAR.get(word, word)))
 
 
 def terms(text: str) -> list[str]:

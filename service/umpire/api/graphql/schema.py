@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import strawberry
-from graphql import DocumentNode, GraphQLError, GraphQLResolveInfo, GraphQLSchema, parse
+from graphql import DocumentNode, GraphQLError, GraphQLObjectType, GraphQLResolveInfo, GraphQLSchema, parse
 from strawberry.extensions import SchemaExtension
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionResult
@@ -39,6 +39,10 @@ class Schema(strawberry.Schema):
         )
         self.sources = types.sources
         self.execute_valid(parse("{ __typename }"), {}, self._note_core, "")
+        # Every field is resolved from `sources`, so the resolvers that Strawberry made would only take megabytes.
+        for name, kind in self.core.type_map.items():
+            for field in kind.fields.values() if isinstance(kind, GraphQLObjectType) and name[:2] != "__" else ():
+                field.resolve = None
 
     def execute_valid(
         self, document: DocumentNode, variables: JsonObject, resolve: Resolve, request_id: str
