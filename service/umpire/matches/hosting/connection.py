@@ -86,19 +86,15 @@ class StoreConnection:
 
     async def write(self, write: Write) -> bool:
         """True once it is on the disk. False if another writer came first, and nothing was written."""
+        if self.is_postgresql:
+            return (await self.run(methodcaller("write", [write])))[0]
+        # SQLite has one writer, and a sync costs more than an event. So those who wait share the next commit.
         self._in_use = True
-        try:
-            if self.is_postgresql:
-                return (await self.run(lambda store: store.write([write])))[0]
-            # SQLite has one writer, and a sync costs more than an event. So those who wait share the next commit.
-            done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-            self._queue.append((write, done))
-            if self._writer is None or self._writer.done():
-                self._writer = asyncio.create_task(self._write_queue())
-            return await done
-        except Unavailable:
-            self._next_trial_write = 0
-            raise
+        done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._queue.append((write, done))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write_queue())
+        return await done
 
     async def open(self) -> None:
         """Connect and migrate. The default file waits for its first match."""
@@ -111,6 +107,7 @@ class StoreConnection:
         await self._checks.run("check", self._check)
 
     def report(self, failure: StoreFailure) -> None:
+        self._next_trial_write = 0
         if str(failure) not in ("", self._last_failure):
             self._last_failure = str(failure)
             logger.error("The database of matches cannot be used: %s", failure)

@@ -201,21 +201,28 @@ class Host:
         return await self.connection.run(read) if after < last else []
 
     async def _change(self, id: str, read: Callable[["Store"], T], work: Callable[[T], Change]) -> JsonObject:
+        def begin(store: "Store") -> tuple[T, Change | None, bool]:
+            """As much as can be done on the database's thread, since each handing over costs as much as a roll."""
+            found = read(store)
+            try:
+                answer, write = TimeLimit(LONG_SECONDS).run(partial(work, found))
+            except Exceeded:
+                return found, None, False
+            # Beside other matches' changes a write waits instead, so that they can share a commit.
+            is_written = write is not None and len(self._turns) == 1 and store.write([write])[0]
+            return found, (answer, write), is_written
+
         _check_id(id)
+        loop = asyncio.get_running_loop()
         async with self._turns.take(id):
             while True:  # Again only if another process has changed the match meanwhile.
-                answer, write = await self._play(partial(work, await self.connection.run(read)))
+                found, change, is_written = await self.connection.run(begin)
+                answer, write = change or await loop.run_in_executor(self._long_threads, work, found)
                 if write is None:
                     return answer
-                if await self.connection.write(write):
+                if is_written or await self.connection.write(write):
                     self.listeners.wake(id)
                     return answer
-
-    async def _play(self, work: Callable[[], T]) -> T:
-        try:
-            return await self._compute(lambda: TimeLimit(LONG_SECONDS).run(work))
-        except Exceeded:
-            return await asyncio.get_running_loop().run_in_executor(self._long_threads, work)
 
     async def _compute(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)

@@ -50,6 +50,10 @@ class Turns:
     def __init__(self) -> None:
         self._queues: dict[str, _Queue] = {}
 
+    def __len__(self) -> int:
+        """How many names are in use."""
+        return len(self._queues)
+
     @asynccontextmanager
     async def take(self, name: str) -> AsyncIterator[None]:
         """If the database fails one, it fails all behind it, who would otherwise each wait for it in turn."""
