@@ -7,7 +7,7 @@ from umpire.games.coc.activation import ActivationInput, ActivationOutcome, acti
 from umpire.games.coc.command_dice import activating_dice
 from umpire.games.coc.match import orders, teams
 from umpire.games.coc.match.phases import end_phase
-from umpire.games.coc.match.play import check_own_phase, takes_orders
+from umpire.games.coc.match.play import check_fields, check_own_phase, takes_orders
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import LeaderActionType, Order
 from umpire.games.coc.turn_end import turn_end
@@ -77,6 +77,7 @@ class Activation(Play[ActivationInput, ActivationOutcome]):
         return super().odds_input(action)
 
     def play(self, action: CocAction) -> None:
+        check_fields(action, self.input)
         team = action.take(teams.OneTeam).team
         new = action.read(ActivationInput).orders
         if team and [order.kind for order in new] != [OrderKind.TEAM]:

@@ -1,23 +1,27 @@
 """From engagement range to the close combat: the defender tests or fires first."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Annotated
 
 from umpire.games.coc.match import teams
 from umpire.games.coc.match.play import InPhase
 from umpire.games.coc.match.state import CocAction, CocCharge, CocSeat
+from umpire.games.inputs import needs
 from umpire.games.wh40k.combat.inputs import CloseCombatInput
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting
 from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, exposed, fielded
-from umpire.games.wh40k.match.play import Way, ids
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.modelled import track
+from umpire.games.wh40k.match.play import Way, grouped, ids, options_of
+from umpire.games.wh40k.match.state import MEMORY, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches import dues
 from umpire.matches.board import MatchDue
-from umpire.matches.state import MatchOffer
+from umpire.matches.state import MatchOffer, OfferField
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Name
@@ -29,7 +33,7 @@ _ENGAGEMENT = "engagement-range"
 class EngagingUnit(OwnUnit):
     """The unit of a registered army that may come into engagement range."""
 
-    target_unit_id: Name | None = None
+    target_unit_id: Annotated[Name | None, needs(MEMORY)] = None
     """The id of the opponent's unit that it means to engage, which is `enemyDistance` away."""
 
 
@@ -127,17 +131,20 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
         return super().expected(seat) and not (remembers(seat) and seat.side.units)
 
     def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        if enemies := targets(seat):
-            yield Way(units, (self.field("/targetUnitId", required=True, options=enemies), self.field("/charged")))
+        enemies = targets(seat)
+        for options, alike in grouped(units, partial(options_of, in_combat=True)).items() if enemies else ():
+            target = self.field("/targetUnitId", required=True, options=enemies)
+            yield Way(alike, (target, self.field("/charged"), *self.unit_options("/attacker", options)))
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
-        unnamed = remembers(seat) and "unitId" in due.input and "targetUnitId" not in due.input
+        fields: tuple[OfferField, ...] = ()
+        if remembers(seat) and "unitId" in due.input:
+            if "targetUnitId" not in due.input and (enemies := targets(seat)):
+                fields = (self.field("/targetUnitId", required=True, options=enemies),)
+            unit = track(seat, seat.side, seat.side.unit(due.input["unitId"]))
+            fields += self.unit_options("/attacker", options_of(unit, in_combat=True))
         for offer in super().due_offers(seat, due):
-            if unnamed and (enemies := targets(seat)):
-                target = self.field("/targetUnitId", required=True, options=enemies)
-                yield offer.model_copy(update={"fields": (target, *offer.fields)})
-            else:
-                yield offer
+            yield offer.model_copy(update={"fields": (*fields, *offer.fields)})
 
     def binds(self, seat: CocSeat, input: JsonObject) -> bool:
         return remembers(seat) and "unitId" in input and "targetUnitId" in input

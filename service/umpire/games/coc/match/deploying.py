@@ -52,7 +52,8 @@ class Deployment(InPhase[DeploymentInput, DeploymentOutcome]):
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         if _in_patrol_phase(seat):
             return
-        if seat.guided or not any(each.activated and each.id == unit.profile.parent_id for each in seat.side.units):
+        follows = not remembers(seat) or (transports.is_transport(unit) and not seat.guided)
+        if not (follows and any(each.activated and each.id == unit.profile.parent_id for each in seat.side.units)):
             self.check_activated(seat, unit)
         self.check_times(seat, unit, "once-a-phase", 1)
 

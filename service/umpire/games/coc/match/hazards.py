@@ -4,15 +4,17 @@ from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction
 from umpire.games.wh40k.dangerous_terrain import DangerousTerrainInput, DangerousTerrainOutcome
 from umpire.games.wh40k.leadership import LeadershipInput, LeadershipOutcome, LeadershipTest
-from umpire.games.wh40k.match import hazards
+from umpire.games.wh40k.match import hazards, rule_rolls
 from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.rule_rolls import RuleRoll
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.strikes import AutomaticHits
 from umpire.games.wh40k.match.transports import DestroyedTransport
+from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.rule_roll import RuleRollInput, RuleRollOutcome
 from umpire.games.wh40k.scatter import ScatterInput, ScatterOutcome
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
+from umpire.matches.seat import AnySeat
 
 
 class Leadership(CocPlay[LeadershipInput, LeadershipOutcome], hazards.Leadership):
@@ -35,6 +37,13 @@ class DangerousTerrain(CocPlay[DangerousTerrainInput, DangerousTerrainOutcome], 
 
 class Scatter(CocPlay[ScatterInput, ScatterOutcome], hazards.Scatter):
     pass
+
+
+class RuleRoll(CocPlay[RuleRollInput, RuleRollOutcome], rule_rolls.RuleRoll):
+    def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        super().check_able(seat, unit, freely=freely)
+        if freely and not unit.state.activated:
+            seat.forbid("special-abilities", "NOT_ACTIVATED", f"{unit.state.name} has had no order.", "/unitId")
 
 
 MOVES: tuple[Move, ...] = (

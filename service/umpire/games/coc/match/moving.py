@@ -88,7 +88,8 @@ class Movement(Approach[MovementInput, MovementOutcome]):
         super().check_units(action, units)
         if not (units.unit and remembers(action)):
             return
-        fired = _rate_when_it_fired(units.unit, teams.acting(units.unit, self.name, units))
+        teams.name_the_ready_team(units.unit, self.name, units)
+        fired = _rate_when_it_fired(units.unit, teams.acting(units.unit.state, units))
         if fired and action.input.get("rate") not in (None, fired, Rate.STATIONARY):
             message = f"{units.unit.state.name} has fired at the rate {fired.value}, so that is how it moves."
             action.forbid("weapon-table", "ALREADY_FIRED", message, "/rate")
@@ -113,7 +114,7 @@ class Movement(Approach[MovementInput, MovementOutcome]):
             return
         unit.gain_shock(outcome.shock_gained)
         if remembers(action):
-            self._remember(action, unit, teams.acting(unit, self.name, units), outcome)
+            self._remember(action, unit, teams.acting(unit.state, units), outcome)
             return
         unit.immobilise(outcome.immobilised)
         if unit.profile.teams == 1:

@@ -32,7 +32,9 @@ def end_phase(seat: CocSeat) -> None:
     board.active_player = active if game.keeps_phase else board.opponent(active).name
     board.coc = CocBoard(**{name: getattr(game, name) for name in _OUTLAST_A_PHASE})
     units = [unit for side in board.sides for unit in side.units]
-    if seat.guided and not any(unit.lost_this_phase for unit in units):
+    if seat.guided and not any(
+        unit.lost_this_phase or (unit.deployed and "deployment" in unit.acted) for unit in units
+    ):
         board.coc.quiet_phases = game.quiet_phases + 1
     for unit in (each for each in units if not each.deployed):
         unit.joined_to = unit.embarked_in = None  # Those who deploy together all need a die in that phase.

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection
 
+from umpire.engine.needs import needs_of
 from umpire.engine.operation import Input, Outcome
-from umpire.games.coc.match.state import CocSeat
+from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.state import MatchOffer, OfferField
+from umpire.wire.errors import Malformed
+from umpire.wire.model import Model
 
 
 def check_own_phase(seat: CocSeat) -> None:
@@ -23,7 +26,19 @@ def takes_orders(unit: TrackedUnit) -> bool:
     return bool(unit.profile.activates_as) and (not remembers(unit.seat) or can_be_shot(unit))
 
 
+def check_fields(action: CocAction, input: type[Model] | None) -> None:
+    """Refuse a field of the match's own that these rules would do nothing with."""
+    for pointer, record in needs_of(input).items() if input else ():
+        name = pointer.rpartition("/")[2]
+        if record not in action.ruleset and action.input.get(name):
+            raise Malformed.at(f"/input/{name}", "UNKNOWN_FIELD", f"{action.ruleset.pinned} has no use for this field.")
+
+
 class CocPlay(UnitPlay[Input, Outcome]):
+    def play(self, action: CocAction) -> None:
+        check_fields(action, self.input)
+        super().play(action)
+
     def offer(self, seat: CocSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
         return super().offer(seat, *narrowed, without=[*without, "stratagems", "opponentStratagems", "turn"])
 

@@ -1,6 +1,7 @@
 """The psychic pools, and the powers that are cast from them."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from umpire.games.coc.casting import CastPowerInput, CastPowerOutcome, cast_power
 from umpire.games.coc.match.play import CocPlay, InPhase
@@ -14,12 +15,13 @@ from umpire.games.coc.psychic_pools import (
     change_psychic_pool,
     psychic_pool,
 )
+from umpire.games.inputs import needs
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units
 from umpire.games.wh40k.match.modelled import ModelledUnit, track, tracked
 from umpire.games.wh40k.match.play import owe
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.state import MEMORY, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rank import OrderKind
 from umpire.matches import dues
@@ -85,7 +87,7 @@ class ChangePsychicPool(CocPlay[ChangePsychicPoolInput, ChangePsychicPoolOutcome
 class CastingUnit(OwnUnit):
     """The psyker of a registered army."""
 
-    force: bool = False
+    force: Annotated[bool, needs(MEMORY)] = False
     """True if the power is Force, which makes the unit's force weapons active until its side's next phase."""
 
 
@@ -117,7 +119,7 @@ class CastPower(InPhase[CastPowerInput, CastPowerOutcome]):
 
     def affect(self, action: CocAction, units: Units, outcome: CastPowerOutcome) -> None:
         force = isinstance(units.named, CastingUnit) and units.named.force
-        if force and units.unit and outcome.manifested and remembers(action):
+        if force and units.unit and outcome.manifested:
             _with_whom(units.unit).gain_until_next_turn(ConditionCode.FORCE)
 
     def apply(self, action: CocAction, outcome: CastPowerOutcome) -> None:

@@ -59,6 +59,7 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
             raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
         if not (unit and remembers(action)):
             return
+        teams.name_the_ready_team(unit, self.name, units)
         kind, name = action.input.get("overwatch"), unit.state.name
         if kind == Overwatch.CHARGED and (not units.due or charges.FIRED_AT_A_CHARGE in unit.state.acted):
             message = f"{name} fires at a charge once, after a move has engaged it."
@@ -104,22 +105,20 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
             may_move = rate is None and "deployment" not in unit.state.acted
             return *teams.choice(unit.state, self.name), *[self.field("/firer/movement", options=rates)] * may_move
 
-        at_each_kind = list(super().ways(seat, units))
         for more, alike in grouped(units, options).items():
             if more is not None:
-                yield from (Way(alike, (*way.fields, *more), way.label) for way in at_each_kind)
+                for way in super().ways(seat, alike):
+                    yield way._replace(fields=(*way.fields, *more))
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         if remembers(seat) and {"weapons", "targetUnitId"} <= due.input.keys():  # The hits of Perils have no firer.
-            yield self.offer_of(seat, Way([], label="Hits from the warp"), due.input).model_copy(
-                update={"expected": True, "fields": ()}
-            )
+            yield MatchOffer(operation=self.name, label="Hits from the warp", expected=True, input=due.input)
             return
         if not (remembers(seat) and "overwatch" in due.input and "targetUnitId" in due.input and seat.side.units):
             yield from super().due_offers(seat, due)
             return
         target = seat.other.unit(due.input["targetUnitId"])
-        fields = [self.field("/distance", required=True, minimum=1)]
+        fields = [self.field("/distance", required=True, minimum=1), self.field("/modelsCovered")]
         if any(each.state is target and each.facings() for each in exposed(seat, seat.other)):
             fields.append(self.field("/target/facing", required=True))
         charged = due.input["overwatch"] == Overwatch.CHARGED
@@ -130,18 +129,21 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         super().describe(unit, units)
         state = unit.state
-        if not (firers := teams.acting(unit, self.name, units)):
+        if not (firers := teams.acting(state, units)):
             return
         units.assumed["firer"]["teams"] = len(firers)
         if not state.embarked_in:
             units.known["firer"].pop("movement", None)
         if rate := teams.rate_of(state, firers):
             units.known["firer"]["movement"] = rate.value
-        if teams.is_part(state, firers) and "weapons" not in units.sent:
-            units.assumed["weapons"] = teams.weapons_of(unit, firers, units.assumed.get("weapons", ()))
-            if not units.assumed["weapons"]:
-                message = f"{teams.name_of(state, firers)} has no such weapon to fire."
-                unit.seat.forbid("teams-of-a-squad", "NO_WEAPON", message, "/unitId")
+
+    def share_of(self, unit: TrackedUnit, units: Units, weapons: list[JsonObject]) -> list[JsonObject]:
+        firers = teams.acting(unit.state, units)
+        share = teams.weapons_of(unit, firers, weapons)
+        if weapons and not share and "weapons" not in units.sent:
+            message = f"{teams.name_of(unit.state, firers)} has no such weapon to fire."
+            unit.seat.forbid("teams-of-a-squad", "NO_WEAPON", message, "/unitId")
+        return share
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         super().describe_target(target, units)
@@ -153,7 +155,7 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
         if not (unit and remembers(action)):
             super().affect(action, units, outcome)
             return
-        fired = teams.acting(unit, self.name, units)
+        fired = teams.acting(unit.state, units)
         name = teams.name_of(unit.state, fired)
         super().affect(action, units, outcome)
         action.text = f"{action.player}'s {name}{', on overwatch,' * bool(request.overwatch)}"

@@ -100,7 +100,7 @@ class CocBoard(Mutable):
     sight: int | None = None
     """How far anyone can see in this turn, if a random event has limited that."""
     quiet_phases: int = 0
-    """In a guided match, the phases that have ended since a model was last lost."""
+    """In a guided match, the phases that have ended since a unit last came on or lost a model."""
 
 
 class Player(ArmySide):

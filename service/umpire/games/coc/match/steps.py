@@ -26,7 +26,7 @@ _NAMES = _SET_UP | {
 _NEXT = {id: _NAMES[following] for id, following in pairwise(_NAMES)}
 _AT_ANY_TIME = ("command-die", "force-morale", "change-psychic-pool", "dangerous-terrain", "scatter")
 _OF_UNITS = (
-    *("deployment", "movement", "shooting", "assault-move", "tank-shock", "ram", "fire-points"),
+    *("deployment", "movement", "shooting", "assault-move", "tank-shock", "ram", "fire-points", "rule-roll"),
     *("embark", "disembark", "join", "leave-unit", "end-phase", *_AT_ANY_TIME),
 )
 
@@ -96,6 +96,8 @@ def _in_battle(seat: CocSeat) -> Step:
         return _step("orders", text, players, "activation", "leader-action", *_OF_UNITS, then=then)
     text, moves = f"{who} rolls the command dice.", ["activation", *(_AT_ANY_TIME if board.turn else ())]
     if game.quiet_phases >= seat.ruleset.ruling(ORDER).number("quietPhases"):
-        text += f" No model has been lost for {game.quiet_phases} phases, so either player may propose a result."
+        text += (
+            f" Nothing has come on or been lost for {game.quiet_phases} phases, so either may propose a result."
+        )
         moves.append("propose-end")
     return _step("command-roll", text, players, *moves)

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from umpire.games.inputs import needs
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.state import MatchTeam, MatchUnit
+from umpire.games.wh40k.match.state import MEMORY, MatchTeam, MatchUnit
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.state import OfferField
 from umpire.rulebook.movement import Rate
@@ -22,7 +23,7 @@ _RATES = list(Rate)
 class OneTeam(Model):
     """A part of a squad."""
 
-    team: Annotated[int, Field(ge=1, le=2)] | None = None
+    team: Annotated[Annotated[int, Field(ge=1, le=2)] | None, needs(MEMORY)] = None
     """In Chain of Command 40k, the one team of a squad that is meant. The first has the leader."""
 
 
@@ -54,16 +55,26 @@ def ready(unit: MatchUnit, operation: str) -> list[MatchTeam]:
     return [team for team in unit.teams if team.models and team.activated and operation not in team.acted]
 
 
-def acting(unit: TrackedUnit, operation: str, units: Units) -> list[MatchTeam]:
-    """The team that is named, or else all that are ready. For overwatch and for odds, none has to be."""
-    state, able = unit.state, ready(unit.state, operation)
-    if not (isinstance(units.named, OneTeam) and units.named.team):
-        return able or [team for team in state.teams if team.models]
-    team = numbered(state, units.named.team)
-    if able and not any(team is each for each in able):
-        message = f"Team {units.named.team} of {state.name} has no order, or has done that in this phase."
-        unit.seat.forbid("once-a-phase", "NOT_ACTIVATED", message, "/team")
-    return [team]
+def acting(unit: MatchUnit, units: Units) -> list[MatchTeam]:
+    """The team that is named, or else both."""
+    if isinstance(units.named, OneTeam) and units.named.team:
+        return [numbered(unit, units.named.team)]
+    return [team for team in unit.teams if team.models]
+
+
+def name_the_ready_team(unit: TrackedUnit, operation: str, units: Units) -> None:
+    """If only one team can act, the action is that team's."""
+    state, able, named = unit.state, ready(unit.state, operation), units.named
+    if len(able) == 1 and isinstance(named, OneTeam):
+        number = _number(state, able[0])
+        if named.team not in (None, number):
+            message = f"Team {named.team} of {state.name} has no order, or has done that in this phase."
+            unit.seat.forbid("once-a-phase", "NOT_ACTIVATED", message, "/team")
+        units.named = named.model_copy(update={"team": number})
+
+
+def _number(unit: MatchUnit, team: MatchTeam) -> int:
+    return 1 if team is unit.teams[0] else 2
 
 
 def choice(unit: MatchUnit, operation: str) -> tuple[OfferField, ...]:
@@ -144,4 +155,4 @@ def _of_first_team(unit: TrackedUnit, weapons: Sequence[JsonObject]) -> Counter[
 
 
 def name_of(unit: MatchUnit, teams: Sequence[MatchTeam]) -> str:
-    return f"{unit.name} (team {1 + (teams[0] is not unit.teams[0])})" if is_part(unit, teams) else unit.name
+    return f"{unit.name} (team {_number(unit, teams[0])})" if is_part(unit, teams) else unit.name

@@ -133,8 +133,12 @@ class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
             if points.snap_shots:
                 firer["states"] = list(dict.fromkeys((*firer.get("states", ()), UnitState.SNAP_SHOTS.value)))
         units.assumed["firer"] = firer
-        if weapons:
+        if weapons := self.share_of(unit, units, weapons):
             units.assumed["weapons"] = _covering(unit, weapons, getattr(units.named, "models_covered", ()))
+
+    def share_of(self, unit: TrackedUnit, units: Units, weapons: list[JsonObject]) -> list[JsonObject]:
+        """The weapons of the part of the unit that fires."""
+        return weapons
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         units.known["target"], units.assumed["target"] = target.as_target(units.sent.get("target"))

@@ -1,7 +1,9 @@
 """Getting into a transport and out of it, firing from one, and being in one when it is destroyed."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
+from umpire.games.inputs import needs
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.destroyed_transport import (
     DestroyedTransportInput,
@@ -13,6 +15,7 @@ from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units, fielded
 from umpire.games.wh40k.match.modelled import track, tracked
 from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids, owe
+from umpire.games.wh40k.match.state import MEMORY
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.transports import (
     DisembarkInput,
@@ -34,7 +37,7 @@ from umpire.wire.model import Name
 class UnitAndTransport(OwnUnit):
     """The unit of a registered army that gets into a transport."""
 
-    transport_id: Name | None = None
+    transport_id: Annotated[Name | None, needs(MEMORY)] = None
     """The id of the seat's own transport."""
 
 
