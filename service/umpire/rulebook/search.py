@@ -3,6 +3,7 @@
 Words are ranked by BM25F (Robertson and Zaragoza, "The Probabilistic Relevance Framework", 2009).
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ class Index:
                 self._stemmed_names[tuple(map(stem, name))].add(ref)
         fields = {ref: _fields(record) for ref, (_, record) in self._records.items()}
         self._vocabulary = sorted({word for texts in fields.values() for text in texts for word in words(text)})
-        self._weights = _term_weights(fields)
+        self._weights = _TermWeights(fields)
 
     def search(self, text: str, kind: Kind | None = None) -> list[Hit]:
         """The best first. Of two that match alike, a stratagem comes before a rule, and a rule before a ruling."""
@@ -81,11 +82,11 @@ class Index:
                 scores[ref] += score
                 matched[ref] += 1
         for pair in pairwise(map(stem, keywords)):
-            for ref, score in self._weights.get(" ".join(pair), {}).items():
+            for ref, score in self._weights.of(" ".join(pair)).items():
                 scores[ref] += _PAIR * score
         named = self._named_in(asked)
         for ref, name in named.items():
-            scores[ref] += _WHOLE_NAME * sum(self._weights.get(term, {}).get(ref, 0) for term in name)
+            scores[ref] += _WHOLE_NAME * sum(self._weights.of(term).get(ref, 0) for term in name)
         ranked = {ref: score * matched[ref] ** 0.5 for ref, score in scores.items() if matched[ref]}
         seen: set[str] = set()
         for ref in sorted(ranked, key=lambda ref: (-ranked[ref], ref)):
@@ -110,7 +111,7 @@ class Index:
         forms |= dict.fromkeys(synonyms(stem(word)), _SYNONYM) | {stem(word): 1}
         scores: dict[str, float] = {}
         for term, worth in forms.items():
-            for ref, weight in self._weights.get(term, {}).items():
+            for ref, weight in self._weights.of(term).items():
                 scores[ref] = max(scores.get(ref, 0), worth * weight)
         if len(word) > 1 and stem(word) not in self._weights:
             scores |= dict.fromkeys(self._initials.get(word, ()), _INITIALS)
@@ -138,19 +139,31 @@ def _fields(record: Record) -> tuple[str, str, str]:
     return " ".join(names), record.summary, " ".join(rest)
 
 
-def _term_weights(records: dict[str, tuple[str, str, str]]) -> dict[str, dict[str, float]]:
+class _TermWeights:
     """For each term, and each pair of neighbouring terms, its BM25F weight in the records that have it."""
-    frequencies: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for index, weight in enumerate(_FIELD_WEIGHTS):
-        field = {ref: terms(texts[index]) for ref, texts in records.items()}
-        usual_length = max(1, sum(map(len, field.values()))) / max(1, len(field))
-        for ref, found in field.items():
-            worth = weight / (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * len(found) / usual_length)
-            for term in (*found, *map(" ".join, pairwise(found))):
-                frequencies[term][ref] += worth
-    weights = {}
-    while frequencies:  # Each is let go as it is replaced, so that the index is never in memory twice.
-        term, by_record = frequencies.popitem()
-        rarity = log(1 + (len(records) - len(by_record) + 0.5) / (len(by_record) + 0.5))
-        weights[term] = {ref: rarity * each / (_SATURATION + each) for ref, each in by_record.items()}
-    return weights
+
+    def __init__(self, records: dict[str, tuple[str, str, str]]) -> None:
+        self._refs = list(records)
+        # Each term has a record's place in `_refs` and its frequency there, in turn. Dicts would take megabytes more.
+        self._postings: defaultdict[str, array[float]] = defaultdict(lambda: array("f"))
+        fields = [[terms(text) for text in texts] for texts in records.values()]
+        usual_lengths = [max(1, sum(map(len, field))) / len(fields) for field in zip(*fields, strict=True)]
+        for place, record in enumerate(fields):
+            frequencies: defaultdict[str, float] = defaultdict(float)
+            for found, weight, usual_length in zip(record, _FIELD_WEIGHTS, usual_lengths, strict=True):
+                worth = weight / (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * len(found) / usual_length)
+                for term in (*found, *map(" ".join, pairwise(found))):
+                    frequencies[term] += worth
+            for term, frequency in frequencies.items():
+                self._postings[term].extend((place, frequency))
+
+    def __contains__(self, term: str) -> bool:
+        return term in self._postings
+
+    def of(self, term: str) -> dict[str, float]:
+        """By ref."""
+        postings = self._postings.get(term, ())
+        places, frequencies = postings[::2], postings[1::2]
+        rarity = log(1 + (len(self._refs) - len(places) + 0.5) / (len(places) + 0.5))
+        weights = (rarity * each / (_SATURATION + each) for each in frequencies)
+        return {self._refs[int(place)]: weight for place, weight in zip(places, weights, strict=True)}
