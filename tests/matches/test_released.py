@@ -4,9 +4,11 @@ import asyncio
 import json
 import sqlite3
 from contextlib import closing
+from random import Random
 
 import pytest
 
+from tests.matches.following import choose
 from tests.support import referee
 from tools.release import RELEASED
 from tools.release_matches import GAMES, release
@@ -33,6 +35,10 @@ def test_matches_in_recorded_databases_can_still_be_finished(folder, tmp_path):
     async def finished(database, id, token):
         host = Host(referee(), str(database))
         assert (await host.state(id, token))["offers"]
+        chance = Random(1)
+        for _ in range(20):
+            if chosen := choose(await host.state(id, token), chance):
+                await host.act(id, token, chosen[0], {"input": chosen[1]})
         await host.act(id, token, "concede", {})
         export = b"".join([piece async for piece in host.export(id, token)])
         await host.close()

@@ -345,3 +345,36 @@ def test_either_seat_has_the_odds_for_any_two_units_as_they_stand(setting_up):
     give(setting_up, BOB, unitId="raiders", models=3)
     assert hits(ANN) == pytest.approx(4 * 2 / 3)
     assert hits(BOB) == hits(ANN, player=BOB) == pytest.approx(3 * 2 / 3)
+
+
+# Corrections
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"unitId": "squad", "modelsLeft": [3]},
+        {"unitId": "squad", "modelsLeft": [1000, 1]},
+        {"unitId": "squad", "woundsLost": 1},
+        {"unitId": "carrier", "weaponsLost": ["Rifle"]},
+        {"unitId": "carrier", "embarkedIn": "squad"},
+        {"unitId": "captain", "joinedTo": "carrier"},
+    ],
+)
+def test_a_correction_that_a_unit_cannot_take_is_refused(match, values):
+    assert match.refused(ANN, "propose-correction", values) == "UNKNOWN_VALUE"
+
+
+def test_a_combat_that_is_put_right_holds_both_units(match):
+    give(match, ANN, unitId="squad", lockedWith=["raiders"])
+    assert match.unit(BOB, "raiders")["lockedWith"] == ["squad"]
+    give(match, BOB, unitId="raiders", lockedWith=[])
+    assert "squad" in options(match, ANN, "unit-move")
+
+
+# Psykers
+
+
+def test_a_psyker_uses_one_power_in_a_turn_and_is_wounded_by_perils(match):
+    assert match.send(ANN, "psychic-test", {"unitId": "captain"}, [6, 6])["text"].endswith("It loses 1 wound.")
+    assert match.refused(ANN, "psychic-test", {"unitId": "captain"}) == "TOO_MANY_POWERS"

@@ -82,7 +82,8 @@ class Skip(Move):
         return [due for due in owed(seat, operation) if not due.binding]
 
     def _named(self, seat: AnySeat, due: MatchDue) -> str:
-        return next(seat.moves[due.operation].due_offers(seat, due)).label
+        move = seat.moves[due.operation]
+        return next((offer.label for offer in move.due_offers(seat, due)), move.label)
 
 
 SKIP = Skip()

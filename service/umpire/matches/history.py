@@ -53,8 +53,6 @@ def take_back(history: History, board: JsonObject, sequence: int) -> History:
 
 
 def _changes(before: Json, after: Json, at: str) -> Iterator[tuple[str, Json]]:
-    if before == after:
-        return
     if isinstance(before, list) and isinstance(after, list) and len(before) == len(after):
         before, after = dict(enumerate(before)), dict(enumerate(after))
     # A player's own input may have any keys, which a path could not hold.
@@ -62,7 +60,8 @@ def _changes(before: Json, after: Json, at: str) -> Iterator[tuple[str, Json]]:
         yield at, before
     else:
         for key in before | after:
-            yield from _changes(before.get(key, _ABSENT), after.get(key, _ABSENT), f"{at}/{key}")
+            if (old := before.get(key, _ABSENT)) != (new := after.get(key, _ABSENT)):
+                yield from _changes(old, new, f"{at}/{key}")
 
 
 def _put(document: Json, path: str, value: Json) -> None:

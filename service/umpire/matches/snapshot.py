@@ -3,7 +3,7 @@
 import base64
 import zlib
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any
 
 from pydantic import model_validator
 from pydantic_core import from_json, to_json
@@ -15,6 +15,7 @@ from umpire.matches.state import MatchProposal
 from umpire.wire.documents import JsonObject
 
 FORMAT = 2
+_CACHED_CHARACTERS = 100_000
 
 
 class Snapshot(Mutable):
@@ -35,9 +36,9 @@ class Snapshot(Mutable):
     """What each player brought to the game. It is large and never changes, so it is kept packed."""
 
     @classmethod
-    def load(cls, text: str) -> Self:
+    def load(cls, text: str) -> "Snapshot":
         """Read what `dump` wrote, in this release or an earlier one, or raise ValueError."""
-        return cls.model_validate_json(text)
+        return (_parsed(text) if len(text) < _CACHED_CHARACTERS else cls.model_validate_json(text)).model_copy()
 
     def dump(self) -> str:
         return self.model_dump_json()
@@ -67,6 +68,12 @@ class Snapshot(Mutable):
 
     def registered_by(self, player: str) -> dict[str, str]:
         return _unpack(self.registered[player])
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str) -> Snapshot:
+    """Both seats read the state after each event, and then one acts. A move replaces a copy's fields whole."""
+    return Snapshot.model_validate_json(text)
 
 
 def _pack(document: dict[str, str]) -> str:

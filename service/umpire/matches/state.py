@@ -91,7 +91,7 @@ class MatchStep(Model):
 
 
 class MatchReminder(Model):
-    """A stratagem in hand, or a special rule, whose moment it is."""
+    """A rule that the seat holds, and whose moment it is."""
 
     rule: str
     """The ref of its record."""

@@ -11,6 +11,7 @@ from umpire.games.wh40k.match.involved import UnitAndTarget, Units
 from umpire.games.wh40k.match.play import UnitPlay, owe
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.matches import dues
 from umpire.matches.action import AnyAction
 from umpire.rulebook.movement import Rate
 from umpire.wire.documents import JsonObject
@@ -61,6 +62,7 @@ class CloseCombat(UnitPlay[CloseCombatInput, CloseCombatOutcome]):
 
     def follow_up(self, action: AnyAction, units: Units, outcome: CloseCombatOutcome) -> None:
         sides = dict(zip((Side.ACTING, Side.OPPONENT), _sides(units), strict=True))
+        dues.add(action.board)  # A unit that has fallen owes nothing more.
         for due in outcome.due:
             places = {due.side: due.unit or 0, due.side.other: due.target or 0}
             owe(action, [due], *(next(iter(sides[side][places[side] :]), None) for side in sides))

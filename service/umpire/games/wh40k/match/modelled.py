@@ -159,6 +159,10 @@ class ModelledUnit(TrackedUnit):
     def take_fire(self, harm: Harm) -> None:
         groups, leader = self._under_fire()
         self._take([*groups, leader] if leader else groups, harm.casualties, harm.losses)
+        if harm.guns_lost and self.state.models:
+            self.remove(self.now.guns, harm.guns_lost)
+        if harm.destroyed and len(self.party) == 1:  # Guns do not outlast their crew.
+            self.lose(self.state.models)
 
     def take_blows(self, casualties: int, groups: Sequence[GroupLosses]) -> None:
         self._take(self._in_combat(), casualties, groups)

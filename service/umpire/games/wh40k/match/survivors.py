@@ -16,7 +16,7 @@ from umpire.games.wh40k.match.state import UnitProfile
 from umpire.games.wh40k.profiles import ProfileError, read_weapon_type
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.games.wh40k.ready.combatant import in_combat
-from umpire.games.wh40k.ready.target import under_fire
+from umpire.games.wh40k.ready.target import gun_crew, under_fire
 from umpire.games.wh40k.ready.unit import FieldedUnit, armour
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
@@ -89,20 +89,29 @@ class Survivors:
         return tuple(kept)
 
     @cached_property
+    def _shot_at(self) -> list[StatLine]:
+        return gun_crew(self.fielded) or self.fielded.living
+
+    @cached_property
+    def guns(self) -> tuple[int, ...]:
+        """The lines of artillery's guns, where those are shot at apart from the crew."""
+        return tuple(at for at, line in self._lines.items() if line not in self._shot_at)
+
+    @cached_property
     def leader(self) -> Group | None:
         if document := self.ready.get("target", {}).get("leader"):
-            return Group(document, (self._place(self.fielded.living[-1]),))
+            return Group(document, (self._place(self._shot_at[-1]),))
         return None
 
     @cached_property
     def groups(self) -> list[Group]:
         """Those that it is shot at in, but for its leader."""
-        return self._grouped(self.fielded.living[: -1 if self.leader else None], under_fire)
+        return self._grouped(self._shot_at[: -1 if self.leader else None], under_fire)
 
     @cached_property
     def all_groups(self) -> list[Group]:
         """Those that it is shot at in when its leader is not singled out."""
-        return self._grouped(self.fielded.living, under_fire)
+        return self._grouped(self._shot_at, under_fire)
 
     @cached_property
     def fighters(self) -> list[Group]:

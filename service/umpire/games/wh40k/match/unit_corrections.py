@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 from pydantic.alias_generators import to_camel
 
+from umpire.games.wh40k.army_profiles import MAX_MODELS
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import with_company
 from umpire.games.wh40k.match.modelled import ModelledUnit, track
@@ -24,10 +25,7 @@ def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
         case "models":
             unit.set_models(value)
         case "models_left":
-            if not isinstance(unit, ModelledUnit) or len(value) != len(state.models_left):
-                _refuse(at, f"{state.name} was registered with {len(state.models_left)} stat lines.")
-            unit.set_lines(value, state.wounds_taken)
-            state.casualties = ()
+            _set_lines(unit, value, at)
         case "wounds_lost":
             _set_wounds(unit, value, at)
         case "deployed":
@@ -45,6 +43,16 @@ def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
             _set_foes(unit, value, at)
         case _:
             setattr(state, name, value)
+    if sum(state.models_left) > MAX_MODELS:
+        _refuse(at, f"A unit has at most {MAX_MODELS:,} models.")
+
+
+def _set_lines(unit: TrackedUnit, left: tuple[int, ...], at: str) -> None:
+    state = unit.state
+    if not isinstance(unit, ModelledUnit) or len(left) != len(state.models_left):
+        _refuse(at, f"{state.name} was registered with {len(state.models_left)} stat lines.")
+    unit.set_lines(left, state.wounds_taken)
+    state.casualties = ()
 
 
 def _set_conditions(unit: TrackedUnit, codes: tuple[ConditionCode, ...]) -> None:

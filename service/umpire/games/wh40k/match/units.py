@@ -223,9 +223,6 @@ class TrackedUnit:
         self.state.pinned |= harm.pinned and self.seat.board.has_shock
         self.gain_shock(harm.shock)
         self.be_left_in(() if harm.destroyed else harm.inflicted, by_blows=False)
-        for _ in range(harm.guns_lost or 0):
-            heaviest = sorted(self.weapons(), key=lambda each: -(each["strength"] or 0))[:1]
-            self.state.weapons_lost += tuple(each["name"] for each in heaviest if "name" in each)
 
     def be_left_in(self, states: Iterable[UnitState], *, by_blows: bool) -> None:
         board = self.seat.board

@@ -15,7 +15,7 @@ def target(fielded: FieldedUnit) -> TargetUnit | None:
         return None
     initiative = min(commonest((line.initiative, line.count) for line in living), TOP) or None
     shared = fielded.fighting() | fielded.if_in_full(initiative=initiative)
-    if crew := _gun_crew(fielded):
+    if crew := gun_crew(fielded):
         living = crew
         shared["guns"] = sum(line.count for line in fielded.lines if line not in crew) or None
     leader = None
@@ -41,7 +41,7 @@ def under_fire(fielded: FieldedUnit, line: StatLine) -> ModelGroup:
     return ModelGroup(**fielded.resilience(line), special_rules=fielded.own_rules(line))
 
 
-def _gun_crew(fielded: FieldedUnit) -> list[StatLine]:
+def gun_crew(fielded: FieldedUnit) -> list[StatLine]:
     """5th edition shoots at artillery's guns apart from its models. A gun is what has no Weapon Skill."""
     effects = certain_effects(fielded.ruleset, fielded.rules) if fielded.unit.is_a(UnitType.ARTILLERY) else []
     apart = any(offer.effect.restriction is Restriction.GUNS_AND_CREW for offer in effects)
