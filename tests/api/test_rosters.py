@@ -28,3 +28,9 @@ def test_the_check_takes_points_and_each_finding_has_its_message(api):
 def test_the_conversion_takes_corrections(api):
     found = roster(api, COC, 'conversion(corrections: [{unitId: "warden-squad", basicModels: 6}]) { units { teams } }')
     assert found["conversion"]["units"][1] == {"teams": [6, 4]}
+
+
+def test_the_check_says_which_rules_are_unknown_but_not_under_the_first_version(api):
+    selection = "check { rules { unitId unknown } }"
+    assert {"unitId": "outriders", "unknown": ["Dust Trail"]} in roster(api, COC, selection)["check"]["rules"]
+    assert not roster(api, f"{COC}@1.0.0", selection)["check"]["rules"]

@@ -65,3 +65,9 @@ def test_a_narrow_terminal_breaks_no_word_of_a_long_name(monkeypatch):
     # In the list, the commands, the moves, and over its weapons.
     assert sum(line.startswith("Reconnaissance") for line in lines) == 4
     assert {f"Warnings for {name}", '"Carbines" is listed once for several models. Counted: 5.'} <= set(lines)
+
+
+def test_it_says_which_rules_of_each_unit_are_played():
+    printed = rows(run("roster", EXAMPLE).stdout)
+    played = printed.index("Outriders played Scout, Hit & Run, Preferred Enemy, Twin-linked")
+    assert printed[played + 1] == "unknown Dust Trail"

@@ -44,8 +44,8 @@ def test_a_rule_with_two_parameters_is_kept_twice_and_its_bare_link_not_at_all()
 
 
 def test_a_rule_that_is_named_after_its_unit_is_the_common_one():
-    imported = army(squad(model("Obelisk", number=2), name="Sand Obelisk", rules=["Obelisk Deep Strike", "Sand Veil"]))
-    assert imported.units[0].special_rules == ("Deep Strike", "Sand Veil")
+    imported = army(squad(model("Obelisk", number=2), name="Sand Obelisk", rules=["Obelisk Deep Strike", "Sand Swarm"]))
+    assert imported.units[0].special_rules == ("Deep Strike", "Sand Swarm")
     assert [(each.code, each.text) for each in imported.warnings] == [("ASSUMED", "Obelisk Deep Strike")]
 
 
@@ -57,6 +57,7 @@ def test_a_rule_that_is_named_after_its_unit_is_the_common_one():
         ("Fearless, and immune to Pinning.", ("Fearless",)),
         ("It has the Relentless special rule, may not sweep and can teleport.", ("Relentless",)),
         ("One use only. It blinds a foe.", ()),
+        ("Hammer of Wrath attacks by him are stronger.", ()),
         ("It has Relentless if it stood still.", ()),
         ("Enemies within 6 inches have Fearless.", ()),
         ("It is not subject to the Melta special rule.", ()),
@@ -108,6 +109,7 @@ def test_a_formation_gives_its_units_its_known_rules():
         (text("Glaive", "This is a power weapon that adds +2 S.", "Wargear"), ("Power Weapon",), 2),
         (text("Cleaver", "It counts as a normal close combat weapon.", "Melee Weapons"), (), 0),
         (text("Fang", "This is a power weapon. A 6 also poisons.", "Melee Weapons"), ("Power Weapon", "Fang"), 0),
+        (text("Pike", "It is a master-crafted relic blade.", "Melee Weapons"), ("Master-crafted", "Pike"), 0),
         (text("Whip", "Foes strike last.", "Melee Weapons"), ("Whip",), 0),
     ],
 )

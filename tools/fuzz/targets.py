@@ -84,13 +84,14 @@ def profile(data: bytes) -> None:
 
 
 def roster(data: bytes) -> None:
-    """An army that imports is valid input, and can be checked and converted."""
-    ruleset = referee().library.ruleset(COC)
+    """An army that imports is valid input: it can be checked and converted, and its `ready` inputs can be read."""
+    name = (COC, MAYHEM)[len(data) % 2]
+    ruleset = referee().library.ruleset(name)
     try:
         army = import_roster(data, ruleset).as_json()
     except UmpireError:
         return
-    for name, operation in ((MAYHEM, "check-army"), (COC, "check-army"), (COC, "convert-army")):
+    for operation in ("check-army", "convert-army")[: 1 + (name == COC)]:
         referee().resolve(operation, {"ruleset": name, "input": {"army": army}})
 
 

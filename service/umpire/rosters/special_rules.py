@@ -31,6 +31,7 @@ _CHOSEN = re.compile(r"power|trait|reaction|order", re.IGNORECASE)
 _VERB = re.compile(r"\b(?:has|have|gains?|confers?|grants?|gives?|counts? as)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:not|never|immune|ignor\w+|lose\w*|but|except|which|who|weapons?|attacks?)\b", re.IGNORECASE)
 _SIDE_EFFECT = re.compile(r"(?:,| and| but) (?:may not|cannot) ", re.IGNORECASE)
+_ABOUT_A_RULE = re.compile(r" ?(attacks?|weapons?)\b", re.IGNORECASE)
 _ITS_UNIT = re.compile(r"\b(unit|squad|mob|brood)\b", re.IGNORECASE)
 _ARMOUR_ONLY = re.compile(r"[^.]*\barmou?r (save|sv)\.?", re.IGNORECASE)
 _ROLL = re.compile(r"\b[2-6]\+")
@@ -150,7 +151,9 @@ class _Reader:
     def _without_the_units_name(self, name: str) -> str:
         """A catalogue may name its own wording of a common rule after the unit, as in "Monolith Deep Strike"."""
         first, _, rest = name.partition(" ")
-        if first not in (self.warnings.unit or "").split() or self._knows(name) or not self._knows(rest):
+        # One word is too little to go by: a Hornet Swarm is no Swarm.
+        is_named_after_it = first in (self.warnings.unit or "").split() and " " in rest
+        if not is_named_after_it or self._knows(name) or not self._knows(rest):
             return name
         self.warnings.assumed("specialRules", name, f"{quoted(name)} is taken to be {rest}. Check its own wording.")
         return rest
@@ -180,6 +183,8 @@ class _Reader:
             named = list(rules_named_in(clause, self.ruleset)) if not _DENIAL.search(before) else []
             # The "No" of Feel No Pain is no condition.
             if not named or has_condition(reduce(lambda rest, found: rest.replace(found[1], ""), named, sentence)):
+                continue
+            if not verb and _ABOUT_A_RULE.match(after.strip()[len(clause) :]):
                 continue
             for rule, words in named:
                 if (words[0].isupper() or "grenade" in words) and (

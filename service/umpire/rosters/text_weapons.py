@@ -24,6 +24,7 @@ _WHAT_IT_IS = re.compile(r"\b(?:is|are|counts? as|gains?)\b(.*)", re.IGNORECASE)
 _A_WEAPON = re.compile(r"\b(?:is|are|counts? as) (?:[\w+()-]+ ){0,4}(?:close combat|power) (?:weapon|fist)", re.I)
 _NOTHING_MORE = re.compile(r"\b(?:an?|normal|ordinary|basic|single) close combat weapon", re.IGNORECASE)
 _NO_ARMOUR_SAVE = re.compile(r"ignor\w+ armou?r saves|no armou?r saves?|not allowed armou?r saves", re.IGNORECASE)
+_FILLERS = "the and that with pair close combat weapon attack special rule ability adds strength"
 _BONUS = re.compile(r"\+([1-9]) ?S(?:trength)?\b")
 _CONDITION = re.compile(r"\b(if|when\w*|unless|against|may|can|once|first|each|allows?|re-?rolls?)\b", re.IGNORECASE)
 
@@ -59,9 +60,20 @@ def read_text_weapon(profile: Profile, ruleset: Ruleset, warnings: Warnings) -> 
     if rules or bonus:
         gives = ", ".join((*rules, *([f"+{bonus[1]} Strength"] if bonus else ())))
         warnings.assumed("meleeWeapons", first, f"{quoted(name)} has {gives}, going by its text.")
-    if rest or conditional or not (rules or bonus or _NOTHING_MORE.search(plain)):
+    if (
+        rest
+        or conditional
+        or (rules and stated and _says_more(stated[1], rules))
+        or not (rules or bonus or _NOTHING_MORE.search(plain))
+    ):
         rules += (name,)
     return ArmyMeleeWeapon(name=name, strength_bonus=int(bonus[1]) if bonus else 0, special_rules=rules)
+
+
+def _says_more(words: str, rules: tuple[str, ...]) -> bool:
+    """Whether "a master-crafted relic blade" has words that these rules do not account for."""
+    accounted = " ".join((*rules, _FILLERS)).lower()
+    return any(word.removesuffix("s") not in accounted for word in re.findall(r"[a-z]{3,}", words.lower()))
 
 
 def _rule_by_name(name: str) -> str | None:

@@ -60,60 +60,60 @@ class UnitWeapons:
 
 
 def count_weapons(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitWeapons:
-    all_held = [
-        _for_each_model(held, group, warnings)
+    carried_weapons = [
+        _for_each_model(carried, group, warnings)
         for group in unit.groups
-        for held in _held(group.gear, [group], group.line.strength, ruleset, warnings)
+        for carried in _carried(group.gear, [group], group.line.strength, ruleset, warnings)
     ]
     strength = max(unit.groups, key=lambda group: group.count).line.strength if unit.groups else None
-    shared = _held(unit.shared, [], strength, ruleset, warnings)
+    shared = _carried(unit.shared, [], strength, ruleset, warnings)
     size = unit.size
-    uncounted = [held for held in shared[:MAX_NAMES] if size > 1 and held.selection.may_be_everyones]
-    for held in (held for held in shared if held not in uncounted):
-        all_held.append(held)
-        if held.number == 1 < size:
-            _note_count(held, warnings)
+    uncounted = [carried for carried in shared[:MAX_NAMES] if size > 1 and carried.selection.may_be_everyones]
+    for carried in (carried for carried in shared if carried not in uncounted):
+        carried_weapons.append(carried)
+        if carried.number == 1 < size:
+            _note_count(carried, warnings)
     # "Bolters" is the squad's own gun sooner than "Flamer" is.
-    uncounted.sort(key=lambda held: not is_plural(held.selection.name))
-    for index, held in enumerate(uncounted):
-        _hand_out(held, all_held, uncounted[index + 1 :], unit, warnings)
-        all_held.append(held)
-    for held in shared[:MAX_NAMES]:
+    uncounted.sort(key=lambda carried: not is_plural(carried.selection.name))
+    for index, carried in enumerate(uncounted):
+        _hand_out(carried, carried_weapons, uncounted[index + 1 :], unit, warnings)
+        carried_weapons.append(carried)
+    for carried in shared[:MAX_NAMES]:
         # Four swords in a squad of four and a sergeant are theirs, not his.
-        fits = [group for group in unit.groups if group.count == held.number > 1]
-        held.bearers = held.bearers or (unit.groups if held.number >= size else fits[:1])
-    _note_unprofiled(unit, all_held, warnings)
-    return _totals(all_held)
+        fits = [group for group in unit.groups if group.count == carried.number > 1]
+        carried.bearers = carried.bearers or (unit.groups if carried.number >= size else fits[:1])
+    _note_unprofiled(unit, carried_weapons, warnings)
+    return _totals(carried_weapons)
 
 
-def _held(
+def _carried(
     selections: list[Selection], bearers: list[Group], strength: int | None, ruleset: Ruleset, warnings: Warnings
 ) -> list[CarriedWeapon]:
     """The selections' weapons. Some catalogues list "Launcher (Frag)" and "Launcher (Krak)" as if they were two."""
-    all_held: list[CarriedWeapon] = []
+    carried_weapons: list[CarriedWeapon] = []
     firsts: dict[tuple[str, int], CarriedWeapon] = {}
-    for held in (each for part in selections for each in _weapons_of(part, bearers, strength, ruleset, warnings)):
-        is_selected = is_a_weapon(held.selection)
-        name = held.selection.name if is_selected else held.modes[0].name
+    for carried in (each for part in selections for each in _weapons_of(part, bearers, strength, ruleset, warnings)):
+        is_selected = is_a_weapon(carried.selection)
+        name = carried.selection.name if is_selected else carried.modes[0].name
         # What is paid for, or has a mounting of its own, is another weapon.
-        is_another = (is_selected and held.selection.points) or _MOUNTING.search(name)
-        mode = _MODE.fullmatch(name) if held.is_main_gun and not is_another else None
+        is_another = (is_selected and carried.selection.points) or _MOUNTING.search(name)
+        mode = _MODE.fullmatch(name) if carried.is_main_gun and not is_another else None
         stem = mode and (mode[1] or mode[2])
-        first = firsts.setdefault((stem, held.number), held) if stem else held
-        if not stem or len(first.modes) >= MAX_MODES or _signatures(first) & _signatures(held):
-            all_held.append(held)
+        first = firsts.setdefault((stem, carried.number), carried) if stem else carried
+        if not stem or len(first.modes) >= MAX_MODES or _signatures(first) & _signatures(carried):
+            carried_weapons.append(carried)
         else:
-            first.modes += held.modes
+            first.modes += carried.modes
             warnings.assumed("weaponModes", name, f"{quoted(name)} is taken as another way to fire {quoted(stem)}.")
-    return all_held
+    return carried_weapons
 
 
-def _signatures(held: CarriedWeapon) -> set[Weapon]:
-    return {mode.model_copy(update={"name": "Any"}) for mode in held.modes}
+def _signatures(carried: CarriedWeapon) -> set[Weapon]:
+    return {mode.model_copy(update={"name": "Any"}) for mode in carried.modes}
 
 
-def _note_unprofiled(unit: UnitModels, all_held: list[CarriedWeapon], warnings: Warnings) -> None:
-    known = {squeezed(name) for each in all_held for name in (each.selection.name, each.modes[0].name)}
+def _note_unprofiled(unit: UnitModels, carried_weapons: list[CarriedWeapon], warnings: Warnings) -> None:
+    known = {squeezed(name) for each in carried_weapons for name in (each.selection.name, each.modes[0].name)}
     for part in (*unit.shared, *(part for group in unit.groups for part in group.gear[1:])):
         if part.is_bare and names_a_weapon(part.name) and squeezed(part.name) not in known:
             warnings.missing("weapons", part.name, f"{quoted(part.name)} has no profile, so it is left out.")
@@ -150,70 +150,75 @@ def _rules_beside(selection: Selection, profile: Profile) -> list[str]:
     return rules + [rule for rule in _IN_ITS_NAME if squeezed(rule) in squeezed(selection.name)]
 
 
-def _for_each_model(held: CarriedWeapon, group: Group, warnings: Warnings) -> CarriedWeapon:
-    if held.number == 1 < group.count:
-        if held.selection.may_be_everyones:
-            held.number = group.count
-        _note_count(held, warnings)
-    if group.line.front and held.number == group.count and _is_a_pair(held):
-        held.each, name = 2, held.selection.name
+def _for_each_model(carried: CarriedWeapon, group: Group, warnings: Warnings) -> CarriedWeapon:
+    if carried.number == 1 < group.count:
+        if carried.selection.may_be_everyones:
+            carried.number = group.count
+        _note_count(carried, warnings)
+    if group.line.front and carried.number == group.count and _is_a_pair(carried):
+        carried.each, name = 2, carried.selection.name
         warnings.assumed("count", name, f"{quoted(name)} is in the plural, so each vehicle has two.")
-    if held.number < group.count:
-        held.bearers = []
-    return held
+    if carried.number < group.count:
+        carried.bearers = []
+    return carried
 
 
-def _is_a_pair(held: CarriedWeapon) -> bool:
+def _is_a_pair(carried: CarriedWeapon) -> bool:
     """A tank's sponsons are one selection, named in the plural, with the profile of one gun."""
-    is_gun = held.each == 1 and held.is_main_gun and is_a_weapon(held.selection)
-    return is_gun and len(held.modes) == 1 and is_plural(held.selection.name) and not is_plural(held.modes[0].name)
+    is_gun = carried.each == 1 and carried.is_main_gun and is_a_weapon(carried.selection)
+    return (
+        is_gun
+        and len(carried.modes) == 1
+        and is_plural(carried.selection.name)
+        and not is_plural(carried.modes[0].name)
+    )
 
 
 def _hand_out(
-    held: CarriedWeapon,
+    carried: CarriedWeapon,
     counted: list[CarriedWeapon],
     waiting: list[CarriedWeapon],
     unit: UnitModels,
     warnings: Warnings,
 ) -> None:
     """Give the weapon to each model that has no main gun yet; or, if it is not one, that has none like it."""
-    if held.is_main_gun:
+    if carried.is_main_gun:
         rivals = [other for other in counted + waiting if other.is_main_gun]
     else:
-        rivals = [other for other in counted if other.modes[0].name == held.modes[0].name]
+        rivals = [other for other in counted if other.modes[0].name == carried.modes[0].name]
     armed = {group for other in rivals for group in other.bearers}
     taken = sum(group.count for group in armed) + sum(other.number for other in rivals if not other.bearers)
-    held.number = max(unit.size - taken, 0 if rivals and not held.is_main_gun else 1)
-    if held.number > 1:
-        held.bearers = [group for group in unit.groups if group not in armed]
-    if held.number:
-        _note_count(held, warnings)
+    carried.number = max(unit.size - taken, 0 if rivals and not carried.is_main_gun else 1)
+    if carried.number > 1:
+        carried.bearers = [group for group in unit.groups if group not in armed]
+    if carried.number:
+        _note_count(carried, warnings)
 
 
-def _note_count(held: CarriedWeapon, warnings: Warnings) -> None:
-    name = held.modes[0].name if held.selection.marked in ("unit", "model") else held.selection.name
-    warnings.assumed("count", name, f"{quoted(name)} is listed once for several models. Counted: {held.number}.")
+def _note_count(carried: CarriedWeapon, warnings: Warnings) -> None:
+    name = carried.modes[0].name if carried.selection.marked in ("unit", "model") else carried.selection.name
+    warnings.assumed("count", name, f"{quoted(name)} is listed once for several models. Counted: {carried.number}.")
 
 
-def _totals(all_held: list[CarriedWeapon]) -> UnitWeapons:
+def _totals(carried_weapons: list[CarriedWeapon]) -> UnitWeapons:
     names: dict[Weapon, str] = {}
     namesakes: Counter[str] = Counter()
     counts: Counter[Weapon] = Counter()
     modes: dict[tuple[str, ...], None] = {}
-    carried: defaultdict[Group, list[str]] = defaultdict(list)
-    for held in (held for held in all_held if held.number):
-        for weapon in held.modes:
+    by_group: defaultdict[Group, list[str]] = defaultdict(list)
+    for carried in (carried for carried in carried_weapons if carried.number):
+        for weapon in carried.modes:
             if weapon not in names:
                 namesakes[weapon.name] += 1
                 nth = namesakes[weapon.name]
                 names[weapon] = f"{shortened(weapon.name, 190)} #{nth}" if nth > 1 else weapon.name
-            counts[weapon] += held.number * held.each
-        called = [names[weapon] for weapon in held.modes[:MAX_NAMES]]
+            counts[weapon] += carried.number * carried.each
+        called = [names[weapon] for weapon in carried.modes[:MAX_NAMES]]
         for kind in (ArmyWeapon, ArmyMeleeWeapon):
-            modes[tuple(names[weapon] for weapon in held.modes[:MAX_NAMES] if isinstance(weapon, kind))] = None
-        apiece = max(held.number // max(sum(group.count for group in held.bearers), 1), 1) * held.each
-        for group in held.bearers:
-            carried[group] = (carried[group] + called * min(apiece, MAX_NAMES))[:MAX_NAMES]
+            modes[tuple(names[weapon] for weapon in carried.modes[:MAX_NAMES] if isinstance(weapon, kind))] = None
+        apiece = max(carried.number // max(sum(group.count for group in carried.bearers), 1), 1) * carried.each
+        for group in carried.bearers:
+            by_group[group] = (by_group[group] + called * min(apiece, MAX_NAMES))[:MAX_NAMES]
     weapons = [
         one.model_copy(update={"name": names[one], "count": min(count, MAX_MODELS)}) for one, count in counts.items()
     ]
@@ -221,5 +226,5 @@ def _totals(all_held: list[CarriedWeapon]) -> UnitWeapons:
         ranged=tuple(weapon for weapon in weapons if isinstance(weapon, ArmyWeapon)),
         melee=tuple(weapon for weapon in weapons if isinstance(weapon, ArmyMeleeWeapon)),
         modes=tuple(WeaponModes(weapons=each) for each in modes if len(each) > 1),
-        carried=carried,
+        carried=by_group,
     )
