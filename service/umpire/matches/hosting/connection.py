@@ -87,7 +87,7 @@ class StoreConnection:
     async def write(self, write: Write) -> bool:
         """True once it is on the disk. False if another writer came first, and nothing was written."""
         if self.is_postgresql:
-            return (await self.run(methodcaller("write", [write])))[0]
+            return (await self.run(lambda store: store.write([write])))[0]
         # SQLite has one writer, and a sync costs more than an event. So those who wait share the next commit.
         self._in_use = True
         done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
