@@ -68,6 +68,6 @@ def test_a_narrow_terminal_breaks_no_word_of_a_long_name(monkeypatch):
 
 
 def test_it_says_which_rules_of_each_unit_are_played():
-    printed = rows(run("roster", EXAMPLE).stdout)
+    printed = rows(run("roster", EXAMPLE).out)
     played = printed.index("Outriders played Scout, Hit & Run, Preferred Enemy, Twin-linked")
     assert printed[played + 1] == "unknown Dust Trail"
