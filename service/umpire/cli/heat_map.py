@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from umpire.cli.console import say, text
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
+
+if TYPE_CHECKING:
+    from rich.text import Text
 
 
 class Figure(StrEnum):
@@ -43,6 +42,10 @@ _CELL_WIDTH = 9
 
 def show_heat_map(comparison: JsonObject, figure: Figure, situation: str) -> None:
     """A row for each attacker and variant. Targets that do not fit the terminal go on in further tables."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
     field, title, form = _FIGURES[figure]
     cells = {(cell["attackerId"], cell["targetId"], cell["variant"]): cell for cell in comparison["cells"]}
     values = [cell[field] for cell in cells.values() if cell[field] is not None]
@@ -70,7 +73,7 @@ def show_heat_map(comparison: JsonObject, figure: Figure, situation: str) -> Non
     _show_notes(cells.values())
 
 
-def _entry(cell: JsonObject, field: str, form: str, highest: float) -> Text:
+def _entry(cell: JsonObject, field: str, form: str, highest: float) -> "Text":
     if cell[field] is None:
         return text("-  ", "dim")
     block, background = _SHADES[min(int(len(_SHADES) * cell[field] / (highest or 1)), len(_SHADES) - 1)]

@@ -214,7 +214,7 @@ class Types:
             if first != source:
                 raise TypeError(f"{first} and {source} would both be the GraphQL type {name}. Rename one.")
             return made
-        made = type(name, (), {})
+        made = type(name, (), {"__slots__": ()})
         options: dict[str, Any] = {
             "is_input": False,
             "is_interface": False,
