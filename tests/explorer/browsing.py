@@ -152,6 +152,8 @@ class Device:
                 return
             for select in page.locator(".lead-move select:has(option[value='']:checked:text-is('Choose…'))").all():
                 select.select_option(index=1)
+            for number in page.locator(".lead-move input[aria-required]").all():
+                number.fill(number.input_value() or "12")
             if thrown := page.locator(".keys").count() and int(
                 re.search(r"\d+", page.locator(".prompt").inner_text())[0]
             ):

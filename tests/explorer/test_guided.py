@@ -3,7 +3,7 @@
 import pytest
 
 from tests.explorer.browsing import expect
-from tests.support import MAYHEM
+from tests.support import COC, MAYHEM
 
 pytestmark = pytest.mark.browser
 
@@ -49,3 +49,25 @@ def test_a_bombardment_asks_about_each_target_and_a_test_names_its_unit(phone):
     assert phone.is_on_screen(phone.button("Morale test"))
     expect(phone.unit("Cinder Stalkers")).to_contain_text("2/5 models")
     expect(phone.unit("Ash Chieftain")).to_contain_text("3 wounds")
+
+
+def test_a_game_of_chain_of_command_goes_from_the_patrol_to_a_units_order_and_an_agreed_end(phone):
+    phone.begin_guided(COC, "Real dice")
+    phone.follow_the_bar("gives orders")
+    # Both forces threw alike, so the first phase is that of whoever has the phone.
+    first = phone.page.locator(".now h1").text_content().split()[0]
+    squad = phone.unit({"Ann": "Warden Squad", "Bo": "Raider Pack"}[first])
+    expect(squad).to_contain_text("Off table")
+    phone.audit()
+    squad.click()
+    for label in ("Order a squad with the 2", "Deploy"):
+        with phone.moving():
+            phone.tap(label)
+    expect(squad).not_to_contain_text("Off table")
+    phone.open(phone.page.url.split("?")[0]).choose_action("Propose end")
+    phone.field("Winner").select_option(label="Bo")
+    with phone.moving():
+        phone.tap("Propose end")
+    phone.is_told("accept or decline")
+    phone.tap("Accept")
+    expect(phone.page.locator(".stamp")).to_have_text("Bo wins")

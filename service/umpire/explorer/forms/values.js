@@ -86,7 +86,14 @@ function number(field) {
   const inputmode = needsDash ? null : type === "integer" ? "numeric" : "decimal";
   const value = field.value === null && field.required ? "–" : field.value;
   const placeholder = usual ?? (field.head && !field.required ? "–" : null);
-  const input = h("input", { name: field.name, value, placeholder, inputmode, autocomplete: "off" });
+  const input = h("input", {
+    name: field.name,
+    value,
+    placeholder,
+    inputmode,
+    "aria-required": field.required && "true",
+    autocomplete: "off",
+  });
   input.addEventListener("focus", () => input.select());
   const read = () => {
     const typed = input.value.trim();

@@ -70,3 +70,6 @@ export const UNLIMITED = 10_000;
 
 /** @param {number | null} range */
 export const rangeText = (range) => (range === null ? "–" : range === UNLIMITED ? "Any" : `${range}″`);
+
+/** @param {string} text */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);

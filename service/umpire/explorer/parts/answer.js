@@ -1,13 +1,14 @@
 // What a result means at the table, in a sentence or two.
 
 import { h } from "../lib/dom.js";
-import { counted, words } from "../lib/words.js";
+import { counted, sentence, words } from "../lib/words.js";
 import { outcomeOf } from "./facts.js";
 import { notApplied } from "./notices.js";
 
 /** @param {Pick<Api["Due"], "operation" | "input" | "rule">} due */
 export function dueName({ operation, input, rule }) {
   if (operation === "rule-roll") return `${words(rule.replace(/.*\//, ""))} roll`;
+  if (operation === "force-morale") return "Force morale roll";
   const { test } = /** @type {JsonObject} */ (input);
   return operation === "leadership" && test ? `${words(test)} test` : words(operation);
 }
@@ -67,8 +68,8 @@ function volley({ target }, outcome) {
     wounded &&
       outcome.unsavedWounds > 0 &&
       `One model has lost ${counted(Math.max(...losses.map((each) => each.woundsLost)), "wound")}.`,
-    shock > 0 && `Add ${shock} shock.`,
-    pinned && "It is pinned.",
+    !destroyed && shock > 0 && `Add ${shock} shock.`,
+    !destroyed && pinned && "It is pinned.",
   ];
 }
 
@@ -87,7 +88,7 @@ function combat(input, outcome) {
       !lost && damage.map(words).join(", ").toLowerCase(),
       shock && `add ${shock} shock`,
     ].filter(Boolean);
-    return [done.length > 0 && `${name[0].toUpperCase()}${name.slice(1)}: ${done.join(", ")}.`];
+    return [done.length > 0 && `${sentence(name)}: ${done.join(", ")}.`];
   };
   return [
     winner ? `Won by ${winner}${outcome.margin ? `, by ${outcome.margin}` : ""}.` : "A draw.",

@@ -73,7 +73,7 @@ export function attackScreen(route, { unit, targets, attacks, bench, others, pro
 export function beginStep(node) {
   scrollTo(0, 0);
   /** @type {HTMLInputElement | null} */
-  const distance = node.querySelector("input[name=distance]");
+  const distance = node.querySelector("input[name=distance][aria-required]");
   node.tabIndex = -1;
   const prompt = /** @type {HTMLElement | null} */ (node.querySelector(".prompt"));
   (prompt ?? (distance?.value === "" ? distance : node)).focus({ preventScroll: true });

@@ -12,6 +12,7 @@ const MANY = 16;
  * @property {string} name
  * @property {number} [models] Those that are left. A profile that is yet to be typed has none.
  * @property {number} [startingModels]
+ * @property {number[]} [teams] The models in each, if it has teams.
  * @property {string[]} [notes] Such as "2/3 wounds".
  * @property {string[]} [harm] Such as "2 shock" and "Immobilised".
  * @property {boolean} [resting] True if it has nothing to do now, while others have.
@@ -22,9 +23,12 @@ const MANY = 16;
 export const outOf = (left, most, noun) => (left === most ? counted(most, noun) : `${left}/${counted(most, noun)}`);
 
 /** @param {UnitRow} unit */
-function status({ models, startingModels = 0, notes = [], harm = [] }) {
+function status({ models, startingModels = 0, teams = [], notes = [], harm = [] }) {
   if (startingModels && !models) return h("b", "Destroyed");
-  const count = models !== undefined && (startingModels > 1 || !notes.length) && outOf(models, startingModels, "model");
+  const count =
+    models !== undefined &&
+    (startingModels > 1 || !notes.length) &&
+    outOf(models, startingModels, "model") + (teams.length > 1 ? ` (${teams.join("+")})` : "");
   return joined([count, ...harm.map((each) => h("b", each)), ...notes].filter(Boolean), " · ");
 }
 

@@ -9,7 +9,7 @@ import { finder } from "../../parts/finder.js";
 import { trouble } from "../../parts/notices.js";
 import { lotList } from "../auction/lot.js";
 import { offerForm } from "./offer-form.js";
-import { actorField, labelOf, pauseFor, settled } from "./offers.js";
+import { actorField, isForUnit, labelOf, pauseFor, settled } from "./offers.js";
 import { attackOffer } from "./unit-screen.js";
 import { rowsOf } from "./units.js";
 
@@ -24,7 +24,7 @@ export function expectedOffers(state) {
   const urgency = (offer) =>
     ["accept", "decline"].includes(offer.operation) ? 2 : Number(Boolean(pauseFor(state, offer)));
   return state.offers
-    .filter((offer) => offer.expected && !actorField(offer))
+    .filter((offer) => offer.expected && !isForUnit(state, offer))
     .sort((one, other) => urgency(other) - urgency(one));
 }
 

@@ -17,7 +17,7 @@ export const sides = (book, state) =>
       h("h2", name, " ", name === state.seat && tag("You", "good")),
       army && h("p.hint", army),
       mayhem && mayhemSide(book, { ...mayhem, pool: state.turn ? null : mayhem.pool }),
-      coc && cocSide(book, coc),
+      coc && cocSide(book, coc, state.turn),
     ),
   );
 
@@ -33,9 +33,12 @@ function mayhemSide(book, { pool, stratagems, secrets }) {
   return [pool !== null && h("p", h("strong.figure", pool), " points"), h("p", joined(held)), noted];
 }
 
-/** @type {(book: Book, side: Api["CocSide"]) => Child} */
-function cocSide(book, { forceMorale, commandDice, commandDiceLost, pips, ...rest }) {
-  const held = Object.fromEntries(Object.entries(rest).filter(([, count]) => count));
+/** @type {(book: Book, side: Api["CocSide"], turn: number) => Child} */
+function cocSide(book, side, turn) {
+  const { forceMorale, commandDice, commandDiceLost, pips, chainOfCommandDice, castingPool, dispelPool } = side;
+  const { supportPoints, freeMarkers, jumpOffPoints } = side;
+  const counts = turn ? { chainOfCommandDice, castingPool, dispelPool } : { supportPoints, freeMarkers, jumpOffPoints };
+  const held = Object.fromEntries(Object.entries(counts).filter(([, count]) => count));
   return [
     forceMorale !== null && h("p", h("strong.figure", forceMorale), " morale"),
     facts(book, { commandDice: commandDice - commandDiceLost, pips, ...held }),

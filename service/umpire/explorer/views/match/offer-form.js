@@ -3,6 +3,7 @@
 import { formOf, submitButton } from "../../forms/form.js";
 import { pointedParts } from "../../forms/pointed.js";
 import { tally } from "../../forms/tally.js";
+import { valueControl } from "../../forms/values.js";
 import { fill, h, singly } from "../../lib/dom.js";
 import { isSame, schemaAt, steps } from "../../lib/schema.js";
 import { unitNames, words } from "../../lib/words.js";
@@ -19,6 +20,8 @@ const FEW = 8;
 /** Where a field's own name would mislead. @type {Record<string, string>} */
 const LABELS = {
   "hold-in-reserve/unitIds": "Held in reserve",
+  "declare-reserves/unitIds": "Held in reserve",
+  "scenario/agreed": "Or propose one, by its number",
   "report-objectives/objectives/0/unitIds": "Objective 1: units",
 };
 /** What only the table shows of each unit that a stratagem strikes. */
@@ -109,8 +112,10 @@ function offerParts(session, offer, typed) {
 export const placesOf = (session, offer) =>
   offer.fields.map((field) => {
     const { pointer, required, options, minimum } = field;
-    const start = required && pointer !== "/distance" ? (minimum ?? undefined) : undefined;
-    const { items, properties, type } = schemaAt(session.operation(offer.operation).inputSchema, pointer);
+    // A distance has to be measured, so it never starts at its least.
+    const start = required && !field.isList && !/distance/i.test(pointer) ? (minimum ?? undefined) : undefined;
+    const schema = schemaAt(session.operation(offer.operation).inputSchema, pointer);
+    const { items, properties, type } = schema;
     // What takes one tap is in sight, and an optional list or group is folded away.
     const front =
       options || (type === "boolean" && offer.fields.length <= FEW && !(offer.operation in ATTACKS))
@@ -118,7 +123,8 @@ export const placesOf = (session, offer) =>
         : !required && (items || properties)
           ? false
           : undefined;
-    const make = pointer === "/casualties" && options ? tally : undefined;
+    const make =
+      pointer === "/modelsCovered" ? modelsCovered : pointer === "/casualties" && options ? tally : undefined;
     return {
       pointer,
       required,
@@ -127,7 +133,7 @@ export const placesOf = (session, offer) =>
       make,
       front,
       label: LABELS[offer.operation + pointer] ?? fieldLabel(field, offer),
-      schema: narrowed(session, field),
+      schema: narrowed(session, field, schema),
     };
   });
 
@@ -145,16 +151,17 @@ function fieldLabel({ pointer }, offer) {
   return words((named.length > 1 && Array.isArray(listed) ? named.slice(1) : named).join(": "));
 }
 
-/** How the moment narrows a field's schema. @type {(session: Session, field: Api["OfferField"]) => JsonObject} */
-function narrowed({ state, events }, { pointer, options, labels, minimum, maximum }) {
+/** How the moment narrows a field's schema. @type {(session: Session, field: Api["OfferField"], usual: JsonObject) => JsonObject} */
+function narrowed({ state, events }, { pointer, options, labels, minimum, maximum }, usual) {
   /** @type {JsonObject} */
   const schema = {};
-  if (minimum !== null) Object.assign(schema, { minimum, stepped: true });
+  if (minimum !== null) Object.assign(schema, { minimum, stepped: true, nullable: false });
   if (maximum !== null) schema.maximum = maximum;
-  if (minimum !== null && maximum !== null && pointer !== "/distance")
-    schema.description = `From ${minimum} to ${maximum}.`;
+  if (minimum !== null && maximum !== null && maximum !== usual.maximum)
+    schema.description = `${usual.description ?? ""} From ${minimum} to ${maximum}.`;
+  if (pointer.endsWith("/team")) schema.blank = "Whole squad";
   if (!options) return schema;
-  if (labels) return { optionNames: new Map(options.map((option, index) => [option, labels[index]])) };
+  if (labels) return { ...schema, optionNames: new Map(options.map((option, index) => [option, labels[index]])) };
   if (pointer === "/sequence") return { optionNames: events };
   if (!/unit|transport/i.test(pointer)) return schema;
   // Two armies may use the same ids, so the side that the field is about is tried first.
@@ -164,4 +171,16 @@ function narrowed({ state, events }, { pointer, options, labels, minimum, maximu
   const sides = (/target/i.test(pointer) ? ownFirst.reverse() : ownFirst).map((side) => unitNames(side.units));
   const side = sides.find((names) => options.every((id) => names.has(String(id))));
   return { optionNames: side ?? new Map(sides.reverse().flatMap((names) => [...names])), description: "" };
+}
+
+/** One number stands for every blast marker and template. @type {(field: Field) => Control} */
+function modelsCovered(field) {
+  const schema = { type: "integer", minimum: 0, maximum: 100 };
+  const count = valueControl({
+    ...field,
+    label: "Models under each marker",
+    schema,
+    value: field.value?.[0] ?? (field.required ? 1 : undefined),
+  });
+  return { ...count, read: () => (count.read() === undefined ? undefined : [count.read()]) };
 }

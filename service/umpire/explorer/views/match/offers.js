@@ -30,10 +30,15 @@ export function settled(offer, field, id) {
   ];
 }
 
+/** Whether a move starts from a unit's row. One that the game waits for does not. @type {(state: State, offer: Offer) => boolean} */
+export const isForUnit = (state, offer) =>
+  Boolean(actorField(offer) || (offer.input.unitId && !dueFor(state, offer) && !pauseFor(state, offer)));
+
 /** What one of the seat's units can do, the expected first. @type {(state: State, id: string) => Offer[]} */
 export const offersFor = (state, id) =>
   state.offers
-    .flatMap((offer) => settled(offer, actorField(offer), id))
+    .filter((offer) => isForUnit(state, offer))
+    .flatMap((offer) => (offer.input.unitId === id ? offer : settled(offer, actorField(offer), id)))
     .sort((one, other) => Number(other.expected) - Number(one.expected));
 
 /** The paused action that an offer answers. @type {(state: State, offer: Offer) => Api["MatchPause"] | undefined} */
@@ -79,5 +84,7 @@ export function labelOf(state, offer) {
 /** For beside a sentence that names the unit already. @type {(state: State, offer: Offer) => string} */
 export function shortLabel(state, offer) {
   const due = dueFor(state, offer);
-  return due?.input.unitId ? dueName(due) : labelOf(state, offer);
+  return due && !due.input.stratagem && !pauseFor(state, offer) && !("targetUnitIds" in offer.input)
+    ? dueName(due)
+    : labelOf(state, offer);
 }

@@ -13,7 +13,7 @@ import { baize, mission, sides } from "./board.js";
 import { invitation, keeping } from "./links.js";
 import { follow } from "./live.js";
 import { logOf } from "./log.js";
-import { actorField, dueFor, identityOf, offersFor, pauseFor, shortLabel, targetField } from "./offers.js";
+import { dueFor, identityOf, isForUnit, offersFor, pauseFor, shortLabel, targetField } from "./offers.js";
 import { scoreSheet } from "./score.js";
 import { playersSeats, seats } from "./seats.js";
 import { openSession } from "./session.js";
@@ -87,7 +87,7 @@ export async function show(route) {
       lead &&
       !dueFor(state, lead) &&
       !state.proposal &&
-      state.offers.some((offer) => offer.expected && actorField(offer));
+      state.offers.some((offer) => offer.expected && isForUnit(state, offer));
     const submit = () =>
       /** @type {HTMLFormElement | null} */ (moves.node.querySelector(".lead-move form"))?.requestSubmit();
     top.show([seat.name, state.sequence, state.status, isOverview], () =>
@@ -125,7 +125,7 @@ export async function show(route) {
     keep.show(seat.name, () => keeping(seat, state));
     fill(standing, sides(book, state));
     // Until units have something to do, they lie below the players' points.
-    const leads = state.turn > 0 || state.offers.some(actorField);
+    const leads = state.turn > 0 || state.offers.some((offer) => isForUnit(state, offer));
     const mine = state.sides.map((side) => side.name === state.seat && ownUnits(state, side, route));
     fill(own, leads && mine);
     fill(
@@ -157,7 +157,7 @@ export async function show(route) {
 
 /** @type {(state: Api["MatchState"], side: Api["MatchSide"], route: Route) => Child} */
 function ownUnits(state, side, route) {
-  const awaiting = state.offers.filter((offer) => offer.expected && actorField(offer));
+  const awaiting = state.offers.filter((offer) => offer.expected && isForUnit(state, offer));
   /** @param {string} id */
   const expectedOf = (id) => offersFor(state, id).filter((offer) => offer.expected);
   /** @param {string} id */

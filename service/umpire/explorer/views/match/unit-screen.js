@@ -5,7 +5,7 @@ import { submitButton } from "../../forms/form.js";
 import { button, fill, folded, h, lazilyFolded, singly } from "../../lib/dom.js";
 import { advance } from "../../lib/router.js";
 import { isComplete, schemaAt, valueAt } from "../../lib/schema.js";
-import { rangeText } from "../../lib/words.js";
+import { rangeText, sentence } from "../../lib/words.js";
 import { attackForm } from "../../parts/attack/bench.js";
 import { ATTACKS, attackScreen } from "../../parts/attack/screen.js";
 import { draftFor, offerForm, placesOf } from "./offer-form.js";
@@ -41,9 +41,13 @@ export function unitScreen(session, route, unit, sent) {
   const moveButton = (offer) =>
     offer.expected && !offer.fields.length
       ? offerForm(session, offer, sent)
-      : button(offer.label, () => advance(route, { unit: unit.id, do: offer.label }), {
-          class: offer.expected ? null : "small",
-        });
+      : button(
+          sentence(offer.label.replace(`${unit.name}: `, "")),
+          () => advance(route, { unit: unit.id, do: offer.label }),
+          {
+            class: offer.expected ? null : "small",
+          },
+        );
   const rest = moves.filter((offer) => offer !== open);
   const [usual, rare] = [rest.filter((offer) => offer.expected), rest.filter((offer) => !offer.expected)];
 
@@ -66,7 +70,9 @@ export function unitScreen(session, route, unit, sent) {
   const targets = rowsOf(state, enemy).filter(({ models }) => models);
   const screen = attackScreen(route, {
     unit: rowsOf(state, own)[own.units.indexOf(unit)],
-    targets: targets.map((row) => ({ ...row, idle: attacks && !against(row.id).length })),
+    targets: targets
+      .map((row) => ({ ...row, idle: attacks && !against(row.id).length }))
+      .sort((one, other) => Number(one.idle) - Number(other.idle)),
     prompt: aimed.length ? undefined : "Tap a target for the odds",
     attacks: (id) =>
       against(id).length

@@ -28,7 +28,15 @@ export function rowsOf(state, side) {
       joinedTo && `With ${names.get(joinedTo)}`,
       !deployed && state.turn > 0 && "Off table",
     ];
-    return { id, name: names.get(id) ?? id, models, startingModels, harm: present(harm), notes: present(notes) };
+    return {
+      id,
+      name: names.get(id) ?? id,
+      models,
+      startingModels,
+      teams: unit.teams.map((team) => team.models),
+      harm: present(harm),
+      notes: present(notes),
+    };
   });
 }
 
