@@ -166,7 +166,7 @@ class Effect(Model):
     parameter: ParameterUse | None = None
     """Where the special rule's number goes, if it was sent with one, as in `Poisoned (3+)`."""
     optional: bool = False
-    """True if its owner chooses, once the die is known, whether it applies, or whether to make the roll that follows."""
+    """True if its owner chooses, once the die is known, whether it applies, or makes the roll that follows."""
     rulings: Annotated[tuple[Id, ...], LinkTo(Kind.RULING)] = ()
     """The rulings that a trail cites when the effect applies."""
 
