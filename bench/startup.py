@@ -1,27 +1,22 @@
 """How soon the server is ready, beside release 1.0.0, and its memory once everything has been used."""
 
-import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from graphql import get_introspection_query
 
 from bench import work
 from bench.load import answer, request
 from bench.processes import started, umpire
-from tests.support import ROOT
+from bench.release import checked_out
 
-RELEASE = "ff71caf"  # The commit of release 1.0.0, which had one version of each ruleset.
 STARTS = 7
 MAX_RATIO = 1.25
 MAX_MEGABYTES = 150
 
 
 def run() -> bool:
-    with _checked_out(RELEASE) as folder:
+    with checked_out() as folder:
         release = ("env", f"PYTHONPATH={folder}/service", sys.executable, "-m", "umpire", "serve", "--rate-limit", 0)
         servers = {"Now": umpire, "Release 1.0.0": lambda: started(*release, "--port")}
         seconds = {name: [] for name in servers}
@@ -40,16 +35,6 @@ def run() -> bool:
     print(f"Resident: {at_first:.0f} MB when ready, {in_use:.0f} MB once everything has been used.")
     print(f"Target: under {MAX_MEGABYTES} MB.")
     return now / then <= MAX_RATIO and in_use < MAX_MEGABYTES
-
-
-@contextmanager
-def _checked_out(commit: str) -> Iterator[str]:
-    """From this clone's history. Both sides are compiled first, as an installation is."""
-    with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", commit, "service", "data", "schema", "openapi"], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        subprocess.run([sys.executable, "-m", "compileall", "-q", folder, ROOT / "service"], check=True)
-        yield folder
 
 
 def _use_everything(port: int) -> None:

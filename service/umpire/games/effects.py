@@ -95,7 +95,8 @@ class Effects:
         return self._fitting(found, subject) if found else []
 
     def triggers(self, throw: Throw, subject: Subject) -> list[Offer]:
-        return self._fitting(self._see(subject)[2].get(key(throw, trigger=True), ()), subject)
+        found = self._see(subject)[2].get(key(throw, trigger=True))
+        return self._fitting(found, subject) if found else []
 
     def attacks(self, subject: Subject) -> list[Offer]:
         """Those that the unit's special rules make in close combat. A stratagem's attack is an operation."""
@@ -113,8 +114,7 @@ class Effects:
 
     def asks_about(self, fact: Fact, subject: Subject) -> bool:
         """Whether any effect that may act on the unit has a condition on this fact."""
-        offers = (offer for each in self._see(subject)[2].values() for offer in each)
-        return any(condition.fact is fact for offer in offers for condition in _conditions(offer))
+        return id(fact) in self._see(subject)[2]
 
     def names_with(self, wanted: Target, subject: Subject) -> list[str]:
         """The unit's rules that may have such an effect, as they were sent."""
@@ -219,12 +219,12 @@ class Effects:
 
     def first(self, wanted: Throw | Permission | Restriction, subject: Subject, text: str) -> Offer | None:
         """Apply a re-roll, a permission or a restriction, if the unit has it. A second source adds nothing."""
-        offers = self.offers(wanted, subject)
+        if not (offers := self.offers(wanted, subject)):
+            return None
         for spare in offers[1:]:
             self.explain(spare.source, f"adds nothing to {offers[0].record.name}")
-        if offers:
-            self.apply(offers[0], text, effect=wanted)
-        return offers[0] if offers else None
+        self.apply(offers[0], text, effect=wanted)
+        return offers[0]
 
     def special_rule(self, id: str, subject: Subject) -> Rule | None:
         """A special rule that the procedure plays by its numbers, and is about to cite."""
@@ -265,12 +265,12 @@ class Effects:
     # Whether an effect holds
 
     def _see(self, subject: Subject) -> tuple[Subject, HeldRules, Index]:
-        if id(subject) not in self._seen:
+        if not (seen := self._seen.get(id(subject))):
             ruleset, using = self.table.ruleset, self._stratagems
             own = subject.rules(ruleset, using)
             enemy = subject.enemy.rules(ruleset, using) if subject.enemy and self.in_full else None
-            self._seen[id(subject)] = subject, own, index(ruleset, own, enemy, using)
-        return self._seen[id(subject)]
+            seen = self._seen[id(subject)] = subject, own, index(ruleset, own, enemy, using)
+        return seen
 
     def _fitting(self, offers: Iterable[Offer], subject: Subject) -> list[Offer]:
         """An effect counts once, however many times a unit has its rule and even if both sides list it."""
@@ -285,6 +285,8 @@ class Effects:
         held = offer.held
         if held is None:
             return self._stratagem_fits(offer, subject, subject.enemy)
+        if offer.always and not theirs and key(EffectType.CANCEL) not in self._see(subject)[2]:
+            return True
         holder, other = (subject.enemy, subject) if theirs and subject.enemy else (subject, subject.enemy)
         return (
             self._has(held, holder, other)
@@ -314,7 +316,7 @@ class Effects:
 
     def _conditions_hold(self, offer: Offer, subject: Subject, enemy: Subject | None, holder: Subject) -> bool:
         record, ruleset, opposing, unstated = offer.record, self.table.ruleset, self._using[offer.owner.other], None
-        for condition in _conditions(offer):
+        for condition in offer.conditions:
             asked = holder if condition.fact is Fact.CHOSEN else enemy if condition.of_enemy else subject
             holds = verdict(ruleset, asked, condition, offer.owner, opposing, record.id) if asked else None
             if holds is None and self.in_full and offer.held and (condition.fact in NUMBERS or _is_troops(condition)):
@@ -368,11 +370,6 @@ class Effects:
                 self.skip(each, "it was sent without its number" if each.limit == NO_NUMBER else why)
                 return False
         return True
-
-
-def _conditions(offer: Offer) -> tuple[Condition, ...]:
-    shared = offer.record.conditions if isinstance(offer.record, Stratagem) else ()
-    return shared + offer.effect.conditions
 
 
 def _chain(held: Held | None) -> Iterator[Held]:

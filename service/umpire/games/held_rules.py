@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from umpire.engine.documents import Side
 from umpire.games.numbered_rules import effects_of
 from umpire.games.rule_reading import read_rule
-from umpire.rulebook.effects import Conferring, Effect, EffectType, ParameterUse, Whose
+from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import ParameterKind, Rule
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
@@ -39,7 +39,7 @@ class Held:
         return not self.limit and (not grant or bool(grant.held and grant.held.certain and not grant.effect.conditions))
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Offer:
     """An effect of a stratagem, or of something that a unit has."""
 
@@ -59,7 +59,17 @@ class Offer:
         """The stratagem or the special rule that the request named."""
         return self.granted_by.source if self.granted_by else self.record
 
-    @property
+    @cached_property
+    def conditions(self) -> tuple[Condition, ...]:
+        shared = self.record.conditions if isinstance(self.record, Stratagem) else ()
+        return shared + self.effect.conditions
+
+    @cached_property
+    def always(self) -> bool:
+        """Whether it holds at every moment, unless it is cancelled."""
+        return bool(self.held and self.held.certain and not self.conditions)
+
+    @cached_property
     def only_lowers(self) -> bool:
         return self.effect.only_lowers or any(self.effect.value is value for value in _ALWAYS_LOWERS)
 
@@ -78,7 +88,7 @@ Using = tuple[tuple[str, Side], ...]
 """The stratagems in use, each with its owner."""
 
 Index = dict[int, tuple[Offer, ...]]
-"""Offers, by the `key` of what they act on."""
+"""Offers, by the `key` of what they act on, and by the `id` of each fact that they ask about."""
 
 
 def key(wanted: Target | EffectType, *, trigger: bool = False) -> int:
@@ -140,7 +150,8 @@ def index(ruleset: Ruleset, own: HeldRules, enemy: HeldRules | None, using: Usin
     found: defaultdict[int, list[Offer]] = defaultdict(list)
     for offer in (*offers, *_stratagem_offers(ruleset, using)):
         effect, target = offer.effect, offer.effect.target
-        found[key(effect.type)].append(offer)
+        for each_key in {key(effect.type), *(id(condition.fact) for condition in offer.conditions)}:
+            found[each_key].append(offer)
         for each in COVERED_THROWS.get(target, (target,)) if isinstance(target, Throw) else (target,) if target else ():
             found[key(each, trigger=effect.type is EffectType.TRIGGER)].append(offer)
     return {each: tuple(offers) for each, offers in found.items()}

@@ -1,7 +1,6 @@
 """The blows of one round, in order of Initiative: thrown, or counted."""
 
 from collections.abc import Collection, Iterator, Sequence
-from copy import copy
 from fractions import Fraction
 from functools import cache
 from math import log2, prod
@@ -66,7 +65,7 @@ class Melee:
                 totals.turn = 0
             for target, (striker, attacks, each) in self._blows(strikers, start):
                 foe, totals, initiative = self.units[target], suffered[target], striker.initiative
-                aim, before = striker.aim(foe, start[target], attacks, each), copy(totals)
+                aim, before = striker.aim(foe, start[target], attacks, each), totals.so_far()
                 if striker.is_extra:
                     what, values = striker.weapon.name, {}
                 else:

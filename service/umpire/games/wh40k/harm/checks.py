@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -70,12 +70,12 @@ class Check:
             return bisect(self.triggers, face)
         return FAILED_ON_ONE if face == 1 else FAILED
 
-    def _fits(self, reroll: Reroll, face: int) -> bool:
-        return (
-            (self.result(face, self.needed) >= 0) == reroll.successes
-            and (not reroll.faces or face in reroll.faces)
-            and min(reroll.needed, self.succeeds_on) < NEVER
-        )
+    def _rerolled_faces(self, reroll: Reroll) -> Container[int]:
+        needed = min(self.needed, self.succeeds_on)
+        faces = range(needed, NEVER) if reroll.successes else range(1, needed)
+        if min(reroll.needed, self.succeeds_on) >= NEVER:
+            return ()
+        return [face for face in reroll.faces if face in faces] if reroll.faces else faces
 
     @property
     def rerolls_once(self) -> bool:
@@ -95,22 +95,21 @@ class Check:
             text = f"{self.purpose}: no roll can succeed, so no die is thrown."
             table.note(self.record, "TEST", text, needed=self.needed, successes=0)
             return Passed(kinds)
-        results: list[int] = []
+        ones = 0
         for dice in _batches(count, each) if each > 1 and self.rerolls_once else (count,):
-            results += self._throw(table, dice, None, 1 if each != 1 else dice)
-        return Passed([results.count(kind) for kind in range(len(kinds))], results.count(FAILED_ON_ONE))
+            ones += self._throw(table, dice, kinds, None, dice if each == 1 else 1)
+        return Passed(kinds, ones)
 
-    def _throw(self, table: Table, count: int, again: Reroll | None, once: int = 0) -> list[int]:
+    def _throw(self, table: Table, count: int, kinds: list[int], again: Reroll | None, once: int = 0) -> int:
+        """Add the successes to `kinds`, and give the dice that ended on a 1."""
         record, needed = (again.record, again.needed) if again else (self.record, self.needed)
         purpose, needed = self.purpose + (", re-roll" if again else ""), min(needed, self.succeeds_on)
         faces = table.throw(record, count, purpose, needed=needed)
-        by_face = [FAILED, *(self.result(face, needed) for face in FACES)]
-        results = [by_face[face] for face in faces]
-        passed = count - results.count(FAILED) - results.count(FAILED_ON_ONE)
-        special = passed - results.count(0)
-        lots = self._lots(faces, once) if self.rerolls and not again else {}
-        rerolled = sorted(index for lot in lots.values() for index in lot)
-        said = ("a success" if passed else "a failure") if count == 1 else f"{passed} of {count} succeed"
+        passes = [face for face in faces if face >= needed]
+        special = sum(face >= self.triggers[0] for face in passes) if self.triggers else 0
+        lots = self._lots(faces, once) if self.rerolls and not again else []
+        rerolled = sorted(index for _, lot in lots for index in lot) if lots else []
+        said = ("a success" if passes else "a failure") if count == 1 else f"{len(passes)} of {count} succeed"
         if special and self.triggered:
             said += f", {'with' if count == 1 else f'{special} with'} {self.triggered}"
         table.note(
@@ -118,23 +117,32 @@ class Check:
             "REROLL" if again else "TEST",
             f"{purpose}, needing {needed}+. Rolled {listed(faces)}: {said}.",
             needed=needed,
-            successes=passed,
+            successes=len(passes),
             rending=special,
-            rerolled=list(rerolled),
+            rerolled=rerolled,
         )
-        for place, lot in lots.items():
-            for index, result in zip(lot, self._throw(table, len(lot), self.rerolls[place]), strict=True):
-                results[index] = result
-        return results
+        if lots:
+            gone = set(rerolled)
+            faces = [face for index, face in enumerate(faces) if index not in gone]
+            passes = [face for face in faces if face >= needed]
+        for face in passes if special else ():
+            kinds[self.result(face, needed)] += 1
+        kinds[0] += 0 if special else len(passes)
+        ones = faces.count(1) if needed > 1 else 0
+        for reroll, lot in lots:
+            ones += self._throw(table, len(lot), kinds, reroll)
+        return ones
 
-    def _lots(self, faces: list[int], once: int) -> dict[int, list[int]]:
+    def _lots(self, faces: list[int], once: int) -> list[tuple[Reroll, list[int]]]:
         """The dice that each re-roll takes."""
-        lots, left = {}, sorted(range(len(faces)), key=faces.__getitem__)
-        for place, reroll in enumerate(self.rerolls):
-            fitting = [face for face in FACES if self._fits(reroll, face)]
-            if lot := [index for index in left if faces[index] in fitting][: once if reroll.once else None]:
-                lots[place], taken = lot, set(lot)
-                left = [index for index in left if index not in taken]
+        lots, left = [], dict(enumerate(faces))
+        for reroll in self.rerolls:
+            fitting = self._rerolled_faces(reroll)
+            lot = [index for index, face in left.items() if face in fitting]
+            lot = sorted(lot, key=faces.__getitem__)[:once] if reroll.once else lot
+            lots += [(reroll, lot)] if lot else []
+            for index in lot:
+                del left[index]
         return lots
 
     @cached_property
@@ -152,7 +160,8 @@ class Check:
         return Fraction(sum(ways for result, ways in self.results.items() if result >= 0), SIDES**2)
 
     def _reroll_for(self, face: int, once: bool) -> Reroll | None:
-        return next((each for each in self.rerolls if (once or not each.once) and self._fits(each, face)), None)
+        allowed = (each for each in self.rerolls if once or not each.once)
+        return next((each for each in allowed if face in self._rerolled_faces(each)), None)
 
     def _settled(self, face: int, *, once: bool) -> list[int]:
         """What a face comes to, for each face of its re-roll."""

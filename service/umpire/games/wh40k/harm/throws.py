@@ -1,6 +1,7 @@
 """The re-rolls and triggers that effects put on a throw."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
@@ -44,6 +45,8 @@ def rerolls(
 
 def by_face(offers: Sequence[Offer]) -> tuple[tuple[int, ...], list[Trigger]]:
     """The faces of some triggers, ascending. And all that happens below the first, and then from each on."""
+    if len(offers) == 1:
+        return (face_of(offers[0]),), [PLAIN, then_of(offers[0])]
     faces = tuple(sorted({face_of(offer) for offer in offers}))
     ordered = sorted(offers, key=face_of)
     return faces, [PLAIN, *(_merged([each for each in ordered if face_of(each) <= face]) for face in faces)]
@@ -81,10 +84,16 @@ def _merged(offers: Sequence[Offer]) -> Trigger:
 
 def said(offer: Offer, roll: str) -> str:
     """A trigger in words. `roll` is as in "to wound with the gun"."""
+    die, result = _words(offer)
+    return f"{die} {roll} {result}"
+
+
+@lru_cache(maxsize=512)
+def _words(offer: Offer) -> tuple[str, str]:
     face = face_of(offer)
-    die = "any roll" if face <= 1 else f"a {face}{'+' * (face < SIDES)}"
     *others, last = list(_results(then_of(offer))) or ["does nothing more"]
-    return f"{die} {roll} {' and '.join(filter(None, (', '.join(others), last)))}"
+    die = "any roll" if face <= 1 else f"a {face}{'+' * (face < SIDES)}"
+    return die, " and ".join(filter(None, (", ".join(others), last)))
 
 
 def _results(then: Trigger) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import prod
+from operator import floordiv
 from typing import Literal, NamedTuple
 
 from umpire.engine.table import Table
@@ -59,6 +60,10 @@ class Totals:
     penetrating: int = 0
     damage: list[str] = field(default_factory=list)
 
+    def so_far(self) -> "Totals":
+        """A note of where the hits and wounds stand now."""
+        return Totals(self.lost, hits=self.hits, wounds=self.wounds, unsaved=self.unsaved)
+
 
 class Models(NamedTuple):
     """Models with the same profile and the same rules."""
@@ -93,6 +98,7 @@ class WoundTrack:
         self.everyone = (*self.groups, leader) if leader else self.groups
         self.fresh: Lost = tuple(models.wounds_lost if models.number else 0 for models in self.everyone)
         self.size = sum(models.number for models in self.everyone)
+        self._wounds = [models.wounds for models in self.everyone]
         self.toughness = self.groups[0].toughness
         if any(models.toughness != self.toughness for models in self.groups):
             self.toughness = commonest((models.toughness, models.number) for models in self.groups)
@@ -103,13 +109,13 @@ class WoundTrack:
         return tuple(models.number - models.dead(each) for models, each in zip(self.everyone, lost, strict=True))
 
     def casualties(self, lost: Lost) -> int:
-        return self.size - sum(self.living(lost))
+        return sum(map(floordiv, lost, self._wounds))
 
     def wounds_lost(self, lost: Lost) -> int:
         return sum(lost) - sum(self.fresh)
 
     def destroyed(self, lost: Lost) -> bool:
-        return not any(self.living(lost))
+        return self.casualties(lost) == self.size
 
     def losses(self, lost: Lost) -> tuple[GroupLosses, ...]:
         split = (divmod(each, models.wounds) for models, each in zip(self.everyone, lost, strict=True))

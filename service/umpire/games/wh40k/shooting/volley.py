@@ -1,6 +1,5 @@
 """A volley once every number is known: what is thrown, and in what order."""
 
-from copy import copy
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -143,7 +142,7 @@ class Volley:
         for salvo, scored in zip(self.salvos, scores, strict=True):
             if not (hits := scored.picked + scored.ordinary):
                 continue
-            before = copy(totals)
+            before = totals.so_far()
             totals.hits += hits
             if salvo.guns:
                 crew, harmed = salvo.guns.throw(table, scored.ordinary)
