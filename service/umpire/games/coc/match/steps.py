@@ -96,8 +96,6 @@ def _in_battle(seat: CocSeat) -> Step:
         return _step("orders", text, players, "activation", "leader-action", *_OF_UNITS, then=then)
     text, moves = f"{who} rolls the command dice.", ["activation", *(_AT_ANY_TIME if board.turn else ())]
     if game.quiet_phases >= seat.ruleset.ruling(ORDER).number("quietPhases"):
-        text += (
-            f" Nothing has come on or been lost for {game.quiet_phases} phases, so either may propose a result."
-        )
+        text += f" Nothing has come on or been lost for {game.quiet_phases} phases, so either may propose a result."
         moves.append("propose-end")
     return _step("command-roll", text, players, *moves)

@@ -36,7 +36,11 @@ def rerolls(
         which = f"{'passed' if effect.successes else 'failed'} {rolls}"
         if effect.faces:
             which = f"{rolls} that show {' or '.join(map(str, effect.faces))}"
-        text = f"each may throw one of its {which} again" if effect.once else f"{which} are thrown again"
+        text = (
+            f"for each weapon or model, one of the {which} is thrown again"
+            if effect.once
+            else f"{which} are thrown again"
+        )
         effects.apply(offer, text, effect=throw)
         found.append(Reroll(offer.record, needed, effect.faces, effect.once, effect.successes))
         whole = whole or (None if effect.faces or effect.once or effect.successes else offer)

@@ -1,6 +1,7 @@
 """Working out what a weapon's hits need to wound a unit, and what each kind of wound then does."""
 
 from dataclasses import replace
+from functools import partial
 
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
@@ -122,10 +123,7 @@ def _needed(effects: Effects, hit: Hit, bearer: Subject, needed: int, groups: tu
 
 def _wound(effects: Effects, hit: Hit, kind: Trigger, models: Models, subject: Subject) -> tuple[Saves, bool, str, int]:
     """One kind of wound on one group: its saves, and its part of a `Cost`."""
-    label = f"the Toughness of {models.name} for instant death"
-    toughness = effects.modified(Value.TOUGHNESS_FOR_INSTANT_DEATH, models.toughness, subject, label)
-    multiple = effects.table.ruleset.rule("instant-death").number("timesToughness")
-    instant = kills = kind.instant_death or hit.strength >= multiple * toughness
+    instant = kills = kind.instant_death or _is_overwhelming(effects, hit, models, subject)
     if kind.ignores_saves:
         saves = Saves(save_denied=f"No save of any kind is allowed for {models.name}.")
     else:
@@ -140,6 +138,19 @@ def _wound(effects: Effects, hit: Hit, kind: Trigger, models: Models, subject: S
         label = f"the number of wounds that each unsaved one from {hit.name} costs"
         times = effects.modified(Value.WOUNDS_LOST, 1, subject.having({Fact.INSTANT_DEATH: instant}), label)
     return saves, kills, ONE if kills or models.wounds == 1 else roll, _times(times)
+
+
+def _is_overwhelming(effects: Effects, hit: Hit, models: Models, subject: Subject) -> bool:
+    """Whether the Strength alone causes instant death. The trail names a rule only if it turns the answer."""
+    multiple = effects.table.ruleset.rule("instant-death").number("timesToughness")
+    plainly = hit.strength >= multiple * models.toughness
+    if not effects.may_have(Value.TOUGHNESS_FOR_INSTANT_DEATH, subject):
+        return plainly
+    label = f"the Toughness of {models.name} for instant death"
+    toughness = partial(effects.modified, Value.TOUGHNESS_FOR_INSTANT_DEATH, models.toughness, subject, label)
+    with effects.quietly():
+        same = plainly == (hit.strength >= multiple * toughness())
+    return plainly if same else hit.strength >= multiple * toughness()
 
 
 def _times(number: int) -> int:

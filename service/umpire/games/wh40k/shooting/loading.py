@@ -150,7 +150,9 @@ class _Loader:
         elif self.snaps or only_snaps:
             aimed, snap = 0, aimed + snap
         if not only_snaps and (more := min(self.spare_left, count - aimed)) > 0:
-            effects.apply(self.spare[0], f"{more} more of {name} fires at full skill")
+            effects.apply(
+                self.spare[0], f"it lets {name} fire at full skill{f', for {more} of {count}' if count > 1 else ''}"
+            )
             self.spare_left, aimed, snap = self.spare_left - more, aimed + more, min(snap, count - aimed - more)
         if snap and (gun.blast or (gun.template and not self.charged)):
             text = f"{firing.heading}: no snap shots, as there is no roll to hit."

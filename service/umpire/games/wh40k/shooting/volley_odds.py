@@ -45,10 +45,6 @@ def count_volley(volley: Volley) -> Measures:
         measures["hits"] = hits = exact.successes(table, [pool for pools in tries for pool in pools], _CERTAIN)
     if isinstance(body, DamageTrack):
         return measures | _on_vehicle(volley, body, tries)
-    if guns := [
-        salvo.guns.count(table, pools) for salvo, pools in zip(volley.salvos, tries, strict=True) if salvo.guns
-    ]:
-        measures["guns_lost"] = exact.total(table, guns).map(partial(min, volley.target.guns or UNLIMITED))
     return measures | _ModelOdds(volley, body, tries).measures(hits)
 
 
@@ -105,6 +101,7 @@ def _on_vehicle(volley: Volley, vehicle: DamageTrack, tries: list[list[tuple[Dis
 class _ModelOdds:
     def __init__(self, volley: Volley, track: WoundTrack, tries: list[list[tuple[Distribution, Fraction]]]) -> None:
         self.volley, self.table, self.track, self.risk = volley, volley.table, track, volley.risk
+        self.guns_lost: list[Distribution] = []
         self.shots = [(salvo, self._cases(salvo, pools)) for salvo, pools in zip(volley.salvos, tries, strict=True)]
         self.odds = [each for salvo in volley.salvos if isinstance(each := salvo.impact.odds, WoundingOdds)]
         self.picks = any(salvo.impact.picked for salvo in volley.salvos)
@@ -118,11 +115,17 @@ class _ModelOdds:
             if self.risk and self.risk.look_out and self.volley.dodges(salvo):
                 pairs = exact.mix(self.table, _dodged(pairs, self.risk.look_out.chance))
             cases = by_picks(pairs)
-        return [(chance, picked, salvo.guns.on_crew(rest) if salvo.guns else rest) for chance, picked, rest in cases]
+        if not (guns := salvo.guns):
+            return cases
+        self.guns_lost.append(Distribution.mixture((chance, guns.count(self.table, rest)) for chance, _, rest in cases))
+        return [(chance, picked, guns.on_crew(rest)) for chance, picked, rest in cases]
 
     def measures(self, hits: Distribution) -> Measures:
         table, track = self.table, self.track
         measures = self._losses()
+        if self.guns_lost:
+            most = self.volley.target.guns or UNLIMITED
+            measures["guns_lost"] = exact.total(table, self.guns_lost).map(partial(min, most))
         tallies: dict[str, Tally] = {"wounds": "wounds", "unsaved_wounds": "unsaved"}
         if any(each.wounding.hits_again for each in self.odds):
             tallies["hits"] = "hits"
