@@ -24,7 +24,7 @@ class Entry:
 
     list_name: str
     written: JsonObject
-    """With its links as ids."""
+    """With its links as ids, and without its examples, which would take megabytes to hold twice."""
     place: Place
     links: tuple[Link, ...]
     record: Record | None
@@ -33,6 +33,11 @@ class Entry:
     @property
     def kind(self) -> Kind:
         return LISTS[self.list_name][0]
+
+    @property
+    def with_examples(self) -> JsonObject:
+        examples = self.record.examples if self.record else ()
+        return self.written | {"examples": [example.as_json(defaults=False) for example in examples]}
 
 
 def read_entry(
@@ -55,6 +60,7 @@ def read_entry(
         found += [refused(error, place) for error in refusal.errors if error.code not in _SCHEMA_CODES]
         found = found or [refused(error, place) for error in refusal.errors]
     faults.extend(found)
+    written.pop("examples", None)
     sound = tuple(link for link in links if not any(each.place == place.below(link.pointer) for each in found))
     return Entry(list_name, written, place, sound, None if found else record)
 

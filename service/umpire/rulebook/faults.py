@@ -24,12 +24,13 @@ class Source:
     """A file with its bytes. Its text is needed only to say where a fault is."""
 
     path: Path
-    data: bytes = field(default=b"", compare=False, repr=False)
+    data: bytes | None = field(default=b"", compare=False, repr=False)
+    """None for a file that never changes, which can be read again."""
 
     @cached_property
     def text(self) -> str:
         try:
-            return with_plain_line_ends(decode(self.data))
+            return with_plain_line_ends(decode(self.path.read_bytes() if self.data is None else self.data))
         except Unreadable:
             return ""
 

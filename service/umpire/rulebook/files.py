@@ -123,7 +123,8 @@ def read_layer(manifest: Path, files: list[Path], shipped: Collection[str] | Non
             layer.faults.append(Fault(Place(Source(file)), "IGNORED_FILE", detail, advice, Severity.WARNING))
             continue
         try:
-            _read_records(layer, *read_object(file, layer.faults))
+            top, document = read_object(file, layer.faults)
+            _read_records(layer, Place(Source(file, None)) if layer.is_shipped else top, document)
         except BrokenFile as broken:
             layer.faults.append(broken.fault)
             layer.unread.update(broken.ids)

@@ -137,7 +137,7 @@ class Stack:
         own = {*self.layer.entries} if self.removed else self.entries.keys()
         for id, entry in self.entries.items():
             if id not in own and entry.record and any(unless_removed(link) is None for link in entry.links):
-                written = relinked(LISTS[entry.list_name][1], entry.written, unless_removed)
+                written = relinked(LISTS[entry.list_name][1], entry.with_examples, unless_removed)
                 unlinked = read_entry(
                     entry.list_name, written, entry.place, entry.record.ref.partition("/")[0], [], trusted=True
                 )

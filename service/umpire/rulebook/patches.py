@@ -20,10 +20,10 @@ def patched(entry: Entry, record: Record, fields: JsonObject, place: Place, laye
     if not layer.is_house:
         owner = layer.id if without_prose(fields) else record.ref.partition("/")[0]
         return read_entry(
-            entry.list_name, _with_fields(entry.written, fields), place, owner, faults, trusted=layer.is_shipped
+            entry.list_name, _with_fields(entry.with_examples, fields), place, owner, faults, trusted=layer.is_shipped
         )
     misspelt = list(_unknown_names(record, fields, place))
-    inherited = {name: value for name, value in entry.written.items() if name not in ("examples", "provenance")}
+    inherited = {name: value for name, value in entry.written.items() if name != "provenance"}
     written = layer.with_provenance(_with_fields(inherited, _rewording(record, fields) | fields))
     found: list[Fault] = []
     result = read_entry(entry.list_name, written, place, layer.id, found)

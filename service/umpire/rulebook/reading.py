@@ -43,12 +43,12 @@ class BrokenFile(Exception):
 
 def read_object(path: Path, faults: list[Fault]) -> tuple[Place, JsonObject]:
     """A file's top-level object, or BrokenFile."""
-    source = Source(path)
+    data, source = b"", Source(path)
     try:
-        source = Source(path, _bytes(path))
-        document = _parsed(source, faults)
+        source = Source(path, data := _bytes(path))
+        document = _parsed(data, source, faults)
     except Unreadable as error:
-        text = source.data.decode(errors="replace") if error.code == "INVALID_ENCODING" else source.text
+        text = data.decode(errors="replace") if error.code == "INVALID_ENCODING" else source.text
         raise BrokenFile(_fault(path, text, error), text) from None
     if not isinstance(document, dict):
         advice = 'Put records in a named list, as in {"rules": [...]}.'
@@ -70,14 +70,14 @@ def _bytes(path: Path) -> bytes:
     return data
 
 
-def _parsed(source: Source, faults: list[Fault]) -> Json:
+def _parsed(data: bytes, source: Source, faults: list[Fault]) -> Json:
     try:
-        return read_json(source.data)
+        return read_json(data)
     except Unreadable as error:
         if error.code != "DUPLICATE_KEY":
             raise
         try:
-            document = plain(json.loads(source.data))
+            document = plain(json.loads(data))
         except json.JSONDecodeError as cause:
             raise Unreadable("INVALID_JSON", f"This is not JSON: {cause.msg}.") from cause
         except (ValueError, RecursionError):
