@@ -53,7 +53,8 @@ class ExampleCheck:
     def _own_examples(self) -> Iterator[tuple[Record, Example, Place]]:
         stack, lineage = self._stack, self._stack.ruleset.lineage
         for id, entry in stack.entries.items():
-            if entry.record and stack.faulty_ids.isdisjoint((id, *(link.id for link in entry.links))):
+            played = (id, *(link.id for link in entry.links if link.pointer.startswith("/effects/")))
+            if entry.record and stack.faulty_ids.isdisjoint(played):
                 for index, example in enumerate(entry.record.examples):
                     named_here = example.ruleset == stack.layer.id and lineage.count(stack.layer.id) == 1
                     if named_here or (stack.is_own(id) and example.ruleset in (None, *lineage)):
