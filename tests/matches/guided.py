@@ -44,7 +44,7 @@ def play(ruleset, armies, chance, *, extras=0.0, most=3000):
     match = game.match
     for player, army in zip((ANN, BOB), armies, strict=True):
         match.send(player, "register-army", {"army": army})
-    while not match.result and game.taken.total() < most:
+    while not match.result and game.taken.total() < most and len(game.refused) < 50:
         states = {player: match.state(player) for player in (ANN, BOB)}
         offers = [(player, offer) for player, state in states.items() for offer in state["offers"]]
         expected = [(player, offer) for player, offer in offers if offer["expected"]]

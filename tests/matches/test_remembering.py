@@ -378,3 +378,12 @@ def test_a_combat_that_is_put_right_holds_both_units(match):
 def test_a_psyker_uses_one_power_in_a_turn_and_is_wounded_by_perils(match):
     assert match.send(ANN, "psychic-test", {"unitId": "captain"}, [6, 6])["text"].endswith("It loses 1 wound.")
     assert match.refused(ANN, "psychic-test", {"unitId": "captain"}) == "TOO_MANY_POWERS"
+
+
+# Due rolls
+
+
+def test_a_due_test_is_taken_by_the_unit_as_it_then_stands(shaken):
+    give(shaken, BOB, unitId="raiders", models=4)
+    offer = next(offer for offer in shaken.offers(BOB, "leadership") if offer["expected"])
+    assert shaken.send(BOB, "leadership", offer["input"], [1, 2])["resolution"]["input"]["models"] == 4

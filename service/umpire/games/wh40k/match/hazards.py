@@ -32,6 +32,7 @@ class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
     input = OwnUnit
     fills = dict.fromkeys((*_CONDITION, "models", "startingModels", "unpinned"), ())
     replaceable = ("leadership",)
+    afresh = (*UnitPlay.afresh, "models", "startingModels", "withCharacter", "turn")
     asks: tuple[str, ...] = ("/test", "/friendlyRules", "/enemyRules")
 
     def suits(self, unit: TrackedUnit) -> bool:

@@ -36,9 +36,6 @@ from umpire.wire.model import Model
 
 Key = TypeVar("Key", bound=Hashable)
 
-# The fields of a due roll that are read afresh from a remembered unit when the roll is made.
-_FROM_THE_UNIT = ("leadership", "specialRules", "movementTypes", "states", "chosen", "unit", "attacker", "defender")
-
 
 class Way(NamedTuple):
     """One offer: any of these units can make the move with any of these fields' options."""
@@ -96,6 +93,8 @@ class UnitPlay(Play[Input, Outcome]):
     """Those of the unit's fields that are offered all the same."""
     stale: tuple[str, ...] = ("stratagems", "opponentStratagems", "moment", "usedThisTurn", "usedThisGame", "noted")
     """The fields of a due roll that the match knows better by the time that the roll is made."""
+    afresh: tuple[str, ...] = ("leadership", "specialRules", "movementTypes", "states", "unit", "attacker", "defender")
+    """Those that are then read from the unit, where the match remembers it."""
 
     def check_moment(self, seat: AnySeat) -> None:
         """Raise Forbidden unless the move can be made now of the player's own accord."""
@@ -390,7 +389,7 @@ def owe(
         # A remembered vehicle calls for its own wreck, with its passengers.
         if not isinstance(move, UnitPlay) or (own and due.operation == "destroyed-transport"):
             continue
-        stale = (*move.stale, "shock", *(_FROM_THE_UNIT if remembers(action) else ())) if own else move.stale
+        stale = (*move.stale, "shock", *(move.afresh if remembers(action) else ())) if own else move.stale
         input = {name: value for name, value in due.as_json()["input"].items() if name not in stale}
         if own and move.takes(OwnUnit):
             input["unitId"] = own.state.id
