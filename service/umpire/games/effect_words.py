@@ -24,6 +24,13 @@ def requirement(ruleset: Ruleset, condition: Condition, noun: str = "the unit") 
     return clause.replace("the unit", "the enemy") if condition.of_enemy else clause
 
 
+def unmet(ruleset: Ruleset, condition: Condition) -> str:
+    """Why a record did nothing, as the words that follow its name."""
+    if condition.fact is Fact.CHOSEN and condition.holds and not condition.any_of:
+        return "has an option that the request has not chosen"
+    return f"applies only if {requirement(ruleset, condition)}"
+
+
 def bearing(ruleset: Ruleset, record: Stratagem | Conferring) -> str:
     """What a record that did nothing is for, as the words that follow its name."""
     topics = list(dict.fromkeys(_topics(ruleset, record)))

@@ -6,7 +6,7 @@ from typing import Self
 
 from umpire.engine.documents import Side
 from umpire.engine.table import Table
-from umpire.games.effect_words import bearing, printed, requirement
+from umpire.games.effect_words import bearing, printed, requirement, unmet
 from umpire.games.held_rules import Held, HeldRules, Index, Offer, index, key
 from umpire.games.inputs import WithStratagems
 from umpire.games.rule_reading import NO_NUMBER, read_rule, unknown_rules
@@ -73,7 +73,7 @@ class Effects:
             # A real unit has many rules, and the trail is about this roll.
             silent = self.in_full and not isinstance(record, Stratagem) and (not reason or id in skipped)
             if id not in self._applied and not silent:
-                reason = f"applies only if {requirement(ruleset, reason)}" if isinstance(reason, Condition) else reason
+                reason = unmet(ruleset, reason) if isinstance(reason, Condition) else reason
                 table.note(record, "NOT_APPLIED", f"{record.name} {reason or bearing(ruleset, record)}.")
                 self._read_out(self._grounds.get(id, ()), id)
         for name, (record, why) in self._skipped.items():

@@ -187,13 +187,13 @@ def with_force_morale(table: Table, outcome: LeadershipOutcome, unit: TestingUni
     return outcome.model_copy(update={"due": tuple(force_morale_due(table, side, unit.standing, fate, why))})
 
 
-def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = False) -> bool:
+def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = False, name: str = "a unit") -> bool:
     """Whether this much shock pins a unit, with a step if it does."""
     if "pinned-threshold" not in table.ruleset or not shock:
         return False
     ruling = table.ruleset.ruling("pinned-threshold")
     threshold = leadership + ruling.number("aboveLeadership")
-    table.cite(ruling, f"With Leadership {leadership}, it takes {threshold} shock to pin a unit.", threshold=threshold)
+    table.cite(ruling, f"With Leadership {leadership}, it takes {threshold} shock to pin {name}.", threshold=threshold)
     if shock < threshold:
         return False
     if unpinned:

@@ -59,9 +59,9 @@ def with_rules(effects: Effects, unit: Subject, rules: tuple[str, ...]) -> Subje
 class ModelReader:
     """Reads the profiles of one unit's models."""
 
-    def __init__(self, effects: Effects, unit: Subject) -> None:
+    def __init__(self, effects: Effects, unit: Subject, name: str) -> None:
         self.effects, self.unit = effects, unit
-        self.feel_no_pain = feel_no_pain(effects, unit)
+        self.feel_no_pain = feel_no_pain(effects, unit, name)
 
     def read(
         self,
@@ -74,7 +74,7 @@ class ModelReader:
     ) -> Models:
         """`shared` is a profile whose invulnerable save and Feel No Pain they have too, where those are better."""
         effects, subject, shared = self.effects, with_rules(self.effects, self.unit, rules), shared or profile
-        own_roll = feel_no_pain(effects, subject) if rules and subject.special_rules else None
+        own_roll = feel_no_pain(effects, subject, name) if rules else None
         wounds = effects.modified(Value.WOUNDS, profile.wounds, subject, f"the Wounds of {name}")
         return Models(
             name,

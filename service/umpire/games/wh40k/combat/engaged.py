@@ -171,7 +171,7 @@ def _read(effects: Effects, sent: Combatant, subject: Subject, role: int, place:
         rides = bool(groups) and not hull.walker
         fights = hull.walker or bool(rides and effects.first(Permission.FIGHT_AS_RIDER, subject, "its rider fights"))
     else:
-        reader, fights = ModelReader(effects, subject), True
+        reader, fights = ModelReader(effects, subject, name), True
         models = (
             reader.read(group_name, group, group.models, group.toughness or 1, group.special_rules)
             for group, group_name in zip(groups, names, strict=True)

@@ -222,7 +222,8 @@ def _taken(ending: Ending, unit: Engaged) -> BlowsTaken:
     totals, body, sent, several = ending.totals[unit], unit.body, unit.sent, unit.place is not None
     shock = ending.shock[unit] if ending.effects.in_full else 0
     stands = unit in ending.standing
-    pinned = bool(shock and stands and sent.leadership and is_pinned(ending.table, sent.leadership, sent.shock + shock))
+    leadership = sent.leadership if shock and stands else None
+    pinned = bool(leadership and is_pinned(ending.table, leadership, sent.shock + shock, name=unit.name))
     return BlowsTaken(
         attacks=totals.attacks,
         hits=totals.hits,

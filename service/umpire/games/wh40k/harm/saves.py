@@ -105,7 +105,7 @@ def _denies_feel_no_pain(rule: Rule, hit: Hit, instant: bool) -> str:
     return f"AP {hit.ap}" if hit.ap <= rule.numbers.get("deniedByAp", 0) else ""
 
 
-def feel_no_pain(effects: Effects, unit: Subject) -> int | None:
+def feel_no_pain(effects: Effects, unit: Subject, name: str = "the unit") -> int | None:
     """The roll that a unit needs if it has the special rule, which may be printed with its own number."""
     rule = effects.special_rule("feel-no-pain", unit)
     if rule is None:
@@ -114,5 +114,5 @@ def feel_no_pain(effects: Effects, unit: Subject) -> int | None:
     printed = [held.number for held in ways if held.number and 1 < held.number < NEVER]
     usual = [rule.number("needed")] if not printed or (effects.in_full and len(printed) < len(ways)) else []
     needed = min(printed + usual)
-    effects.table.cite(rule, f"{rule.name} cancels an unsaved wound on a {needed}+.", needed=needed)
+    effects.table.cite(rule, f"{rule.name}: {name} shrugs off an unsaved wound on a {needed}+.", needed=needed)
     return needed

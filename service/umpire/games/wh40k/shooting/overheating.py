@@ -35,7 +35,7 @@ class Overheating:
             checks = [Check(record, "For the vehicle to escape harm", needed)] if needed else []
             return cls(record, checks, "hull point")
         own = bearer._replace(enemy=None)
-        saves = firer.save, firer.invulnerable_save, feel_no_pain(effects, own)
+        saves = firer.save, firer.invulnerable_save, feel_no_pain(effects, own, "the firer")
         found = saves_against(effects, Hit(name, Subject(), 0), Models("the firer", own, 1, 1, 1, 0, *saves), own)
         return cls(record, [check for check in (found.save, found.feel_no_pain) if check], "wound")
 

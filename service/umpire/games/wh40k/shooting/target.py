@@ -136,7 +136,8 @@ def _vehicle(effects: Effects, target: TargetUnit, subject: Subject) -> DamageTr
 
 
 def _models(effects: Effects, target: TargetUnit, subject: Subject) -> WoundTrack:
-    table, name, reader = effects.table, target.name or "the target", ModelReader(effects, subject)
+    table, name = effects.table, target.name or "the target"
+    reader = ModelReader(effects, subject, name)
     groups = [
         reader.read(group.name or f"group {number}", group, group.models, group.toughness, group.special_rules)
         for number, group in enumerate(target.groups, 1)
