@@ -90,6 +90,8 @@ class _Match:
             if offer["operation"] == "shooting" and event["resolution"]:
                 alone = {"ruleset": "mayhem-40k", "input": event["resolution"]["input"]}
                 yield from (("state", seconds), ("attack", took))
+                # Like the attack in the match, this one follows a read of the state.
+                self.timed(self.signed(player, request(self.path)))
                 yield "alone", self.timed(request("/v1/resolve/shooting", alone))[1]
 
 
