@@ -103,7 +103,10 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
                 return None
             rates = tuple(each.value for each in Rate if each not in _NO_FIRE)
             may_move = rate is None and "deployment" not in unit.state.acted
-            return *teams.choice(unit.state, self.name), *[self.field("/firer/movement", options=rates)] * may_move
+            armed = all(teams.weapons_of(unit, [team], unit.weapons()) for team in ready)
+            return *teams.choice(unit.state, self.name) * armed, *[
+                self.field("/firer/movement", options=rates)
+            ] * may_move
 
         for more, alike in grouped(units, options).items():
             if more is not None:
