@@ -146,4 +146,4 @@ class Melee:
                 else [(Fraction(1), 0, [attempts.count_hits(table)])]
             )
             states = impact.count(states, cases, start.lost, tracking)
-        return exact.project(states, lambda state: Condition(state.lost, start.armour_saved or bool(state.tally)))
+        return exact.project(states, lambda state: Condition(state.lost, start.armour_saved or bool(state.counted)))

@@ -28,20 +28,20 @@ class State(NamedTuple):
     lost: Lost
     turn: int = 0
     """How far the wounds have been dealt round the unit."""
-    tally: int = 0
+    counted: int = 0
     """Whatever else is being counted."""
     owed: int = 0
     """The further hits that unsaved wounds have earned."""
 
 
-Tally = Literal["hits", "wounds", "unsaved", "armour_saved", "glancing", "penetrating"]
+Measure = Literal["hits", "wounds", "unsaved", "armour_saved", "glancing", "penetrating"]
 
 
 class Tracking(NamedTuple):
     """What a count keeps in its states. Each measure is counted by itself, since together they cost far more."""
 
     losses: bool = False
-    tally: Tally | None = None
+    measure: Measure | None = None
 
 
 @dataclass

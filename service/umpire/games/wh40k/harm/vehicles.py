@@ -209,14 +209,14 @@ class Piercing:
 
     def count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
         """The vehicle's states after these hits."""
-        most, tally = self.track.hull_points or UNLIMITED * tracking.losses, (tracking.tally or "").upper()
+        most, measure = self.track.hull_points or UNLIMITED * tracking.losses, (tracking.measure or "").upper()
 
         def step(state: State) -> Iterator[tuple[State, int]]:
             for damages, ways in self.per_hit.items():
                 lost = state.lost
                 for damage in damages:
                     lost = self._after(lost, damage)
-                counted = state.tally + sum(damage.hit == tally for damage in damages)
+                counted = state.counted + sum(damage.hit == measure for damage in damages)
                 yield State((min(lost[0], most), *lost[1:]), 0, counted), ways
 
         chain = Chain(self.table, sum(self.per_hit.values()), step)

@@ -12,7 +12,7 @@ from umpire.engine.table import Table
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.checks import SIDES
 from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
-from umpire.games.wh40k.harm.tracks import Lost, State, Tally, Tracking
+from umpire.games.wh40k.harm.tracks import Lost, Measure, State, Tracking
 from umpire.games.wh40k.harm.wounding import ONE, Wounding
 
 
@@ -106,13 +106,13 @@ class WoundingOdds:
             parts.append((weight, after))
         return exact.mix(self.table, parts)
 
-    def tallied(self, tries: Tries, tally: Tally) -> Distribution:
+    def summed(self, tries: Tries, measure: Measure) -> Distribution:
         """A total over these hits, where it does not depend on who takes them."""
-        return exact.scored(self.table, tries, exact.measure(self.per_hit, lambda result: getattr(result, tally)))
+        return exact.scored(self.table, tries, exact.measure(self.per_hit, lambda result: getattr(result, measure)))
 
     def count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
         """The unit's states after these hits. `start` is the unit as the attack found it."""
-        if not self.kinds and tracking.tally != "hits":
+        if not self.kinds and tracking.measure != "hits":
             return states
         if self._adds_up(tracking):
             return self._count_together(states, tries, tracking)
@@ -139,22 +139,22 @@ class WoundingOdds:
             return False
         costs = {wounding.costs[kind] for kind in self.kinds}
         plain = len(costs) == 1 and not wounding.one_by_one(*costs)
-        return tracking.tally in (None, "unsaved", "armour_saved") and (plain or not tracking.losses)
+        return tracking.measure in (None, "unsaved", "armour_saved") and (plain or not tracking.losses)
 
     def _count_together(self, states: Weights[State], tries: Tries, tracking: Tracking) -> Weights[State]:
         index, cost = self.wounding.only or 0, self.wounding.costs[next(iter(self.kinds))]
-        counts = self.tallied(tries, "unsaved")
+        counts = self.summed(tries, "unsaved")
         results = {(int(count), False): weight for count, weight in counts.weights.items()}
-        if tracking.tally == "armour_saved" and any(result.armour_saved for result in self.per_hit):
+        if tracking.measure == "armour_saved" and any(result.armour_saved for result in self.per_hit):
             results = self._with_armour_saves(tries, counts)
-        unsaved = tracking.tally == "unsaved"
+        unsaved = tracking.measure == "unsaved"
 
         def after(state: State, result: tuple[int, bool]) -> State:
             wounds, saved = result
             lost = state.lost
             if tracking.losses and wounds:
                 lost = self.track.suffer(lost, index, wounds * cost.times[index], cost.kills)
-            return State(lost, state.turn, 1 if saved else state.tally + wounds * unsaved)
+            return State(lost, state.turn, 1 if saved else state.counted + wounds * unsaved)
 
         return exact.combine(self.table, states, results, after)
 
@@ -175,7 +175,7 @@ class WoundingOdds:
         self, states: Weights[State], tries: Tries, queue: tuple[int, ...], tracking: Tracking, owes: bool = False
     ) -> Weights[State]:
         shares, wounds = dict(self.kinds), self.wounding.to_wound.chance
-        if tracking.tally == "hits" and wounds < 1:
+        if tracking.measure == "hits" and wounds < 1:
             shares, wounds = {-1: 1 - wounds} | shares, Fraction(1)
         chains = [(self.chain(queue, kind, tracking, owes), share) for kind, share in shares.items()]
         return exact.in_order(chains, states, exact.successes(self.table, tries, wounds))
@@ -184,14 +184,14 @@ class WoundingOdds:
         """What one wound of a kind does to each state. The kind -1 is a hit that does not wound."""
         key = queue, kind, tracking, owes
         if key not in self._chains and kind < 0:
-            self._chains[key] = Chain(self.table, 1, lambda state: [(state._replace(tally=state.tally + 1), 1)])
+            self._chains[key] = Chain(self.table, 1, lambda state: [(state._replace(counted=state.counted + 1), 1)])
         elif key not in self._chains:
             self._chains[key] = self._chain(queue, kind, tracking, owes)
         return self._chains[key]
 
     def _chain(self, queue: tuple[int, ...], kind: int, tracking: Tracking, owes: bool) -> Chain[State]:
         wounding, track, cost = self.wounding, self.track, self.wounding.costs[kind]
-        one_by_one, either = wounding.one_by_one(cost), tracking.tally == "armour_saved"
+        one_by_one, either = wounding.one_by_one(cost), tracking.measure == "armour_saved"
         last = len(track.groups) - 1
         pairs = [(index, index) for index in range(len(track.everyone))] + [(last, last + 1)] * bool(track.leader)
         chances = {pair: self._steps(kind, *pair, tracking, owes) for pair in pairs}
@@ -202,7 +202,7 @@ class WoundingOdds:
         }
 
         def step(state: State) -> Iterator[tuple[State, int]]:
-            lost, turn, tally, owed = state
+            lost, turn, counted, owed = state
             index, turn = wounding.allocate(lost, queue, turn)
             victim = track.victim(lost, index) if one_by_one else index
             for wounds, more, earned, weight in ways[index, victim]:
@@ -210,17 +210,17 @@ class WoundingOdds:
                     hurt = wounding.after(lost, victim, cost, wounds)
                 else:
                     hurt = track.suffer(lost, index, cost.times[index], cost.kills) if wounds else lost
-                yield State(hurt, turn, tally | more if either else tally + more, owed + earned), weight
+                yield State(hurt, turn, counted | more if either else counted + more, owed + earned), weight
 
         return Chain(self.table, whole, step)
 
     def _steps(
         self, kind: int, index: int, victim: int, tracking: Tracking, owes: bool
     ) -> dict[tuple[int, int, int], Fraction]:
-        """For one wound: the wounds that a model loses to it, what it adds to the tally, and the hits that it earns."""
+        """For one wound: the wounds that a model loses to it, what it adds to the count, and the hits that it earns."""
         roll, found = self.wounding.costs[kind].rolls[victim], defaultdict[tuple[int, int, int], Fraction](Fraction)
         for result, chance in self._saved(kind, index).items():
-            rest = getattr(result, tracking.tally) if tracking.tally else 0, result.unsaved * owes
+            rest = getattr(result, tracking.measure) if tracking.measure else 0, result.unsaved * owes
             if roll == ONE or not tracking.losses:
                 found[result.unsaved * tracking.losses, *rest] += chance
             else:

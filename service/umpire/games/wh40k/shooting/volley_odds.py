@@ -15,7 +15,7 @@ from umpire.games.wh40k.harm.checks import NEVER, SIDES, Pair
 from umpire.games.wh40k.harm.exact import Tries, Weights
 from umpire.games.wh40k.harm.hitting import Cases, by_picks
 from umpire.games.wh40k.harm.impact import Impact, certain
-from umpire.games.wh40k.harm.tracks import UNLIMITED, DamageTrack, State, Tally, Tracking, WoundTrack
+from umpire.games.wh40k.harm.tracks import UNLIMITED, DamageTrack, Measure, State, Tracking, WoundTrack
 from umpire.games.wh40k.harm.vehicles import Damage, Piercing
 from umpire.games.wh40k.harm.wounding_odds import WoundingOdds
 from umpire.games.wh40k.shooting import dealt_round
@@ -80,9 +80,9 @@ def _on_vehicle(volley: Volley, vehicle: DamageTrack, tries: list[list[tuple[Dis
     def summed(number: Callable[[Damage], int]) -> Distribution:
         return exact.total(table, (exact.scored(table, pools, plan.each_hit(number)) for plan, pools in plans))
 
-    def hits(kind: ArmourHit, tally: Tally) -> Distribution:
+    def hits(kind: ArmourHit, measure: Measure) -> Distribution:
         if any(salvo.damage_at((0, 0, each)) for salvo in volley.salvos[1:2] for each in bits):
-            return exact.measure(states(Tracking(tally=tally)), lambda state: state.tally)
+            return exact.measure(states(Tracking(measure=measure)), lambda state: state.counted)
         return summed(lambda damage: damage.hit is kind)
 
     has_hull_points, in_turn = "hull-points" in table.ruleset, any(bits) or bool(vehicle.hull_points)
@@ -126,12 +126,12 @@ class _ModelOdds:
         if self.guns_lost:
             most = self.volley.target.guns or UNLIMITED
             measures["guns_lost"] = exact.total(table, self.guns_lost).map(partial(min, most))
-        tallies: dict[str, Tally] = {"wounds": "wounds", "unsaved_wounds": "unsaved"}
+        totals: dict[str, Measure] = {"wounds": "wounds", "unsaved_wounds": "unsaved"}
         if any(each.wounding.hits_again for each in self.odds):
-            tallies["hits"] = "hits"
-        measures |= {name: self._tally(tally) for name, tally in tallies.items() if is_wanted(table, name)}
+            totals["hits"] = "hits"
+        measures |= {name: self._total(measure) for name, measure in totals.items() if is_wanted(table, name)}
         if (shock := shock_for_saving(table)) and is_wanted(table, "shock", "pinned"):
-            gained = self._tally("armour_saved").map(lambda saved: saved * shock)
+            gained = self._total("armour_saved").map(lambda saved: saved * shock)
             measures |= {"shock": gained, "pinned": gained.map(self.volley.pins)}
         if (risk := self.risk) and track.leader:
             few = hits.map(partial(min, SIDES))
@@ -167,18 +167,18 @@ class _ModelOdds:
             cost += min(states * turns * each, UNLIMITED**2)
         return cost
 
-    def _tally(self, tally: Tally) -> Distribution:
+    def _total(self, measure: Measure) -> Distribution:
         in_turn = any(not each.saves_alike for each in self.odds) or self.picks
-        if in_turn and (tally != "wounds" or any(each.wounding.hits_again for each in self.odds)):
+        if in_turn and (measure != "wounds" or any(each.wounding.hits_again for each in self.odds)):
             dealt = bool(self.track.queue(self.track.fresh)) and not self.picks
-            return exact.measure(self._states(Tracking(not dealt, tally)), lambda state: state.tally)
+            return exact.measure(self._states(Tracking(not dealt, measure)), lambda state: state.counted)
 
         def advance(so_far: Weights[float], impact: Impact, cases: Cases) -> Weights[float]:
             assert isinstance(impact.odds, WoundingOdds)
-            parts = [(chance, impact.odds.tallied([*certain(picked), *rest], tally)) for chance, picked, rest in cases]
+            parts = [(chance, impact.odds.summed([*certain(picked), *rest], measure)) for chance, picked, rest in cases]
             found = parts[0][1] if len(parts) == 1 else Distribution.mixture(parts)
             found = exact.total(self.table, (Distribution(so_far), found))
-            return (found.map(bool) if tally == "armour_saved" else found).weights
+            return (found.map(bool) if measure == "armour_saved" else found).weights
 
         return Distribution(self._walk(Distribution.certain(0).weights, advance))
 
