@@ -6,7 +6,7 @@ import pytest
 
 from tests.matches.coc_forces import FORCE, NOTHING, conditions, guided, in_battle, patrol, phase, volley
 from tests.matches.guided import play
-from tests.matches.playing import ANN, BOB, Match
+from tests.matches.playing import ANN, BOB, Match, Refused
 from tests.matches.steps import give
 from tests.support import COC, ROOT
 from umpire import Umpire
@@ -102,6 +102,19 @@ def test_with_no_senior_leader_off_the_table_a_unit_needs_a_4_to_come_on():
     give(match, ANN, unitId="seer", models=0)
     phase(match, ANN, ("rifles", 1))
     assert not match.outcome(ANN, "deployment", {"unitId": "rifles", "method": "JUMP_OFF_POINT"}, [3])["arrives"]
+
+
+def test_a_leader_is_offered_only_the_units_on_the_table_that_have_had_no_order():
+    match = in_battle("captain", "squad", "rifles")
+    phase(match, ANN, ("captain", 4))
+    command = {"unitId": "captain", "type": "COMMAND"}
+    assert match.refused(ANN, "leader-action", command | {"forUnitId": "jumpers"}) == "NOT_DEPLOYED"
+    match.send(ANN, "leader-action", command | {"forUnitId": "rifles"})
+    [offer] = [each for each in match.offers(ANN, "leader-action") if each["input"] == command]
+    assert offer["fields"][0]["options"] == ["squad"]
+    with pytest.raises(Refused) as refusal:
+        match.send(ANN, "leader-action", command | {"forUnitId": "rifles"})
+    assert refusal.value.resolution["violations"][0]["message"].startswith("Rifles has already")
 
 
 def test_the_defender_fires_or_passes_before_a_charge_is_fought():

@@ -98,6 +98,9 @@ def with_target(action: CocAction, leader: TrackedUnit | None, deed: JsonObject,
     known = {"target": target.state.id, "broken": target.state.broken} if target else {}
     if target and leader and remembers(action) and target.state is not leader.state:
         known["otherUnit"] = True
+        if deed["type"] in ACTIVATING and target.state.id in action.board.coc.activated:
+            message = f"{target.state.name} has already been activated in this phase."
+            action.forbid("once-a-phase", "ALREADY_ACTIVATED", message, at)
     return deed | known
 
 
