@@ -77,6 +77,7 @@ def test_a_match_that_umpire_rolled_ends_and_its_export_verifies(seated, tmp_pat
     ann.open("verify").page.locator("input[type=file]").set_input_files(tmp_path / "match.json")
     expect(ann.page.locator(".stamp")).to_have_text("Valid")
     ann.shows("Ann against Bo, 3 events")
+    ann.shows("Ann won.")
 
 
 def test_a_device_that_was_offline_catches_up_with_no_gap_and_no_repeat(seated):

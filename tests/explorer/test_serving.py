@@ -25,7 +25,11 @@ def address(path):
 
 def test_every_file_is_served_and_together_they_take_under_150_kb(client):
     answers = [client.get(address(path)) for path in FILES]
-    assert all(answer.content.endswith(path.read_bytes()) for answer, path in zip(answers, FILES, strict=True))
+    for answer, path in zip(answers, FILES, strict=True):
+        # A line with a JSDoc comment loses that, and the service worker gains a first line.
+        source, served = path.read_bytes().split(b"\n"), answer.content.split(b"\n")
+        pairs = zip(source, served[path.name == "service-worker.js" :], strict=True)
+        assert all(sent == line for line, sent in pairs if b"*" not in line), path
     assert 0 < sum(answer.num_bytes_downloaded for answer in answers) < 150_000
 
 

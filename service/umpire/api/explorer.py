@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -26,6 +27,7 @@ MEDIA_TYPES = {
 
 _PAGE = FOLDER / "index.html"
 _WORKER = FOLDER / "service-worker.js"
+_JSDOC = re.compile(rb"/\*\*.*?\*/", re.DOTALL)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -63,7 +65,11 @@ def _page(call: Call) -> Answer:
 
 
 def _file(path: Path, _: Call) -> Answer:
-    return _served(path.read_bytes(), path.suffix)
+    content = path.read_bytes()
+    if path.suffix == ".js":
+        # Types are an eighth of the page's weight. Their lines stay, so that an error's line number is the source's.
+        content = _JSDOC.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+    return _served(content, path.suffix)
 
 
 def _worker(files: dict[str, Path], _: Call) -> Answer:

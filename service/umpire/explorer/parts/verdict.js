@@ -4,8 +4,8 @@ import { h } from "../lib/dom.js";
 import { counted, place, plainly } from "../lib/words.js";
 import { stamp } from "./notices.js";
 
-/** @param {Api["Verdict"] & { rewordings?: { pointer: string }[] }} verdict */
-export function verdictStamp({ valid, problems, rewordings = [] }) {
+/** @param {Api["Verdict"]} verdict */
+export function verdictStamp({ valid, problems, rewordings, result }) {
   const reworded = rewordings.length > 0 && [
     h(
       "p",
@@ -31,6 +31,7 @@ export function verdictStamp({ valid, problems, rewordings = [] }) {
     reworded ? "warn" : "good",
     "Valid",
     h("p", `Umpire played it again with the same dice, and ${agreed}.`),
+    result && h("p", h("strong", result.winner ? `${result.winner} won.` : "Nobody won.")),
     reworded,
   );
 }
