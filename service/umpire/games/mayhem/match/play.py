@@ -125,8 +125,11 @@ class MayhemPlay(UnitPlay[Input, Outcome]):
 
 
 class InPhase(MayhemPlay[Input, Outcome]):
+    """A move that a player makes in one phase of their own turn."""
+
     phase = Phase.MOVEMENT
     needs_turn = False
+    """True if the operation's input has a `turn`, for the match to fill in."""
 
     def check_moment(self, seat: MayhemSeat) -> None:
         clock.check_phase(seat, self.phase)

@@ -31,6 +31,8 @@ class Scored(NamedTuple):
 
 @dataclass
 class Attempts:
+    """A number of shots or blows, and what each needs to hit."""
+
     record: Record
     name: str
     number: str

@@ -23,6 +23,8 @@ Odds = WoundingOdds | Piercing
 
 
 class Impact:
+    """The plan for a weapon's `ordinary` hits, and for any `picked` ones, whose victim the attacker chooses."""
+
     def __init__(self, effects: Effects, unit: Unit, ordinary: Plan, picked: Plan | None = None) -> None:
         self.effects, self.unit, self.ordinary, self.picked = effects, unit, ordinary, picked
         self.bearer = ordinary.hit.bearer

@@ -50,6 +50,7 @@ class Totals:
 
     lost: Lost
     turn: int = 0
+    """How far the wounds have been dealt round the unit. It is not the game's turn."""
     attacks: int = 0
     hits: int = 0
     wounds: int = 0

@@ -41,7 +41,10 @@ class StruckUnits(Model):
 
 @dataclass
 class Units:
+    """The units in one action, and the parts of its operation's input that `describe` has filled in from them."""
+
     sent: JsonObject
+    """The input as the seat sent it."""
     named: Model | None = None
     """The move's own input."""
     due: bool = False

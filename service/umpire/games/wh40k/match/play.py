@@ -78,6 +78,7 @@ class UnitPlay(Play[Input, Outcome]):
     acts = False
     """True if it is the unit's own doing, of which it has only so much in a phase."""
     moves = False
+    """True if the unit moves, so that one which is immobilised, or a lone stunned vehicle, cannot make it."""
     only_when_due = False
     """True if it can touch the opponent's unit only when an outcome has called for it."""
     on_table: bool | None = True
@@ -85,7 +86,10 @@ class UnitPlay(Play[Input, Outcome]):
     from_transports = False
     """True if a passenger can make it."""
     asks: tuple[str, ...] | None = None
-    """Pointers to the optional fields of an offer with remembered units. With None, all that they do not fill."""
+    """Pointers to the optional fields that an offer shows, if the match `remembers` its units.
+
+    With (), it shows none. With None, it shows every field that the units do not fill.
+    """
     fills: ClassVar[dict[str, tuple[str, ...]]] = {}
     """The input fields that the unit fills, each with its parts that only the table can tell."""
     target_fills: ClassVar[dict[str, tuple[str, ...]]] = {}

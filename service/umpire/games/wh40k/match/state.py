@@ -222,4 +222,5 @@ ArmyAction = Action[ArmyBoard[ArmySide], ArmySide]
 
 
 def remembers(seat: ArmySeat) -> bool:
+    """Whether the ruleset has the match follow all that its units do, and not only their losses and their morale."""
     return MEMORY in seat.ruleset

@@ -35,6 +35,7 @@ class Firing:
     aimed: str = NO_SHOTS
     """Its shots at full skill, in dice notation."""
     snap: str = NO_SHOTS
+    """Its snap shots."""
     each: str = NO_SHOTS
     """The shots of one such weapon."""
 
@@ -53,6 +54,7 @@ class Firing:
         return self.weapon.name[0].upper() + self.weapon.name[1:]
 
     def bearer(self, effects: Effects, firer: Subject, distance: float) -> Subject:
+        """The firer as an effect sees it while it fires this weapon."""
         gun, reach = self.gun, self.sent.range
         percent = 100 * distance / reach if reach else 100 * (distance > 0)
         facts = {

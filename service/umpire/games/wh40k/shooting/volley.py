@@ -102,6 +102,8 @@ class Salvo:
 
 @dataclass
 class Volley:
+    """All of one attack's salvos. `throw` rolls them, and `count_volley` gives their odds."""
+
     effects: Effects
     request: WithStratagems
     target: TargetUnit
