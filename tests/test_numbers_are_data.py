@@ -17,7 +17,9 @@ DICE = re.compile(r"\d*D\d+.*")
 def altered(value, rules):
     """Copies of a record's JSON, each with one number or one roll changed. `rules` is that JSON less its prose."""
     if isinstance(rules, dict):
-        for key in sorted(rules.keys() - {"name", "aliases", "by", "result"}):
+        # A trigger from a face of 1 is for any roll, and no 1 succeeds.
+        fixed = {"name", "aliases", "by", "result", "parameter"} | ({"face"} if rules.get("face") == 1 else set())
+        for key in sorted(rules.keys() - fixed):
             yield from (value | {key: each} for each in altered(value[key], rules[key]))
     elif isinstance(rules, list):
         for index, item in enumerate(rules):
@@ -37,6 +39,8 @@ def renumbered(written):
 
 
 def alterations(record):
+    if getattr(record, "parameter", None) and record.parameter.required:
+        return  # Its number comes with the request.
     written = record.model_dump(mode="json", exclude_defaults=True)
     for each in chain(altered(written, without_prose(written)), renumbered(written)):
         try:
