@@ -202,7 +202,7 @@ def test_a_match_is_played_on_postgresql(new_device, tmp_path):
         ann.tap("Order a senior leader with the 4")
         expect(bo.page.get_by_role("img", name="4 (spent)")).to_be_visible()
         ann.field("Method").select_option(label="Jump off point")
-        ann.tap("Deployment")
+        ann.tap("Deploy")
         expect(bo.unit("Marshal")).not_to_contain_text("Off table")
         bo.choose_action("Concede")
         bo.tap("Concede")

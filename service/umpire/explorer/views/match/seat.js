@@ -50,6 +50,8 @@ export async function show(route) {
   let worth;
   /** True from a move until the player goes elsewhere, so that its result stays over the unit's next choices. */
   let justMoved = false;
+  /** A form that was drawn while a move was on its way has that move's draft, so each move has it drawn again. */
+  let movesMade = 0;
 
   const chosenUnit = () =>
     session.state.sides
@@ -64,6 +66,7 @@ export async function show(route) {
     route.query = new URLSearchParams(stays ? firstStep(state, unit.id) : {});
     track(route, href([route.view, ...route.parts], Object.fromEntries(route.query)));
     justMoved = true;
+    movesMade++;
     draw();
     beginStep(moves.node);
   }
@@ -102,7 +105,7 @@ export async function show(route) {
           state.result ? scoreSheet(book, state, log.scoring()) : baize(book, state, worth),
         ],
     );
-    const address = [seat.name, query];
+    const address = [seat.name, query, movesMade];
     if (unit)
       moves.show([address, offersFor(state, unit.id), state.sides.map((side) => rowsOf(state, side))], () =>
         unitScreen(session, route, unit, sent),
