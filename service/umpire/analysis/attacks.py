@@ -105,6 +105,7 @@ class Budget:
 
     def __init__(self) -> None:
         self._left = self.RESERVE
+        self._memo = odds.Memo()
 
     def means(
         self, operation: AnyOperation, ruleset: Ruleset, request: Model, input: JsonObject, wanted: Collection[str]
@@ -113,7 +114,7 @@ class Budget:
         self._left += self.SHARE
         limit = min(self._left, odds.MAX_COST)
         try:
-            counts = odds.count(operation, ruleset, request, wanted=wanted, limit=limit)
+            counts = odds.count(operation, ruleset, request, wanted=wanted, limit=limit, memo=self._memo)
             if counts.cost > odds.MAX_COST // 4:
                 # The single odds count every measure. Where they are refused, there is nothing for these to equal.
                 odds.odds(operation, ruleset, input)

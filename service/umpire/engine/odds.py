@@ -1,7 +1,7 @@
 """Exact odds, from replaying an operation over every way that its dice can fall."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
@@ -42,6 +42,25 @@ class Counts:
     cost: int
 
 
+class Memo:
+    """Working that several counts can share. It starts afresh once it holds too much."""
+
+    MOST_STATES = 40_000
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Any] = {}
+        self.states = 0
+
+    def kept(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        if self.states > self.MOST_STATES:
+            self._kept, self.states = {}, 0
+        found: T | None = self._kept.get(key)
+        if found is None:
+            found = self._kept[key] = work_out()
+            self.states += 10
+        return found
+
+
 def odds(operation: AnyOperation, ruleset: Ruleset, input: Json) -> JsonObject:
     request = operation.input.read(input, at="/input", context=ruleset)
     counts = count(operation, ruleset, request)
@@ -62,10 +81,11 @@ def count(
     *,
     wanted: Collection[str] | None = None,
     limit: int = MAX_COST,
+    memo: Memo | None = None,
 ) -> Counts:
     """Count an input that has been read. `wanted` names the measures that are needed, if not all are."""
     names = {name: alias for name, alias in operation.measures.items() if wanted is None or alias in wanted}
-    table = _CountingTable(ruleset, None if wanted is None else names, limit)
+    table = _CountingTable(ruleset, None if wanted is None else names, limit, memo or Memo())
     try:
         with house_rule_faults(operation, ruleset):
             paths = list(_paths(operation, request, table))
@@ -83,6 +103,10 @@ def count(
 def is_wanted(table: Table, *measures: str) -> bool:
     """Whether a count has to give any of these measures, which go by their Python names."""
     return not isinstance(table, _CountingTable) or table.wanted is None or any(m in table.wanted for m in measures)
+
+
+def memo_of(table: Table) -> Memo:
+    return table.memo if isinstance(table, _CountingTable) else Memo()
 
 
 def settled(table: Table, play: Callable[[], T]) -> T:
@@ -135,9 +159,10 @@ class _Fork:
 class _CountingTable(Table):
     """A table whose dice fall every way in turn, and which keeps no trail."""
 
-    def __init__(self, ruleset: Ruleset, wanted: Collection[str] | None, limit: int) -> None:
+    def __init__(self, ruleset: Ruleset, wanted: Collection[str] | None, limit: int, memo: Memo) -> None:
         super().__init__(ruleset, TableDice(()))
         self.wanted = wanted
+        self.memo = memo
         self.cited: dict[str, Record] = {}
         self._limit = limit
         self._forks: list[_Fork] = []

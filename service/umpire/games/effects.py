@@ -39,6 +39,7 @@ class Effects:
     def __init__(self, table: Table, request: WithStratagems | None = None, special_rules: Iterable[str] = ()) -> None:
         self.table = table
         self.in_full = GENERAL_RULE in table.ruleset
+        """Whether the ruleset plays special rules in full: their brackets, what they grant, and what is left out."""
         self._using = {
             Side.ACTING: request.stratagems if request else (),
             Side.OPPONENT: request.opponent_stratagems if request else (),

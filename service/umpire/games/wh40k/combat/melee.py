@@ -90,17 +90,19 @@ class Melee:
         exact.spend_on_writing(table, 20, sum(map(self._bits, self.strikers)))
         exact.refuse_if_hopeless(table, self._rough_cost())
         shock = [unit in watched and bool(shock_for_saving(table)) for unit in self.units]
-        struck = cache(lambda at, blows, start: self._count_blows(self.units[at], blows, start, shock[at]))
         states: Weights[tuple[Condition, ...]] = {tuple(map(Condition, self._fresh)): 1}
+        steps = self._steps()
 
         def after(strikers: list[Striker]) -> Iterator[tuple[int, Weights[tuple[Condition, ...]]]]:
+            last = strikers is steps[-1]
+            struck = cache(lambda at, blows, start: self._count_blows(self.units[at], blows, start, shock[at], last))
             for conditions, weight in states.items():
                 aimed: list[tuple[Blows, ...]] = [()] * len(conditions)
                 for target, blows in self._blows(strikers, [each.lost for each in conditions]):
                     aimed[target] += (blows,)
                 yield weight, exact.product(table, list(map(struck, range(len(aimed)), aimed, conditions)))
 
-        for strikers in self._steps():
+        for strikers in steps:
             table.spend(_STATE_COST * len(states) * (len(strikers) + len(self.units)))
             states = exact.mix(table, after(strikers))
         return states
@@ -130,12 +132,14 @@ class Melee:
     def _reach(self, blows: list[int]) -> int:
         return prod(unit.body.reach(count) for unit, count in zip(self.units, blows, strict=True))
 
-    def _count_blows(self, foe: Engaged, blows: tuple[Blows, ...], start: Condition, shock: bool) -> Weights[Condition]:
+    def _count_blows(
+        self, foe: Engaged, blows: tuple[Blows, ...], start: Condition, shock: bool, last: bool
+    ) -> Weights[Condition]:
         """How the blows of one step leave a unit."""
         if not blows:
             return {start: 1}
         watch = shock and not start.armour_saved and isinstance(foe.body, WoundTrack)
-        table, tracking = self.table, Tracking(True, "armour_saved" if watch else None)
+        table, tracking = self.table, Tracking(True, "armour_saved" if watch else None, damage=not last)
         states: Weights[State] = {State(start.lost): 1}
         for striker, attacks, each in blows:
             table.spend(_STRIKE_COST)

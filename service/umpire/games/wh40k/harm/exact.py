@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, comb, lcm, log2
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from umpire.dice import counting, polynomials
 from umpire.dice.distribution import Distribution
 from umpire.dice.polynomials import Shape, multiplication_cost
-from umpire.engine.odds import MAX_COST
+from umpire.engine.odds import MAX_COST, Memo, memo_of
 from umpire.engine.table import Table
 
 S = TypeVar("S", bound=Hashable)
@@ -174,26 +174,34 @@ def _thinned(table: Table, counts: Distribution, chance: Fraction) -> Distributi
     return Distribution(polynomials.unpack(packed, width))
 
 
-class Chain(dict[S, Sequence[tuple[S, int]]]):
-    """What one wound or hit can do to each state, with weights that always add up to `ways`."""
+class Chain(Generic[S]):
+    """What one wound or hit can do to each state, with weights that always add up to `ways`.
 
-    def __init__(self, table: Table, ways: int, step: Callable[[S], Iterable[tuple[S, int]]]) -> None:
-        self.table = table
-        self.ways = ways
-        self._step = step
+    Chains with the same `key` take the same steps, and share what they have worked out.
+    """
 
-    def __missing__(self, state: S) -> Sequence[tuple[S, int]]:
+    def __init__(
+        self, table: Table, ways: int, step: Callable[[S], Iterable[tuple[S, int]]], key: Hashable = None
+    ) -> None:
+        self.table, self.ways, self._step = table, ways, step
+        self._memo = Memo() if key is None else memo_of(table)
+        fresh: tuple[dict[S, list[tuple[S, int]]], dict[S, list[Weights[S]]]] = {}, {}
+        self._next, self._powers = self._memo.kept(key, lambda: fresh)
+
+    def _following(self, state: S) -> list[tuple[S, int]]:
         self.table.spend(NEW_STATE_COST)
         found: defaultdict[S, int] = defaultdict(int)
         for after, ways in self._step(state):
             found[after] += ways
-        self[state] = [item for item in found.items() if item[1]]
-        return self[state]
+        following = self._next[state] = [item for item in found.items() if item[1]]
+        self._memo.states += len(following)
+        return following
 
     def once(self, states: Weights[S]) -> defaultdict[S, int]:
         after: defaultdict[S, int] = defaultdict(int)
+        known = self._next
         for state, weight in states.items():
-            for following, ways in self[state]:
+            for following, ways in known.get(state) or self._following(state):
                 after[following] += weight * ways
         return after
 
@@ -202,13 +210,18 @@ class Chain(dict[S, Sequence[tuple[S, int]]]):
         own = bits(states) + top * self.ways.bit_length() / 2
         each = 3 * (_ENTRY_COST + own / 10_000) + uses * (_ENTRY_COST + multiplication_cost(own, size))
         found, paid = [states], 0
-        for left in range(top, 0, -1):
+        if shared := len(states) == 1:
+            [start] = states
+            found = self._powers.setdefault(start, [{start: 1}])
+        for step in range(top):
             # A state is paid for to the end as soon as it appears, so that a refusal comes early.
-            if (reached := len(found[-1]) + 2) > paid:
-                self.table.spend(ceil((reached - paid) * left * each))
+            if (reached := len(found[step]) + 2) > paid:
+                self.table.spend(ceil((reached - paid) * (top - step) * each))
                 paid = reached
-            found.append(self.once(found[-1]))
-        return found
+            if step + 1 == len(found):
+                found.append(self.once(found[step]))
+                self._memo.states += len(found[-1]) * shared
+        return found[: top + 1]
 
     def repeated(self, states: Weights[S], counts: Distribution) -> Weights[S]:
         """The weights after a random number of steps."""

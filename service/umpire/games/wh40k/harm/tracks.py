@@ -42,6 +42,8 @@ class Tracking(NamedTuple):
 
     losses: bool = False
     measure: Measure | None = None
+    damage: bool = True
+    """False if nothing follows on which a vehicle's `DAMAGE_BITS` could bear."""
 
 
 @dataclass

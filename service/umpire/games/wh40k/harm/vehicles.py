@@ -11,6 +11,7 @@ from typing import NamedTuple
 from umpire.dice.distribution import Distribution
 from umpire.dice.notation import parse
 from umpire.dice.rolling import listed
+from umpire.engine.odds import memo_of
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
@@ -164,6 +165,13 @@ class Piercing:
     @cached_property
     def per_hit(self) -> Weights[tuple[Damage, ...]]:
         """All that one hit can come to, with any that it brings."""
+        if self.second_hit:
+            return self._count_hit()
+        damage = id(self.chart), *((hit, self._modifier(hit)) for hit in self.modifiers), *self.conversions, self.reroll
+        key = *self.penetration.chances.items(), self.saves.unsaved, damage, self.watched
+        return memo_of(self.table).kept(key, self._count_hit)
+
+    def _count_hit(self) -> Weights[tuple[Damage, ...]]:
         chances = defaultdict[tuple[Damage, ...], Fraction](Fraction)
         for kind, share in self.penetration.chances.items():
             following: dict[tuple[Damage, ...], Fraction] = {(): Fraction(1)}
@@ -179,8 +187,9 @@ class Piercing:
     def _count_damage(self, kind: Pierced, saves: Saves) -> dict[Damage, Fraction]:
         unsaved = Fraction(0) if kind == NOTHING else Fraction(1) if kind.ignores_saves else saves.unsaved
         found = defaultdict(Fraction, {Damage(kind.hit): 1 - unsaved})
+        usual = exact.rolled(self.table, kind.damage)
         for rolled, share in self._count_rows(kind.hit) if unsaved else ():
-            lost, row = exact.rolled(self.table, kind.damage), rolled
+            lost, row = usual, rolled
             if rolled and (offer := self._conversion(rolled)):
                 lost += exact.rolled(self.table, offer.effect.roll or "0")
                 row = self._named(offer.effect.into) if offer.effect.into else None
@@ -211,15 +220,24 @@ class Piercing:
         """The vehicle's states after these hits."""
         most, measure = self.track.hull_points or UNLIMITED * tracking.losses, (tracking.measure or "").upper()
 
+        again = immobilised_again(self.table)
+        kept = -1 if tracking.damage else _IMMOBILISED * bool(again)
+
+        def all_that_tells(damages: tuple[Damage, ...]) -> tuple[int, tuple[Damage, ...]]:
+            harmful = (each for each in damages if each.hull_points or each.wrecks or each.bits)
+            counted = sum(damage.hit == measure for damage in damages)
+            return counted, tuple(each._replace(hit=ArmourHit.NONE, bits=each.bits & kept) for each in harmful)
+
+        results = exact.project(self.per_hit, all_that_tells)
+
         def step(state: State) -> Iterator[tuple[State, int]]:
-            for damages, ways in self.per_hit.items():
+            for (counted, damages), ways in results.items():
                 lost = state.lost
                 for damage in damages:
                     lost = self._after(lost, damage)
-                counted = state.counted + sum(damage.hit == measure for damage in damages)
-                yield State((min(lost[0], most), *lost[1:]), 0, counted), ways
+                yield State((min(lost[0], most), *lost[1:]), 0, state.counted + counted), ways
 
-        chain = Chain(self.table, sum(self.per_hit.values()), step)
+        chain = Chain(self.table, sum(results.values()), step, (most, again, *results.items()))
         return chain.repeated(states, exact.successes(self.table, tries, Fraction(1)))
 
 

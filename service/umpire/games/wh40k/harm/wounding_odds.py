@@ -212,7 +212,11 @@ class WoundingOdds:
                     hurt = track.suffer(lost, index, cost.times[index], cost.kills) if wounds else lost
                 yield State(hurt, turn, counted | more if either else counted + more, owed + earned), weight
 
-        return Chain(self.table, whole, step)
+        models = tuple((each.number, each.wounds) for each in track.everyone), track.nearest_first, last
+        allocation = queue, wounding.only, wounding.picked
+        return Chain(
+            self.table, whole, step, (models, allocation, cost, one_by_one, either, *map(tuple, ways.values()))
+        )
 
     def _steps(
         self, kind: int, index: int, victim: int, tracking: Tracking, owes: bool

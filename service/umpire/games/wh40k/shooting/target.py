@@ -145,11 +145,10 @@ def _models(effects: Effects, target: TargetUnit, subject: Subject) -> WoundTrac
     his = target.leader
     leader = reader.read("the leader", his, 1, his.toughness, his.special_rules, target) if his else None
     if leader and "hits-on-leaders" not in table.ruleset:
-        text = "This game does not single out a leader: he takes his turn with the rest."
-        table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", text)
+        if not (is_a_group := table.ruleset.rule("wound-allocation").switches.get("leaderIsAGroup", False)):
+            table.note(table.ruleset.rule("shooting"), "NOT_APPLIED", "This game does not single out a leader.")
         # Unless a ruleset says that he counts as himself, he is just one more of the models that are alike.
-        apart = bool(groups) or table.ruleset.rule("wound-allocation").switches.get("leaderIsAGroup", False)
-        last, leader = [leader] * apart, None
+        last, leader = [leader] * (is_a_group or bool(groups)), None
     else:
         last = []
     if target.toughness:
