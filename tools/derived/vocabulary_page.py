@@ -1,4 +1,4 @@
-"""docs/vocabulary.md: each word that an effect can use, with the operations and the records that use it."""
+"""docs/vocabulary.md: each word that an effect can use, with the operations that read it and its records."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
