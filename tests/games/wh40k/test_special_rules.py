@@ -1,6 +1,6 @@
 """Special rules in attacks, beyond each record's own examples. Every value is worked by hand."""
 
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 
@@ -52,8 +52,8 @@ def test_a_rule_limited_to_a_foe_plays_only_if_the_request_says_that_it_holds():
     haters, charge = unit(fighters(), specialRules=["Hatred (Orks)"]), {"charged": True}
     assert not_applied("close-combat", COC, fight(haters, unit(fighters(**IDLE)), **charge)) == ["Hatred (Orks)"]
     assert not_applied("close-combat", COC, fight(haters, unit(fighters(**IDLE)))) == []
-    assert struck(COC, haters, **charge) == 2 * F(1, 2) * F(1, 2)
-    assert struck(COC, haters | {"limitsMet": ["Orks"]}, **charge) == 2 * F(3, 4) * F(1, 2)
+    assert struck(COC, haters, **charge) == 2 * Fraction(1, 2) * Fraction(1, 2)
+    assert struck(COC, haters | {"limitsMet": ["Orks"]}, **charge) == 2 * Fraction(3, 4) * Fraction(1, 2)
 
 
 def test_fear_is_not_applied_to_a_unit_whose_leadership_is_unknown():
@@ -64,31 +64,33 @@ def test_fear_is_not_applied_to_a_unit_whose_leadership_is_unknown():
 
 @pytest.mark.parametrize("ruleset", BOTH)
 def test_a_weapons_rule_on_a_unit_does_nothing_for_its_shots(ruleset):
-    assert shot(ruleset, "wounds", gun(), OPEN, firer={"specialRules": ["Shred", "Fleshbane"]}) == F(1, 3)
+    assert shot(ruleset, "wounds", gun(), OPEN, firer={"specialRules": ["Shred", "Fleshbane"]}) == Fraction(1, 3)
 
 
 @pytest.mark.parametrize("ruleset", BOTH)
 def test_a_gun_gets_hot_only_on_a_one_that_stands(ruleset):
-    assert shot(ruleset, "firerWounds", gun("Assault 6, Gets Hot"), OPEN, firer={"save": 3}) == F(1, 3)
-    assert shot(ruleset, "overheats", gun("Assault 6, Gets Hot, Twin-linked"), OPEN) == 6 * F(1, 3) * F(1, 6)
+    assert shot(ruleset, "firerWounds", gun("Assault 6, Gets Hot"), OPEN, firer={"save": 3}) == Fraction(1, 3)
+    assert shot(ruleset, "overheats", gun("Assault 6, Gets Hot, Twin-linked"), OPEN) == 6 * Fraction(1, 3) * Fraction(
+        1, 6
+    )
     assert shot(ruleset, "hits", gun("Heavy 6, Blast, Gets Hot"), OPEN) == 5
 
 
 def test_a_brutal_wound_falls_on_one_model_and_its_excess_is_lost():
     assert shot(COC, "casualties", gun("Assault 3, Brutal (3)"), OPEN | {"wounds": 2}) == 1
-    both_fail = F(1, 3) * F(1, 2) ** 2
+    both_fail = Fraction(1, 3) * Fraction(1, 2) ** 2
     assert shot(COC, "casualties", gun("Assault 1, Brutal (2)"), OPEN | {"wounds": 2, "save": 4}) == both_fail
 
 
 @pytest.mark.parametrize(("ruleset", "bases"), [(MAYHEM, 2), (COC, 1)])
 def test_a_blast_that_kills_a_swarm_outright_is_doubled_only_in_fifth_edition(ruleset, bases):
     swarm = {"toughness": 3, "wounds": 3, "specialRules": ["Swarms"]}
-    assert shot(ruleset, "casualties", gun("Heavy 1, Blast", 6), swarm) == F(5, 6) * bases
+    assert shot(ruleset, "casualties", gun("Heavy 1, Blast", 6), swarm) == Fraction(5, 6) * bases
 
 
 def test_a_vehicle_that_is_vulnerable_to_blasts_takes_each_hit_twice():
     target = {"armour": 10, "specialRules": ["Vulnerable to Blasts/Templates"]}
-    assert shot(MAYHEM, "glancingHits", gun("Heavy 1, Blast"), target) == F(2, 6)
+    assert shot(MAYHEM, "glancingHits", gun("Heavy 1, Blast"), target) == Fraction(2, 6)
 
 
 def test_cover_adds_up_from_terrain_and_stops_at_two():
@@ -101,35 +103,35 @@ def test_cover_adds_up_from_terrain_and_stops_at_two():
 
 def test_a_gargantuan_creature_loses_d3_wounds_to_instant_death():
     giant = {"toughness": 4, "wounds": 3, "models": 1, "movementTypes": ["gargantuan-creature"]}
-    assert shot(COC, "casualties", gun("Assault 1, Instant Death"), giant) == F(1, 3) * F(1, 3)
-    assert shot(COC, "wounds", gun("Assault 1, Poisoned (2+)", 1), giant) == F(2, 3) * F(1, 6)
+    assert shot(COC, "casualties", gun("Assault 1, Instant Death"), giant) == Fraction(1, 3) * Fraction(1, 3)
+    assert shot(COC, "wounds", gun("Assault 1, Poisoned (2+)", 1), giant) == Fraction(2, 3) * Fraction(1, 6)
 
 
 def test_a_characters_own_rule_protects_only_him():
     hero = {"toughness": 4, "wounds": 2, "specialRules": ["Eternal Warrior"]}
     assert shot(COC, "casualties", gun(strength=8), {"groups": [hero, OPEN | {"wounds": 2}]}) == 0
-    assert shot(COC, "casualties", gun(strength=8), {"groups": [OPEN | {"wounds": 2}, hero]}) == F(5, 9)
+    assert shot(COC, "casualties", gun(strength=8), {"groups": [OPEN | {"wounds": 2}, hero]}) == Fraction(5, 9)
 
 
 def test_a_sniper_picks_the_leader_with_a_six_unless_the_leader_die_gives_him_the_hit_anyway():
     led = OPEN | {"models": 5, "leader": OPEN}
-    his = F(1, 6) + F(3, 6) * F(1, 6)
-    assert shot(COC, "leaderKilled", gun("Heavy 1, Sniper", None), led, picked=1) == his * F(1, 2)
+    his = Fraction(1, 6) + Fraction(3, 6) * Fraction(1, 6)
+    assert shot(COC, "leaderKilled", gun("Heavy 1, Sniper", None), led, picked=1) == his * Fraction(1, 2)
 
 
 def test_quantum_shielding_holds_until_one_weapon_has_penetrated():
     shielded, lance = {"armour": 11, "specialRules": ["Quantum Shielding"]}, gun("Heavy 1", 8)
-    first = F(2, 3) * F(1, 6)
+    first = Fraction(2, 3) * Fraction(1, 6)
     assert shot(COC, "penetratingHits", lance | {"count": 2}, shielded) == 2 * first
-    second = first * F(2, 3) * F(1, 2) + (1 - first) * first
+    second = first * Fraction(2, 3) * Fraction(1, 2) + (1 - first) * first
     assert shot(COC, "penetratingHits", [lance, lance], shielded) == first + second
-    assert shot(COC, "penetratingHits", lance, shielded | {"facing": "REAR"}) == F(1, 3)
+    assert shot(COC, "penetratingHits", lance, shielded | {"facing": "REAR"}) == Fraction(1, 3)
 
 
 def test_the_machine_spirit_fires_one_gun_of_a_shaken_tank():
     firer = TANK | {"specialRules": ["Power of the Machine Spirit"], "states": ["SHAKEN"]}
-    assert shot(MAYHEM, "hits", gun("Heavy 1", 6, count=3), OPEN, firer=firer) == F(2, 3)
-    assert shot(COC, "hits", gun("Heavy 1", 6, count=3), OPEN, firer=firer) == F(2, 3) + 2 * F(1, 6)
+    assert shot(MAYHEM, "hits", gun("Heavy 1", 6, count=3), OPEN, firer=firer) == Fraction(2, 3)
+    assert shot(COC, "hits", gun("Heavy 1", 6, count=3), OPEN, firer=firer) == Fraction(2, 3) + 2 * Fraction(1, 6)
 
 
 def test_a_primary_weapon_does_not_silence_the_other_guns():
@@ -144,22 +146,22 @@ def test_a_fearless_unit_has_no_test_to_take():
 def test_shell_shock_goes_with_the_pinning_test():
     request = volley(gun("Assault 1, Pinning, Shell Shock (2)"), OPEN | {"models": 9, "leadership": 8})
     [due] = outcome("shooting", COC, request, [4, 4])["due"]
-    assert odds("leadership", COC, due["input"])["passed"][1] == F(15, 36)
+    assert odds("leadership", COC, due["input"])["passed"][1] == Fraction(15, 36)
 
 
 def test_wounds_dealt_round_eight_groups_have_odds():
     found = odds("shooting", MAYHEM, volley(gun("Assault 20"), {"groups": [MARINES | {"wounds": 2}] * 8}))
-    assert mean(found["unsavedWounds"]) == F(20, 9)
+    assert mean(found["unsavedWounds"]) == Fraction(20, 9)
     # Nine wounds from nine shots give only the first model two, and it has to fail both saves.
     nine = odds("shooting", MAYHEM, volley(gun("Assault 9"), {"groups": [MARINES | {"wounds": 2}] * 8}))
-    assert nine["casualties"][1] == F(1, 3) ** 9 * F(1, 9)
+    assert nine["casualties"][1] == Fraction(1, 3) ** 9 * Fraction(1, 9)
 
 
-@pytest.mark.parametrize(("ruleset", "hits"), [(MAYHEM, F(1, 6)), (COC, F(1, 2))])
+@pytest.mark.parametrize(("ruleset", "hits"), [(MAYHEM, Fraction(1, 6)), (COC, Fraction(1, 2))])
 def test_a_grenade_is_one_blow_with_none_of_the_models_bonuses(ruleset, hits):
     bombers = unit(fighters("Power Fist", attacks=3), specialRules=["Krak Grenades"], chosen=["Krak Grenades"])
     walker = unit(fighters(attacks=0), vehicle={"armour": 12, "walker": True})
-    assert struck(ruleset, bombers, walker, charged=True) == hits * F(1, 6)
+    assert struck(ruleset, bombers, walker, charged=True) == hits * Fraction(1, 6)
 
 
 def test_a_walker_that_is_stunned_first_strikes_with_one_attack_fewer():
@@ -185,7 +187,7 @@ def test_every_losing_unit_suffers_the_whole_margin():
     assert tests == [(0, -2), (1, -2)]
 
 
-@pytest.mark.parametrize(("ruleset", "wounds"), [(MAYHEM, 2 * F(1, 2) * F(2, 3)), (COC, F(1, 4))])
+@pytest.mark.parametrize(("ruleset", "wounds"), [(MAYHEM, 2 * Fraction(1, 2) * Fraction(2, 3)), (COC, Fraction(1, 4))])
 def test_a_charge_at_two_units_loses_its_bonuses_in_seventh_edition(ruleset, wounds):
     furious = unit(fighters(), specialRules=["Furious Charge"])
     assert struck(ruleset, furious, charged=True, defenderAllies=[unit(fighters(**IDLE))]) == wounds
