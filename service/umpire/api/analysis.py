@@ -51,51 +51,31 @@ def feature(service: Service) -> Feature:
         heavy=True,
         price=CONVERSIONS_PRICE,
     )
+    post = partial(Endpoint, "POST", max_body=MAX_ARMIES_BODY, heavy=True)
     endpoints = [
-        Endpoint(
-            "POST",
+        post(
             "/v1/compare",
             partial(_from_body, Matrix.read),
             "compare",
             _COMPARE,
             body=CompareRequest,
-            max_body=MAX_ARMIES_BODY,
             answer=Comparison,
             csv=as_csv,
-            heavy=True,
         ),
-        Endpoint(
-            "POST",
+        post(
             "/v1/stratagem-worth",
             partial(_from_body, Valuation),
             "stratagemWorth",
             _WORTH,
             body=StratagemWorthRequest,
-            max_body=MAX_ARMIES_BODY,
             answer=StratagemWorths,
             keep=Keep.ANSWER,
-            heavy=True,
         ),
     ]
+    query = partial(Field, heavy=True, price=ARMIES_PRICE)
     queries = [
-        Field(
-            "compare",
-            _COMPARE,
-            partial(_in_steps, Matrix.read),
-            Comparison,
-            CompareRequest,
-            heavy=True,
-            price=ARMIES_PRICE,
-        ),
-        Field(
-            "stratagemWorth",
-            _WORTH,
-            partial(_in_steps, Valuation),
-            StratagemWorths,
-            StratagemWorthRequest,
-            heavy=True,
-            price=ARMIES_PRICE,
-        ),
+        query("compare", _COMPARE, partial(_in_steps, Matrix.read), Comparison, CompareRequest),
+        query("stratagemWorth", _WORTH, partial(_in_steps, Valuation), StratagemWorths, StratagemWorthRequest),
     ]
     return Feature(
         "Analysis",

@@ -1,7 +1,7 @@
 """Lists a page at a time: by `limit` and `cursor` over REST, and as Relay connections over GraphQL."""
 
 from base64 import urlsafe_b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Annotated, TypeVar
@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 from pydantic import Field
 
 from umpire.api.shapes import Typed
-from umpire.wire.documents import JsonObject
+from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
 
@@ -120,14 +120,18 @@ def connection(items: Mapping[str, T], asked: ConnectionArguments, show: Callabl
     if asked.last is not None:
         start = max(start, end - asked.last)
     nodes = [*map(show, islice(items.values(), start, end))]
-    edges = [{"cursor": _cursor(key), "node": node} for key, node in zip(keys[start:end], nodes, strict=True)]
+    return as_connection(nodes, map(_cursor, keys[start:end]), len(keys), earlier=start > 0, later=end < len(keys))
+
+
+def as_connection(nodes: list[Json], cursors: Iterable[str], total: int, *, earlier: bool, later: bool) -> JsonObject:
+    edges = [{"cursor": cursor, "node": node} for cursor, node in zip(cursors, nodes, strict=True)]
     place = {
-        "hasNextPage": end < len(keys),
-        "hasPreviousPage": start > 0,
+        "hasNextPage": later,
+        "hasPreviousPage": earlier,
         "startCursor": edges[0]["cursor"] if edges else None,
         "endCursor": edges[-1]["cursor"] if edges else None,
     }
-    return {"totalCount": len(keys), "nodes": nodes, "edges": edges, "pageInfo": place}
+    return {"totalCount": total, "nodes": nodes, "edges": edges, "pageInfo": place}
 
 
 @lru_cache(4096)

@@ -12,7 +12,7 @@ from umpire.api.http.call import Call
 from umpire.api.http.limiter import Limiter
 from umpire.api.matches import about
 from umpire.api.matches.moves import TypedMove
-from umpire.api.paging import DEFAULT_LIMIT, MAX_LIMIT, Count, Cursor, connection_of
+from umpire.api.paging import DEFAULT_LIMIT, MAX_LIMIT, Count, Cursor, as_connection, connection_of
 from umpire.engine.documents import Odds
 from umpire.games.match_state import MatchState
 from umpire.matches.documents import (
@@ -156,17 +156,7 @@ class MatchFields:
         limit = DEFAULT_LIMIT if asked.first is None else asked.first
         page = await self._host.events(asked.id, call.bearer, after, limit)
         cursors = [str(event["sequence"]) for event in page.events]
-        return {
-            "totalCount": page.viewer.snapshot.sequence,
-            "nodes": page.events,
-            "edges": [{"cursor": str(event["sequence"]), "node": event} for event in page.events],
-            "pageInfo": {
-                "hasNextPage": page.more,
-                "hasPreviousPage": after > 0,
-                "startCursor": cursors[0] if cursors else None,
-                "endCursor": cursors[-1] if cursors else None,
-            },
-        }
+        return as_connection(page.events, cursors, page.viewer.snapshot.sequence, earlier=after > 0, later=page.more)
 
     async def _operations(self, call: Call, arguments: JsonObject) -> list[JsonObject]:
         return list((await self._host.operations(_id(arguments), call.bearer)).values())
