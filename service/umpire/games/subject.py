@@ -9,13 +9,12 @@ from umpire.games.effect_words import requirement
 from umpire.games.held_rules import HeldRules, Using, held_rules
 from umpire.games.inputs import Zone
 from umpire.games.rule_reading import special_rule_named
-from umpire.games.rule_reading import unknown_rules as not_applied
 from umpire.rulebook.effects import Condition, Effect, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import NUMBERS, Fact, UnitState
 
-__all__ = ["Subject", "acts_on", "meets", "movement_types", "not_applied", "requirement", "special_rule_named"]
+__all__ = ["Subject", "acts_on", "meets", "movement_types", "requirement", "special_rule_named"]
 
 Facts = Mapping[Fact, float | None]
 

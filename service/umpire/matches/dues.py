@@ -11,6 +11,8 @@ from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer
+from umpire.rulebook.record import Record
+from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
 
@@ -19,6 +21,11 @@ MAX_DUE = 200
 
 def add(board: Board[Any], *dues: MatchDue) -> None:
     board.due = tuple(due for due in (*board.due, *dues)[-MAX_DUE:] if board.can_roll(due))
+
+
+def call(seat: AnySeat, player: str, operation: str, rule: str, input: JsonObject, *, binding: bool) -> None:
+    ref = seat.ruleset.get(rule, Record).ref
+    add(seat.board, MatchDue(player=player, operation=operation, rule=ref, input=input, binding=binding))
 
 
 def owed(seat: AnySeat, operation: str) -> list[MatchDue]:

@@ -13,7 +13,7 @@ from umpire.games.wh40k.characteristics import (
     read_saves,
     read_strength,
 )
-from umpire.games.wh40k.profiles import ProfileError
+from umpire.games.wh40k.spelling import ProfileError
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from umpire.games.wh40k.characteristics import read_ap, read_characteristic, read_range, read_saves, read_strength
 from umpire.games.wh40k.profiles import (
-    ProfileError,
     WeaponType,
     read_weapon_modes,
     read_weapon_type,
@@ -14,6 +13,7 @@ from umpire.games.wh40k.profiles import (
     rule_number,
     rule_parameter,
 )
+from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
 
 TYPES = {

@@ -193,7 +193,7 @@ def _whole_dice(count: int) -> str:
     return "a Chain of Command die" if count == 1 else f"{count} Chain of Command dice"
 
 
-_ACTION_WORDS = {
+ACTION_WORDS = {
     LeaderActionType.COMMAND: "activates {target}",
     LeaderActionType.OVERWATCH: "puts {target} on overwatch",
     LeaderActionType.REMOVE_SHOCK: "removes shock from {target}",
@@ -220,7 +220,7 @@ def _give_order(table: Table, order: Order) -> None:
     elif order.actions:
         cite_ruling(table, "leaderless-actions")
     for action in order.actions:
-        cost, does = action_cost(ruleset, action), _ACTION_WORDS[action.type].format(target=action.target or "his unit")
+        cost, does = action_cost(ruleset, action), ACTION_WORDS[action.type].format(target=action.target or "his unit")
         text = f"For {plural(cost, 'action')}, {order.unit} {does}."
         values = {"unit": order.unit, "type": action.type, "target": action.target, "actions": cost}
         table.note(action_rule(ruleset, action), "LEADER_ACTION", text, **values)

@@ -13,7 +13,7 @@ from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.timing import Bar, unmet_condition
 from umpire.games.mayhem.units import ListedUnit
 from umpire.games.mayhem.using import stratagems_named
-from umpire.games.subject import not_applied
+from umpire.games.rule_reading import unknown_rules
 from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.rulebook.stratagems import Stratagem, UsageLimit
 from umpire.rulebook.vocabulary import Permission, Restriction
@@ -53,7 +53,7 @@ def scoring(request: ScoringInput, table: Table) -> ScoringOutcome:
         names = [unit.name for index, unit in enumerate(request.units) if army.scores(index)]
         for stratagem in army.unspent:
             effects.explain(stratagem, "has no unit nominated")
-    missed = effects.not_applied() if effects.in_full else not_applied(table.ruleset, rules)
+    missed = effects.not_applied() if effects.in_full else unknown_rules(table.ruleset, rules)
     return ScoringOutcome(scoring=tuple(names), not_applied=missed)
 
 

@@ -11,7 +11,7 @@ from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.timing import cite_infantry_ruling
 from umpire.games.mayhem.units import ListedUnits
 from umpire.games.mayhem.using import citation, stratagems_named
-from umpire.games.subject import not_applied
+from umpire.games.rule_reading import unknown_rules
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.stratagems import Stratagem, Timing
 from umpire.rulebook.vocabulary import Restriction
@@ -83,7 +83,7 @@ def set_up(request: SetUpInput, table: Table) -> SetUpOutcome:
             steps=tuple(_steps(request, effects)),
             in_reserve=_forced_into_reserve(effects, request.units, Side.ACTING, in_play),
             opponent_in_reserve=_forced_into_reserve(effects, request.opponent_units, Side.OPPONENT, in_play),
-            not_applied=not_applied(table.ruleset, rules),
+            not_applied=unknown_rules(table.ruleset, rules),
         )
 
 

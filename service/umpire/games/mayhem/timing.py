@@ -86,12 +86,12 @@ class Objection:
     """A whole sentence."""
 
 
-def check_use(table: Table, stratagem: Stratagem, situation: Situation, path: str = "/stratagem") -> None:
+def check_use(table: Table, stratagem: Stratagem, situation: Situation) -> None:
     """Stop with a violation for each thing that bars this use."""
     if situation.unit:
         cite_infantry_ruling(table, stratagem)
     for objection in objections(table.ruleset, stratagem, situation):
-        table.flag(objection.record, objection.code, objection.reason, path)
+        table.flag(objection.record, objection.code, objection.reason, "/stratagem")
     table.stop_if_flagged()
 
 
@@ -101,11 +101,7 @@ def cite_infantry_ruling(table: Table, stratagem: Stratagem) -> None:
         read_out(table, "what-infantry-means")
 
 
-def objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) -> list[Objection]:
-    return list(_objections(ruleset, stratagem, situation))
-
-
-def _objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) -> Iterator[Objection]:
+def objections(ruleset: Ruleset, stratagem: Stratagem, situation: Situation) -> Iterator[Objection]:
     id, name = stratagem.id, stratagem.name
     if id in situation.opponent_stratagems and id not in situation.stratagems:
         yield Objection(Bar.NOT_OWNED, ruleset.rule("stratagem-list"), f"{name} is the opponent's.")

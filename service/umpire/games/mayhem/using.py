@@ -91,7 +91,7 @@ def available_stratagems(request: AvailableStratagemsInput, table: Table) -> Ava
     for stratagem in stratagems:
         if request.unit:
             cite_infantry_ruling(table, stratagem)
-        if found := objections(table.ruleset, stratagem, request):
+        if found := list(objections(table.ruleset, stratagem, request)):
             barred.append(BarredStratagem(stratagem=stratagem.id, code=found[0].code))
             table.note(found[0].record, "NOT_APPLIED", found[0].reason, **barred[-1].as_json())
         else:

@@ -10,16 +10,6 @@ from functools import lru_cache
 from umpire.games.wh40k.spelling import DICE, MAX_TEXT, NOTHING, ProfileError, meant, read_dice, split, squeezed, tidy
 from umpire.wire.errors import quoted
 
-__all__ = [
-    "ProfileError",
-    "WeaponType",
-    "read_weapon_modes",
-    "read_weapon_type",
-    "rule_key",
-    "rule_number",
-    "rule_parameter",
-]
-
 MAX_SHOTS = 100
 MAX_PARTS = 40
 

@@ -68,10 +68,10 @@ def declare(action: CocAction, unit: TrackedUnit, target: TrackedUnit | None) ->
     action.board.coc.charge = CocCharge(player=action.player, unit_id=id, target_unit_id=defender.get("unitId"))
     if target and target.state.broken:
         test = defender | {"test": LeadershipTest.BROKEN_CHARGED.value}
-        _call(action, action.other.name, "leadership", "broken-charged", test, binding=True)
+        dues.call(action, action.other.name, "leadership", "broken-charged", test, binding=True)
     elif target is None or _fires_at_charges(action, target):
         fire = defender | {"targetUnitId": id, "overwatch": Overwatch.CHARGED.value}
-        _call(action, action.other.name, "shooting", FIRED_AT_A_CHARGE, fire, binding=False)
+        dues.call(action, action.other.name, "shooting", FIRED_AT_A_CHARGE, fire, binding=False)
     if not action.guided:
         _call_for_combat(action, action.board.coc.charge)
     return f", and engages {target.state.name if target else 'the enemy'}"
@@ -97,12 +97,7 @@ def go_on(seat: CocSeat) -> None:
 
 def _call_for_combat(seat: CocSeat, charge: CocCharge) -> None:
     input = {"unitId": charge.unit_id} | ({"targetUnitId": charge.target_unit_id} if charge.target_unit_id else {})
-    _call(seat, charge.player, close_combat.name, _ENGAGEMENT, input, binding=seat.guided)
-
-
-def _call(seat: CocSeat, player: str, operation: str, rule: str, input: JsonObject, *, binding: bool) -> None:
-    ref = seat.ruleset.records[rule].ref
-    dues.add(seat.board, MatchDue(player=player, operation=operation, rule=ref, input=input, binding=binding))
+    dues.call(seat, charge.player, close_combat.name, _ENGAGEMENT, input, binding=seat.guided)
 
 
 class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):

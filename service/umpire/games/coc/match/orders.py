@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from umpire.engine.documents import Due
-from umpire.games.coc.activation import ActivationOutcome, RalliedUnit, activation
+from umpire.games.coc.activation import ACTION_WORDS, ActivationOutcome, RalliedUnit, activation
 from umpire.games.coc.match import teams
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderActionType, Order, action_cost, leader_rule, unit_key
@@ -17,16 +17,7 @@ from umpire.wire.documents import JsonObject
 from umpire.wire.errors import quoted
 
 _ROLLS = {LeaderActionType.RALLY: "leadership", LeaderActionType.PSYCHIC_POWER: "cast-power"}
-_WORDS = {
-    LeaderActionType.COMMAND: "activates {}",
-    LeaderActionType.OVERWATCH: "puts {} on overwatch",
-    LeaderActionType.REMOVE_SHOCK: "removes shock from {}",
-    LeaderActionType.UNPIN: "unpins {}",
-    LeaderActionType.RALLY: "tries to rally {}",
-    LeaderActionType.PSYCHIC_POWER: "attempts a psychic power",
-    LeaderActionType.OWN_ABILITY: "uses an ability",
-    LeaderActionType.ARMY_ABILITY: "uses an ability on other units",
-}
+_WORDS = ACTION_WORDS | {LeaderActionType.OWN_ABILITY: "uses an ability"}
 
 
 def team_name(unit: MatchUnit, number: int) -> str:
@@ -119,14 +110,11 @@ def carry_out(action: CocAction, order: Order, first: int, at: str) -> str:
         own = bool(unit and leader and unit.state is leader.state)
         if unit:
             _act_on(action, unit, deed.type, at, own=own)
-        words.append(_WORDS[deed.type].format("his unit" if own or not deed.target else _name(unit, deed.target)))
+        name = unit.state.name if unit else deed.target
+        words.append(_WORDS[deed.type].format(target="his unit" if own or not deed.target else name))
     if leader and leader.profile.junior_leader and order.kind is OrderKind.JUNIOR_LEADER:
         _spare_an_action(action, leader.state, order, at)
     return " and ".join(words)
-
-
-def _name(unit: TrackedUnit | None, sent: str) -> str:
-    return unit.state.name if unit else sent
 
 
 def takes_commands(unit: TrackedUnit) -> bool:

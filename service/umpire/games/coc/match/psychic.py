@@ -25,7 +25,6 @@ from umpire.games.wh40k.match.state import MEMORY, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rank import OrderKind
 from umpire.matches import dues
-from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.vocabulary import Value
@@ -213,11 +212,11 @@ def _on_table(seat: CocSeat, side: Player) -> int:
 
 def call_for_pools(seat: CocSeat) -> None:
     """Pools are rolled once a turn has a psyker on the table, and change as psykers come and go."""
-    board, rule = seat.board, seat.ruleset.rule("psychic-pool").ref
+    board = seat.board
     operation = change_psychic_pool if board.coc.pools_rolled else psychic_pool
     for side in board.sides:
         if _on_table(seat, side) != side.coc.mastery_levels * board.coc.pools_rolled:
-            dues.add(board, MatchDue(player=side.name, operation=operation.name, rule=rule, input={}, binding=True))
+            dues.call(seat, side.name, operation.name, "psychic-pool", {}, binding=True)
             return
 
 

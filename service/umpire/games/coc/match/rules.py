@@ -27,7 +27,7 @@ from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
 from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.state import MEMORY, remembers
+from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
 from umpire.matches.guide import Step
 from umpire.matches.move import Move
@@ -60,9 +60,6 @@ class ChainOfCommand(ArmyRules):
         if not game.command_roll:
             return f"{phase}, with the command dice to roll."
         return f"{phase}, with {', '.join(map(str, game.unspent_dice)) or 'nothing'} left to spend."
-
-    def can_guide(self, ruleset: Ruleset) -> bool:
-        return MEMORY in ruleset
 
     def step(self, seat: CocSeat) -> Step:
         return steps.step(seat)

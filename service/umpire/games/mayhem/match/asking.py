@@ -41,6 +41,5 @@ def go_on_to(action: MayhemAction, phase: Phase) -> None:
 
 def _in_hand(seat: MayhemSeat, side: Player) -> list[Stratagem]:
     """The stratagems with a use to lose."""
-    unspent = (stratagem for held, stratagem in holding.in_force(seat, side) if not held.spent)
-    limited = (each for each in unspent if not each.standing and each.usage is not UsageLimit.UNLIMITED)
-    return [each for each in limited if holding.could_matter(seat, side, each)]
+    unspent = holding.in_hand(seat, side)
+    return [each for each in unspent if not each.standing and each.usage is not UsageLimit.UNLIMITED]

@@ -17,7 +17,6 @@ from umpire.games.wh40k.match.play import Way, grouped, ids, options_of
 from umpire.games.wh40k.match.state import MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches import dues
-from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
@@ -89,9 +88,7 @@ class Charge(InPhase[ChargeInput, ChargeOutcome]):
         unit, target = units.unit.state, units.target.state
         if target.broken and not target.locked_with:
             input = {"test": LeadershipTest.BROKEN_CHARGED.value, "unitId": target.id}
-            rule = action.ruleset.rule("broken-charged").ref
-            test = MatchDue(player=action.other.name, operation="leadership", rule=rule, input=input, binding=True)
-            dues.add(action.board, test)
+            dues.call(action, action.other.name, "leadership", "broken-charged", input, binding=True)
         unit.charged, unit.through_cover = True, self.request(action).difficult
         _lock(unit, target)
 

@@ -82,6 +82,10 @@ def could_matter(seat: MayhemSeat, owner: Player, stratagem: Stratagem) -> bool:
     return any(not side.units or candidates(seat, side, stratagem) for side in sides)
 
 
+def in_hand(seat: MayhemSeat, side: Player) -> Iterator[Stratagem]:
+    return (each for held, each in in_force(seat, side) if not held.spent and could_matter(seat, side, each))
+
+
 def situation(
     seat: MayhemSeat, side: Player, to_use: Stratagem | None = None, unit: UnitInPlay | None = None
 ) -> Situation:

@@ -1,7 +1,5 @@
 """The rolls and the choices that a moment of the game calls for. A player who has none is not asked."""
 
-from collections.abc import Iterator
-
 from umpire.games.mayhem.match import holding
 from umpire.games.mayhem.match.state import MayhemSeat, Player
 from umpire.games.mayhem.reserves import reserves
@@ -11,11 +9,8 @@ from umpire.games.wh40k.match.play import ids
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches import dues
-from umpire.matches.board import MatchDue
-from umpire.rulebook.record import Record
 from umpire.rulebook.stratagems import Phase, Stratagem, Timing
 from umpire.rulebook.vocabulary import Fact
-from umpire.wire.documents import JsonObject
 
 
 def open_phase(seat: MayhemSeat) -> None:
@@ -24,7 +19,7 @@ def open_phase(seat: MayhemSeat) -> None:
     if game.phase is Phase.MOVEMENT and board.active_player:
         _call_on_units(seat, board.side(board.active_player))
     for side in board.sides:
-        for stratagem in _in_hand(seat, side):
+        for stratagem in holding.in_hand(seat, side):
             if holding.drifts(stratagem) and not holding.bars(seat, side, side.mayhem.held(stratagem.id)):
                 _offer(seat, side, "move-marker", stratagem)
 
@@ -34,16 +29,16 @@ def _call_on_units(seat: MayhemSeat, side: Player) -> None:
     comes_on = certain is None or certain.arrives
     for unit in (each for each in side.units if each.models and not (each.embarked_in or each.joined_to)):
         if not unit.deployed and comes_on:
-            _call(seat, side, reserves.name, seat.ruleset.chart("reserves"), {"unitId": unit.id}, binding=True)
+            dues.call(seat, side.name, reserves.name, "reserves", {"unitId": unit.id}, binding=True)
         elif unit.deployed and unit.broken:
             # Only the table shows whether an enemy is too near for it to try, so the test can be passed on.
             test = {"unitId": unit.id, "test": LeadershipTest.RALLY.value}
-            _call(seat, side, "leadership", seat.ruleset.rule("regroup"), test, binding=False)
+            dues.call(seat, side.name, "leadership", "regroup", test, binding=False)
 
 
 def after_deployment(seat: MayhemSeat) -> None:
     for side in seat.board.sides:
-        for stratagem in (each for each in _in_hand(seat, side) if each.timing is Timing.AFTER_DEPLOYMENT):
+        for stratagem in (each for each in holding.in_hand(seat, side) if each.timing is Timing.AFTER_DEPLOYMENT):
             if not holding.attack_of(stratagem):
                 _offer(seat, side, "use-stratagem", stratagem)
             elif struck := ids(
@@ -53,14 +48,14 @@ def after_deployment(seat: MayhemSeat) -> None:
 
 
 def after_arrival(seat: MayhemSeat, unit: TrackedUnit) -> None:
-    for stratagem in _in_hand(seat, seat.other) if can_be_shot(unit) else ():
+    for stratagem in holding.in_hand(seat, seat.other) if can_be_shot(unit) else ():
         if holding.attack_of(stratagem) and holding.asks_for(stratagem, Fact.FROM_RESERVE):
             _offer(seat, seat.other, "stratagem-attack", stratagem, targetUnitIds=[unit.state.id])
 
 
 def after_wrecking(seat: MayhemSeat, winner: TrackedUnit, wreck: TrackedUnit) -> None:
     side = seat.board.side(winner.side.name)
-    for stratagem in (each for each in _in_hand(seat, side) if holding.asks_for(each, Fact.DESTROYED_VEHICLE)):
+    for stratagem in (each for each in holding.in_hand(seat, side) if holding.asks_for(each, Fact.DESTROYED_VEHICLE)):
         if winner.state.id in ids(holding.candidates(seat, side, stratagem)):
             rear = wreck.as_target({"facing": "REAR"})[1]["armour"]
             _offer(
@@ -72,14 +67,5 @@ def after_wrecking(seat: MayhemSeat, winner: TrackedUnit, wreck: TrackedUnit) ->
             )
 
 
-def _in_hand(seat: MayhemSeat, side: Player) -> Iterator[Stratagem]:
-    unspent = (stratagem for held, stratagem in holding.in_force(seat, side) if not held.spent)
-    return (stratagem for stratagem in unspent if holding.could_matter(seat, side, stratagem))
-
-
 def _offer(seat: MayhemSeat, side: Player, operation: str, stratagem: Stratagem, **more: object) -> None:
-    _call(seat, side, operation, stratagem, {"stratagem": stratagem.id, **more}, binding=False)
-
-
-def _call(seat: MayhemSeat, side: Player, operation: str, why: Record, input: JsonObject, *, binding: bool) -> None:
-    dues.add(seat.board, MatchDue(player=side.name, operation=operation, rule=why.ref, input=input, binding=binding))
+    dues.call(seat, side.name, operation, stratagem.id, {"stratagem": stratagem.id, **more}, binding=False)

@@ -23,7 +23,7 @@ from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSea
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
 from umpire.games.wh40k.match.modelled import track
-from umpire.games.wh40k.match.state import MEMORY, remembers
+from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
 from umpire.matches.guide import Step
 from umpire.matches.move import Move
@@ -70,9 +70,6 @@ class Mayhem(ArmyRules):
             return f"Turn {board.turn}. The players keep its order themselves."
         first = game.first_turn
         return f"The armies deploy, and {first} goes first." if first else "The game is being set up."
-
-    def can_guide(self, ruleset: Ruleset) -> bool:
-        return MEMORY in ruleset
 
     def step(self, seat: MayhemSeat) -> Step:
         return steps.step(seat)

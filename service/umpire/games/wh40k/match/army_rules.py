@@ -4,17 +4,21 @@ from collections.abc import Collection, Iterator
 
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.modelled import ModelledUnit, tracked
-from umpire.games.wh40k.match.state import ArmyAction, ArmySide, MatchUnit, remembers
+from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySide, MatchUnit, remembers
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
 from umpire.matches.rules import MatchRules
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchReminder
 from umpire.rulebook.rules import Rule, RuleMoment
+from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 
 
 class ArmyRules(MatchRules):
+    def can_guide(self, ruleset: Ruleset) -> bool:
+        return MEMORY in ruleset
+
     def moments(self, seat: AnySeat) -> Collection[RuleMoment]:
         """The moments for special rules that the seat is now in."""
         return ()

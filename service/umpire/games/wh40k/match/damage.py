@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.matches import dues
-from umpire.matches.board import MatchDue
 
 if TYPE_CHECKING:
     from umpire.games.wh40k.match.units import TrackedUnit
@@ -61,8 +60,6 @@ def _wreck(vehicle: "TrackedUnit", *, explodes: bool) -> None:
         state.damage += (EXPLODES if explodes else "WRECKED",)
     carried = bool(vehicle.passengers and not state.models)
     if carried or explodes:
-        rule = seat.ruleset.rule("destroyed-transports" if carried else "explosion").ref
+        rule = "destroyed-transports" if carried else "explosion"
         input = {"unitId": state.id, "explodes": explodes}
-        due = MatchDue(player=vehicle.side.name, operation="destroyed-transport", rule=rule, input=input)
-        due.binding = carried or seat.guided
-        dues.add(seat.board, due)
+        dues.call(seat, vehicle.side.name, "destroyed-transport", rule, input, binding=carried or seat.guided)

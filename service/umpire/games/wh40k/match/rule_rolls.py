@@ -12,7 +12,6 @@ from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rule_roll import RuleRollInput, RuleRollOutcome, rule_roll
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
-from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
 from umpire.rulebook.rules import Rule, RuleMoment
 from umpire.wire.documents import JsonObject
@@ -91,9 +90,7 @@ def call_at_turn_end(seat: ArmySeat, *ended: ArmySide) -> None:
         for unit in (each for each in tracked(seat, side) if each.state.deployed):
             for name, rule in _at_turn_end(unit, own=any(side is each for each in ended)):
                 input = {"unitId": unit.state.id, "rule": name}
-                binding = rule.id == _BLAZE
-                due = MatchDue(player=side.name, operation=rule_roll.name, rule=rule.ref, input=input, binding=binding)
-                dues.add(seat.board, due)
+                dues.call(seat, side.name, rule_roll.name, rule.id, input, binding=rule.id == _BLAZE)
 
 
 def _at_turn_end(unit: TrackedUnit, *, own: bool) -> Iterator[tuple[str, Rule]]:

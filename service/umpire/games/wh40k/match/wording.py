@@ -1,25 +1,12 @@
 """Phrases for the text of an event."""
 
-from typing import Protocol
-
+from umpire.games.wh40k.automatic_hits import HarmToSeveral
 from umpire.games.wh40k.dangerous_terrain import TerrainLosses
 from umpire.games.wh40k.harm.checks import plural as plural
+from umpire.games.wh40k.shooting.volley import Harm
 
 
-class Totals(Protocol):
-    @property
-    def hits(self) -> int: ...
-    @property
-    def casualties(self) -> int: ...
-    @property
-    def glancing_hits(self) -> int: ...
-    @property
-    def penetrating_hits(self) -> int: ...
-    @property
-    def destroyed(self) -> int: ...
-
-
-def harm(done: Totals) -> str:
+def harm(done: Harm | HarmToSeveral) -> str:
     if done.destroyed:
         return "the target is destroyed" if done.destroyed == 1 else f"{done.destroyed} are destroyed"
     if through := done.glancing_hits + done.penetrating_hits:
