@@ -14,6 +14,7 @@ from tests.matches.armies import ARMY
 from tests.matches.following import choose, throw
 from tests.support import COC, MAYHEM, ROOT, referee
 from umpire.rosters.importing import import_roster
+from umpire.rulebook.stratagems import Stratagem
 
 OPENAPI = json.loads((ROOT / "openapi/openapi.json").read_bytes())
 PATH = "/v1/matches/{id}/resolve/"
@@ -52,13 +53,17 @@ def test_every_operation_of_a_match_has_a_path_and_a_mutation(server_url, rulese
 
 def test_each_event_of_a_guided_game_fits_its_typed_path():
     ruleset = referee().library.ruleset(MAYHEM)
-    armies = [import_roster(path.read_bytes(), ruleset).as_json() for path in ROOT.glob("examples/rosters/*.ros")]
+    files = sorted(ROOT.glob("examples/rosters/*.ros"))
+    armies = [import_roster(path.read_bytes(), ruleset).as_json() for path in files]
     events = guided.play(MAYHEM, armies[:2], Random(1), extras=0.2).match.events
     shapes = {(event["operation"], *event["input"], event["waitingFor"]): event for event in events}
     assert len(shapes) > 20
+    stratagems = {each.id for each in ruleset.all(Stratagem)}
     for event in shapes.values():
         request, answer = validators(event["operation"])
-        request.validate({"input": event["input"]})
+        # A typed request says `agreed` where the general route names the stratagem that was asked about.
+        input = {"agreed" if name in stratagems else name: value for name, value in event["input"].items()}
+        request.validate({"input": input})
         answer.validate(event)
 
 

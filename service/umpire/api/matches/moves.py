@@ -23,7 +23,7 @@ class Consent(Model):
     """What any move may ask of the opponent."""
 
     agreed: bool
-    """The answer, if the opponent's action waits for it: its `pending.field` is `agreed`."""
+    """The answer, if the opponent's action waits for a yes or a no, whatever its `pending.field` is."""
 
 
 class Owner(Model):
