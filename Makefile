@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 EXPLORER_TOOLS := tools/explorer/node_modules
 LOWEST ?= $(VENV)/lowest
 LOWEST_TESTS := tests/api tests/cli tests/matches/hosting tests/rosters tests/rulebook tests/wire \
-	tests/authoring/test_house_rules.py tests/test_packaging.py tests/test_releases.py \
+	tests/authoring/test_house_rules.py tests/test_packaging.py --ignore tests/api/matches/test_outages.py \
 	--ignore tests/api/matches/test_whole_games.py --ignore tests/api/matches/test_servers.py
 UV := $(BIN)/python -m uv --quiet
 CLIENT_GENERATOR := $(BIN)/openapi-python-client

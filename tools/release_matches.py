@@ -7,7 +7,7 @@ each revision of the tables.
 import asyncio
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -23,6 +23,7 @@ from umpire.matches.hosting.host import Host
 from umpire.matches.hosting.storage.tables import REVISION
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import Malformed
 
 GAMES = ("mayhem-40k", "coc-40k")
 EVENTS = 40
@@ -55,7 +56,8 @@ async def _played(host: Host, ruleset: str) -> tuple[str, str]:
             await host.delete(id, token)
             return await _played(host, ruleset)
         if chosen := choose(state, chance):
-            await host.act(id, token, chosen[0], {"input": chosen[1]})
+            with suppress(Malformed):  # The server's dice are new each time, and a refusal leaves nothing to record.
+                await host.act(id, token, chosen[0], {"input": chosen[1]})
     return id, token
 
 

@@ -217,7 +217,8 @@ def test_a_scenario_is_agreed_only_if_the_opponent_says_so(coc, answer, settled)
     assert bool(coc.state()["coc"]["scenario"]) is settled
 
 
-def test_a_tracked_unit_fires_once_a_phase_on_watch_and_once_at_a_charge(coc):
+def test_a_tracked_unit_fires_once_a_phase_on_watch_and_once_at_a_charge():
+    coc = Match(f"{COC}@1.0.0")  # Later versions also want a leader to have put it on overwatch.
     register(coc)
     give(coc, ANN, unitId="scouts", deployed=True)
     give(coc, BOB, unitId="rifles", deployed=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
-from tests.matches.following import choose
+from tests.matches.following import choose, throw
 from tests.matches.playing import ANN, BOB, Match, Refused
 from tests.support import COC, MAYHEM, ROOT, referee
 from tools.fuzz.mutating import NEXT_FILE, encoded, zipped
@@ -103,7 +103,8 @@ def _house(base: str, records: JsonObject) -> bytes:
 
 
 def _roster_documents() -> Iterator[JsonObject]:
-    return (read_document(file.read_text(encoding="utf-8")) for file in (ROOT / "examples/rosters").glob("*.ros"))
+    files = sorted((ROOT / "examples/rosters").glob("*.ros"))
+    return (read_document(file.read_text(encoding="utf-8")) for file in files)
 
 
 def _examples() -> Iterator[tuple[str, str, JsonObject, list[int]]]:
@@ -113,12 +114,13 @@ def _examples() -> Iterator[tuple[str, str, JsonObject, list[int]]]:
 
 
 def _played(game: str, length: int, *, real_dice: bool) -> JsonObject:
-    """A match in which each seat takes offers at random, until one concedes."""
+    """A match in which each seat takes offers at random."""
     match, random = Match(game, real_dice=real_dice, points=1500, entropy=(str(length), "")), Random(length)
-    while len(match.events) < length and not match.result:
+    for _ in range(length):
         player = random.choice((ANN, BOB))
-        awaited = sum(pause["pending"]["count"] or 0 for pause in match.state()["paused"])
-        if chosen := choose(match.state(player), random):
-            with suppress(UmpireError, Refused):
-                match.send(player, *chosen, [random.randint(1, 6) for _ in range(awaited)] or None)
+        with suppress(UmpireError, Refused):
+            if thrown := throw(match.state(), random):
+                match.send(thrown[0], thrown[1], {}, thrown[2])
+            elif chosen := choose(match.state(player), random):
+                match.send(player, *chosen)
     return match.export()

@@ -53,7 +53,7 @@ def test_a_stratagem_that_does_not_apply_says_why():
     receipt = resolve("leadership", MAYHEM, CENTER | {"zone": "ENEMY", "opponentStratagems": ["recon"]}, [1, 1])
     assert unused(receipt) == [
         "Command Center applies only if the unit is in the deployment zone of the stratagem's owner.",
-        "Recon has no bearing here.",
+        "Recon bears on moves, and changes nothing here.",
     ]
 
 

@@ -136,6 +136,10 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
         if remembers(seat) and "unitId" in due.input:
             if "targetUnitId" not in due.input and (enemies := targets(seat)):
                 fields = (self.field("/targetUnitId", required=True, options=enemies),)
+            elif "targetUnitId" not in due.input and "defender" not in due.input:
+                if seat.guided:
+                    return
+                fields = (self.field("/defender", required=True),)
             unit = track(seat, seat.side, seat.side.unit(due.input["unitId"]))
             fields += self.unit_options("/attacker", options_of(unit, in_combat=True))
         for offer in super().due_offers(seat, due):

@@ -139,7 +139,7 @@ def _check_use(seat: CocSeat, outcome: CommandDieOutcome) -> None:
 
 
 def _can_be_named(unit: TrackedUnit, *, deploys: bool) -> bool:
-    """An ambush takes a team that has not deployed, and an interruption a unit on the table."""
+    """A die brings on a team that has not deployed, or interrupts with a unit on the table."""
     state = unit.state
     if deploys:
         return not state.deployed and OrderKind.TEAM in unit.profile.activates_as and not reserves.waiting(unit)
@@ -151,7 +151,7 @@ def _step_in(action: CocAction, unit: TrackedUnit | None, *, deploys: bool) -> N
         raise Malformed.at("/input/unitId", "MISSING_FIELD", "Name the unit that the die is spent on.")
     state = unit.state
     if not _can_be_named(unit, deploys=deploys):
-        message = f"{state.name} cannot {'spring an ambush' if deploys else 'interrupt'} just now."
+        message = f"{state.name} cannot {'come on and fire' if deploys else 'interrupt'} just now."
         action.forbid("chain-of-command-dice", "CANNOT_ACT", message, "/unitId")
     action.text += f" {state.name} {'comes on, and may fire' if deploys else 'acts'}."
     state.activated, state.rate, state.acted = True, None, ("deployment",) * deploys
