@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Self
 
 from umpire.engine.documents import Side
@@ -181,13 +182,15 @@ class Effects:
         if self._quiet:
             return
         record, held = offer.record, offer.held
-        self._cite_grant(offer.granted_by, record)
+        if held and held.grant:
+            self._cite_grant(held.grant, record)
         self._applied[record.id] = offer.effect
         text = f"{_title(held) if held and self.in_full else record.name}: {text}."
         if not (self.in_full and kind != "ATTACK" and text in self._said):
             self._said.add(text)
             self.table.note(record, kind, text, **values)
-        self._read_out(offer.effect.rulings, record.id)
+        if offer.effect.rulings:
+            self._read_out(offer.effect.rulings, record.id)
 
     def modify(self, offer: Offer, number: int, label: str) -> int:
         """Apply one MODIFY effect to a number that the trail calls `label`."""
@@ -384,6 +387,7 @@ def _is_troops(condition: Condition) -> bool:
     return condition.fact is Fact.TROOPS
 
 
+@lru_cache(maxsize=1024)
 def _title(held: Held) -> str:
     """A rule's name, with the number that it has."""
     record = held.record

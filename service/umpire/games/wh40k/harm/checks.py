@@ -106,9 +106,9 @@ class Check:
         purpose, needed = self.purpose + (", re-roll" if again else ""), min(needed, self.succeeds_on)
         faces = table.throw(record, count, purpose, needed=needed)
         passes = [face for face in faces if face >= needed]
-        special = sum(face >= self.triggers[0] for face in passes) if self.triggers else 0
+        special = len([face for face in passes if face >= self.triggers[0]]) if self.triggers else 0
         lots = self._lots(faces, once) if self.rerolls and not again else []
-        rerolled = sorted(index for _, lot in lots for index in lot) if lots else []
+        rerolled = sorted([index for _, lot in lots for index in lot]) if lots else []
         said = ("a success" if passes else "a failure") if count == 1 else f"{len(passes)} of {count} succeed"
         if special and self.triggered:
             said += f", {'with' if count == 1 else f'{special} with'} {self.triggered}"
@@ -126,7 +126,7 @@ class Check:
             faces = [face for index, face in enumerate(faces) if index not in gone]
             passes = [face for face in faces if face >= needed]
         for face in passes if special else ():
-            kinds[self.result(face, needed)] += 1
+            kinds[bisect(self.triggers, face)] += 1
         kinds[0] += 0 if special else len(passes)
         ones = faces.count(1) if needed > 1 else 0
         for reroll, lot in lots:

@@ -25,7 +25,9 @@ def rerolls(
         return ()
     found: list[Reroll] = []
     whole = None
-    for offer in sorted(offers, key=lambda offer: (offer.effect.once, bool(offer.effect.faces))):
+    if len(offers) > 1:
+        offers.sort(key=lambda offer: (offer.effect.once, bool(offer.effect.faces)))
+    for offer in offers:
         effect = offer.effect
         if whole and not effect.successes:
             effects.explain(offer.source, f"adds nothing to {whole.record.name}")
