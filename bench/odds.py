@@ -15,7 +15,7 @@ from umpire.wire.errors import Malformed
 
 SHOTS = (60, 200)
 RUNS = 15
-MAX_SHARE = 1 / 5
+MAX_SHARE = 1 / 10
 REQUESTS = 10_000
 READINGS = 5
 MAX_GROWTH = 5  # In megabytes, from the first reading to the last.
