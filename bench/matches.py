@@ -9,7 +9,7 @@ from bench.seat import Seat
 
 MATCHES = 16
 SECONDS = 4
-LONG_LOG = 5000
+LONG_LOG = 4500  # A seat may write 5,000 events.
 ROUNDS, EVENTS_A_ROUND = 10, 20
 MIN_RATE = 300
 MAX_RATIO = 1.25
