@@ -53,7 +53,7 @@ def test_the_leader_is_wounded_on_his_own_toughness_and_takes_his_own_save():
 def test_mayhem_has_no_shock_no_leader_die_and_no_tactical_cover():
     target = MARINES | {"tactical": True, "pinned": True, "leader": {"toughness": 4}}
     request = volley(gun("Assault 2"), target, firer={"shock": 1, "pinned": True})
-    receipt = resolve("shooting", MAYHEM, request, [3, 3, 4, 4, 3, 3])
+    receipt = resolve("shooting", f"{MAYHEM}@1.0.0", request, [3, 3, 4, 4, 3, 3])
     assert [receipt["outcome"][name] for name in ("shots", "coverSave", "shock", "leaderHit")] == [2, None, 0, False]
     assert sum(step["kind"] == "NOT_APPLIED" for step in receipt["trail"]) == 4
 

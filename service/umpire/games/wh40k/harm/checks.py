@@ -121,28 +121,27 @@ class Check:
             rending=special,
             rerolled=rerolled,
         )
-        if lots:
-            gone = set(rerolled)
-            faces = [face for index, face in enumerate(faces) if index not in gone]
-            passes = [face for face in faces if face >= needed]
+        again_faces = [faces[index] for index in rerolled]
+        for face in again_faces:
+            if face >= needed:
+                passes.remove(face)
         for face in passes if special else ():
             kinds[bisect(self.triggers, face)] += 1
         kinds[0] += 0 if special else len(passes)
-        ones = faces.count(1) if needed > 1 else 0
+        ones = faces.count(1) - again_faces.count(1) if needed > 1 else 0
         for reroll, lot in lots:
             ones += self._throw(table, len(lot), kinds, reroll)
         return ones
 
     def _lots(self, faces: list[int], once: int) -> list[tuple[Reroll, list[int]]]:
         """The dice that each re-roll takes."""
-        lots, left = [], dict(enumerate(faces))
+        lots, taken = [], set[int]()
         for reroll in self.rerolls:
             fitting = self._rerolled_faces(reroll)
-            lot = [index for index, face in left.items() if face in fitting]
+            lot = [index for index, face in enumerate(faces) if face in fitting and index not in taken]
             lot = sorted(lot, key=faces.__getitem__)[:once] if reroll.once else lot
             lots += [(reroll, lot)] if lot else []
-            for index in lot:
-                del left[index]
+            taken.update(lot)
         return lots
 
     @cached_property

@@ -110,7 +110,9 @@ def _needed(effects: Effects, hit: Hit, bearer: Subject, needed: int, groups: tu
         effects.apply(offer, f"a hit with {hit.name} wounds on {needed}+, by the target's armour save", needed=needed)
     # The best of several such rules holds, and any that only offers a better roll comes after.
     offers = effects.offers(Value.WOUNDS_ON, bearer)
-    for offer in sorted(offers, key=lambda offer: (offer.only_lowers, -(offer.effect.set or 0))):
+    if len(offers) > 1:
+        offers.sort(key=lambda offer: (offer.only_lowers, -(offer.effect.set or 0)))
+    for offer in offers:
         changed = max(offer.modified(needed), 1)
         if offer.only_lowers and changed == needed:
             effects.explain(offer.source, f"is not needed, as {hit.name} wounds on {needed}+ without it")
