@@ -11,7 +11,7 @@ from umpire.games.wh40k.combat.engaged import Engaged, path_of
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, MeleeWeapon
 from umpire.games.wh40k.harm.checks import NEVER, Check
 from umpire.games.wh40k.harm.hitting import Attempts
-from umpire.games.wh40k.harm.impact import Impact, damage_states, watched_damage
+from umpire.games.wh40k.harm.impact import Impact, damage_states, new_damage
 from umpire.games.wh40k.harm.tracks import DamageTrack, Lost
 from umpire.games.wh40k.weapon import Weapon
 from umpire.games.wh40k.weapon_fire import times
@@ -58,23 +58,18 @@ class Striker:
         return times(self.attacks_each(lost), self.models(lost))
 
     def attacks_each(self, lost: Lost) -> str:
-        if (damage := self._damage(self.unit, lost)) not in self._attacks:
+        if (damage := new_damage(self.effects, self.unit, lost)) not in self._attacks:
             self._attacks[damage] = self._count_attacks(damage)
         return self._attacks[damage]
 
     def aims(self, foe: Engaged, lost: Lost) -> tuple[Aim, ...]:
-        if (key := (foe, self._damage(foe, lost))) not in self._aims:
+        if (key := (foe, new_damage(self.effects, foe, lost))) not in self._aims:
             self._aims[key] = self._plan_aims(*key)
         return self._aims[key]
 
     def aim(self, foe: Engaged, lost: Lost, attacks: str, each: str) -> Aim:
         aim = next(aim for aim in self.aims(foe, lost) if aim.group is None or foe.body.living(lost)[aim.group])
         return aim._replace(attempts=replace(aim.attempts, number=attacks, each=int(each) if each.isdigit() else 0))
-
-    def _damage(self, unit: Engaged, lost: Lost) -> int:
-        if not isinstance(unit.body, DamageTrack):
-            return 0
-        return lost[2] & ~unit.body.fresh[2] & watched_damage(self.effects, unit)
 
     def _bearer_against(self, foe: Engaged) -> Subject:
         """An attack with a profile of its own has none of the model's rules."""

@@ -84,14 +84,19 @@ def certain(hits: int) -> Tries:
     return ((Distribution.certain(hits), Fraction(1)),)
 
 
-def watched_damage(effects: Effects, unit: Unit) -> int:
+def _watched_damage(effects: Effects, unit: Unit) -> int:
     """The `DAMAGE_BITS` that can change how the rest of an attack on a vehicle goes."""
-    if not isinstance(unit.body, DamageTrack):
-        return 0
     states = [UnitState.PENETRATED] * effects.may_have(Value.ARMOUR, unit.whole)
     if effects.in_full and unit.subject.facts.get(Fact.CLOSE_COMBAT):
         states += [UnitState.IMMOBILISED, UnitState.STUNNED]
     return sum(DAMAGE_BITS[state] for state in states)
+
+
+def new_damage(effects: Effects, unit: Unit, lost: Lost) -> int:
+    """What this attack has done to a vehicle so far, of all that could change the rest of it."""
+    if not isinstance(unit.body, DamageTrack):
+        return 0
+    return lost[2] & ~unit.body.fresh[2] & _watched_damage(effects, unit)
 
 
 def damage_states(damage: int) -> list[UnitState]:
@@ -112,4 +117,4 @@ def _piercing(effects: Effects, hit: Hit, unit: Unit, track: DamageTrack, damage
             subject, armour = subject.having({Fact.REAR_ARMOUR: False}), track.other_armour or armour
             taken = "" if track.other_armour else "which is taken to be "
             effects.apply(offer, f"{hit.name} strikes the side armour, {taken}{armour}")
-    return plan_piercing(effects, hit, track, subject, armour, watched_damage(effects, unit))
+    return plan_piercing(effects, hit, track, subject, armour, _watched_damage(effects, unit))

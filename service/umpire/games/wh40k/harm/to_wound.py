@@ -105,7 +105,7 @@ def _toughness(effects: Effects, hit: Hit, unit: Unit, toughness: int) -> int:
 
 def _needed(effects: Effects, hit: Hit, bearer: Subject, needed: int, groups: tuple[Models, ...]) -> int:
     for offer in effects.offers(Permission.WOUND_ON_ARMOUR_SAVE, bearer)[:1]:
-        saves = ((armour_save(effects, each, each.subject.against(bearer)), each.number) for each in groups)
+        saves = ((armour_save(effects, each, effects.against(each.subject, bearer)), each.number) for each in groups)
         needed = min(commonest(saves), SIDES)
         effects.apply(offer, f"a hit with {hit.name} wounds on {needed}+, by the target's armour save", needed=needed)
     # The best of several such rules holds, and any that only offers a better roll comes after.

@@ -78,8 +78,7 @@ def _automatic(effects: Effects, rule: Rule, firing: Firing, gun: Gun, bearer: S
             effects.first(
                 Throw.SCATTER, bearer, f"the scatter of {name} may be rolled again, before its hits are known"
             )
-        size = 1 if isinstance(unit.body, DamageTrack) else unit.body.size
-        if max(covered, default=0) > size and not isinstance(unit.body, DamageTrack):
+        if not isinstance(unit.body, DamageTrack) and max(covered, default=0) > (size := unit.body.size):
             table.cite(rule, f"No shot can cover more than the {size} that {unit.name} has.", models=size)
             covered = tuple(min(models, size) for models in covered)
     if effects.may_have(Value.HITS_TAKEN, target := effects.against(unit.whole, bearer)):

@@ -10,7 +10,7 @@ from umpire.games.wh40k.harm import aftermath
 from umpire.games.wh40k.harm.checks import NEVER
 from umpire.games.wh40k.harm.follow_ups import FollowUps
 from umpire.games.wh40k.harm.hitting import Attempts, Scored
-from umpire.games.wh40k.harm.impact import Impact, damage_states, watched_damage
+from umpire.games.wh40k.harm.impact import Impact, damage_states, new_damage
 from umpire.games.wh40k.harm.targets import GroupLosses, TargetUnit
 from umpire.games.wh40k.harm.tracks import Lost, Totals, WoundTrack
 from umpire.games.wh40k.leadership import is_pinned
@@ -91,8 +91,7 @@ class Salvo:
 
     def damage_at(self, lost: Lost) -> int:
         """What earlier weapons have done to a vehicle, of all that could change this one's hits."""
-        body = self.unit.body
-        return 0 if isinstance(body, WoundTrack) else lost[2] & ~body.fresh[2] & watched_damage(self.effects, self.unit)
+        return new_damage(self.effects, self.unit, lost)
 
     def impact_with(self, damage: int) -> Impact:
         if damage and damage not in self._later:
