@@ -27,7 +27,7 @@ from umpire.games.coc.orders import (
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.values import positive
 from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.rank import OrderKind, Rank
+from umpire.games.wh40k.rank import ACTIVATED_RANKS, OrderKind
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Model
 
@@ -145,11 +145,10 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
     gains = _read_roll(table, faces, request.pips)
 
     roll = CommandRoll(table, faces)
-    ways = ((kind, dice) for kind in OrderKind for dice in activating_dice(ruleset, Rank(kind)))
-    options = tuple(ActivationOption(kind=kind, dice=dice) for kind, dice in ways if roll.holds(dice))
-    kinds = list(dict.fromkeys(option.kind for option in options))
-    text = f"The roll can activate {' or '.join(f'a {kind.words}' for kind in kinds) or 'nothing'}."
-    table.note(ruleset.chart("command-dice"), "OPTIONS", text, kinds=kinds)
+    ways = [(rank, dice) for rank in ACTIVATED_RANKS for dice in activating_dice(ruleset, rank) if roll.holds(dice)]
+    ranks = list(dict.fromkeys(rank for rank, _ in ways))
+    text = f"The roll can activate {' or '.join(f'a {rank.words}' for rank in ranks) or 'nothing'}."
+    table.note(ruleset.chart("command-dice"), "OPTIONS", text, kinds=ranks)
     for index, order in enumerate(request.orders):
         if roll.spend(order.dice, f"/orders/{index}"):
             _give_order(table, order)
@@ -157,7 +156,7 @@ def activation(request: ActivationInput, table: Table) -> ActivationOutcome:
     return ActivationOutcome(
         command_roll=tuple(faces),
         **gains._asdict(),
-        options=options,
+        options=tuple(ActivationOption(kind=OrderKind(rank), dice=dice) for rank, dice in ways),
         activated=tuple(ActivatedUnit(unit=order.unit, kind=order.kind) for order in request.orders),
         commanded=tuple(name for order in request.orders for _, name in commanded(order)),
         rallied=_rallied(ruleset, request.orders),
@@ -211,8 +210,8 @@ def _give_order(table: Table, order: Order) -> None:
     if order.vehicle:
         cite_ruling(table, "vehicle-activation")
     record = ruleset.rule("adding-command-dice") if len(order.dice) > 1 else ruleset.chart("command-dice")
-    text = f"The {added(order.dice)} activates {order.unit} as a {order.kind.words}."
-    table.note(record, "ORDER", text, unit=order.unit, kind=order.kind, dice=list(order.dice))
+    text = f"The {added(order.dice)} activates {order.unit} as a {order.rank.words}."
+    table.note(record, "ORDER", text, unit=order.unit, kind=order.rank, dice=list(order.dice))
     if leader := leader_rule(ruleset, order):
         actions, reach = leader.number("actions"), leader.number("commandRange")
         text = f'A {leader.name.lower()} has {actions} actions, and commands to {reach}".'

@@ -47,6 +47,10 @@ class CommandDieInput(Model):
     distance: Inches | None = None
     """For a use that moves something, how far."""
 
+    @property
+    def rank(self) -> Rank | None:
+        return Rank(self.kind) if self.kind else None
+
 
 class CommandDieOutcome(Model):
     """What a Chain of Command die bought."""
@@ -77,7 +81,7 @@ def command_die(request: CommandDieInput, table: Table) -> CommandDieOutcome:
         table.flag(dice, "NO_COMMAND_DIE", "The player has no whole Chain of Command die.", "/held")
     if "interrupts" in does and request.own_phase:
         table.flag(use, "OWN_PHASE", "Only the opponent's phase can be interrupted.", "/ownPhase")
-    if "deploysTeam" in does and request.kind and Rank(request.kind) is not Rank.TEAM:
+    if "deploysTeam" in does and request.rank not in (None, Rank.TEAM):
         table.flag(use, "NOT_A_TEAM", "Only a team can be brought on like this.", "/kind")
     if "deploysTeam" in does and request.deployed:
         table.flag(use, "ALREADY_DEPLOYED", "The team has to be one that has not deployed.", "/deployed")

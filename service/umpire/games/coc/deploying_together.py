@@ -31,6 +31,10 @@ class DeployingUnit(Model):
     movement_types: Annotated[MovementTypes, needs("bulky")] = ()
     """Its movement types, which can make it bulky."""
 
+    @property
+    def rank(self) -> Rank:
+        return Rank(self.kind)
+
     def as_passengers(self) -> Passengers:
         return Passengers(**{field: value for field, value in self if field in Passengers.model_fields})
 
@@ -55,7 +59,7 @@ def check_together(
     roll = CommandRoll(table, available) if available is not None else None
     acted: set[str] = set()
     for index, unit in enumerate(units):
-        check_total(table, Rank(unit.kind), unit.dice, f"/units/{index}/dice")
+        check_total(table, unit.rank, unit.dice, f"/units/{index}/dice")
         check_once(table, acted, unit.name, f"/units/{index}/name")
         if roll:
             roll.spend(unit.dice, f"/units/{index}/dice")

@@ -209,7 +209,7 @@ def _arrives(request: DeploymentInput, table: Table) -> bool:
         rule = table.ruleset.rule("no-senior-leader")
     else:
         return True
-    led = request.with_senior_leader or any(Rank(unit.kind) is Rank.SENIOR_LEADER for unit in request.units)
+    led = request.with_senior_leader or any(unit.rank is Rank.SENIOR_LEADER for unit in request.units)
     if led and (request.method.from_reserve or cite_ruling(table, "leader-leads-them-on").switch("skipsRoll")):
         table.cite(rule, "A senior leader comes on with the unit, so it needs no roll to arrive.", arrives=True)
         return True

@@ -148,7 +148,7 @@ def _check_actions(table: Table, order: Order, path: str) -> None:
 
 def _check_own_actions(table: Table, order: Order, path: str) -> None:
     """A team or a squad has no leader's actions, though a ruling may give it some of its own."""
-    activated = f"{order.unit} is activated as a {order.kind.words}"
+    activated = f"{order.unit} is activated as a {order.rank.words}"
     if "leaderless-actions" not in table.ruleset:
         if order.actions:
             text = f"Only a leader has actions, and {activated}."

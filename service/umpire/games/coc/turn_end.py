@@ -42,6 +42,10 @@ class UnitAtTurnEnd(Model):
     rallied: bool = False
     """Whether it has passed a test to rally since it broke."""
 
+    @property
+    def rank(self) -> Rank:
+        return Rank(self.kind)
+
 
 class TurnEndInput(Model):
     """The table as a turn ends."""
@@ -115,10 +119,9 @@ class _TurnEnd:
 
     def test_for_leaders(self) -> None:
         for unit, routed in zip(self.request.units, self.routed, strict=True):
-            rank = Rank(unit.kind)
-            if routed and rank is Rank.SENIOR_LEADER:
+            if routed and unit.rank is Rank.SENIOR_LEADER:
                 self._roll_for(unit.side, Setback.SENIOR_LEADER_ROUTS)
-            if routed and (rank is Rank.JUNIOR_LEADER or unit.with_junior_leader):
+            if routed and (unit.rank is Rank.JUNIOR_LEADER or unit.with_junior_leader):
                 self._roll_for(unit.side, Setback.JUNIOR_LEADER_ROUTS)
 
     def renew_pools(self) -> None:

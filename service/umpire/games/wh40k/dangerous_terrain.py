@@ -187,7 +187,7 @@ def _needs_no_test(effects: Effects, unit: Subject, request: DangerousTerrainInp
 def _due(request: DangerousTerrainInput, table: Table, casualties: int) -> tuple[Due, ...]:
     size = request.models + request.other_models
     if casualties == size:
-        return tuple(force_morale_due(table, Side.ACTING, request.standing, "KILLED", "The unit is wiped out"))
+        return tuple(force_morale_due(table, Side.ACTING, request.rank, "KILLED", "The unit is wiped out"))
     rule = heavy_losses(table, casualties, size, request.earlier_casualties, request.supporting_models)
     left: JsonObject = {"models": size - casualties} if GENERAL_RULE in table.ruleset else {}
     return (leadership_due(rule, request, Side.ACTING, request, "MORALE", 0, more=left),) if rule else ()

@@ -122,7 +122,7 @@ def _leave_wreck(request: DestroyedTransportInput, table: Table, passengers: Tar
     fate = f", and {plural(lost, 'model')} with no room {'is' if lost == 1 else 'are'} lost" if lost else ""
     table.cite(table.ruleset.rule("destroyed-transports"), f"The passengers leave the wreck{fate}.", casualties=lost)
     if lost == size:
-        return force_morale_due(table, Side.ACTING, passengers.standing, "KILLED", "The unit is wiped out")
+        return force_morale_due(table, Side.ACTING, passengers.rank, "KILLED", "The unit is wiped out")
     due = [_pinning_due(request, table, passengers, size - lost, 0)]
     if lost and (rule := heavy_losses(table, lost, size, passengers.earlier_casualties, passengers.supporting_models)):
         due.append(leadership_due(rule, request, Side.ACTING, passengers, "MORALE", 0, more={"models": size - lost}))

@@ -26,7 +26,7 @@ from umpire.games.subject import Subject, movement_types, special_rule_named
 from umpire.games.wh40k.harm.aftermath import force_morale_due
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested, taking
 from umpire.games.wh40k.mob_rule import MobRoll, roll_for_mob
-from umpire.games.wh40k.rank import Standing
+from umpire.games.wh40k.rank import Rank, Standing
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Target, Throw, Value
@@ -75,6 +75,10 @@ class TestingUnit(WithRules):
         if self.models and self.starting_models and self.models > self.starting_models:
             raise invalid("OUT_OF_RANGE", "A unit cannot have more models than it started with.", "models")
         return self
+
+    @property
+    def rank(self) -> Rank | None:
+        return Rank(self.standing) if self.standing else None
 
     @property
     def all_rules(self) -> tuple[str, ...]:
@@ -184,7 +188,7 @@ def with_force_morale(table: Table, outcome: LeadershipOutcome, unit: TestingUni
     if outcome.fall_back is None and not outcome.destroyed:
         return outcome
     fate, why = ("KILLED", "The unit is destroyed") if outcome.destroyed else ("BREAKS", "The unit has broken")
-    return outcome.model_copy(update={"due": tuple(force_morale_due(table, side, unit.standing, fate, why))})
+    return outcome.model_copy(update={"due": tuple(force_morale_due(table, side, unit.rank, fate, why))})
 
 
 def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = False, name: str = "a unit") -> bool:

@@ -1,7 +1,7 @@
 """What a unit is in a Chain of Command force.
 
-The rules work with `Rank`. The other enums are the lists of ranks that requests and answers have, under their
-published names.
+The rules work only with `Rank`. The other enums are the lists of ranks that requests and answers have, under their
+published names. A model with such a field gives it to the rules as its `rank`.
 """
 
 from enum import auto

@@ -89,13 +89,13 @@ class Ending:
                 if group.leader and lost[index] > body.fresh[index]:
                     for fate in ["KILLED"] * body.groups[index].dead(lost[index]) or ["WOUNDED"]:
                         why = f"A leader of {unit.name} is {fate.lower()}"
-                        yield from force_morale_due(table, side, group.leader, fate, why)
+                        yield from force_morale_due(table, side, group.rank, fate, why)
         if isinstance(body, DamageTrack):
             yield from aftermath.explosion_due(table, side, self.totals[unit], body.open_topped)
         only_leaders = isinstance(body, WoundTrack) and all(group.leader for group in groups)
         if body.destroyed(lost) and not only_leaders:
-            standing = unit.sent.standing or (None if isinstance(body, WoundTrack) else Rank.SUPPORT_UNIT)
-            yield from force_morale_due(table, side, standing, "KILLED", f"Nothing is left of {unit.name}")
+            rank = unit.sent.rank or (None if isinstance(body, WoundTrack) else Rank.SUPPORT_UNIT)
+            yield from force_morale_due(table, side, rank, "KILLED", f"Nothing is left of {unit.name}")
 
     def _defeat(self, unit: Engaged) -> Iterator[Due]:
         table, side = self.table, unit.subject.side
@@ -110,7 +110,7 @@ class Ending:
             yield from _for(unit, [self._morale(table.ruleset.rule("combat-result"), unit, 0)])
             yield from self._pursuit(unit)
         elif self.judge.breaks(self.result, unit):
-            yield from _for(unit, force_morale_due(table, side, unit.sent.standing, "BREAKS", "The loser breaks"))
+            yield from _for(unit, force_morale_due(table, side, unit.sent.rank, "BREAKS", "The loser breaks"))
         elif self.result.shock(unit):
             rule = table.ruleset.rule("break-check")
             table.cite(rule, "The loser has fallen back with shock, and has a break check to take.")

@@ -17,7 +17,7 @@ from umpire.games.inputs import (
     needs,
 )
 from umpire.games.wh40k.harm.targets import Ap, Armour, Fighting, Resilience, Toughness, Wounds
-from umpire.games.wh40k.rank import Standing
+from umpire.games.wh40k.rank import Rank, Standing
 from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.wire.model import Code, Model, Name, invalid
 
@@ -86,9 +86,13 @@ class Fighters(Resilience):
     models_covered: Annotated[Annotated[int, Field(ge=0, le=100)] | None, needs(GENERAL_RULE), OMIT_UNSET] = None
     """For Stomp, the models under each blast marker. Null means 1."""
 
+    @property
+    def rank(self) -> Rank | None:
+        return Rank(self.leader) if self.leader else None
+
     @model_validator(mode="after")
     def _leader_has_a_rank(self) -> Self:
-        if self.leader not in (None, Standing.JUNIOR_LEADER, Standing.SENIOR_LEADER):
+        if self.rank not in (None, Rank.JUNIOR_LEADER, Rank.SENIOR_LEADER):
             raise invalid("UNKNOWN_VALUE", "A leader is a JUNIOR_LEADER or a SENIOR_LEADER.", "leader")
         return self
 

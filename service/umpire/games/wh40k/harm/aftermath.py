@@ -6,7 +6,7 @@ from umpire.games.inputs import MAX_SHOCK, WithStratagems
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Fighting
 from umpire.games.wh40k.harm.tracks import Totals
-from umpire.games.wh40k.rank import Rank, Standing
+from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.rulings import read_out
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
@@ -89,13 +89,12 @@ def leadership_due(
     return Due(operation="leadership", side=side, rule=record.ref, input=input | stratagems_of(request, side))
 
 
-def force_morale_due(table: Table, side: Side, standing: Rank | Standing | None, fate: str, why: str) -> list[Due]:
+def force_morale_due(table: Table, side: Side, rank: Rank | None, fate: str, why: str) -> list[Due]:
     """The roll for a leader or a unit that is WOUNDED, KILLED or BREAKS, in a game that has force morale."""
     if "losses-and-force-morale" not in table.ruleset:
         return []
     rule = table.ruleset.rule("losses-and-force-morale")
     table.cite(rule, f"{why}, which calls for a force morale roll.")
-    rank = standing and Rank(standing)
     if fate == "KILLED" and rank in _UNITS:
         fate = "WIPED_OUT"
     elif fate == "BREAKS" and rank not in _UNITS:

@@ -17,7 +17,7 @@ from umpire.games.inputs import (
     needs,
 )
 from umpire.games.wh40k.leadership_roll import Leadership
-from umpire.games.wh40k.rank import Standing
+from umpire.games.wh40k.rank import Rank, Standing
 from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.wire.model import Code, Inches, Model, Name, invalid
 
@@ -103,6 +103,10 @@ class Fighting(WithRules):
     """The shock that it has already."""
     standing: Annotated[Standing | None, needs("losses-and-force-morale")] = None
     """What it is to its force's morale, for the roll that falls due if it is wiped out."""
+
+    @property
+    def rank(self) -> Rank | None:
+        return Rank(self.standing) if self.standing else None
 
 
 class TargetUnit(Resilience, Fighting):

@@ -34,15 +34,15 @@ def due_after_fire(
 ) -> Iterator[Due]:
     table, body, side, lost = effects.table, unit.body, unit.subject.side, totals.lost
     if isinstance(body, WoundTrack) and target.leader and body.leader_wounds(lost):
-        rank = Rank.SENIOR_LEADER if target.leader.senior else Rank.JUNIOR_LEADER
+        leaders_rank = Rank.SENIOR_LEADER if target.leader.senior else Rank.JUNIOR_LEADER
         fate = "KILLED" if body.leader_killed(lost) else "WOUNDED"
-        yield from force_morale_due(table, side, rank, fate, f"The leader is {fate.lower()}")
+        yield from force_morale_due(table, side, leaders_rank, fate, f"The leader is {fate.lower()}")
     if body.destroyed(lost):
         if isinstance(body, DamageTrack):
             yield from explosion_due(table, side, totals, body.open_topped)
-        standing = target.standing or (None if isinstance(body, WoundTrack) else Rank.SUPPORT_UNIT)
+        rank = target.rank or (None if isinstance(body, WoundTrack) else Rank.SUPPORT_UNIT)
         if not target.building and not (target.leader and target.models == 1):
-            yield from force_morale_due(table, side, standing, "KILLED", "The target is destroyed")
+            yield from force_morale_due(table, side, rank, "KILLED", "The target is destroyed")
     if body.destroyed(lost) or not isinstance(body, WoundTrack) or not causes_tests:
         return
     casualties, sized = body.casualties(lost), bool(target.models or target.groups)
