@@ -12,7 +12,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.matches.board import Board, MatchEnding, MatchResult, PlayerSide
 from umpire.matches.move import Play
-from umpire.matches.rules import MatchRules
+from umpire.matches.rules import MatchRules, moves_in
+from umpire.matches.steps import CurrentStep, Step
 from umpire.wire.model import Model
 
 
@@ -37,8 +38,12 @@ class Runner(PlayerSide):
     score: int = 0
 
 
-class Throw(Play[ThrowInput, ThrowOutcome]):
+THROWING = Step("throwing", "Throwing", None, "race")
+
+
+class Throw(Play):
     operation = throw
+    in_steps = (THROWING,)
 
     def check(self, seat):
         if seat.board.active_player == seat.other.name:
@@ -58,7 +63,14 @@ class Throw(Play[ThrowInput, ThrowOutcome]):
 
 class Race(MatchRules):
     board = Board[Runner]
-    moves = (Throw(),)
+    moves = moves_in(__name__)
+
+    def can_guide(self, ruleset):
+        return True
+
+    def step(self, seat):
+        active = seat.board.active_player
+        return CurrentStep(THROWING, "Throw the die.", [active] if active else seat.header.players)
 
 
 RULES = Race()
@@ -94,3 +106,10 @@ def test_it_plays_a_match_with_turns_an_undo_and_a_winner(judge):
     match.send(ANN, "throw", faces=[1])
     assert match.result.winner == ANN
     assert match.verifies()
+
+
+def test_a_guided_match_allows_the_moves_that_declare_its_step(judge):
+    match = Match("race", judge=judge, guided=True)
+    match.send(ANN, "throw", faces=[3])
+    assert (match.state()["step"]["id"], match.state()["step"]["players"]) == ("throwing", [BOB])
+    assert match.expected(BOB) == {"throw"}

@@ -13,6 +13,7 @@ from umpire.engine.documents import Pending, Side
 from umpire.engine.needs import needs_of
 from umpire.engine.operation import AnyOperation, Input, Operation, Outcome
 from umpire.engine.table import Table
+from umpire.matches.board import MatchDue
 from umpire.matches.dice import ResumedDice
 from umpire.matches.seat import B, S, Seat
 from umpire.rulebook.record import Record, Status
@@ -61,8 +62,9 @@ class Action(Seat[B, S]):
     choices: JsonObject = field(default_factory=dict)
     consent: Consent | None = None
     """Asked for once the input is known to be legal."""
-    request: Any = None
-    """The operation's whole input, once it has resolved."""
+    due: MatchDue | None = None
+    """The due roll that this is, if it is one."""
+    requests: dict[str, Any] = field(default_factory=dict)
     resolution: JsonObject | None = None
     secret: JsonObject | None = None
     text: str = ""
@@ -96,7 +98,7 @@ class Action(Seat[B, S]):
         input, choices, outcomes = self.filled(known, assumed), choices_of(operation.input), []
 
         def play(request: Input, table: Table) -> Outcome:
-            self.request = request
+            self.requests[operation.name] = request
             outcomes.append(operation.play(request, table))
             return outcomes[-1]
 
@@ -124,6 +126,11 @@ class Action(Seat[B, S]):
             if pending.field is None or chooser != self.player or early.get(pending.field) is None:
                 raise Unresolved(played, pending, chooser)
             input[pending.field] = self.choices[pending.field] = early.pop(pending.field)
+
+    def input_of(self, operation: Operation[Input, Any]) -> Input:
+        """The whole input with which an operation has been resolved."""
+        request: Input = self.requests[operation.name]
+        return request
 
     def check_legal(self, operation: AnyOperation, input: JsonObject) -> None:
         """Play an operation as far as its first die. An illegal input stops the action here."""

@@ -139,7 +139,7 @@ class ProposeEnd(Propose):
     after_the_end = True
 
     def expected(self, seat: AnySeat) -> bool:
-        return seat.guided and not seat.snapshot.proposal and self.name in seat.rules.step(seat).moves
+        return seat.guided and not seat.snapshot.proposal and seat.rules.step(seat).asks_for_result
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
         winner = self.field("/winner", options=seat.header.players)

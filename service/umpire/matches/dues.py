@@ -36,6 +36,14 @@ def settle(board: Board[Any], due: MatchDue) -> None:
     board.due = tuple(each for each in board.due if each is not due)
 
 
+def claim(action: AnyAction, move: Move) -> MatchDue | None:
+    """Settle the due roll that an action makes, if it makes one."""
+    due = next((due for due in owed(action, move.name) if move.fulfils(due, action.input)), None)
+    if due:
+        settle(action.board, due)
+    return due
+
+
 def cancel(board: Board[Any], operation: str) -> None:
     board.due = tuple(due for due in board.due if due.operation != operation)
 

@@ -147,9 +147,11 @@ def _attempt(action: AnyAction, move: Move, pause: MatchPause | None) -> Unresol
     sent = action.input
     others = action.board.paused = tuple(each for each in action.board.paused if each is not pause)
     try:
-        if not dues.owed(action, move.name):
+        action.rules.before_move(action, move)
+        action.due = dues.claim(action, move)
+        if action.due is None:
             guide.check(action, move)
-        move.check(action)
+            move.check(action)
         move.play(action)
         action.rules.after_move(action)
     except ImpossibleFace as error:

@@ -93,9 +93,10 @@ class Match:
         with suppress(Conflict):
             seat = self._seat(board, viewer or header.players[0])
             playing = snapshot.joined and not board.result
-            step = seat.rules.step(seat) if playing and seat.guided else None
-            view.summary, view.step = rules.summary(seat, step), step and guide.shown(seat, step)
-            view.offers = tuple(rules.offers(seat, step)) if viewer else ()
+            now = seat.rules.step(seat) if playing and seat.guided else None
+            view.step = guide.shown(seat, now) if now else None
+            view.summary = rules.summary(seat, view.step)
+            view.offers = tuple(rules.offers(seat, now.step if now else None)) if viewer else ()
             view.reminders = tuple(seat.rules.reminders(seat)) if viewer and playing else ()
             seat.rules.show(seat, state)
         for holder in (state, *state["sides"]):

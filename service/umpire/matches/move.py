@@ -3,15 +3,16 @@
 import inspect
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Generic
+from typing import Any
 
 from umpire.engine.choices import choices_of
-from umpire.engine.operation import AnyOperation, Input, Operation, Outcome
+from umpire.engine.operation import AnyOperation
 from umpire.matches.action import AnyAction
 from umpire.matches.board import MatchDue
 from umpire.matches.fields import field_at
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer, OfferField
+from umpire.matches.steps import Step
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
 
@@ -29,6 +30,8 @@ class Move:
     operation: AnyOperation | None = None
     beside_the_game = False
     """True if it can be made while an action is paused, and holds up no other when it pauses itself."""
+    in_steps: Collection[Step] = ()
+    """The steps in which a guided match allows it. In any other it can be made only when it is due."""
     in_any_step = False
     """True if a guided match allows it whatever its step, and while rolls are due."""
     after_the_end = False
@@ -52,7 +55,11 @@ class Move:
         return tuple(model for model in (self.input, self.operation and self.operation.input) if model)
 
     def check(self, seat: AnySeat) -> None:
-        """Raise Forbidden or Conflict unless this is a moment for the move."""
+        """Raise Forbidden or Conflict unless the player can make the move now, of their own accord."""
+
+    def fulfils(self, due: MatchDue, sent: JsonObject) -> bool:
+        """Whether a request is this due roll: it is if it does not contradict it."""
+        return all(sent.get(name) in (None, value) for name, value in due.input.items())
 
     def known(self, seat: AnySeat) -> JsonObject:
         """The part of the operation's input that the match fills in."""
@@ -99,12 +106,15 @@ class Move:
         ]
 
 
-class Play(Move, Generic[Input, Outcome]):
-    """A move that plays an operation, whose name it takes. As it stands, it changes nothing."""
+class Play(Move):
+    """A move that plays an operation, whose name it takes. As it stands, it changes nothing.
+
+    A subclass annotates each `outcome` with the operation's own model.
+    """
 
     operation: AnyOperation
 
-    def __init__(self, operation: Operation[Input, Outcome] | None = None) -> None:
+    def __init__(self, operation: AnyOperation | None = None) -> None:
         self.operation = operation or self.operation
         self.name = getattr(self, "name", self.operation.name)
 
@@ -112,14 +122,9 @@ class Play(Move, Generic[Input, Outcome]):
         self.apply(action, outcome := action.resolve(self.operation, self.known(action)))
         action.text = action.text or f"{action.player} {self.deed(outcome)}."
 
-    def apply(self, action: AnyAction, outcome: Outcome) -> None:
+    def apply(self, action: AnyAction, outcome: Any) -> None:
         """Change the board as the outcome says."""
 
-    def deed(self, outcome: Outcome) -> str:
+    def deed(self, outcome: Any) -> str:
         """What the player did, for the event's text. The trail has the working."""
         return f"resolves {self.label.lower()}"
-
-    def request(self, action: AnyAction) -> Input:
-        """The operation's whole input, once it has resolved."""
-        request: Input = action.request
-        return request

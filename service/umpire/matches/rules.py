@@ -1,6 +1,8 @@
 """What a game tells a match, and the moves and offers that follow from it."""
 
-from collections.abc import Iterable, Iterator
+import importlib
+import pkgutil
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -9,10 +11,10 @@ from umpire.engine.referee import Referee
 from umpire.matches import agreements, dues, guide
 from umpire.matches.action import AnyAction
 from umpire.matches.board import Board, MatchEnding, MatchPause
-from umpire.matches.guide import Step
 from umpire.matches.move import Move, Play
 from umpire.matches.seat import AnySeat
-from umpire.matches.state import MatchOffer, MatchReminder, OfferField
+from umpire.matches.state import MatchOffer, MatchReminder, MatchStep, OfferField
+from umpire.matches.steps import CurrentStep, Step
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 
@@ -33,12 +35,15 @@ class MatchRules:
     def can_guide(self, ruleset: Ruleset) -> bool:
         return False
 
-    def step(self, seat: AnySeat) -> Step:
+    def step(self, seat: AnySeat) -> CurrentStep:
         """The step that a guided match has reached."""
         raise NotImplementedError
 
     def reminders(self, seat: AnySeat) -> Iterable[MatchReminder]:
         return ()
+
+    def before_move(self, action: AnyAction, move: Move) -> None:
+        """Whatever is checked of any move, before its own checks."""
 
     def after_move(self, action: AnyAction) -> None:
         """Whatever follows from any move that was made in full."""
@@ -49,6 +54,24 @@ class MatchRules:
     def other_move(self, operation: AnyOperation) -> Move:
         """The move for an operation that none of `moves` is named after."""
         return Play(operation)
+
+
+def moves_in(package: str, first: Sequence[str] = ()) -> tuple[Move, ...]:
+    """One of each move that a package or a module defines, so that a move needs no other registration.
+
+    They are offered in this order: the `first` modules and then any others, each from top to bottom.
+    """
+    module = importlib.import_module(package)
+    others = (found.name for found in pkgutil.iter_modules(getattr(module, "__path__", ())))
+    modules = [module, *(importlib.import_module(f"{package}.{name}") for name in dict.fromkeys((*first, *others)))]
+    classes = (
+        value
+        for each in modules
+        for value in vars(each).values()
+        if isinstance(value, type) and issubclass(value, Move) and value.__module__ == each.__name__
+    )
+    # One with neither a name nor an operation is a base for others.
+    return tuple(move() for move in classes if hasattr(move, "name") or move.operation)
 
 
 @cache
@@ -96,7 +119,7 @@ def offers(seat: AnySeat, step: Step | None) -> Iterator[MatchOffer]:
             yield from move.offers(seat)
 
 
-def summary(seat: AnySeat, step: Step | None) -> str:
+def summary(seat: AnySeat, step: MatchStep | None) -> str:
     """Where the match stands, in the same words for every seat."""
     if not seat.snapshot.joined:
         return f"Waiting for {seat.header.players[1]} to join."
@@ -107,5 +130,5 @@ def summary(seat: AnySeat, step: Step | None) -> str:
             score = ""
         return f"The match is over{winner}{score and f', {score}'} ({result.ending.words})."
     if step:
-        return f"{step.name}. {guide.shown(seat, step).text}"
+        return f"{step.name}. {step.text}"
     return seat.rules.summary(seat) + "".join(f" Waiting for {each.waiting_for}." for each in seat.board.paused[:1])

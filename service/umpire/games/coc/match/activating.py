@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from umpire.games.coc.activation import ActivationInput, ActivationOutcome, activation
+from umpire.games.coc.activation import ActivationInput, activation
 from umpire.games.coc.command_dice import activating_dice
-from umpire.games.coc.match import orders, teams
+from umpire.games.coc.match import orders, steps, teams
+from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.phases import end_phase
-from umpire.games.coc.match.play import check_fields, check_own_phase, takes_orders
+from umpire.games.coc.match.play import check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import LeaderActionType, Order
 from umpire.games.coc.turn_end import turn_end
@@ -26,11 +27,12 @@ from umpire.wire.errors import Malformed
 _LEADERS = (OrderKind.JUNIOR_LEADER, OrderKind.SENIOR_LEADER)
 
 
-class Activation(Play[ActivationInput, ActivationOutcome]):
+class Activation(Play):
     """The roll is one event and each order another, so that no order is judged against dice that nobody has seen."""
 
     operation = activation
     input = teams.OneTeam
+    in_steps = (steps.FIRST_COMMAND_ROLL, steps.COMMAND_ROLL, steps.ORDERS)
 
     def check_roll(self, seat: CocSeat) -> None:
         check_own_phase(seat)
@@ -77,7 +79,6 @@ class Activation(Play[ActivationInput, ActivationOutcome]):
         return super().odds_input(action)
 
     def play(self, action: CocAction) -> None:
-        check_fields(action, self.input)
         team = action.take(teams.OneTeam).team
         new = action.read(ActivationInput).orders
         if team and [order.kind for order in new] != [OrderKind.TEAM]:
@@ -102,7 +103,7 @@ class Activation(Play[ActivationInput, ActivationOutcome]):
         board.turn, board.active_player, game.phase = max(board.turn, 1), action.player, game.phase + 1
         game.command_roll, game.unspent_dice = outcome.command_roll, outcome.unused_dice
         game.keeps_phase, game.turn_ends = outcome.keeps_phase, outcome.turn_ends
-        game.activation = self.request(action).as_json(defaults=False)
+        game.activation = action.input_of(activation).as_json(defaults=False)
         force.pips = outcome.pips
         force.chain_of_command_dice += outcome.chain_of_command_dice_gained
         owe(action, (due for due in outcome.due if due.operation != turn_end.name))
@@ -120,7 +121,7 @@ class Activation(Play[ActivationInput, ActivationOutcome]):
         new = [_with_what_is_known(action, order, f"/orders/{index}", team) for index, order in enumerate(sent)]
         outcome = orders.spend(action, orders.given(action) + new)
         names, deeds = [], ""
-        for index, order in enumerate(self.request(action).orders[-len(new) :]):
+        for index, order in enumerate(action.input_of(activation).orders[-len(new) :]):
             unit = orders.named(action, order.unit)
             names.append(unit.state.name + order.unit.removeprefix(unit.state.id) if unit else order.unit)
             orders.owe_for(action, order, 0, outcome.due)
@@ -176,6 +177,3 @@ def _activate(action: CocAction, unit: TrackedUnit, kind: OrderKind, number: int
         action.forbid("once-a-phase", "ALREADY_ACTIVATED", f"{state.name} has had that order in this phase.", at)
     teams.activate(state)
     return state.id
-
-
-MOVES = (Activation(),)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from umpire.games.coc.match import teams
 from umpire.games.coc.match.play import InPhase
 from umpire.games.coc.match.state import CocAction, CocCharge, CocSeat
 from umpire.games.inputs import needs
-from umpire.games.wh40k.combat.inputs import CloseCombatInput
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting
@@ -100,10 +99,11 @@ def _call_for_combat(seat: CocSeat, charge: CocCharge) -> None:
     dues.call(seat, charge.player, close_combat.name, _ENGAGEMENT, input, binding=seat.guided)
 
 
-class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):
+class CloseCombat(InPhase, fighting.CloseCombat):
     """Outside a guided match, a unit that has an order can also attack with no move that engaged."""
 
     asks = ("/throughCover",)
+    in_steps = ()
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
@@ -112,7 +112,7 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
 
     def check_units(self, action: CocAction, units: Units) -> None:
         target, charge = units.target, action.board.coc.charge
-        if not (target and target.state.broken and remembers(action)) or (units.due and charge is None):
+        if not (target and target.state.broken and remembers(action)) or (action.due and charge is None):
             return
         untested = any(due.binding and due.input.get("unitId") == target.state.id for due in action.board.due)
         if untested or charge is None or charge.target_unit_id != target.state.id:
@@ -148,12 +148,12 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
     def binds(self, seat: CocSeat, input: JsonObject) -> bool:
         return remembers(seat) and "unitId" in input and "targetUnitId" in input
 
-    def resolve(self, action: CocAction, units: Units, due: MatchDue | None) -> CloseCombatOutcome:
+    def resolve(self, action: CocAction, units: Units) -> Any:
         if units.unit and remembers(action):
             units.assumed["turn"] = action.board.turn or None
-            if due and "round" not in due.input:
+            if action.due and "round" not in action.due.input:
                 units.assumed["charged"] = True
-        return super().resolve(action, units, due)
+        return super().resolve(action, units)
 
     def affect(self, action: CocAction, units: Units, outcome: CloseCombatOutcome) -> None:
         super().affect(action, units, outcome)
@@ -166,6 +166,3 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
     def unit_deed(self, units: Units, outcome: CloseCombatOutcome) -> str:
         who = "the loser falls" if outcome.attacker_wins or outcome.defender_wins else "both fall"
         return super().unit_deed(units, outcome) + (f': {who} back {outcome.fall_back}"' if outcome.fall_back else "")
-
-
-MOVES = (CloseCombat(),)

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 
-from umpire.games.coc.match import teams
+from umpire.games.coc.match import steps, teams
 from umpire.games.coc.match.play import InPhase, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
-from umpire.games.wh40k.fire_points import FirePointsInput, FirePointsOutcome
-from umpire.games.wh40k.joining import JoinInput, JoinOutcome
 from umpire.games.wh40k.match import characters, transports
 from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.transports import DisembarkInput, DisembarkOutcome, EmbarkInput, EmbarkOutcome
-from umpire.matches.move import Move
+from umpire.games.wh40k.transports import DisembarkOutcome, EmbarkOutcome
 from umpire.matches.state import MatchOffer
 
 
-class Embark(InPhase[EmbarkInput, EmbarkOutcome], transports.Embark):
+class Embark(InPhase, transports.Embark):
     """A unit that is off the table names its transport when it deploys."""
 
     on_table = True
@@ -35,7 +32,7 @@ class Embark(InPhase[EmbarkInput, EmbarkOutcome], transports.Embark):
             teams.remove_markers(units.unit.state, units.unit.state.teams)
 
 
-class Disembark(InPhase[DisembarkInput, DisembarkOutcome], transports.Disembark):
+class Disembark(InPhase, transports.Disembark):
     def affect(self, action: CocAction, units: Units, outcome: DisembarkOutcome) -> None:
         super().affect(action, units, outcome)
         if units.unit:
@@ -43,11 +40,11 @@ class Disembark(InPhase[DisembarkInput, DisembarkOutcome], transports.Disembark)
                 team.rate = team.rate or units.unit.state.rate
 
 
-class FirePoints(InPhase[FirePointsInput, FirePointsOutcome], transports.FirePoints):
+class FirePoints(InPhase, transports.FirePoints):
     pass
 
 
-class Join(InPhase[JoinInput, JoinOutcome], characters.Join):
+class Join(InPhase, characters.Join):
     def expected(self, seat: CocSeat) -> bool:
         return False
 
@@ -59,6 +56,8 @@ class Join(InPhase[JoinInput, JoinOutcome], characters.Join):
 
 
 class LeaveUnit(characters.LeaveUnit):
+    in_steps = steps.WHEN_UNITS_ACT
+
     def check(self, seat: CocSeat) -> None:
         super().check(seat)
         check_own_phase(seat)
@@ -73,6 +72,3 @@ class LeaveUnit(characters.LeaveUnit):
         if not character.activated:
             action.forbid("command-dice", "NOT_ACTIVATED", f"{character.name} has had no order.", "/unitId")
         super().play(action)
-
-
-MOVES: tuple[Move, ...] = (Embark(), Disembark(), FirePoints(), Join(), LeaveUnit())

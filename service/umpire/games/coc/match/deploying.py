@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
-from umpire.games.coc.deployment import DeploymentInput, DeploymentMethod, DeploymentOutcome, deployment
-from umpire.games.coc.landing import DeepStrikeLandingInput, DeepStrikeLandingOutcome, deep_strike_landing
-from umpire.games.coc.match import charges, reserves, teams
-from umpire.games.coc.match.play import CocPlay, InPhase, takes_orders
+from umpire.games.coc.deployment import DeploymentMethod, DeploymentOutcome, deployment
+from umpire.games.coc.landing import DeepStrikeLandingOutcome, deep_strike_landing
+from umpire.games.coc.match import charges, reserves, steps, teams
+from umpire.games.coc.match.orders import takes_orders
+from umpire.games.coc.match.play import CocPlay, InPhase
 from umpire.games.coc.match.state import CocAction, CocReserve, CocSeat
 from umpire.games.wh40k.match import transports, wording
 from umpire.games.wh40k.match.conditions import ConditionCode
@@ -18,27 +20,27 @@ from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rank import OrderKind
 from umpire.games.wh40k.transports import embark
 from umpire.matches.board import MatchDue
-from umpire.matches.move import Move
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 
 
-class Deployment(InPhase[DeploymentInput, DeploymentOutcome]):
+class Deployment(InPhase):
     operation = deployment
     input = transports.UnitAndTransport
     acts = True
     on_table = False
     asks = ()
+    in_steps = (steps.JUMP_OFF_POINTS, *steps.WHEN_UNITS_ACT)
 
     def known(self, seat: CocSeat) -> JsonObject:
         """Command dice are spent by orders alone."""
         return {"units": [], "availableDice": None}
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         if not _in_patrol_phase(seat):
-            super().check_moment(seat)
+            super().check(seat)
         elif any(side.coc.jump_off_points for side in seat.board.sides):
             seat.forbid("infiltrate", "TOO_LATE", "Infiltrators come on before the first jump-off point is placed.")
 
@@ -108,12 +110,12 @@ class Deployment(InPhase[DeploymentInput, DeploymentOutcome]):
     def binds(self, seat: CocSeat, input: JsonObject) -> bool:
         return seat.guided
 
-    def resolve(self, action: CocAction, units: Units, due: MatchDue | None) -> DeploymentOutcome:
+    def resolve(self, action: CocAction, units: Units) -> Any:
         if action.guided and not units.unit:
             raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
         if units.unit and remembers(action):
             _describe(action, units.unit, units)
-        return super().resolve(action, units, due)
+        return super().resolve(action, units)
 
     def affect(self, action: CocAction, units: Units, outcome: DeploymentOutcome) -> None:
         if not (unit := units.unit):
@@ -201,7 +203,7 @@ def _describe(action: CocAction, unit: TrackedUnit, units: Units) -> None:
         units.known["noSeniorLeaderOffTable"] = not any(map(_is_senior, behind))
 
 
-class Landing(CocPlay[DeepStrikeLandingInput, DeepStrikeLandingOutcome]):
+class Landing(CocPlay):
     operation = deep_strike_landing
     input = charges.EngagingUnit
     asks = ("/offTableBy",)
@@ -237,7 +239,7 @@ class Landing(CocPlay[DeepStrikeLandingInput, DeepStrikeLandingOutcome]):
             each.deployed = outcome.on_table
         if remembers(action) and not outcome.on_table:
             force, id = action.side.coc, unit.state.id
-            back = CocReserve(unit_id=id, returning_by=self.request(action).off_table_by)
+            back = CocReserve(unit_id=id, returning_by=action.input_of(deep_strike_landing).off_table_by)
             force.reserves = (*(each for each in force.reserves if each.unit_id != id), back)
             if outcome.pod_lost and carrier.has_armour:
                 carrier.lose(1)
@@ -257,6 +259,3 @@ class Landing(CocPlay[DeepStrikeLandingInput, DeepStrikeLandingOutcome]):
 
 def _carrier(unit: TrackedUnit) -> TrackedUnit:
     return transports.transport_of(unit) if unit.state.embarked_in else unit
-
-
-MOVES: tuple[Move, ...] = (Deployment(), Landing())

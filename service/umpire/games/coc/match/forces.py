@@ -1,25 +1,23 @@
 """A force's morale, what random events do, and how a game is lost."""
 
-from umpire.games.coc.force_morale import (
-    ForceMoraleInput,
-    ForceMoraleOutcome,
-    force_morale,
-)
-from umpire.games.coc.match.play import CocPlay, takes_orders
+from umpire.games.coc.force_morale import ForceMoraleOutcome, force_morale
+from umpire.games.coc.match import steps
+from umpire.games.coc.match.orders import takes_orders
+from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocSeat
-from umpire.games.coc.random_event import RandomEventInput, RandomEventOutcome, random_event
+from umpire.games.coc.random_event import RandomEventOutcome, random_event
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.modelled import tracked
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchEnding, MatchResult, MatchScore
-from umpire.matches.move import Move
 from umpire.wire.documents import JsonObject
 
 
-class ForceMorale(CocPlay[ForceMoraleInput, ForceMoraleOutcome]):
+class ForceMorale(CocPlay):
     """A seat that never rolled its starting morale states it with its first setback."""
 
     operation = force_morale
+    in_steps = steps.ANY_PHASE
 
     def known(self, seat: CocSeat) -> JsonObject:
         morale = seat.side.coc.force_morale
@@ -35,17 +33,17 @@ class ForceMorale(CocPlay[ForceMoraleInput, ForceMoraleOutcome]):
             end_game(action, MatchEnding.ROUTED, action.other.name)
             action.text = f"{action.player}'s force routs."
         elif remembers(action):
-            action.text = f"{self.request(action).setback.words.capitalize()}: {action.text}"
+            action.text = f"{action.input_of(force_morale).setback.words.capitalize()}: {action.text}"
             action.text += f" {action.other.name} removes one of its jump-off points." * outcome.jump_off_points_lost
 
     def binds(self, seat: CocSeat, input: JsonObject) -> bool:
         return "setback" in input
 
 
-class RandomEvent(CocPlay[RandomEventInput, RandomEventOutcome]):
+class RandomEvent(CocPlay):
     operation = random_event
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         seat.forbid("sixes", "NOT_DUE", "A random event comes only from the command roll.")
 
     def known(self, seat: CocSeat) -> JsonObject:
@@ -84,6 +82,3 @@ def end_if_wiped_out(action: CocAction) -> None:
     if len(standing) < len(action.board.sides):
         end_game(action, MatchEnding.WIPED_OUT, next(iter(standing), None))
         action.text += "".join(f" {name} has no unit left." for name in action.header.players if name not in standing)
-
-
-MOVES: tuple[Move, ...] = (ForceMorale(), RandomEvent())

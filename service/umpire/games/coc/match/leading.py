@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from umpire.games.coc.match import orders
-from umpire.games.coc.match.play import check_own_phase, takes_orders
+from umpire.games.coc.activation import activation
+from umpire.games.coc.match import orders, steps
+from umpire.games.coc.match.orders import takes_orders
+from umpire.games.coc.match.play import check_own_phase
 from umpire.games.coc.match.psychic import mastery_level
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderAction, LeaderActionType, Order, action_cost, leader_rule
@@ -50,6 +52,7 @@ class TakeAction(Move):
 
     name = "leader-action"
     input = LeaderActionInput
+    in_steps = (steps.ORDERS,)
 
     def check(self, seat: CocSeat) -> None:
         check_own_phase(seat)
@@ -96,7 +99,7 @@ class TakeAction(Move):
         deeds = [*given[index].get("actions", ()), orders.with_target(action, leader, deed, "/forUnitId")]
         given[index] = given[index] | {"actions": deeds}
         outcome = orders.spend(action, given)
-        first, order = len(order.actions), action.request.orders[index]
+        first, order = len(order.actions), action.input_of(activation).orders[index]
         orders.owe_for(action, order, first, outcome.due)
         action.text = f"{action.player}'s {leader.state.name} {orders.carry_out(action, order, first, '/forUnitId')}."
 
@@ -127,6 +130,3 @@ def _needs(seat: CocSeat, unit: TrackedUnit, type: LeaderActionType, *, own: boo
         return type is LeaderActionType.OVERWATCH
     free = orders.awaits_an_order(state) and state.id not in seat.board.coc.activated and not state.broken
     return free and orders.takes_commands(unit) and takes_orders(unit)
-
-
-MOVES = (TakeAction(),)

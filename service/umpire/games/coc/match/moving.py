@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator
 
-from umpire.engine.operation import Input, Outcome
-from umpire.games.coc.assault_move import AssaultMoveInput, AssaultMoveOutcome, assault_move, assault_move_type
+from umpire.games.coc.assault_move import AssaultMoveOutcome, assault_move, assault_move_type
 from umpire.games.coc.match import charges, teams
 from umpire.games.coc.match.play import InPhase
 from umpire.games.coc.match.state import CocAction, CocSeat
-from umpire.games.coc.movement import MovementInput, MovementOutcome, movement
+from umpire.games.coc.movement import MovementOutcome, movement
 from umpire.games.wh40k.match import collisions, transports
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.play import Way, grouped
 from umpire.games.wh40k.match.state import MatchTeam, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.ram import RamInput, RamOutcome
-from umpire.games.wh40k.tank_shock import TankShockInput, TankShockOutcome
 from umpire.games.wh40k.unit_types import UnitType
-from umpire.matches.move import Move
 from umpire.matches.state import OfferField
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.vocabulary import Permission
@@ -31,7 +27,7 @@ _LABELS = {
 }
 
 
-class Moving(InPhase[Input, Outcome]):
+class Moving(InPhase):
     acts = moves = True
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
@@ -49,7 +45,7 @@ class Moving(InPhase[Input, Outcome]):
             seat.forbid("once-a-phase", "ALREADY_ACTED", f"{state.name} has moved in this phase.", "/unitId")
 
 
-class Approach(Moving[Input, Outcome]):
+class Approach(Moving):
     """A move that can end in engagement range."""
 
     def check_units(self, action: CocAction, units: Units) -> None:
@@ -64,10 +60,10 @@ class Approach(Moving[Input, Outcome]):
             distance = self.field("/enemyDistance", required=True)
             yield Way(list(filter(charges.can_engage, units)), (*engaging, distance), f"{self.label}, to engage")
 
-    def follow_up(self, action: CocAction, units: Units, outcome: Outcome) -> None:
+    def follow_up(self, action: CocAction, units: Units, outcome: MovementOutcome | AssaultMoveOutcome) -> None:
         if not (units.unit and remembers(action)):
             super().follow_up(action, units, outcome)
-        elif isinstance(outcome, MovementOutcome | AssaultMoveOutcome) and outcome.engages:
+        elif outcome.engages:
             action.text += charges.declare(action, units.unit, charges.target_of(action, units)) + "."
         else:
             action.text += "."
@@ -77,7 +73,7 @@ class MovingTeams(charges.EngagingUnit, teams.OneTeam):
     """The unit of a registered army that moves."""
 
 
-class Movement(Approach[MovementInput, MovementOutcome]):
+class Movement(Approach):
     operation = movement
     input = MovingTeams
     by_teams = True
@@ -118,10 +114,10 @@ class Movement(Approach[MovementInput, MovementOutcome]):
             return
         unit.immobilise(outcome.immobilised)
         if unit.profile.teams == 1:
-            unit.state.rate = self.request(action).rate
+            unit.state.rate = action.input_of(movement).rate
 
     def _remember(self, action: CocAction, unit: TrackedUnit, moved: list[MatchTeam], outcome: MovementOutcome) -> None:
-        request = self.request(action)
+        request = action.input_of(movement)
         deed = f'moves up to {outcome.distance}"' if outcome.distance else "stays where it is"
         action.text = f"{action.player}'s {teams.name_of(unit.state, moved)} {deed}"
         stood = request.rate is Rate.STATIONARY
@@ -167,7 +163,7 @@ def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
     return tuple(rate for rate in _LABELS if fired in (None, rate) and _allows(unit, rate))
 
 
-class AssaultMove(Approach[AssaultMoveInput, AssaultMoveOutcome]):
+class AssaultMove(Approach):
     operation = assault_move
     input = charges.EngagingUnit
     fills = dict.fromkeys(("movementTypes", "shock"), ())
@@ -205,7 +201,7 @@ class AssaultMove(Approach[AssaultMoveInput, AssaultMoveOutcome]):
         return f'moves a unit up to {outcome.distance}"'
 
 
-class Collision(Moving[Input, Outcome]):
+class Collision(Moving):
     """It takes the place of the tank's move."""
 
     def expected(self, seat: CocSeat) -> bool:
@@ -217,12 +213,9 @@ class Collision(Moving[Input, Outcome]):
             seat.forbid("once-a-phase", "ALREADY_ACTED", f"{unit.state.name} has moved or fired.", "/unitId")
 
 
-class TankShock(Collision[TankShockInput, TankShockOutcome], collisions.TankShock):
+class TankShock(Collision, collisions.TankShock):
     pass
 
 
-class Ram(Collision[RamInput, RamOutcome], collisions.Ram):
+class Ram(Collision, collisions.Ram):
     pass
-
-
-MOVES: tuple[Move, ...] = (Movement(), AssaultMove(), TankShock(), Ram())

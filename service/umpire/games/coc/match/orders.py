@@ -8,6 +8,7 @@ from umpire.games.coc.match import teams
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderActionType, Order, action_cost, leader_rule, unit_key
 from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.modelled import track
 from umpire.games.wh40k.match.play import owe
 from umpire.games.wh40k.match.state import MatchUnit, remembers
@@ -66,7 +67,7 @@ def spend(action: CocAction, orders: Sequence[JsonObject]) -> ActivationOutcome:
     earlier = action.ask(activation, game.activation, game.command_roll)
     action.input, action.logged = action.input | {"orders": None}, game.command_roll
     outcome = action.resolve(activation, {"pips": 0} | game.activation | {"orders": list(orders)})
-    game.activation, game.unspent_dice = action.request.as_json(defaults=False), outcome.unused_dice
+    game.activation, game.unspent_dice = action.input_of(activation).as_json(defaults=False), outcome.unused_dice
     game.activated = (*(each.unit for each in outcome.activated), *outcome.commanded)
     _rally(action, earlier.rallied if earlier else (), outcome.rallied)
     return outcome
@@ -115,6 +116,11 @@ def carry_out(action: CocAction, order: Order, first: int, at: str) -> str:
     if leader and leader.profile.junior_leader and order.kind is OrderKind.JUNIOR_LEADER:
         _spare_an_action(action, leader.state, order, at)
     return " and ".join(words)
+
+
+def takes_orders(unit: TrackedUnit) -> bool:
+    """No die activates a building, and the game has no rules for a flyer."""
+    return bool(unit.profile.activates_as) and (not remembers(unit.seat) or can_be_shot(unit))
 
 
 def takes_commands(unit: TrackedUnit) -> bool:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from umpire.engine.documents import Side
-from umpire.games.coc.command_die import CommandDieInput, CommandDieOutcome, command_die, uses
-from umpire.games.coc.match import reserves, teams
-from umpire.games.coc.match.play import CocPlay, check_own_phase, takes_orders
+from umpire.games.coc.command_die import CommandDieOutcome, command_die, uses
+from umpire.games.coc.match import reserves, steps, teams
+from umpire.games.coc.match.orders import takes_orders
+from umpire.games.coc.match.play import CocPlay, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, Player
-from umpire.games.coc.turn_end import TurnEndInput, TurnEndOutcome, UnitAfterTurn, turn_end
+from umpire.games.coc.turn_end import TurnEndOutcome, UnitAfterTurn, turn_end
 from umpire.games.wh40k.match.involved import OwnUnit, Units
 from umpire.games.wh40k.match.modelled import tracked
 from umpire.games.wh40k.match.play import ids, owe
@@ -49,44 +51,77 @@ def _call_turn_end(seat: CocSeat, player: str, rule: str) -> None:
     seat.board.due += (MatchDue(player=player, operation=turn_end.name, rule=rule, input={}, binding=True),)
 
 
-class EndPhase(Move):
-    """End the phase and give up any dice that are unspent, or end an interruption."""
-
-    name = "end-phase"
-    input = NoInput
+class TurnEnd(CocPlay):
+    operation = turn_end
 
     def check(self, seat: CocSeat) -> None:
-        check_own_phase(seat)
-        if not (seat.board.coc.command_roll or seat.board.coc.interrupting):
-            seat.forbid("command-roll", "NOT_ROLLED", "The command dice have to be rolled first.")
-        dues.check_paid(seat)
+        seat.forbid("turn-end", "TURN_NOT_OVER", "Only the command roll or a Chain of Command die ends a turn.")
 
-    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
-        label = "End the interruption" if seat.board.coc.interrupting else "End the phase"
-        yield MatchOffer(operation=self.name, label=label, expected=True)
+    def resolve(self, action: CocAction, units: Units) -> Any:
+        sides = {Side.ACTING: action.side, Side.OPPONENT: action.other}
+        shaken = [(whose, unit) for whose, side in sides.items() for unit in _shaken(action, side)]
+        # Any units that the seat lists, for a side with no registered army, follow the tracked ones.
+        untracked = action.input.get("units") or []
+        if isinstance(untracked, list):
+            action.input = action.input | {"units": [_at_turn_end(*each) for each in shaken] + untracked}
+        outcome = super().resolve(action, units)
+        action.text = f"Turn {action.board.turn} ends."
+        for (_, unit), after in zip(shaken, outcome.units, strict=False):
+            state = unit.state
+            if remembers(action):
+                action.text += _recovery(state, after)
+            state.pinned, state.broken, state.rallied = after.pinned, after.broken, False
+            if after.routed:
+                unit.destroy()
+        return outcome
 
-    def play(self, action: CocAction) -> None:
-        action.read(NoInput)
-        action.text = f"{action.player} ends the {'interruption' if action.board.coc.interrupting else 'phase'}."
-        action.board.coc.phases_kept = True
-        if action.board.coc.interrupting:
-            action.board.coc.interrupting = None
-            for unit in action.side.units:
-                teams.activate(unit, activated=False)
-        else:
-            end_phase(action)
+    def apply(self, action: CocAction, outcome: TurnEndOutcome) -> None:
+        action.board.turn += 1
+        action.board.coc.pools_rolled, action.board.coc.sight = False, None
+        for side in action.board.sides:
+            side.coc.casting_pool = side.coc.dispel_pool = 0
+            for unit in side.units:
+                teams.remove_markers(unit, unit.teams)
+        if remembers(action):
+            call_at_turn_end(action, *action.board.sides)
+
+    def follow_up(self, action: CocAction, units: Units, outcome: TurnEndOutcome) -> None:
+        """A guided match calls for psychic pools only when a psyker is on the table."""
+        owe(action, (due for due in outcome.due if not (action.guided and due.operation == "psychic-pool")))
 
 
-class CommandDie(CocPlay[CommandDieInput, CommandDieOutcome]):
+def _recovery(before: MatchUnit, after: UnitAfterTurn) -> str:
+    if before.broken:
+        return f" {before.name} {'routs' if after.routed else 'is no longer broken'}."
+    return "" if after.pinned else f" {before.name} is no longer pinned."
+
+
+def _shaken(seat: CocSeat, side: Player) -> list[TrackedUnit]:
+    return [unit for unit in tracked(seat, side) if unit.state.pinned or unit.state.broken]
+
+
+def _at_turn_end(whose: Side, unit: TrackedUnit) -> JsonObject:
+    state, profile = unit.state, unit.profile
+    return state.model_dump(include={"name", "shock", "broken", "rallied"}) | {
+        "side": whose.value,
+        "kind": (profile.activates_as or (OrderKind.TEAM,))[0].value,
+        "withJuniorLeader": profile.junior_leader and not state.leader_lost,
+        "leadership": profile.leadership,
+        "pinned": state.pinned and profile.leadership is not None,
+    }
+
+
+class CommandDie(CocPlay):
     operation = command_die
     input = OwnUnit
     on_table = None
+    in_steps = (*steps.ANY_PHASE, steps.TURN_END)
 
     def known(self, seat: CocSeat) -> JsonObject:
         own = (seat.board.coc.interrupting or seat.board.active_player) == seat.player
         return {"held": seat.side.coc.chain_of_command_dice, "ownPhase": own}
 
-    def own_offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         for use in uses(seat.ruleset) if seat.side.coc.chain_of_command_dice else ():
             outcome = seat.ask(command_die, self.known(seat) | {"use": use.id})
             if outcome is None or not seat.allows(partial(_check_use, outcome=outcome)):
@@ -100,17 +135,17 @@ class CommandDie(CocPlay[CommandDieInput, CommandDieOutcome]):
             label = f"Chain of Command die: {use.name}"
             yield MatchOffer(operation=self.name, label=label, input={"use": use.id}, fields=tuple(fields))
 
-    def resolve(self, action: CocAction, units: Units, due: MatchDue | None) -> CommandDieOutcome:
+    def resolve(self, action: CocAction, units: Units) -> Any:
         if units.unit and units.unit.profile.activates_as:
             kinds = units.unit.profile.activates_as
             kind = OrderKind.TEAM if OrderKind.TEAM in kinds else kinds[0]
             units.known |= {"kind": kind.value, "deployed": units.unit.state.deployed}
-        return super().resolve(action, units, due)
+        return super().resolve(action, units)
 
     def affect(self, action: CocAction, units: Units, outcome: CommandDieOutcome) -> None:
         _check_use(action, outcome)
         action.side.coc.chain_of_command_dice = outcome.held
-        use = action.ruleset.rule(self.request(action).use)
+        use = action.ruleset.rule(action.input_of(command_die).use)
         action.text = f"{action.player} spends a Chain of Command die: {use.name}."
         if outcome.interrupts or outcome.deploys:
             action.board.coc.interrupting = None if action.board.active_player == action.player else action.player
@@ -161,64 +196,30 @@ def _step_in(action: CocAction, unit: TrackedUnit | None, *, deploys: bool) -> N
         each.state.deployed = True
 
 
-class TurnEnd(CocPlay[TurnEndInput, TurnEndOutcome]):
-    operation = turn_end
+class EndPhase(Move):
+    """End the phase and give up any dice that are unspent, or end an interruption."""
 
-    def check_moment(self, seat: CocSeat) -> None:
-        seat.forbid("turn-end", "TURN_NOT_OVER", "Only the command roll or a Chain of Command die ends a turn.")
+    name = "end-phase"
+    input = NoInput
+    in_steps = steps.WHEN_UNITS_ACT
 
-    def resolve(self, action: CocAction, units: Units, due: MatchDue | None) -> TurnEndOutcome:
-        sides = {Side.ACTING: action.side, Side.OPPONENT: action.other}
-        shaken = [(whose, unit) for whose, side in sides.items() for unit in _shaken(action, side)]
-        # Any units that the seat lists, for a side with no registered army, follow the tracked ones.
-        untracked = action.input.get("units") or []
-        if isinstance(untracked, list):
-            action.input = action.input | {"units": [_at_turn_end(*each) for each in shaken] + untracked}
-        outcome = super().resolve(action, units, due)
-        action.text = f"Turn {action.board.turn} ends."
-        for (_, unit), after in zip(shaken, outcome.units, strict=False):
-            state = unit.state
-            if remembers(action):
-                action.text += _recovery(state, after)
-            state.pinned, state.broken, state.rallied = after.pinned, after.broken, False
-            if after.routed:
-                unit.destroy()
-        return outcome
+    def check(self, seat: CocSeat) -> None:
+        check_own_phase(seat)
+        if not (seat.board.coc.command_roll or seat.board.coc.interrupting):
+            seat.forbid("command-roll", "NOT_ROLLED", "The command dice have to be rolled first.")
+        dues.check_paid(seat)
 
-    def apply(self, action: CocAction, outcome: TurnEndOutcome) -> None:
-        action.board.turn += 1
-        action.board.coc.pools_rolled, action.board.coc.sight = False, None
-        for side in action.board.sides:
-            side.coc.casting_pool = side.coc.dispel_pool = 0
-            for unit in side.units:
-                teams.remove_markers(unit, unit.teams)
-        if remembers(action):
-            call_at_turn_end(action, *action.board.sides)
+    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
+        label = "End the interruption" if seat.board.coc.interrupting else "End the phase"
+        yield MatchOffer(operation=self.name, label=label, expected=True)
 
-    def follow_up(self, action: CocAction, units: Units, outcome: TurnEndOutcome) -> None:
-        """A guided match calls for psychic pools only when a psyker is on the table."""
-        owe(action, (due for due in outcome.due if not (action.guided and due.operation == "psychic-pool")))
-
-
-def _recovery(before: MatchUnit, after: UnitAfterTurn) -> str:
-    if before.broken:
-        return f" {before.name} {'routs' if after.routed else 'is no longer broken'}."
-    return "" if after.pinned else f" {before.name} is no longer pinned."
-
-
-def _shaken(seat: CocSeat, side: Player) -> list[TrackedUnit]:
-    return [unit for unit in tracked(seat, side) if unit.state.pinned or unit.state.broken]
-
-
-def _at_turn_end(whose: Side, unit: TrackedUnit) -> JsonObject:
-    state, profile = unit.state, unit.profile
-    return state.model_dump(include={"name", "shock", "broken", "rallied"}) | {
-        "side": whose.value,
-        "kind": (profile.activates_as or (OrderKind.TEAM,))[0].value,
-        "withJuniorLeader": profile.junior_leader and not state.leader_lost,
-        "leadership": profile.leadership,
-        "pinned": state.pinned and profile.leadership is not None,
-    }
-
-
-MOVES: tuple[Move, ...] = (TurnEnd(), CommandDie(), EndPhase())
+    def play(self, action: CocAction) -> None:
+        action.read(NoInput)
+        action.text = f"{action.player} ends the {'interruption' if action.board.coc.interrupting else 'phase'}."
+        action.board.coc.phases_kept = True
+        if action.board.coc.interrupting:
+            action.board.coc.interrupting = None
+            for unit in action.side.units:
+                teams.activate(unit, activated=False)
+        else:
+            end_phase(action)

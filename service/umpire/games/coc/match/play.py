@@ -2,16 +2,13 @@
 
 from collections.abc import Collection
 
-from umpire.engine.needs import needs_of
-from umpire.engine.operation import Input, Outcome
-from umpire.games.coc.match.state import CocAction, CocSeat
-from umpire.games.wh40k.match.firing import can_be_shot
+from umpire.games.coc.match import steps
+from umpire.games.coc.match.state import CocSeat
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.state import MatchOffer, OfferField
-from umpire.wire.errors import Malformed
-from umpire.wire.model import Model
+from umpire.matches.steps import Step
 
 
 def check_own_phase(seat: CocSeat) -> None:
@@ -21,33 +18,17 @@ def check_own_phase(seat: CocSeat) -> None:
         seat.forbid("command-roll", "NOT_YOUR_PHASE", whose)
 
 
-def takes_orders(unit: TrackedUnit) -> bool:
-    """No die activates a building, and the game has no rules for a flyer."""
-    return bool(unit.profile.activates_as) and (not remembers(unit.seat) or can_be_shot(unit))
-
-
-def check_fields(action: CocAction, input: type[Model] | None) -> None:
-    """Refuse a field of the match's own that these rules would do nothing with."""
-    for pointer, record in needs_of(input).items() if input else ():
-        name = pointer.rpartition("/")[2]
-        if record not in action.ruleset and action.input.get(name):
-            raise Malformed.at(f"/input/{name}", "UNKNOWN_FIELD", f"{action.ruleset.pinned} has no use for this field.")
-
-
-class CocPlay(UnitPlay[Input, Outcome]):
-    def play(self, action: CocAction) -> None:
-        check_fields(action, self.input)
-        super().play(action)
-
+class CocPlay(UnitPlay):
     def offer(self, seat: CocSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
         return super().offer(seat, *narrowed, without=[*without, "stratagems", "opponentStratagems", "turn"])
 
 
-class InPhase(CocPlay[Input, Outcome]):
+class InPhase(CocPlay):
+    in_steps: Collection[Step] = steps.WHEN_UNITS_ACT
     by_teams = False
     """True if the teams of a squad can make the move one by one."""
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         check_own_phase(seat)
 
     def expected(self, seat: CocSeat) -> bool:

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from umpire.games.coc.casting import CastPowerInput, CastPowerOutcome, cast_power
+from umpire.games.coc.casting import CastPowerOutcome, cast_power
+from umpire.games.coc.match import steps
 from umpire.games.coc.match.play import CocPlay, InPhase
 from umpire.games.coc.match.state import CocAction, CocSeat, Player
-from umpire.games.coc.perils import PerilsInput, PerilsOutcome, perils
+from umpire.games.coc.perils import PerilsOutcome, perils
 from umpire.games.coc.psychic_pools import (
-    ChangePsychicPoolInput,
     ChangePsychicPoolOutcome,
-    PsychicPoolInput,
     PsychicPoolOutcome,
     change_psychic_pool,
     psychic_pool,
@@ -25,16 +24,15 @@ from umpire.games.wh40k.match.state import MEMORY, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rank import OrderKind
 from umpire.matches import dues
-from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.vocabulary import Value
 from umpire.wire.documents import JsonObject
 
 
-class PsychicPool(CocPlay[PsychicPoolInput, PsychicPoolOutcome]):
+class PsychicPool(CocPlay):
     operation = psychic_pool
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         if seat.board.coc.pools_rolled:
             seat.forbid("psychic-pool", "ALREADY_ROLLED", "This turn's pools have been rolled.")
 
@@ -59,10 +57,11 @@ class PsychicPool(CocPlay[PsychicPoolInput, PsychicPoolOutcome]):
         return f"has psychic pools of {outcome.casting} to cast and {outcome.dispel} to dispel"
 
 
-class ChangePsychicPool(CocPlay[ChangePsychicPoolInput, ChangePsychicPoolOutcome]):
+class ChangePsychicPool(CocPlay):
     operation = change_psychic_pool
+    in_steps = steps.ANY_PHASE
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         if not seat.board.coc.pools_rolled:
             seat.forbid("psychic-pool", "NOT_ROLLED", "This turn's pools have yet to be rolled.")
 
@@ -77,7 +76,7 @@ class ChangePsychicPool(CocPlay[ChangePsychicPoolInput, ChangePsychicPoolOutcome
         force = action.side.coc
         force.casting_pool, force.dispel_pool, force.pips = outcome.casting, outcome.dispel, outcome.pips
         if action.guided:
-            force.mastery_levels += self.request(action).mastery_levels_gained
+            force.mastery_levels += action.input_of(change_psychic_pool).mastery_levels_gained
 
     def deed(self, outcome: ChangePsychicPoolOutcome) -> str:
         return f"has psychic pools of {outcome.casting} to cast and {outcome.dispel} to dispel"
@@ -90,10 +89,11 @@ class CastingUnit(OwnUnit):
     """True if the power is Force, which makes the unit's force weapons active until its side's next phase."""
 
 
-class CastPower(InPhase[CastPowerInput, CastPowerOutcome]):
+class CastPower(InPhase):
     operation = cast_power
     input = CastingUnit
     asks = ("/force", "/target")
+    in_steps = ()
 
     def known(self, seat: CocSeat) -> JsonObject:
         return {"casting": seat.side.coc.casting_pool, "opponentDispel": seat.other.coc.dispel_pool}
@@ -101,9 +101,9 @@ class CastPower(InPhase[CastPowerInput, CastPowerOutcome]):
     def expected(self, seat: CocSeat) -> bool:
         return False
 
-    def own_offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         if seat.side.coc.casting_pool:
-            yield from super().own_offers(seat)
+            yield from super().offers(seat)
 
     def suits(self, unit: TrackedUnit) -> bool:
         return not remembers(unit.seat) or bool(mastery_level(unit))
@@ -129,7 +129,7 @@ class CastPower(InPhase[CastPowerInput, CastPowerOutcome]):
         return f"{deed} a psychic power{', with Perils' * outcome.perils}"
 
 
-class Perils(CocPlay[PerilsInput, PerilsOutcome]):
+class Perils(CocPlay):
     """The psyker is the unit's leader, if it has one."""
 
     operation = perils
@@ -137,7 +137,7 @@ class Perils(CocPlay[PerilsInput, PerilsOutcome]):
     fills = dict.fromkeys(("leadership", "shock", "woundsLeft", "senior"), ())
     asks = ()
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         seat.forbid("psychic-test", "NOT_DUE", "Perils come only from a psychic test.")
 
     def apply(self, action: CocAction, outcome: PerilsOutcome) -> None:
@@ -172,7 +172,8 @@ class Perils(CocPlay[PerilsInput, PerilsOutcome]):
     def affect(self, action: CocAction, units: Units, outcome: PerilsOutcome) -> None:
         if isinstance(unit := units.unit, ModelledUnit) and not unit.has_armour:
             unit.wound(
-                (self.request(action).wounds_left or 1) if outcome.removed else outcome.wounds, leader=not outcome.model
+                (action.input_of(perils).wounds_left or 1) if outcome.removed else outcome.wounds,
+                leader=not outcome.model,
             )
         elif unit and remembers(action) and unit.has_armour:
             unit.take_damage(outcome.removed, outcome.wounds, ())
@@ -218,6 +219,3 @@ def call_for_pools(seat: CocSeat) -> None:
         if _on_table(seat, side) != side.coc.mastery_levels * board.coc.pools_rolled:
             dues.call(seat, side.name, operation.name, "psychic-pool", {}, binding=True)
             return
-
-
-MOVES: tuple[Move, ...] = (PsychicPool(), ChangePsychicPool(), CastPower(), Perils())

@@ -2,25 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
+from umpire.engine.needs import needs_of
 from umpire.engine.operation import AnyOperation
-from umpire.games.coc.match import (
-    activating,
-    charges,
-    company,
-    deploying,
-    forces,
-    hazards,
-    leading,
-    moving,
-    patrols,
-    phases,
-    psychic,
-    reserves,
-    set_up,
-    shooting,
-    steps,
-    teams,
-)
+from umpire.games.coc.match import charges, deploying, forces, psychic, steps, teams
 from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, CocSide, Player, State
 from umpire.games.coc.quality import ForceQuality, quality_rule
@@ -29,22 +13,26 @@ from umpire.games.wh40k.match.army_rules import ArmyRules
 from umpire.games.wh40k.match.modelled import tracked
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
-from umpire.matches.guide import Step
 from umpire.matches.move import Move
+from umpire.matches.rules import moves_in
 from umpire.matches.state import MatchReminder
 from umpire.rulebook.rules import RuleMoment
 from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.errors import Malformed
 
+_OFFER_ORDER = (
+    *("set_up", "patrols", "hazards", "forces", "psychic", "deploying", "shooting", "moving", "charges"),
+    *("company", "leading", "activating", "phases"),
+)
 _ACTING = frozenset(RuleMoment[name] for name in ("MOVEMENT", "TRANSPORT", "PSYCHIC", "SHOOTING", "CHARGE"))
 
 
 class ChainOfCommand(ArmyRules):
     board = State
-    moves = (
-        *(*set_up.MOVES, *reserves.MOVES, *patrols.MOVES, *hazards.MOVES, *forces.MOVES, *psychic.MOVES),
-        *(*deploying.MOVES, *shooting.MOVES, *moving.MOVES, *charges.MOVES, *company.MOVES),
-        *(*leading.MOVES, *activating.MOVES, *phases.MOVES, *common.MOVES),
-    )
+    step = staticmethod(steps.current)
+
+    def __init__(self) -> None:
+        self.moves = moves_in("umpire.games.coc.match", _OFFER_ORDER) + common.MOVES
 
     def set_up(self, ruleset: Ruleset, players: tuple[str, ...]) -> State:
         dice = quality_rule(ruleset, ForceQuality.REGULAR).number("commandDice")
@@ -60,9 +48,6 @@ class ChainOfCommand(ArmyRules):
         if not game.command_roll:
             return f"{phase}, with the command dice to roll."
         return f"{phase}, with {', '.join(map(str, game.unspent_dice)) or 'nothing'} left to spend."
-
-    def step(self, seat: CocSeat) -> Step:
-        return steps.step(seat)
 
     def moments(self, seat: CocSeat) -> Collection[RuleMoment]:
         board, game = seat.board, seat.board.coc
@@ -84,6 +69,14 @@ class ChainOfCommand(ArmyRules):
         for reminder in super().reminders(seat):
             if units := tuple(id for id in reminder.unit_ids if not own or seat.side.unit(id).activated):
                 yield reminder.model_copy(update={"unit_ids": units})
+
+    def before_move(self, action: CocAction, move: Move) -> None:
+        """Refuse a field of the match's own that these rules would do nothing with."""
+        for pointer, record in needs_of(move.input).items() if move.input else ():
+            name = pointer.rpartition("/")[2]
+            if record not in action.ruleset and action.input.get(name):
+                detail = f"{action.ruleset.pinned} has no use for this field."
+                raise Malformed.at(f"/input/{name}", "UNKNOWN_FIELD", detail)
 
     def after_move(self, action: CocAction) -> None:
         super().after_move(action)

@@ -11,8 +11,8 @@ from umpire.games.wh40k.match.involved import Units, exposed
 from umpire.games.wh40k.match.play import Way, grouped
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.shooting.inputs import Overwatch, ShootingInput
-from umpire.games.wh40k.shooting.operation import ShootingOutcome
+from umpire.games.wh40k.shooting.inputs import Overwatch
+from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.matches.action import Action
 from umpire.matches.board import MatchDue
 from umpire.matches.state import MatchOffer, OfferField
@@ -27,12 +27,12 @@ class FiringTeams(firing.FiringUnits, teams.OneTeam):
     """The units of registered armies that fire and are fired at."""
 
 
-class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
+class Shooting(InPhase, firing.Shooting):
     input = FiringTeams
     by_teams = True
     asks = ("/weaponNames", "/target/cover", "/target/coverSave")
 
-    def check_moment(self, seat: CocSeat) -> None:
+    def check(self, seat: CocSeat) -> None:
         if not _out_of_phase(seat):
             check_own_phase(seat)
 
@@ -44,11 +44,10 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
             watching = isinstance(seat, Action) and seat.input["overwatch"] != Overwatch.CHARGED
             self.check_times(seat, unit, "once-a-phase", unit.profile.teams * (1 if watching else 2))
 
-    def claim(self, action: CocAction) -> MatchDue | None:
-        due = super().claim(action)
-        if due and "overwatch" in due.input and remembers(action):
-            action.input = action.input | {"overwatch": due.input["overwatch"]}
-        return due
+    def play(self, action: CocAction) -> None:
+        if action.due and "overwatch" in action.due.input and remembers(action):
+            action.input = action.input | {"overwatch": action.due.input["overwatch"]}
+        super().play(action)
 
     def check_units(self, action: CocAction, units: Units) -> None:
         super().check_units(action, units)
@@ -61,7 +60,7 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
             return
         teams.name_the_ready_team(unit, self.name, units)
         kind, name = action.input.get("overwatch"), unit.state.name
-        if kind == Overwatch.CHARGED and (not units.due or charges.FIRED_AT_A_CHARGE in unit.state.acted):
+        if kind == Overwatch.CHARGED and (not action.due or charges.FIRED_AT_A_CHARGE in unit.state.acted):
             message = f"{name} fires at a charge once, after a move has engaged it."
             action.forbid(charges.FIRED_AT_A_CHARGE, "NOT_CHARGED", message, "/overwatch")
         if kind == Overwatch.ON_WATCH:
@@ -74,14 +73,14 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
     def expected(self, seat: CocSeat) -> bool:
         return super().expected(seat) and not _out_of_phase(seat)
 
-    def own_offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         if not _out_of_phase(seat):
-            yield from super().own_offers(seat)
+            yield from super().offers(seat)
         elif remembers(seat) and seat.side.units:
             ways = super().ways(seat, watchers) if (watchers := self._watchers(seat)) else ()
             yield from (self._overwatch(seat, way, {"overwatch": Overwatch.ON_WATCH.value}) for way in ways)
         else:
-            for offer in super().own_offers(seat):
+            for offer in super().offers(seat):
                 others = (each for each in offer.fields if each.pointer != "/overwatch")
                 fields = (self.field("/overwatch", required=True), *others)
                 yield offer.model_copy(update={"label": offer.label.replace(self.label, "Overwatch"), "fields": fields})
@@ -154,7 +153,7 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
             units.assumed["target"]["tactical"] = target.state.has(ConditionCode.TACTICAL)
 
     def affect(self, action: CocAction, units: Units, outcome: ShootingOutcome) -> None:
-        unit, request = units.unit, self.request(action)
+        unit, request = units.unit, action.input_of(shooting)
         if not (unit and remembers(action)):
             super().affect(action, units, outcome)
             return
@@ -175,6 +174,3 @@ def _out_of_phase(seat: CocSeat) -> bool:
     """Whether this is overwatch, or an offer of it."""
     asked = not isinstance(seat, Action) or seat.input.get("overwatch") is not None
     return asked and not seat.allows(check_own_phase)
-
-
-MOVES = (Shooting(),)

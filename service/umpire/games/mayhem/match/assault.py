@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from umpire.games.mayhem.charging import ChargeInput, ChargeOutcome, charge
-from umpire.games.mayhem.match import openings
+from umpire.games.mayhem.charging import ChargeOutcome, charge
+from umpire.games.mayhem.match import openings, steps
 from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
-from umpire.games.wh40k.combat.inputs import CloseCombatInput
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting, transports
@@ -17,7 +16,6 @@ from umpire.games.wh40k.match.play import Way, grouped, ids, options_of
 from umpire.games.wh40k.match.state import MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches import dues
-from umpire.matches.move import Move
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
 
@@ -44,16 +42,17 @@ def _lock(one: MatchUnit, other: MatchUnit) -> None:
         unit.locked_with, unit.pinned = tuple(dict.fromkeys((*unit.locked_with, foe.id))), False
 
 
-class Charge(InPhase[ChargeInput, ChargeOutcome]):
+class Charge(InPhase):
     operation = charge
     input = UnitAndTarget
     phase = Phase.ASSAULT
     acts = moves = True
     asks = ("/difficult",)
     asks_with_stratagems = ()
+    in_steps = (steps.ASSAULT,)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
-        super().check_moment(seat)
+    def check(self, seat: MayhemSeat) -> None:
+        super().check(seat)
         if seat.guided and any(close_combat.name in unit.acted for unit in seat.side.units):
             seat.forbid("charging", "PHASE_OVER", "Every charge is made before the first combat is fought.")
 
@@ -89,7 +88,7 @@ class Charge(InPhase[ChargeInput, ChargeOutcome]):
         if target.broken and not target.locked_with:
             input = {"test": LeadershipTest.BROKEN_CHARGED.value, "unitId": target.id}
             dues.call(action, action.other.name, "leadership", "broken-charged", input, binding=True)
-        unit.charged, unit.through_cover = True, self.request(action).difficult
+        unit.charged, unit.through_cover = True, action.input_of(charge).difficult
         _lock(unit, target)
 
     def deed(self, outcome: ChargeOutcome) -> str:
@@ -118,13 +117,14 @@ def _whole_combat(
     return [each for each in found if each.side is unit.side], [each for each in found if each.side is target.side]
 
 
-class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseCombat):
+class CloseCombat(InPhase, fighting.CloseCombat):
     """Outside a guided match, a unit that is in no combat can start one without `charge`, if it could have charged."""
 
     phase = Phase.ASSAULT
     attacked = "defender"
     asks = ("/defender/limitsMet",)
     asks_with_stratagems = ("/attacker/zone", "/defender/zone")
+    in_steps = (steps.ASSAULT,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         self.check_times(seat, unit, "base-game", 1)
@@ -203,6 +203,3 @@ class CloseCombat(InPhase[CloseCombatInput, CloseCombatOutcome], fighting.CloseC
         ):
             if wreck.has_armour and not wreck.state.models and blows.hits:
                 openings.after_wrecking(action, winner, wreck)
-
-
-MOVES: tuple[Move, ...] = (Charge(), CloseCombat())

@@ -1,16 +1,12 @@
 """Who goes with whom: passengers and characters, which change in the set-up and in the movement phase."""
 
-from umpire.engine.operation import Input, Outcome
 from umpire.games.mayhem.match import clock, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
-from umpire.games.wh40k.destroyed_transport import DestroyedTransportInput, DestroyedTransportOutcome
-from umpire.games.wh40k.joining import JoinInput, JoinOutcome
 from umpire.games.wh40k.match import characters, transports
 from umpire.games.wh40k.match.involved import Units, check_fielded
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.transports import DisembarkInput, DisembarkOutcome, EmbarkInput, EmbarkOutcome
-from umpire.matches.move import Move
+from umpire.games.wh40k.transports import DisembarkOutcome
 from umpire.rulebook.stratagems import Phase
 
 
@@ -25,12 +21,13 @@ def _check_moment(seat: MayhemSeat) -> None:
         clock.check_phase(seat, Phase.MOVEMENT)
 
 
-class Regrouping(MayhemPlay[Input, Outcome]):
+class Regrouping(MayhemPlay):
     """In the set-up it costs the unit nothing."""
 
     asks_with_stratagems = ()
+    in_steps = (steps.DEPLOYING, steps.MOVEMENT)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         _check_moment(seat)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -43,12 +40,12 @@ class Regrouping(MayhemPlay[Input, Outcome]):
             super().count_action(unit)
 
 
-class Embark(Regrouping[EmbarkInput, EmbarkOutcome], transports.Embark):
+class Embark(Regrouping, transports.Embark):
     def in_reach(self, unit: TrackedUnit, transport: TrackedUnit) -> bool:
         return not unit.seat.board.turn or super().in_reach(unit, transport)
 
 
-class Disembark(Regrouping[DisembarkInput, DisembarkOutcome], transports.Disembark):
+class Disembark(Regrouping, transports.Disembark):
     on_table = None
 
     def expected(self, seat: MayhemSeat) -> bool:
@@ -60,18 +57,17 @@ class Disembark(Regrouping[DisembarkInput, DisembarkOutcome], transports.Disemba
             each.state.acted += ("unit-move",)
 
 
-class Join(Regrouping[JoinInput, JoinOutcome], characters.Join):
+class Join(Regrouping, characters.Join):
     pass
 
 
 class LeaveUnit(characters.LeaveUnit):
+    in_steps = (steps.DEPLOYING, steps.MOVEMENT)
+
     def check(self, seat: MayhemSeat) -> None:
         super().check(seat)
         _check_moment(seat)
 
 
-class DestroyedTransport(MayhemPlay[DestroyedTransportInput, DestroyedTransportOutcome], transports.DestroyedTransport):
+class DestroyedTransport(MayhemPlay, transports.DestroyedTransport):
     asks_with_stratagems = ()
-
-
-MOVES: tuple[Move, ...] = (Embark(), Disembark(), Join(), LeaveUnit(), DestroyedTransport())

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from umpire.games.mayhem.final_score import MAX_OBJECTIVES, ScoreInput, ScoreOutcome, score
+from umpire.games.mayhem.final_score import MAX_OBJECTIVES, ScoreOutcome, score
 from umpire.games.mayhem.match import clock, holding, steps
 from umpire.games.mayhem.match.state import MatchMission, MayhemAction, MayhemSeat, NearObjective, Player
-from umpire.games.mayhem.missions import MissionInput, MissionOutcome, mission, mission_rule
+from umpire.games.mayhem.missions import MissionInput, mission, mission_rule
 from umpire.games.wh40k.match.involved import exposed, fielded
 from umpire.games.wh40k.match.play import ids
 from umpire.matches.action import Consent
@@ -28,9 +28,10 @@ class OwnMission(Model):
     """Its name. They agree on its score with `propose-end`."""
 
 
-class ChooseMission(Play[MissionInput, MissionOutcome]):
+class ChooseMission(Play):
     operation = mission
     input = OwnMission
+    in_steps = (steps.MISSION,)
 
     def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
@@ -69,6 +70,7 @@ class ReportObjectives(Move):
 
     name = "report-objectives"
     input = ReportObjectivesInput
+    in_steps = (steps.REPORTING,)
 
     def check(self, seat: MayhemSeat) -> None:
         if not seat.guided or seat.side.mayhem.objectives is not None:
@@ -98,10 +100,11 @@ def _objectives(seat: MayhemSeat) -> int:
     return seat.board.mayhem.mission.objectives if seat.board.mayhem.mission else 0
 
 
-class Score(Play[ScoreInput, ScoreOutcome]):
+class Score(Play):
     """It ends a guided match. In any other it only does the sum."""
 
     operation = score
+    in_steps = (steps.SCORING,)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         yield (
@@ -146,6 +149,3 @@ def _at_the_end(seat: MayhemSeat, side: Player) -> tuple[list[JsonObject], list[
         role = {"name": state.name, "troops": unit.profile.troops, "nominated": f"{side.name}/{state.id}" in picked}
         units.append(role | fate | (unit.traits("movementTypes", "vehicle", "specialRules") if near else {}))
     return units, [held.id for held in picking if held.used_on]
-
-
-MOVES: tuple[Move, ...] = (ChooseMission(), ReportObjectives(), Score())

@@ -1,29 +1,20 @@
 """The tests that units take on their Leadership or for their rules, and what follows a lost combat."""
 
-from umpire.games.mayhem.match import clock
+from typing import Any
+
+from umpire.games.mayhem.match import clock, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
-from umpire.games.mayhem.psychic_test import PsychicTestInput, PsychicTestOutcome, psychic_test
-from umpire.games.wh40k.automatic_hits import AutomaticHitsInput, AutomaticHitsOutcome
-from umpire.games.wh40k.combat.pursuit import (
-    NoRetreatInput,
-    NoRetreatOutcome,
-    SweepingAdvanceInput,
-    SweepingAdvanceOutcome,
-    no_retreat,
-    sweeping_advance,
-)
-from umpire.games.wh40k.leadership import LeadershipInput, LeadershipOutcome, LeadershipTest
+from umpire.games.mayhem.psychic_test import PsychicTestOutcome, psychic_test
+from umpire.games.wh40k.combat.pursuit import NoRetreatOutcome, SweepingAdvanceOutcome, no_retreat, sweeping_advance
+from umpire.games.wh40k.leadership import LeadershipOutcome, LeadershipTest, leadership
 from umpire.games.wh40k.match import hazards, rule_rolls, strikes, wording
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, UnitAndTarget, Units
 from umpire.games.wh40k.match.modelled import ModelledUnit
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rule_roll import RuleRollInput, RuleRollOutcome
 from umpire.matches import dues
-from umpire.matches.board import MatchDue
-from umpire.matches.move import Move
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
@@ -31,28 +22,28 @@ from umpire.wire.documents import JsonObject
 _PSYKERS = frozenset({"psyker", "brotherhood-of-psykers", "psychic-pilot"})
 
 
-class Leadership(MayhemPlay[LeadershipInput, LeadershipOutcome], hazards.Leadership):
-    def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> LeadershipOutcome:
+class Leadership(MayhemPlay, hazards.Leadership):
+    def resolve(self, action: MayhemAction, units: Units) -> Any:
         test, unit = action.input.get("test"), units.unit
-        if unit and due is None and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
+        if unit and not action.due and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
             if test == LeadershipTest.RALLY:
                 clock.check_phase(action, Phase.MOVEMENT)
             elif remembers(action) and not unit.state.locked_with:
                 action.forbid("broken-charged", "NOT_DUE", f"No charge has reached {unit.state.name}.", "/test")
             self.check_times(action, unit, "base-game", 1)
             unit.state.acted += (self.name,)
-        return super().resolve(action, units, due)
+        return super().resolve(action, units)
 
     def affect(self, action: MayhemAction, units: Units, outcome: LeadershipOutcome) -> None:
         super().affect(action, units, outcome)
         if not (units.unit and remembers(action)):
             return
-        state, test = units.unit.state, self.request(action).test
+        state, test = units.unit.state, action.input_of(leadership).test
         if test is LeadershipTest.MORALE and not outcome.passed:
             state.locked_with = ()
         if test is LeadershipTest.RALLY and outcome.rallied:
             state.rate = Rate.MOVE_AND_FIRE
-        if units.due and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
+        if action.due and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
             state.acted += (self.name,)
 
 
@@ -68,7 +59,7 @@ def call_for_pursuits(seat: MayhemSeat) -> None:
     board.mayhem.pursuits = ()
 
 
-class SweepingAdvance(MayhemPlay[SweepingAdvanceInput, SweepingAdvanceOutcome]):
+class SweepingAdvance(MayhemPlay):
     operation = sweeping_advance
     input = UnitAndTarget
     only_when_due = True
@@ -104,7 +95,7 @@ class SweepingAdvance(MayhemPlay[SweepingAdvanceInput, SweepingAdvanceOutcome]):
         return f"{verb} {loser}{', which fights on' * bool(outcome.fights_on)}"
 
 
-class NoRetreat(MayhemPlay[NoRetreatInput, NoRetreatOutcome]):
+class NoRetreat(MayhemPlay):
     operation = no_retreat
     input = OwnUnit
     asks = ()
@@ -131,7 +122,7 @@ class NoRetreat(MayhemPlay[NoRetreatInput, NoRetreatOutcome]):
         return f"does not retreat, and takes {wording.plural(outcome.wounds, 'wound')}"
 
 
-class PsychicTest(MayhemPlay[PsychicTestInput, PsychicTestOutcome]):
+class PsychicTest(MayhemPlay):
     """The psyker is the unit's leader, if it has one. A character who has joined a unit is named himself.
 
     A target is named only in the test of a force weapon, which slays the model that it wounded.
@@ -140,15 +131,16 @@ class PsychicTest(MayhemPlay[PsychicTestInput, PsychicTestOutcome]):
     operation = psychic_test
     input = UnitAndTarget
     asks = ("/hood",)
+    in_steps = steps.ANY_PHASE
 
     def suits(self, unit: TrackedUnit) -> bool:
         is_psyker = not _PSYKERS.isdisjoint(unit.rules.certain)
         return is_psyker and unit.leadership is not None and self.name not in unit.state.done
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
-        if units.target and not units.due:
+        if units.target and not action.due:
             action.forbid("using-psychic-powers", "NOT_DUE", "No force weapon has wounded that unit.", "/targetUnitId")
-        if units.unit and units.due:
+        if units.unit and action.due:
             units.unit = units.unit.party[-1]
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
@@ -177,12 +169,9 @@ class PsychicTest(MayhemPlay[PsychicTestInput, PsychicTestOutcome]):
         return f"{result} a psychic power{', with Perils' * outcome.perils}"
 
 
-class RuleRoll(MayhemPlay[RuleRollInput, RuleRollOutcome], rule_rolls.RuleRoll):
+class RuleRoll(MayhemPlay, rule_rolls.RuleRoll):
+    in_steps = steps.ANY_PHASE
+
+
+class AutomaticHits(MayhemPlay, strikes.AutomaticHits):
     pass
-
-
-class AutomaticHits(MayhemPlay[AutomaticHitsInput, AutomaticHitsOutcome], strikes.AutomaticHits):
-    pass
-
-
-MOVES: tuple[Move, ...] = (Leadership(), SweepingAdvance(), NoRetreat(), PsychicTest(), RuleRoll(), AutomaticHits())

@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator
 
-from umpire.engine.operation import Input, Outcome
+from umpire.games.mayhem.match import steps
 from umpire.games.mayhem.match.play import InPhase, MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
-from umpire.games.mayhem.unit_move import UnitMoveInput, UnitMoveOutcome, unit_move
-from umpire.games.wh40k.dangerous_terrain import DangerousTerrainInput, DangerousTerrainOutcome
+from umpire.games.mayhem.unit_move import UnitMoveOutcome, unit_move
 from umpire.games.wh40k.match import collisions, hazards, wording
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units
 from umpire.games.wh40k.match.play import Way, grouped
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.ram import RamInput, RamOutcome
-from umpire.games.wh40k.scatter import ScatterInput, ScatterOutcome
-from umpire.games.wh40k.tank_shock import TankShockInput, TankShockOutcome
+from umpire.games.wh40k.tank_shock import TankShockOutcome
 from umpire.games.wh40k.unit_types import UnitType
-from umpire.matches.move import Move
 from umpire.rulebook.movement import Drive, Rate, Speed
 from umpire.rulebook.vocabulary import Permission, Restriction
 
@@ -31,12 +27,13 @@ class MovingUnit(OwnUnit):
     """For a vehicle, MOVE_AND_FIRE is combat speed, NORMAL cruising speed, and AT_THE_DOUBLE flat out."""
 
 
-class UnitMove(InPhase[UnitMoveInput, UnitMoveOutcome], hazards.Crossing[UnitMoveInput, UnitMoveOutcome]):
+class UnitMove(InPhase, hazards.Crossing):
     operation = unit_move
     input = MovingUnit
     acts = moves = True
     asks = ("/difficult", "/dangerous")
     asks_with_stratagems = ("/zone", "/crosses")
+    in_steps = (steps.MOVEMENT,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
@@ -70,7 +67,7 @@ class UnitMove(InPhase[UnitMoveInput, UnitMoveOutcome], hazards.Crossing[UnitMov
                 each.state.rate = rate
             if rate is Rate.AT_THE_DOUBLE:
                 unit.gain_until_next_turn(ConditionCode.FLAT_OUT)
-            if self.request(action).turbo_boost:
+            if action.input_of(unit_move).turbo_boost:
                 unit.gain_until_next_turn(ConditionCode.TURBO_BOOSTED)
         super().affect(action, units, outcome)
 
@@ -103,10 +100,11 @@ def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
     return tuple(_SPEEDS)[: 3 if vehicle["speed"] == Speed.FAST and not used else 2]
 
 
-class Collision(InPhase[Input, Outcome]):
+class Collision(InPhase):
     """It takes the place of the tank's move."""
 
     asks_with_stratagems = ()
+    in_steps = (steps.MOVEMENT,)
 
     def expected(self, seat: MayhemSeat) -> bool:
         return False
@@ -116,7 +114,7 @@ class Collision(InPhase[Input, Outcome]):
         self.check_not_after(seat, unit, "tank-shock", "unit-move", "deep-strike", "ram")
 
 
-class TankShock(Collision[TankShockInput, TankShockOutcome], collisions.TankShock):
+class TankShock(Collision, collisions.TankShock):
     """A tank shocks each unit in its path, and each of them once."""
 
     def can_be_hit(self, unit: TrackedUnit) -> bool:
@@ -128,16 +126,13 @@ class TankShock(Collision[TankShockInput, TankShockOutcome], collisions.TankShoc
             units.target.state.acted += (self.name,)
 
 
-class Ram(Collision[RamInput, RamOutcome], collisions.Ram):
+class Ram(Collision, collisions.Ram):
     pass
 
 
-class DangerousTerrain(MayhemPlay[DangerousTerrainInput, DangerousTerrainOutcome], hazards.DangerousTerrain):
-    pass
+class DangerousTerrain(MayhemPlay, hazards.DangerousTerrain):
+    in_steps = steps.ANY_PHASE
 
 
-class Scatter(MayhemPlay[ScatterInput, ScatterOutcome], hazards.Scatter):
-    pass
-
-
-MOVES: tuple[Move, ...] = (UnitMove(), TankShock(), Ram(), DangerousTerrain(), Scatter())
+class Scatter(MayhemPlay, hazards.Scatter):
+    in_steps = steps.ANY_PHASE

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import Any
 
 from umpire.engine.documents import Side
-from umpire.engine.operation import Input, Outcome
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.match import asking, clock, holding
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
@@ -13,7 +13,6 @@ from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.matches.board import MatchDue
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.effects import EffectType, Whose
 from umpire.rulebook.stratagems import Phase, Stratagem
@@ -21,7 +20,7 @@ from umpire.rulebook.vocabulary import Target
 from umpire.wire.documents import JsonObject
 
 
-class MayhemPlay(UnitPlay[Input, Outcome]):
+class MayhemPlay(UnitPlay):
     attacked: str | None = None
     """For an attack, the input field that has the opponent's units."""
     asks_with_stratagems: tuple[str, ...] = ("/zone",)
@@ -69,9 +68,9 @@ class MayhemPlay(UnitPlay[Input, Outcome]):
         listed = self.field("/stratagems", options=self.usable(seat))
         return super().offer(seat, *narrowed, listed, without=[*without, "opponentStratagems"])
 
-    def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> Outcome:
+    def resolve(self, action: MayhemAction, units: Units) -> Any:
         if not issubclass(self.operation.input, WithStratagems):
-            return super().resolve(action, units, due)
+            return super().resolve(action, units)
         sent = action.take(WithStratagems)
         own, theirs = holding.standing(action, action.side), holding.standing(action, action.other)
         chosen = [id for id in dict.fromkeys(sent.stratagems) if id not in (*own, action.input.get("stratagem"))]
@@ -82,7 +81,7 @@ class MayhemPlay(UnitPlay[Input, Outcome]):
         units.known |= {"stratagems": own + chosen, "opponentStratagems": theirs}
         answered = list(self._reactions(action, units))
         units.known["opponentStratagems"] = theirs + answered
-        outcome = super().resolve(action, units, due)
+        outcome = super().resolve(action, units)
         for side, ids in ((action.side, chosen), (action.other, answered)):
             for id in ids:
                 if action.applied(action.ruleset.records[id]):
@@ -124,18 +123,20 @@ class MayhemPlay(UnitPlay[Input, Outcome]):
         )
 
 
-class InPhase(MayhemPlay[Input, Outcome]):
+class InPhase(MayhemPlay):
     """A move that a player makes in one phase of their own turn."""
 
     phase = Phase.MOVEMENT
     needs_turn = False
     """True if the operation's input has a `turn`, for the match to fill in."""
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         clock.check_phase(seat, self.phase)
 
-    def enter(self, action: MayhemAction) -> None:
-        asking.go_on_to(action, self.phase)
+    def play(self, action: MayhemAction) -> None:
+        if not action.due:
+            asking.go_on_to(action, self.phase)
+        super().play(action)
 
     def expected(self, seat: MayhemSeat) -> bool:
         return seat.board.mayhem.phase is self.phase
@@ -149,9 +150,9 @@ class InPhase(MayhemPlay[Input, Outcome]):
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"turn": max(seat.board.turn, 1)} if self.needs_turn else {}
 
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         if seat.board.active_player or seat.board.turn:
-            yield from super().own_offers(seat)
+            yield from super().offers(seat)
 
-    def apply(self, action: MayhemAction, outcome: Outcome) -> None:
+    def apply(self, action: MayhemAction, outcome: Any) -> None:
         action.board.mayhem.phase_begun = True

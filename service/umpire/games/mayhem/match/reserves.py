@@ -5,19 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from umpire.games.mayhem.deep_strike import (
-    DeepStrikeInput,
-    DeepStrikeMishapInput,
-    DeepStrikeMishapOutcome,
-    DeepStrikeOutcome,
-    deep_strike,
-    deep_strike_mishap,
-)
+from umpire.games.mayhem.deep_strike import DeepStrikeMishapOutcome, DeepStrikeOutcome, deep_strike, deep_strike_mishap
 from umpire.games.mayhem.deep_strike import Mishap as MishapResult
 from umpire.games.mayhem.match import clock, holding, openings, steps
 from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
-from umpire.games.mayhem.reserves import ReservesInput, ReservesOutcome, WayIn, reserves
+from umpire.games.mayhem.reserves import ReservesOutcome, WayIn, reserves
 from umpire.games.mayhem.set_up import set_up
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.involved import OwnUnit, Units, with_company
@@ -46,6 +39,7 @@ class HoldInReserve(Move):
 
     name = "hold-in-reserve"
     input = HoldInReserveInput
+    in_steps = (steps.DEPLOYING,)
 
     def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
@@ -106,7 +100,7 @@ def _entries(seat: MayhemSeat, unit: TrackedUnit) -> tuple[str, ...]:
     return tuple(way.value for way in WayIn if allowed(way))
 
 
-class Reserves(InPhase[ReservesInput, ReservesOutcome]):
+class Reserves(InPhase):
     operation = reserves
     input = OwnUnit
     acts = needs_turn = True
@@ -139,7 +133,7 @@ class Reserves(InPhase[ReservesInput, ReservesOutcome]):
         for state in with_company(units.unit):
             state.deployed = True
             if remembers(action):
-                strikes = self.request(action).entry is WayIn.DEEP_STRIKE
+                strikes = action.input_of(reserves).entry is WayIn.DEEP_STRIKE
                 state.rate = Rate.NORMAL if strikes and units.unit.has_armour else Rate.MOVE_AND_FIRE
                 state.done += (deep_strike.name,) * strikes
 
@@ -161,7 +155,7 @@ class Reserves(InPhase[ReservesInput, ReservesOutcome]):
         return f"comes on{edge}" if outcome.arrives else "stays in reserve"
 
 
-class DeepStrike(InPhase[DeepStrikeInput, DeepStrikeOutcome]):
+class DeepStrike(InPhase):
     operation = deep_strike
 
     def expected(self, seat: MayhemSeat) -> bool:
@@ -174,11 +168,12 @@ class DeepStrike(InPhase[DeepStrikeInput, DeepStrikeOutcome]):
         return wording.scattered(outcome.distance)
 
 
-class Mishap(InPhase[DeepStrikeMishapInput, DeepStrikeMishapOutcome]):
+class Mishap(InPhase):
     operation = deep_strike_mishap
     input = OwnUnit
     asks = ()
     asks_with_stratagems = ()
+    in_steps = (steps.MOVEMENT,)
 
     def suits(self, unit: TrackedUnit) -> bool:
         state = unit.state
@@ -202,6 +197,3 @@ class Mishap(InPhase[DeepStrikeMishapInput, DeepStrikeMishapOutcome]):
 
     def deed(self, outcome: DeepStrikeMishapOutcome) -> str:
         return wording.row("a mishap", outcome.result)
-
-
-MOVES: tuple[Move, ...] = (HoldInReserve(), Reserves(), DeepStrike(), Mishap())

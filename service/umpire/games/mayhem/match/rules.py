@@ -3,21 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from umpire.engine.operation import AnyOperation
-from umpire.games.mayhem.match import (
-    assault,
-    company,
-    holding,
-    missions,
-    morale,
-    movement,
-    openings,
-    reserves,
-    set_up,
-    shooting,
-    steps,
-    stratagems,
-    turns,
-)
+from umpire.games.mayhem.match import holding, morale, openings, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSeat, MayhemSide, Player, State
 from umpire.games.wh40k.match import common
@@ -25,13 +11,17 @@ from umpire.games.wh40k.match.army_rules import ArmyRules
 from umpire.games.wh40k.match.modelled import track
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
-from umpire.matches.guide import Step
 from umpire.matches.move import Move
+from umpire.matches.rules import moves_in
 from umpire.matches.state import MatchReminder
 from umpire.rulebook.rules import RuleMoment
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Phase
 
+_OFFER_ORDER = (
+    *("set_up", "missions", "movement", "reserves", "company", "shooting", "assault", "morale", "turns"),
+    "stratagems",
+)
 _PSYCHIC, _MORALE = RuleMoment.PSYCHIC, RuleMoment.MORALE
 # For each phase, the moments of the player whose turn it is, and those of the other.
 _MOMENTS = {
@@ -50,10 +40,10 @@ _MOMENTS = {
 
 class Mayhem(ArmyRules):
     board = State
-    moves = (
-        *(*set_up.MOVES, *missions.MOVES, *movement.MOVES, *reserves.MOVES, *company.MOVES, *shooting.MOVES),
-        *(*assault.MOVES, *morale.MOVES, *turns.MOVES, *stratagems.MOVES, *common.MOVES),
-    )
+    step = staticmethod(steps.current)
+
+    def __init__(self) -> None:
+        self.moves = moves_in("umpire.games.mayhem.match", _OFFER_ORDER) + common.MOVES
 
     def set_up(self, ruleset: Ruleset, players: tuple[str, ...]) -> State:
         return State(sides=tuple(Player(name=name, mayhem=MayhemSide()) for name in players), mayhem=MayhemBoard())
@@ -70,9 +60,6 @@ class Mayhem(ArmyRules):
             return f"Turn {board.turn}. The players keep its order themselves."
         first = game.first_turn
         return f"The armies deploy, and {first} goes first." if first else "The game is being set up."
-
-    def step(self, seat: MayhemSeat) -> Step:
-        return steps.step(seat)
 
     def moments(self, seat: MayhemSeat) -> Collection[RuleMoment]:
         game = seat.board.mayhem

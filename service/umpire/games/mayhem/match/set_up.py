@@ -1,23 +1,23 @@
 """Before the battle: budgets, terrain, the auction, declarations and the first turn."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from umpire.games.armies.checking import CheckArmyOutcome
 from umpire.games.mayhem.auction import bid
-from umpire.games.mayhem.bids import BidAction, BidInput, BidOutcome, BidType
-from umpire.games.mayhem.budget import BudgetInput, BudgetOutcome, budget
-from umpire.games.mayhem.first_turn import FirstTurnInput, FirstTurnOutcome, first_turn
-from umpire.games.mayhem.match import asking, clock, holding
+from umpire.games.mayhem.bids import BidAction, BidOutcome, BidType
+from umpire.games.mayhem.budget import BudgetOutcome, budget
+from umpire.games.mayhem.first_turn import FirstTurnOutcome, first_turn
+from umpire.games.mayhem.match import asking, clock, holding, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemAction, MayhemSeat, Player
-from umpire.games.mayhem.terrain import TerrainInput, TerrainOutcome, terrain
-from umpire.games.mayhem.using import DeclareStratagemsInput, DeclareStratagemsOutcome, declare_stratagems
+from umpire.games.mayhem.terrain import TerrainOutcome, terrain
+from umpire.games.mayhem.using import DeclareStratagemsOutcome, declare_stratagems
 from umpire.games.wh40k.match.armies import RegisterArmy
 from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.action import Consent, merged
-from umpire.matches.board import MatchDue
-from umpire.matches.move import Move, Play
+from umpire.matches.move import Play
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.stratagems import Phase, Stratagem
 from umpire.wire.documents import JsonObject
@@ -27,6 +27,8 @@ _USUAL_TABLE = {"tableWidth": 72, "tableDepth": 48}
 
 
 class Register(RegisterArmy):
+    in_steps = (steps.ARMIES,)
+
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         yield self.offer(seat, without=["supportPoints"])
 
@@ -50,10 +52,11 @@ def _set_pool(action: MayhemAction, pool: int) -> None:
         game.auction = action.ask(bid, game.bidding)
 
 
-class Budget(MayhemPlay[BudgetInput, BudgetOutcome]):
+class Budget(MayhemPlay):
     operation = budget
+    in_steps = (steps.ARMIES, steps.MISSION, steps.TERRAIN, steps.AUCTION)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         still_open = _nothing_nominated(seat) and not seat.side.mayhem.budgeted
         if not (still_open or asking.can_call_auction(seat, seat.side)):
             clock.check_setting_up(seat)
@@ -75,10 +78,11 @@ class Budget(MayhemPlay[BudgetInput, BudgetOutcome]):
         action.text = f"{action.player} has {outcome.pool} points to bid with."
 
 
-class Terrain(MayhemPlay[TerrainInput, TerrainOutcome]):
+class Terrain(MayhemPlay):
     operation = terrain
+    in_steps = (steps.TERRAIN,)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
         if seat.board.mayhem.terrain is not None:
             seat.forbid("table-set-up", "ALREADY_ROLLED", "The terrain has been rolled for.")
@@ -89,9 +93,9 @@ class Terrain(MayhemPlay[TerrainInput, TerrainOutcome]):
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"players": list(seat.header.players)}
 
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         if not seat.guided:
-            yield from super().own_offers(seat)
+            yield from super().offers(seat)
             return
         fields = tuple(self.field(f"/{name}") for name in _USUAL_TABLE)
         yield MatchOffer(
@@ -103,8 +107,9 @@ class Terrain(MayhemPlay[TerrainInput, TerrainOutcome]):
         action.text = f"The table has {outcome.total} pieces of terrain, and {outcome.places_first} places first."
 
 
-class Bid(Play[BidInput, BidOutcome]):
+class Bid(Play):
     operation = bid
+    in_steps = (steps.AUCTION,)
 
     def check(self, seat: MayhemSeat) -> None:
         if not asking.can_call_auction(seat, seat.side):
@@ -135,7 +140,7 @@ class Bid(Play[BidInput, BidOutcome]):
             outcome = action.resolve(bid, so_far | {"actions": so_far.get("actions", []) + bids})
         else:
             action.forbid("auction", "ALREADY_ROLLED", "The dice-off has been rolled. Send one action.", "/actions")
-        game.auction, request = outcome, self.request(action)
+        game.auction, request = outcome, action.input_of(bid)
         first = request.actions[0].player if request.actions else outcome.next and outcome.next.player
         game.bidding = request.as_json(defaults=False) | {"firstNominator": first or action.player}
         for side, standing in zip(action.board.sides, outcome.players, strict=True):
@@ -198,10 +203,11 @@ def _said(action: MayhemAction, said: BidAction) -> str:
     return f"{action.player} bids {said.amount}." if said.type is BidType.RAISE else f"{action.player} passes."
 
 
-class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
+class Declare(MayhemPlay):
     operation = declare_stratagems
+    in_steps = (steps.STRATAGEMS,)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
         clock.check_no_auction(seat)
         if seat.side.mayhem.declared or not seat.board.mayhem.auction:
@@ -210,7 +216,7 @@ class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"won": [held.id for held in seat.side.mayhem.stratagems]}
 
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         standing = tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.standing)
         if standing:
             fields = (self.field("/inForce", options=standing),)
@@ -225,10 +231,11 @@ class Declare(MayhemPlay[DeclareStratagemsInput, DeclareStratagemsOutcome]):
         action.text = f"{action.player} puts {names or 'no stratagem'} in force."
 
 
-class FirstTurn(MayhemPlay[FirstTurnInput, FirstTurnOutcome]):
+class FirstTurn(MayhemPlay):
     operation = first_turn
+    in_steps = (steps.DICING_OFF, steps.SEIZING)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
         clock.check_no_auction(seat)
         if seat.board.mayhem.first_turn:
@@ -248,27 +255,27 @@ class FirstTurn(MayhemPlay[FirstTurnInput, FirstTurnOutcome]):
             return known | {"deploysFirst": first, "seizeLater": first is None}
         return known | {"deploysFirst": None, "seizeLater": False}
 
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         if not seat.guided:
-            yield from super().own_offers(seat)
+            yield from super().offers(seat)
         elif seat.board.mayhem.deploys_first:
             yield MatchOffer(operation=self.name, label="Try to seize the initiative", expected=True)
         else:
             fields = (self.field("/attackerAndDefender"),)
             yield MatchOffer(operation=self.name, label="Dice off to deploy", expected=True, fields=fields)
 
-    def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> FirstTurnOutcome:
+    def resolve(self, action: MayhemAction, units: Units) -> Any:
         # The operation takes its first player for the acting side, whichever order the seat listed them in.
         if action.input.get("players") == [action.other.name, action.player]:
             action.input = action.input | {"players": None}
-        outcome = super().resolve(action, units, due)
-        if self.request(action).attacker_and_defender:
+        outcome = super().resolve(action, units)
+        if action.input_of(first_turn).attacker_and_defender:
             question = f"Does the mission have {outcome.deploys_first} deploy and {outcome.first_turn} go first?"
             action.obtain(Consent("attacker-and-defender", question))
         return outcome
 
     def apply(self, action: MayhemAction, outcome: FirstTurnOutcome) -> None:
-        game, request = action.board.mayhem, self.request(action)
+        game, request = action.board.mayhem, action.input_of(first_turn)
         game.deploys_first = outcome.deploys_first if action.guided else None
         if request.seize_later and not request.attacker_and_defender:
             action.text = f"{outcome.roll_off_winner} wins the dice-off, and {outcome.deploys_first} deploys first."
@@ -280,6 +287,3 @@ class FirstTurn(MayhemPlay[FirstTurnInput, FirstTurnOutcome]):
             clock.begin_turn(action, 1, outcome.first_turn)
             tried = "seizes" if outcome.seized else "fails to seize"
             action.text = f"{action.player} {tried} the initiative, so {outcome.first_turn} takes the first turn."
-
-
-MOVES: tuple[Move, ...] = (Register(), Budget(), Terrain(), Bid(), Declare(), FirstTurn())

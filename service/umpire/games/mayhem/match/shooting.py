@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from umpire.games.mayhem.match import steps
 from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
-from umpire.games.mayhem.running import RunInput, RunOutcome, run
+from umpire.games.mayhem.running import RunOutcome, run
 from umpire.games.wh40k.match import firing
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, exposed, fielded
 from umpire.games.wh40k.match.play import ids
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.shooting.inputs import ShootingInput
-from umpire.games.wh40k.shooting.operation import ShootingOutcome
+from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
 from umpire.rulebook.movement import Rate
@@ -27,11 +27,12 @@ def _check_not_boosted(seat: MayhemSeat, unit: TrackedUnit) -> None:
         seat.forbid("base-game", "TURBO_BOOSTED", f"{unit.state.name} has used turbo-boosters.", "/unitId")
 
 
-class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
+class Shooting(InPhase, firing.Shooting):
     phase = Phase.SHOOTING
     attacked = "target"
     needs_turn = True
     asks_with_stratagems = ("/firer/zone", "/target/zone", "/target/insideTerrain", "/target/behind")
+    in_steps = (steps.SHOOTING,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
@@ -47,18 +48,19 @@ class Shooting(InPhase[ShootingInput, ShootingOutcome], firing.Shooting):
 
     def affect(self, action: MayhemAction, units: Units, outcome: ShootingOutcome) -> None:
         super().affect(action, units, outcome)
-        moved = self.request(action).firer.movement
+        moved = action.input_of(shooting).firer.movement
         if units.unit and remembers(action) and moved is not Rate.STATIONARY:
             units.unit.state.rate = moved
 
 
-class Run(InPhase[RunInput, RunOutcome]):
+class Run(InPhase):
     operation = run
     input = OwnUnit
     phase = Phase.SHOOTING
     acts = moves = True
     asks = ()
     asks_with_stratagems = ()
+    in_steps = (steps.SHOOTING,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
@@ -88,6 +90,7 @@ class GoToGround(Move):
 
     name = "go-to-ground"
     input = GoToGroundInput
+    in_steps = (steps.SHOOTING,)
 
     def check(self, seat: MayhemSeat) -> None:
         if not (remembers(seat) and seat.board.turn and seat.board.active_player == seat.other.name):
@@ -106,6 +109,3 @@ class GoToGround(Move):
             )
         unit.state.pinned = True
         action.text = f"{action.player}'s {unit.state.name} goes to ground."
-
-
-MOVES: tuple[Move, ...] = (Shooting(), Run(), GoToGround())

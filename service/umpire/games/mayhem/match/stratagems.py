@@ -1,24 +1,17 @@
 """The moves that are a stratagem's own: noting its secret, placing and moving its markers, and using it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from umpire.engine.naming import StratagemId
-from umpire.engine.operation import Input, Outcome
-from umpire.games.mayhem.drift import MoveMarkerInput, MoveMarkerOutcome, move_marker
-from umpire.games.mayhem.markers import PlaceMarkersInput, PlaceMarkersOutcome, place_markers
+from umpire.games.mayhem.drift import MoveMarkerOutcome, move_marker
+from umpire.games.mayhem.markers import PlaceMarkersOutcome, place_markers
 from umpire.games.mayhem.match import asking, clock, holding, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MatchSecret, MayhemAction, MayhemSeat
-from umpire.games.mayhem.stratagem_attack import StratagemAttackInput, StratagemAttackOutcome, stratagem_attack
+from umpire.games.mayhem.stratagem_attack import StratagemAttackOutcome, stratagem_attack
 from umpire.games.mayhem.timing import SecretNote
-from umpire.games.mayhem.using import (
-    AvailableStratagemsInput,
-    AvailableStratagemsOutcome,
-    UseStratagemInput,
-    UseStratagemOutcome,
-    available_stratagems,
-    use_stratagem,
-)
+from umpire.games.mayhem.using import UseStratagemOutcome, available_stratagems, use_stratagem
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, Units, exposed, with_company
@@ -26,6 +19,7 @@ from umpire.games.wh40k.match.play import UnitPlay, ids
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.strikes import Strikes
 from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.matches import dues
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move, Play
 from umpire.matches.state import MatchOffer, OfferField
@@ -54,6 +48,7 @@ class NoteSecret(Move):
 
     name = "note-secret"
     input = NoteSecretInput
+    in_steps = (steps.STRATAGEMS,)
 
     def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
@@ -86,7 +81,40 @@ def _pieces(seat: MayhemSeat) -> tuple[str, ...]:
     return tuple(f"Section {section}, piece {piece + 1}" for section, pieces in sections for piece in range(pieces))
 
 
-class StratagemPlay(MayhemPlay[Input, Outcome]):
+class PlaceMarkers(MayhemPlay):
+    operation = place_markers
+    in_steps = (steps.STRATAGEMS,)
+
+    def check(self, seat: MayhemSeat) -> None:
+        clock.check_setting_up(seat)
+        clock.check_no_auction(seat)
+
+    def known(self, seat: MayhemSeat) -> JsonObject:
+        return {"moment": None}
+
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        if seat.guided:
+            for stratagem in steps.unplaced(seat, seat.side):
+                label, count = (
+                    f"Place the markers of {stratagem.name}",
+                    stratagem.markers.count if stratagem.markers else 0,
+                )
+                input = {"stratagem": stratagem.id, "markers": [{} for _ in range(count)]}
+                yield MatchOffer(
+                    operation=self.name, label=label, expected=True, input=input, fields=(self.field("/markers"),)
+                )
+        elif own := tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.markers):
+            yield self.offer(seat, OfferField(pointer="/stratagem", options=own))
+
+    def apply(self, action: MayhemAction, outcome: PlaceMarkersOutcome) -> None:
+        held = holding.owned(action, action.side, action.input_of(place_markers).stratagem, "/stratagem")
+        if remembers(action):
+            held.placed = True
+            markers = wording.plural(outcome.placed, "marker")
+            action.text = f"{action.player} places {markers} for {action.ruleset.records[held.id].name}."
+
+
+class StratagemPlay(MayhemPlay):
     """One use of a stratagem can take several of these in a row. The first counts the use, and the rest fall due."""
 
     verb = ""
@@ -96,10 +124,10 @@ class StratagemPlay(MayhemPlay[Input, Outcome]):
         """Whether a use of the stratagem starts with this move."""
         raise NotImplementedError
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         clock.check_no_auction(seat)
 
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         for held, stratagem in holding.in_force(seat, seat.side):
             if seat.board.active_player and self.begins(stratagem) and not stratagem.secret:
                 afresh = held.model_copy(update={"holds": False})
@@ -130,16 +158,16 @@ class StratagemPlay(MayhemPlay[Input, Outcome]):
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"moment": None, "usedThisTurn": [], "usedThisGame": [], "noted": None}
 
-    def resolve(self, action: MayhemAction, units: Units, due: MatchDue | None) -> Outcome:
-        action.input = ({"stratagem": due.input["stratagem"]} if due else {}) | action.input
+    def resolve(self, action: MayhemAction, units: Units) -> Any:
+        action.input = ({"stratagem": action.due.input["stratagem"]} if action.due else {}) | action.input
         named = NamedStratagem.read({"stratagem": action.input.get("stratagem")}, at="/input", context=action.ruleset)
         stratagem = action.ruleset.get(named.stratagem, Stratagem)
         action.input = action.input | {"stratagem": stratagem.id}
         held = holding.owned(action, action.side, stratagem.id, "/stratagem")
         action.text = f"{action.player} uses {stratagem.name}."
         self.prepare(action, units, stratagem)
-        if due or (due := self.claim(action)):
-            outcome = super().resolve(action, units, due)
+        if action.due or dues.claim(action, self):
+            outcome = super().resolve(action, units)
             if remembers(action) and not held.spent:
                 holding.use(action, held, units, ahead=not holding.attack_of(stratagem))
             return outcome
@@ -148,7 +176,7 @@ class StratagemPlay(MayhemPlay[Input, Outcome]):
             asking.go_on_to(action, stratagem.phase)
         situation = holding.situation(action, action.side, stratagem).as_json(defaults=False)
         units.known |= {name: situation[name] for name in _SITUATION if name in situation}
-        outcome = super().resolve(action, units, due)
+        outcome = super().resolve(action, units)
         holding.use(action, held, units, ahead=not holding.attack_of(stratagem))
         return outcome
 
@@ -163,11 +191,12 @@ class StratagemPlay(MayhemPlay[Input, Outcome]):
             action.forbid(stratagem.id, "NOT_THE_NOTED_TURN", message, "/stratagem")
 
 
-class UseStratagem(StratagemPlay[UseStratagemInput, UseStratagemOutcome]):
+class UseStratagem(StratagemPlay):
     operation = use_stratagem
     verb = "Use"
     input = OwnUnit
     on_table = None
+    in_steps = steps.ANY_PHASE
 
     def begins(self, stratagem: Stratagem) -> bool:
         lasts = stratagem.duration is not Duration.ACTION or _withdraws(stratagem)
@@ -199,7 +228,7 @@ def _usable_on(seat: MayhemSeat, stratagem: Stratagem) -> tuple[str, ...]:
     return tuple(each.id for each in states)
 
 
-class MoveMarker(StratagemPlay[MoveMarkerInput, MoveMarkerOutcome]):
+class MoveMarker(StratagemPlay):
     operation = move_marker
     verb = "Move the marker of"
 
@@ -207,17 +236,16 @@ class MoveMarker(StratagemPlay[MoveMarkerInput, MoveMarkerOutcome]):
         return holding.drifts(stratagem)
 
     def apply(self, action: MayhemAction, outcome: MoveMarkerOutcome) -> None:
-        action.side.mayhem.held(self.request(action).stratagem).in_force = not outcome.lost
+        action.side.mayhem.held(action.input_of(move_marker).stratagem).in_force = not outcome.lost
 
 
-class StratagemAttack(
-    StratagemPlay[StratagemAttackInput, StratagemAttackOutcome], Strikes[StratagemAttackInput, StratagemAttackOutcome]
-):
+class StratagemAttack(StratagemPlay, Strikes):
     operation = stratagem_attack
     verb = "Attack with"
     input = StruckUnits
     attacked = "targets"
     target_fills = {"targets": ("0/zone", "0/coverSave", "0/modelsCovered")}
+    in_steps = steps.ANY_PHASE
 
     def begins(self, stratagem: Stratagem) -> bool:
         return bool(holding.attack_of(stratagem)) and not holding.drifts(stratagem)
@@ -269,39 +297,7 @@ class StratagemAttack(
         action.text = f"{action.text.removesuffix('.')}{names and f' on {names}'}: {wording.harm(outcome)}."
 
 
-class PlaceMarkers(MayhemPlay[PlaceMarkersInput, PlaceMarkersOutcome]):
-    operation = place_markers
-
-    def check_moment(self, seat: MayhemSeat) -> None:
-        clock.check_setting_up(seat)
-        clock.check_no_auction(seat)
-
-    def known(self, seat: MayhemSeat) -> JsonObject:
-        return {"moment": None}
-
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        if seat.guided:
-            for stratagem in steps.unplaced(seat, seat.side):
-                label, count = (
-                    f"Place the markers of {stratagem.name}",
-                    stratagem.markers.count if stratagem.markers else 0,
-                )
-                input = {"stratagem": stratagem.id, "markers": [{} for _ in range(count)]}
-                yield MatchOffer(
-                    operation=self.name, label=label, expected=True, input=input, fields=(self.field("/markers"),)
-                )
-        elif own := tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.markers):
-            yield self.offer(seat, OfferField(pointer="/stratagem", options=own))
-
-    def apply(self, action: MayhemAction, outcome: PlaceMarkersOutcome) -> None:
-        held = holding.owned(action, action.side, self.request(action).stratagem, "/stratagem")
-        if remembers(action):
-            held.placed = True
-            markers = wording.plural(outcome.placed, "marker")
-            action.text = f"{action.player} places {markers} for {action.ruleset.records[held.id].name}."
-
-
-class AvailableStratagems(Play[AvailableStratagemsInput, AvailableStratagemsOutcome]):
+class AvailableStratagems(Play):
     operation = available_stratagems
     in_any_step = True
 
@@ -317,6 +313,3 @@ def _knows_the_armies(seat: MayhemSeat) -> bool:
 
 def _withdraws(stratagem: Stratagem) -> bool:
     return any(effect.permission is Permission.RETURN_TO_RESERVE for effect in stratagem.effects)
-
-
-MOVES = (NoteSecret(), PlaceMarkers(), UseStratagem(), MoveMarker(), StratagemAttack(), AvailableStratagems())

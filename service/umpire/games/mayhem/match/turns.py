@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from umpire.games.mayhem.game_length import GameLengthInput, GameLengthOutcome, game_length
-from umpire.games.mayhem.match import asking, assault, clock
+from umpire.games.mayhem.game_length import GameLengthOutcome, game_length
+from umpire.games.mayhem.match import asking, assault, clock, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
@@ -22,6 +22,7 @@ class EndPhase(Move):
 
     name = "end-phase"
     input = NoInput
+    in_steps = (steps.BEGINNING, *steps.ANY_PHASE)
 
     def check(self, seat: MayhemSeat) -> None:
         if seat.board.active_player is None:
@@ -54,11 +55,12 @@ class EndPhase(Move):
         action.text = f"{action.player} {deed}."
 
 
-class GameLength(MayhemPlay[GameLengthInput, GameLengthOutcome]):
+class GameLength(MayhemPlay):
     operation = game_length
     mutual = True
+    in_steps = (steps.GAME_LENGTH,)
 
-    def check_moment(self, seat: MayhemSeat) -> None:
+    def check(self, seat: MayhemSeat) -> None:
         clock.check_no_auction(seat)
         if not (self._opponent_is_done(seat) or clock.kept_loosely(seat)):
             seat.forbid("game-length", "TURN_NOT_OVER", "Both players have to finish their turns first.")
@@ -68,12 +70,13 @@ class GameLength(MayhemPlay[GameLengthInput, GameLengthOutcome]):
         game = seat.board.mayhem
         return game.phase is Phase.END_OF_TURN or seat.board.active_player == seat.player != game.first_turn
 
-    def enter(self, action: MayhemAction) -> None:
+    def play(self, action: MayhemAction) -> None:
         if self._opponent_is_done(action):
             action.consent = asking.to_reach(action, Phase.END_OF_TURN)
         else:
             action.consent = Consent("game-length", f"Is turn {max(action.board.turn, 1)} over for both players?")
         action.board.mayhem.phase = Phase.END_OF_TURN
+        super().play(action)
 
     def expected(self, seat: MayhemSeat) -> bool:
         return True
@@ -81,12 +84,12 @@ class GameLength(MayhemPlay[GameLengthInput, GameLengthOutcome]):
     def known(self, seat: MayhemSeat) -> JsonObject:
         return {"turn": max(seat.board.turn, 1)}
 
-    def own_offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+    def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         if seat.board.mayhem.phase is Phase.END_OF_TURN or (seat.board.turn and not seat.board.active_player):
-            yield from super().own_offers(seat)
+            yield from super().offers(seat)
 
     def apply(self, action: MayhemAction, outcome: GameLengthOutcome) -> None:
-        action.board.turn = ended = self.request(action).turn
+        action.board.turn = ended = action.input_of(game_length).turn
         if outcome.continues:
             clock.begin_turn(action, ended + 1, action.board.mayhem.first_turn)
             action.text = f"The game goes on to turn {ended + 1}."
@@ -94,6 +97,3 @@ class GameLength(MayhemPlay[GameLengthInput, GameLengthOutcome]):
             action.board.mayhem.last_turn_played = action.guided
             action.board.result = None if action.guided else MatchResult(ending=MatchEnding.LAST_TURN, winner=None)
             action.text = f"The game ends after turn {ended}."
-
-
-MOVES = (EndPhase(), GameLength())

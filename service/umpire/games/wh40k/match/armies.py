@@ -1,6 +1,6 @@
 """Registering an army, so that the match tracks its units."""
 
-from umpire.games.armies.checking import CheckArmyInput, CheckArmyOutcome, check_army
+from umpire.games.armies.checking import CheckArmyInput, check_army
 from umpire.games.armies.corrections import UnitCorrection
 from umpire.games.armies.organising import Organisation
 from umpire.games.wh40k.army import ArmyUnit
@@ -18,7 +18,7 @@ from umpire.wire.errors import Malformed
 MAX_UNITS = 100
 
 
-class RegisterArmy(Play[CheckArmyInput, CheckArmyOutcome]):
+class RegisterArmy(Play):
     """Check an army and have its units tracked. One that breaks the rules is registered too, and the log says so."""
 
     name = "register-army"

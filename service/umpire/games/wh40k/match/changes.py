@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.state import MatchUnit
-from umpire.games.wh40k.match.wording import plural
 from umpire.wire.documents import Json
 
 # What only the table shows, and so what a seat says of its own accord.
@@ -60,11 +60,11 @@ def _changes(before: MatchUnit, after: MatchUnit, has_shock: bool) -> Iterator[s
         yield from ["explodes" if "EXPLODES" in after.damage else "is destroyed"] * bool(before.models)
         return
     if lost := before.models - after.models:
-        yield f"{'loses' if lost > 0 else 'regains'} {plural(abs(lost), 'model')} ({after.models} left)"
+        yield f"{'loses' if lost > 0 else 'regains'} {wording.plural(abs(lost), 'model')} ({after.models} left)"
     wounds = _wounds(after) - _wounds(before)
     if wounds > 0 or (wounds and not lost):
         noun = "hull point" if after.wounds_lost + before.wounds_lost and not _on_models(before, after) else "wound"
-        yield f"{'loses' if wounds > 0 else 'regains'} {plural(abs(wounds), noun)}"
+        yield f"{'loses' if wounds > 0 else 'regains'} {wording.plural(abs(wounds), noun)}"
     for name in after.weapons_lost[len(before.weapons_lost) :]:
         yield f"loses its {name}"
     if after.shock > before.shock:

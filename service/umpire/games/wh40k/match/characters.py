@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from umpire.games.wh40k.joining import JoinInput, JoinOutcome, join
+from umpire.games.wh40k.joining import JoinOutcome, join
 from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, fielded
 from umpire.games.wh40k.match.modelled import ModelledUnit, tracked
 from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids
@@ -26,7 +26,7 @@ class CharacterAndUnit(OwnUnit):
     """The id of the seat's own unit that he joins."""
 
 
-class Join(UnitPlay[JoinInput, JoinOutcome]):
+class Join(UnitPlay):
     operation = join
     input = CharacterAndUnit
     acts = True

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from umpire.engine.operation import Input, Outcome
 from umpire.games.wh40k.harm.targets import Facing
 from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
 from umpire.games.wh40k.match.play import UnitPlay, Way, ids
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.ram import RamInput, RamOutcome, ram
-from umpire.games.wh40k.tank_shock import TankShockInput, TankShockOutcome, tank_shock
+from umpire.games.wh40k.ram import RamOutcome, ram
+from umpire.games.wh40k.tank_shock import TankShockOutcome, tank_shock
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.action import AnyAction
 from umpire.matches.seat import AnySeat
@@ -25,7 +24,7 @@ class RammingUnits(UnitAndTarget):
     """The side of the target that it touches."""
 
 
-class Collision(UnitPlay[Input, Outcome]):
+class Collision(UnitPlay):
     acts = moves = True
     of_vehicles: bool
     """Whether its targets are vehicles."""
@@ -58,7 +57,7 @@ def _colliding(unit: TrackedUnit, facing: Facing = Facing.FRONT) -> JsonObject:
     return {name: hull[name] for name in kept if name in hull} | kinds | {"heavy": heavy}
 
 
-class TankShock(Collision[TankShockInput, TankShockOutcome]):
+class TankShock(Collision):
     operation = tank_shock
     input = UnitAndTarget
     of_vehicles = False
@@ -86,7 +85,7 @@ class TankShock(Collision[TankShockInput, TankShockOutcome]):
         return f"drives at {units.target.state.name if units.target else 'a unit'}, which {result}"
 
 
-class Ram(Collision[RamInput, RamOutcome]):
+class Ram(Collision):
     operation = ram
     input = RammingUnits
     of_vehicles = True

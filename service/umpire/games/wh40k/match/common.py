@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from umpire.games.roll import RollInput, RollOutcome, roll
+from umpire.games.roll import RollOutcome, roll
 from umpire.games.wh40k.match.corrections import ProposeCorrection
 from umpire.games.wh40k.match.picking import PickCasualties, PickWeapon
 from umpire.matches.move import Move, Play
@@ -11,7 +11,7 @@ from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.rules import Chart
 
 
-class Roll(Play[RollInput, RollOutcome]):
+class Roll(Play):
     operation = roll
     beside_the_game = True
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from umpire.engine.documents import Side
-from umpire.games.wh40k.combat.inputs import CloseCombatInput, Pace
+from umpire.games.wh40k.combat.inputs import Pace
 from umpire.games.wh40k.combat.operation import BlowsTaken, CloseCombatOutcome, close_combat
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.involved import UnitAndTarget, Units
@@ -20,7 +20,7 @@ _PACES = {Rate.MOVE_AND_FIRE: Pace.COMBAT_SPEED, Rate.NORMAL: Pace.CRUISING, Rat
 _ANY_FOE = {"groups": [{"weaponSkill": 3, "strength": 3, "toughness": 3}]}
 
 
-class CloseCombat(UnitPlay[CloseCombatInput, CloseCombatOutcome]):
+class CloseCombat(UnitPlay):
     operation = close_combat
     input = UnitAndTarget
     acts = True

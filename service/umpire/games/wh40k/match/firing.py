@@ -1,7 +1,7 @@
 """Shooting between tracked units."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -19,7 +19,6 @@ from umpire.games.wh40k.shooting.inputs import FiredWeapon, ShootingInput
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.matches.action import AnyAction
-from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.vocabulary import Restriction, UnitState
@@ -47,7 +46,7 @@ class FiringUnits(UnitAndTarget):
     """For passengers, the fire points of a transport whose army list gives none."""
 
 
-class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
+class Shooting(UnitPlay):
     operation = shooting
     input = FiringUnits
     acts = from_transports = True
@@ -144,16 +143,16 @@ class Shooting(UnitPlay[ShootingInput, ShootingOutcome]):
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         units.known["target"], units.assumed["target"] = target.as_target(units.sent.get("target"))
 
-    def resolve(self, action: AnyAction, units: Units, due: MatchDue | None) -> ShootingOutcome:
+    def resolve(self, action: AnyAction, units: Units) -> Any:
         target = units.target
         if action.guided and target and may_jink(target):
             question = f"Does {target.state.name} jink? It would fire only snap shots in its next turn."
             if action.ask_opponent(action.ruleset.records["jink"], "jinks", question):
                 units.assumed["target"]["chosen"] = [*units.assumed["target"].get("chosen", ()), "jink"]
-        return super().resolve(action, units, due)
+        return super().resolve(action, units)
 
     def affect(self, action: AnyAction, units: Units, outcome: ShootingOutcome) -> None:
-        request, target = self.request(action), units.target
+        request, target = action.input_of(shooting), units.target
         if remembers(action) and target:
             if "jink" in request.target.chosen and may_jink(target):
                 jink(target)

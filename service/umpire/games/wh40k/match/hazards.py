@@ -1,22 +1,17 @@
 """The tests that a unit takes in either game: Leadership and dangerous terrain."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from umpire.engine.operation import Input, Outcome
-from umpire.games.wh40k.dangerous_terrain import (
-    DangerousTerrainInput,
-    DangerousTerrainOutcome,
-    TerrainLosses,
-    dangerous_terrain,
-)
-from umpire.games.wh40k.leadership import LeadershipInput, LeadershipOutcome, LeadershipTest, leadership
+from umpire.games.wh40k.dangerous_terrain import DangerousTerrainOutcome, dangerous_terrain
+from umpire.games.wh40k.leadership import LeadershipOutcome, LeadershipTest, leadership
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.involved import OwnUnit, Units
 from umpire.games.wh40k.match.modelled import ModelledUnit, track
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.scatter import ScatterInput, ScatterOutcome, scatter
+from umpire.games.wh40k.scatter import ScatterOutcome, scatter
 from umpire.matches.action import AnyAction
 from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
@@ -27,7 +22,7 @@ _RESILIENCE = ("save", "invulnerableSave", "wounds", "woundsLost", "feelNoPain")
 _CONDITION = ("leadership", "shock", "standing", "movementTypes", "specialRules")
 
 
-class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
+class Leadership(UnitPlay):
     operation = leadership
     input = OwnUnit
     fills = dict.fromkeys((*_CONDITION, "models", "startingModels", "unpinned"), ())
@@ -41,8 +36,8 @@ class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
     def binds(self, seat: AnySeat, input: JsonObject) -> bool:
         return "unitId" in input and input.get("test") != LeadershipTest.RALLY
 
-    def makes(self, due: MatchDue, sent: JsonObject) -> bool:
-        return super().makes(due, sent) and sent.get("test") in (None, due.input.get("test", LeadershipTest.MORALE))
+    def fulfils(self, due: MatchDue, sent: JsonObject) -> bool:
+        return super().fulfils(due, sent) and sent.get("test") in (None, due.input.get("test", LeadershipTest.MORALE))
 
     def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
         id = due.input.get("unitId")
@@ -82,7 +77,7 @@ class Leadership(UnitPlay[LeadershipInput, LeadershipOutcome]):
         return self.deed(outcome) + (f', and falls back {outcome.fall_back}"' if outcome.fall_back else "")
 
 
-class Crossing(UnitPlay[Input, Outcome]):
+class Crossing(UnitPlay):
     """A move in which the ground can hurt a unit."""
 
     input = OwnUnit
@@ -96,8 +91,9 @@ class Crossing(UnitPlay[Input, Outcome]):
         units.assumed |= unit.kind() | unit.standing() | {name: first[name] for name in _RESILIENCE if name in first}
         units.assumed |= {"leadership": unit.leadership, "earlierCasualties": state.lost_this_phase}
 
-    def affect(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
-        if not ((unit := units.unit) and isinstance(outcome, TerrainLosses)):
+    def affect(self, action: AnyAction, units: Units, outcome: Any) -> None:
+        """The outcome is a `TerrainLosses`."""
+        if not (unit := units.unit):
             return
         if remembers(action) and outcome.immobilised:
             unit.take_damage(False, outcome.hull_points_lost or 0, [] if unit.state.immobilised else ["IMMOBILISED"])
@@ -111,7 +107,7 @@ class Crossing(UnitPlay[Input, Outcome]):
                 unit.lose(outcome.casualties)
 
 
-class DangerousTerrain(Crossing[DangerousTerrainInput, DangerousTerrainOutcome]):
+class DangerousTerrain(Crossing):
     operation = dangerous_terrain
     asks: tuple[str, ...] = ("/models",)
 
@@ -122,7 +118,7 @@ class DangerousTerrain(Crossing[DangerousTerrainInput, DangerousTerrainOutcome])
         return f"crosses dangerous terrain{wording.terrain(outcome)}"
 
 
-class Scatter(UnitPlay[ScatterInput, ScatterOutcome]):
+class Scatter(UnitPlay):
     operation = scatter
 
     def deed(self, outcome: ScatterOutcome) -> str:

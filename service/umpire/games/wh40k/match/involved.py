@@ -47,8 +47,6 @@ class Units:
     """The input as the seat sent it."""
     named: Model | None = None
     """The move's own input."""
-    due: bool = False
-    """True if the action was called for."""
     unit: TrackedUnit | None = None
     targets: list[TrackedUnit] = field(default_factory=list)
     allies: list[TrackedUnit] = field(default_factory=list)

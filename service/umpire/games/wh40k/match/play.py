@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic.fields import FieldInfo
 
 from umpire.engine.documents import Due, Side
-from umpire.engine.operation import Input, Outcome
 from umpire.games.wh40k.match import changes
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import (
@@ -23,7 +22,7 @@ from umpire.games.wh40k.match.involved import (
 from umpire.games.wh40k.match.modelled import track, tracked
 from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySeat, ArmySide, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.matches import dues, guide
+from umpire.matches import dues
 from umpire.matches.action import AnyAction, Consent, overlaid
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Play
@@ -68,7 +67,7 @@ def options_of(unit: TrackedUnit, *, in_combat: bool = False) -> tuple[tuple[str
     return options
 
 
-class UnitPlay(Play[Input, Outcome]):
+class UnitPlay(Play):
     """Fills an operation's input from the match's units, and applies its outcome to them.
 
     To have units named, set `input` to one of the models in `involved`. Then `describe` adds them to the operation's
@@ -100,9 +99,6 @@ class UnitPlay(Play[Input, Outcome]):
     afresh: tuple[str, ...] = ("leadership", "specialRules", "movementTypes", "states", "unit", "attacker", "defender")
     """Those that are then read from the unit, where the match remembers it."""
 
-    def check_moment(self, seat: AnySeat) -> None:
-        """Raise Forbidden unless the move can be made now of the player's own accord."""
-
     def check_unit(self, seat: AnySeat, unit: TrackedUnit) -> None:
         """Raise Forbidden unless the unit can act of its own accord."""
 
@@ -117,19 +113,16 @@ class UnitPlay(Play[Input, Outcome]):
         """The offers for the remembered units that can make the move."""
         yield Way(units)
 
-    def enter(self, action: AnyAction) -> None:
-        """Move the game on to the moment of a move that was not due."""
-
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         """Add the acting unit to the input."""
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         """Add a unit that is attacked to the input."""
 
-    def affect(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
+    def affect(self, action: AnyAction, units: Units, outcome: Any) -> None:
         """Change the units as the outcome says."""
 
-    def unit_deed(self, units: Units, outcome: Outcome) -> str:
+    def unit_deed(self, units: Units, outcome: Any) -> str:
         """What a remembered unit did, for the event's text. What changed is added to it."""
         return self.deed(outcome) + (f" against {units.target.state.name}" if units.target else "")
 
@@ -137,25 +130,15 @@ class UnitPlay(Play[Input, Outcome]):
         """Whether a player could gain by letting this roll lapse when it is due."""
         return False
 
-    def makes(self, due: MatchDue, sent: JsonObject) -> bool:
-        """Whether a request is this due roll: it is if it does not contradict it."""
-        return all(sent.get(name) in (None, value) for name, value in due.input.items())
-
     # Playing
 
     def play(self, action: AnyAction) -> None:
-        due = self.claim(action)
-        if due is None:
-            if dues.owed(action, self.name):  # The log let it through as one of these.
-                guide.check(action, self)
-            self.check_moment(action)
-            self.enter(action)
-        units = self._named(action, due)
+        units = self._named(action)
         self._check(action, units)
-        self._describe(units, due)
+        self._describe(units, action.due)
         before = [(each.model_copy(), each) for each in units.states] if remembers(action) else []
         altered = self._have_changes_agreed(action, units) if before else ""
-        outcome = self.resolve(action, units, due)
+        outcome = self.resolve(action, units)
         if units.unit and self.acts:
             # It has acted with the models and the weapons that it had, so those are settled.
             units.unit.state.casualties, units.unit.state.weapons_to_pick = (), 0
@@ -182,7 +165,7 @@ class UnitPlay(Play[Input, Outcome]):
             owners = (side for side in (action.side, action.other) if any(unit.id == id for unit in side.units))
             player = next(owners, action.side).name
         action = replace(action, player=action.header.player(str(player), "/input/player"), input=sent)
-        units = self._named(action, None)
+        units = self._named(action)
         for unit in units.everyone:
             check_fielded(action, unit.state, "/unitId" if unit is units.unit else "/targetUnitId", None)
         self._describe(units, None)
@@ -191,22 +174,15 @@ class UnitPlay(Play[Input, Outcome]):
     def known_for_odds(self, action: AnyAction) -> JsonObject:
         return self.known(action)
 
-    def claim(self, action: AnyAction) -> MatchDue | None:
-        due = next((due for due in dues.owed(action, self.name) if self.makes(due, action.input)), None)
-        if due:
-            dues.settle(action.board, due)
-        return due
-
-    def resolve(self, action: AnyAction, units: Units, due: MatchDue | None) -> Outcome:
-        outcome: Outcome = action.resolve(self.operation, self.known(action) | units.known, units.assumed)
-        return outcome
+    def resolve(self, action: AnyAction, units: Units) -> Any:
+        return action.resolve(self.operation, self.known(action) | units.known, units.assumed)
 
     def count_action(self, unit: TrackedUnit) -> None:
         for each in unit.party:
             each.state.acted += (self.name,)
             each.state.done += (self.name,) * remembers(unit.seat)
 
-    def follow_up(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
+    def follow_up(self, action: AnyAction, units: Units, outcome: Any) -> None:
         owe(action, getattr(outcome, "due", ()), units.unit, units.target)
 
     def takes(self, model: type[Model]) -> bool:
@@ -216,8 +192,8 @@ class UnitPlay(Play[Input, Outcome]):
         if unit.state.acted.count(self.name) >= most:
             seat.forbid(rule, "ALREADY_ACTED", f"{unit.state.name} has done that in this phase.", "/unitId")
 
-    def _named(self, action: ArmyAction, due: MatchDue | None) -> Units:
-        units = Units(action.input, due=due is not None)
+    def _named(self, action: ArmyAction) -> Units:
+        units, due = Units(action.input), action.due
         if self.input:
             action.input = action.input | {name: due.input[name] for name in NAMING if due and name in due.input}
             units.named = named = action.take(self.input)
@@ -232,15 +208,15 @@ class UnitPlay(Play[Input, Outcome]):
         if isinstance(units.named, UnitAndTarget) and units.named.player not in (None, action.player):
             raise Malformed.at("/input/player", "KNOWN_TO_THE_MATCH", "A seat acts only with its own units.")
         if units.unit:
-            self.check_able(action, units.unit, freely=not units.due)
-        elif action.guided and self.takes(OwnUnit) and self.on_table is not None and not units.due:
+            self.check_able(action, units.unit, freely=not action.due)
+        elif action.guided and self.takes(OwnUnit) and self.on_table is not None and not action.due:
             raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
         for target, (side, _, at) in zip(units.targets, _targets(action, units.named), strict=True):
             check_fielded(action, target.state, at, True)
             check_apart(action, side, target.state, at)
-        if units.target and not units.due:
+        if units.target and not action.due:
             self._check_attacker(action, units)
-        elif action.guided and self.takes(UnitAndTarget) and self.acts and not units.due:
+        elif action.guided and self.takes(UnitAndTarget) and self.acts and not action.due:
             raise Malformed.at("/input/targetUnitId", "MISSING_FIELD", "This field is required in a guided match.")
         self.check_units(action, units)
 
@@ -281,7 +257,7 @@ class UnitPlay(Play[Input, Outcome]):
     def _have_changes_agreed(self, action: ArmyAction, units: Units) -> str:
         """The opponent has a say in a test, and in a guided match in anything. Otherwise the log tells them."""
         fields = ", ".join(dict.fromkeys(changes.altered(action.input, overlaid(units.assumed, units.known))))
-        if fields and (action.guided or units.due or not (self.acts or units.targets)):
+        if fields and (action.guided or action.due or not (self.acts or units.targets)):
             question = f"{action.player} has changed {fields}. Does {action.other.name} agree?"
             action.consent = Consent(MEMORY, f"{action.consent.question} {question}" if action.consent else question)
         return fields and f" {action.player} changed {fields}."
@@ -289,11 +265,6 @@ class UnitPlay(Play[Input, Outcome]):
     # Offering
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        if seat.allows(self.check_moment):
-            yield from self.own_offers(seat)
-
-    def own_offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        """The ways to make the move of the player's own accord."""
         if self.asks is not None and remembers(seat):
             able = [] if self.only_when_due or not self.takes(OwnUnit) else self.able(seat, freely=True)
             ways = (way for way in self.ways(seat, able) if way.units) if able else ()

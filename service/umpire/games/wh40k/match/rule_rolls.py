@@ -9,7 +9,7 @@ from umpire.games.wh40k.match.modelled import tracked
 from umpire.games.wh40k.match.play import UnitPlay, Way, grouped
 from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rule_roll import RuleRollInput, RuleRollOutcome, rule_roll
+from umpire.games.wh40k.rule_roll import RuleRollOutcome, rule_roll
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
 from umpire.matches.seat import AnySeat
@@ -19,14 +19,14 @@ from umpire.wire.documents import JsonObject
 _BLAZE = "soul-blaze"
 
 
-class RuleRoll(UnitPlay[RuleRollInput, RuleRollOutcome]):
+class RuleRoll(UnitPlay):
     operation = rule_roll
     input = OwnUnit
     asks = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         rule = special_rule_named(action.ruleset, str(action.input.get("rule")))
-        if units.unit and not units.due and (rule is None or rule.id not in _at_will(units.unit)):
+        if units.unit and not action.due and (rule is None or rule.id not in _at_will(units.unit)):
             action.forbid(MEMORY, "NOT_DUE", f"{units.unit.state.name} has no such roll to make now.", "/rule")
 
     def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
@@ -48,10 +48,10 @@ class RuleRoll(UnitPlay[RuleRollInput, RuleRollOutcome]):
         units.assumed |= {"leadership": unit.leadership, "initiative": unit.target().get("initiative") or 1}
 
     def affect(self, action: AnyAction, units: Units, outcome: RuleRollOutcome) -> None:
-        unit, rule = units.unit, special_rule_named(action.ruleset, self.request(action).rule)
+        unit, rule = units.unit, special_rule_named(action.ruleset, action.input_of(rule_roll).rule)
         if not (unit and rule):
             return
-        unit.state.done += () if units.due else (self.name,)
+        unit.state.done += () if action.due else (self.name,)
         unit.state.immobilised &= not (rule.id == "repair" and outcome.passed)
         unit.state.acted += ("shooting",) * (rule.reminder is RuleMoment.SHOOTING)
         unit.heal(outcome.wounds_restored)

@@ -10,7 +10,7 @@ from umpire.matches.move import Move, Play
 from umpire.matches.rules import MatchRules
 
 
-class Untracked(Play[Any, Any]):
+class Untracked(Play):
     """An operation that is told in the words of the variant which has a move for it."""
 
     def deed(self, outcome: Any) -> str:

@@ -1,17 +1,16 @@
 """Hits that come from no unit: a stratagem's, an explosion's or a blaze's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
 from umpire.engine.documents import Side
-from umpire.engine.operation import Input, Outcome
-from umpire.games.wh40k.automatic_hits import AutomaticHitsInput, AutomaticHitsOutcome, automatic_hits
+from umpire.games.wh40k.automatic_hits import AutomaticHitsOutcome, automatic_hits
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.involved import StruckUnits, Units, exposed
 from umpire.games.wh40k.match.play import UnitPlay, ids, owe
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.shooting.volley import Harm
 from umpire.matches.action import AnyAction, ItemByItem
 from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
@@ -19,7 +18,7 @@ from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
 
 
-class Strikes(UnitPlay[Input, Outcome]):
+class Strikes(UnitPlay):
     """A move whose outcome has one of its `results` for each of its `targets`."""
 
     input = StruckUnits
@@ -34,22 +33,17 @@ class Strikes(UnitPlay[Input, Outcome]):
         units.known.setdefault("targets", ItemByItem()).append(known)
         described.append(assumed)
 
-    def affect(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
-        for target, harm in zip(units.targets, _results(outcome), strict=False):
+    def affect(self, action: AnyAction, units: Units, outcome: Any) -> None:
+        for target, harm in zip(units.targets, outcome.results, strict=False):
             target.suffer(harm)
 
-    def follow_up(self, action: AnyAction, units: Units, outcome: Outcome) -> None:
-        for index, harm in enumerate(_results(outcome)):
+    def follow_up(self, action: AnyAction, units: Units, outcome: Any) -> None:
+        for index, harm in enumerate(outcome.results):
             struck = units.targets[index] if index < len(units.targets) else None
             owe(action, harm.due, struck, struck)
 
 
-def _results(outcome: object) -> Sequence[Harm]:
-    results: Sequence[Harm] = vars(outcome)["results"]
-    return results
-
-
-class AutomaticHits(Strikes[AutomaticHitsInput, AutomaticHitsOutcome]):
+class AutomaticHits(Strikes):
     operation = automatic_hits
     only_when_due = True
     asks = ()

@@ -5,26 +5,15 @@ from typing import Annotated
 
 from umpire.games.inputs import needs
 from umpire.games.wh40k.army import Role
-from umpire.games.wh40k.destroyed_transport import (
-    DestroyedTransportInput,
-    DestroyedTransportOutcome,
-    destroyed_transport,
-)
-from umpire.games.wh40k.fire_points import FirePointsInput, FirePointsOutcome, fire_points
+from umpire.games.wh40k.destroyed_transport import DestroyedTransportOutcome, destroyed_transport
+from umpire.games.wh40k.fire_points import FirePointsOutcome, fire_points
 from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units, fielded
 from umpire.games.wh40k.match.modelled import track, tracked
 from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids, owe
 from umpire.games.wh40k.match.state import MEMORY
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.transports import (
-    DisembarkInput,
-    DisembarkOutcome,
-    EmbarkInput,
-    EmbarkOutcome,
-    disembark,
-    embark,
-)
+from umpire.games.wh40k.transports import DisembarkOutcome, EmbarkOutcome, disembark, embark
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.action import AnyAction
 from umpire.matches.seat import AnySeat
@@ -71,7 +60,7 @@ def put_down(unit: TrackedUnit) -> None:
         state.rate = state.rate or Rate.MOVE_AND_FIRE
 
 
-class Embark(UnitPlay[EmbarkInput, EmbarkOutcome]):
+class Embark(UnitPlay):
     operation = embark
     input = UnitAndTransport
     acts = True
@@ -128,7 +117,7 @@ def may_board(unit: TrackedUnit, transport: TrackedUnit) -> bool:
     return unit.fits(embark, role, lambda: boarding(unit, transport))
 
 
-class Disembark(UnitPlay[DisembarkInput, DisembarkOutcome]):
+class Disembark(UnitPlay):
     operation = disembark
     input = OwnUnit
     acts = from_transports = True
@@ -190,7 +179,7 @@ def check_may_fire(unit: TrackedUnit) -> None:
         unit.seat.forbid("fire-points", "CANNOT_FIRE", message, "/unitId")
 
 
-class FirePoints(UnitPlay[FirePointsInput, FirePointsOutcome]):
+class FirePoints(UnitPlay):
     """Needed only for the test of passengers whose transport is shaken or stunned."""
 
     operation = fire_points
@@ -217,7 +206,7 @@ class FirePoints(UnitPlay[FirePointsInput, FirePointsOutcome]):
         return "tests to fire from a transport"
 
 
-class DestroyedTransport(UnitPlay[DestroyedTransportInput, DestroyedTransportOutcome]):
+class DestroyedTransport(UnitPlay):
     operation = destroyed_transport
     input = OwnUnit
     asks = ("/noRoom",)
