@@ -34,7 +34,7 @@ FIGURES = {
     "Brackets in an expression": "dice.notation:MAX_NESTING",
     "An expression's total": "dice.notation:MAX_TOTAL",
     "Dice in a resolution": "engine.documents:MAX_FACES",
-    "A weapon's type": "games.wh40k.spelling:MAX_TEXT games.wh40k.profiles:MAX_PARTS MAX_SHOTS",
+    "A weapon's type": "games.wh40k.spelling:MAX_TEXT games.wh40k.weapon_types:MAX_PARTS MAX_SHOTS",
     "Shots in a volley": "games.wh40k.shooting.shots:MAX_SHOTS",
     "Command dice": "games.coc.command_dice:MAX_COMMAND_DICE",
     "Odds": "engine.odds:MAX_COST MAX_DIGITS",

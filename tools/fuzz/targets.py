@@ -20,7 +20,7 @@ from umpire.engine.examples import LeadingFaces
 from umpire.engine.odds import odds
 from umpire.engine.receipt import play
 from umpire.games.rule_reading import read_rule
-from umpire.games.wh40k import characteristics, profiles
+from umpire.games.wh40k import characteristics, rule_names, weapon_types
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
 from umpire.matches.exports import read_export
@@ -37,8 +37,8 @@ PROFILE_READERS = (
     characteristics.read_ap,
     characteristics.read_saves,
     characteristics.read_characteristic,
-    profiles.rule_key,
-    profiles.rule_number,
+    rule_names.rule_key,
+    rule_names.rule_number,
     read_unit_types,
 )
 
@@ -75,11 +75,11 @@ def profile(data: bytes) -> None:
         with suppress(ProfileError):
             read(text)
     try:
-        modes = profiles.read_weapon_modes(text)
+        modes = weapon_types.read_weapon_modes(text)
     except ProfileError:
         return
     for mode in modes:
-        again = profiles.read_weapon_type(str(mode))
+        again = weapon_types.read_weapon_type(str(mode))
         assert (again.category, again.shots) == (mode.category, mode.shots), f"{text!r} is printed as {str(mode)!r}"
 
 

@@ -12,7 +12,7 @@ from umpire.engine.odds import odds
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.engine.table import Table
-from umpire.games.coc.moves import Route
+from umpire.games.coc.move_plan import Route
 from umpire.games.coc.planning_moves import plan
 from umpire.games.wh40k.weapon_fire import Band
 from umpire.rulebook.movement import Drive, Ground, MovementType, Rate, Speed

@@ -6,8 +6,7 @@ from enum import auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from umpire.games.wh40k.profiles import rule_key, rule_number, rule_parameter
-from umpire.games.wh40k.rule_names import respelled
+from umpire.games.wh40k.rule_names import respelled, rule_key, rule_number, rule_parameter
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rulebook.effects import Conferring
 from umpire.rulebook.movement import MovementType

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from umpire.games.wh40k.profiles import rule_key
+from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rosters.tree import Profile, Selection
 from umpire.rulebook.rules import Rule

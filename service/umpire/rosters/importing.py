@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from umpire.games.armies.completing import completed
+from umpire.games.armies.implied_fields import completed
 from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Detachment, Formation, RosterWarning
 from umpire.games.wh40k.ready import with_ready_inputs

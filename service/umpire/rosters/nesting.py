@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from umpire.games.wh40k.army import Role
-from umpire.games.wh40k.spelling import meant, squeezed
+from umpire.games.wh40k.spelling import nearest_word, squeezed
 from umpire.games.wh40k.unit_types import UnitType, read_unit_types
 from umpire.rosters.stat_lines import fields, is_vehicle, named_types, stat_profiles
 from umpire.rosters.tree import Selection
@@ -33,7 +33,7 @@ class Entry:
 
 @lru_cache(maxsize=256)
 def role_named(name: str | None) -> Role | None:
-    return _ROLES.get(meant(squeezed((name or "").partition("(")[0]), _ROLES) or "")
+    return _ROLES.get(nearest_word(squeezed((name or "").partition("(")[0]), _ROLES) or "")
 
 
 def names_a_slot(name: str) -> bool:

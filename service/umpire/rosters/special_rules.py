@@ -8,7 +8,7 @@ from functools import reduce
 
 from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import MAX_NAMES, is_grenade
-from umpire.games.wh40k.profiles import rule_key, rule_parameter
+from umpire.games.wh40k.rule_names import rule_key, rule_parameter
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rosters.descriptions import described, has_condition, is_one_option, rules_named_in
 from umpire.rosters.models import Group, UnitModels

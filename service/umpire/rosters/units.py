@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from umpire.games.armies.completing import known_movement, vehicle_of
+from umpire.games.armies.implied_fields import known_movement, vehicle_of
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.spelling import squeezed

@@ -14,7 +14,7 @@ from umpire.games.wh40k.army_profiles import (
     WeaponModes,
     is_main_gun,
 )
-from umpire.games.wh40k.profiles import rule_key
+from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import squeezed
 from umpire.rosters.descriptions import described
 from umpire.rosters.models import Group, UnitModels

@@ -21,8 +21,9 @@ from umpire.games.wh40k.characteristics import (
     read_range,
     read_strength,
 )
-from umpire.games.wh40k.profiles import WeaponType, read_weapon_modes, rule_key
+from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import MAX_TEXT
+from umpire.games.wh40k.weapon_types import WeaponType, read_weapon_modes
 from umpire.rosters.stat_lines import stat_profiles
 from umpire.rosters.tree import Profile, Selection
 from umpire.rosters.warnings import Warnings

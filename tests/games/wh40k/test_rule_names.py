@@ -1,7 +1,6 @@
 import pytest
 
-from umpire.games.wh40k.profiles import rule_key, rule_parameter
-from umpire.games.wh40k.rule_names import respelled
+from umpire.games.wh40k.rule_names import respelled, rule_key, rule_parameter
 
 NAMES = (
     "Hit & Run; Slow and Purposeful; Preferred Enemy; Gauss; One Use Only; Objective Secured; Tank Hunters; Swarms; "

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.armies.chart import SlotCount, check_chart
 from umpire.games.armies.corrections import WithArmy
 from umpire.games.armies.findings import Finding, FindingCode, Report, Severity, Unchecked
+from umpire.games.armies.force_organisation import SlotCount, check_chart
 from umpire.games.inputs import OMIT_UNSET
 from umpire.games.mayhem.budget import allowance
 from umpire.games.wh40k.army import MAX_UNITS, ArmyUnit, Formation, Role, check_formations

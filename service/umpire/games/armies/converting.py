@@ -13,7 +13,7 @@ from umpire.games.armies.organising import is_fixture, organise
 from umpire.games.coc.assault_move import assault_move_type
 from umpire.games.coc.command_dice import activating_dice, added
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
-from umpire.games.coc.moves import rate_rule
+from umpire.games.coc.move_plan import rate_rule
 from umpire.games.coc.planning_moves import pace
 from umpire.games.inputs import Vehicle
 from umpire.games.wh40k.army import ArmyUnit, Role

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.games.armies.completing import completed
+from umpire.games.armies.implied_fields import completed
 from umpire.games.inputs import ModelCount, Vehicle
 from umpire.games.wh40k.army import MAX_UNITS, Army, ArmyUnit, Role, require_unit
 from umpire.games.wh40k.unit_types import UnitType

@@ -9,11 +9,11 @@ from umpire.games.effects import Effects
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import ArmyWeapon
 from umpire.games.wh40k.harm.targets import TargetUnit
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.shooting import loading, shots
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer, ShootingInput
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Permission

@@ -6,7 +6,7 @@ from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due, engages
-from umpire.games.coc.moves import Move, slowed_by
+from umpire.games.coc.move_plan import Move, slowed_by
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import MovementTypes, Shock
 from umpire.games.subject import movement_types

@@ -5,8 +5,8 @@ from umpire.dice.notation import parse
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.wh40k import weapon_fire
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.weapon_fire import Band, Gun, TypeText
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.movement import Rate
 from umpire.wire.model import Inches, Model
 

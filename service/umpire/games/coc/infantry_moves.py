@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from umpire.engine.table import Table
-from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
+from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.subject import movement_types
 from umpire.games.values import positive

@@ -6,7 +6,7 @@ from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due, engages
-from umpire.games.coc.moves import Move, Route, dice_at, slowed_by
+from umpire.games.coc.move_plan import Move, Route, dice_at, slowed_by
 from umpire.games.coc.planning_moves import plan
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects

@@ -7,7 +7,7 @@ from umpire.dice.sources import TableDice
 from umpire.engine.stops import Illegal
 from umpire.engine.table import Table
 from umpire.games.coc.infantry_moves import infantry_move
-from umpire.games.coc.moves import Move, Route, rate_rule
+from umpire.games.coc.move_plan import Move, Route, rate_rule
 from umpire.games.coc.vehicle_moves import vehicle_move, vehicle_row
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types

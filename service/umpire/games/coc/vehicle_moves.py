@@ -2,7 +2,7 @@
 
 from umpire.engine.table import Table
 from umpire.games.coc.infantry_moves import check_running, infantry_move, rough_ground
-from umpire.games.coc.moves import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
+from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types

@@ -10,7 +10,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.slowed_moves import difficult_roll, is_slowed, laboured_roll
+from umpire.games.mayhem.difficult_terrain import difficult_roll, is_slowed, laboured_roll
 from umpire.games.subject import Subject
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.transports import TransportLeft, may_charge_from

@@ -10,7 +10,7 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import WithStratagems, Zone
-from umpire.games.mayhem.timing import Bar, Moment
+from umpire.games.mayhem.stratagem_limits import Bar, Moment
 from umpire.games.subject import Subject, meets, requirement
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.stratagems import Markers, Phase, Stratagem, Timing

@@ -7,8 +7,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Turn, WithStratagems
-from umpire.games.mayhem.timing import Bar, Situation, cite_infantry_ruling, unmet_condition
-from umpire.games.mayhem.using import attack_due, citation, stratagems_named
+from umpire.games.mayhem.stratagem_limits import Bar, Situation, cite_infantry_ruling, unmet_condition
+from umpire.games.mayhem.using_stratagems import attack_due, citation, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import stratagems_of
 from umpire.games.wh40k.outflanking import WithEdgeChoice, roll_edge

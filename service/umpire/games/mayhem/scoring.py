@@ -10,9 +10,9 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.timing import Bar, unmet_condition
+from umpire.games.mayhem.stratagem_limits import Bar, unmet_condition
 from umpire.games.mayhem.units import ListedUnit
-from umpire.games.mayhem.using import stratagems_named
+from umpire.games.mayhem.using_stratagems import stratagems_named
 from umpire.games.rule_reading import unknown_rules
 from umpire.rulebook.ruleset import GENERAL_RULE
 from umpire.rulebook.stratagems import Stratagem, UsageLimit

@@ -8,9 +8,9 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.timing import cite_infantry_ruling
+from umpire.games.mayhem.stratagem_limits import cite_infantry_ruling
 from umpire.games.mayhem.units import ListedUnits
-from umpire.games.mayhem.using import citation, stratagems_named
+from umpire.games.mayhem.using_stratagems import citation, stratagems_named
 from umpire.games.rule_reading import unknown_rules
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.stratagems import Stratagem, Timing

@@ -9,8 +9,8 @@ from umpire.engine.documents import Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
-from umpire.games.mayhem.timing import Bar, check_use, unmet_condition
-from umpire.games.mayhem.using import UseStratagemInput
+from umpire.games.mayhem.stratagem_limits import Bar, check_use, unmet_condition
+from umpire.games.mayhem.using_stratagems import UseStratagemInput
 from umpire.games.subject import Subject
 from umpire.games.wh40k.automatic_hits import HarmToSeveral, count_all, throw_all
 from umpire.games.wh40k.harm.targets import Armour, TargetUnit

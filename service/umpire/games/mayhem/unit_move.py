@@ -8,8 +8,8 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, Vehicle, WithStratagems, needs
-from umpire.games.mayhem.slowed_moves import difficult_roll, is_slowed, laboured_roll
-from umpire.games.mayhem.using import citation, stratagems_named
+from umpire.games.mayhem.difficult_terrain import difficult_roll, is_slowed, laboured_roll
+from umpire.games.mayhem.using_stratagems import citation, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.dangerous_terrain import (
     DangerousTerrainInput,

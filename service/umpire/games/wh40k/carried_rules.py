@@ -8,8 +8,9 @@ from umpire.games.held_rules import Offer, held_rules
 from umpire.games.rule_reading import Coverage, coverage, read_rule
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon
-from umpire.games.wh40k.profiles import read_weapon_type, rule_key
+from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import ProfileError
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import Permission, Throw, Value
 from umpire.wire.model import Model

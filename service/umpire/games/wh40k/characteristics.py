@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import auto
 from functools import lru_cache
 
-from umpire.games.wh40k.spelling import DICE, NOTHING, ProfileError, meant, read_dice, split, squeezed, tidy
+from umpire.games.wh40k.spelling import DICE, NOTHING, ProfileError, nearest_word, read_dice, split, squeezed, tidy
 from umpire.wire.errors import quoted
 from umpire.wire.model import Code
 
@@ -127,7 +127,7 @@ def read_range(text: str) -> Range:
     if dice := _dice(value.rstrip('" '), MAX_RANGE):
         return Range(RangeKind.RANDOM, dice=dice)
     if found := re.fullmatch(rf"(?:{_INCHES} ?([+-]) ?)?([a-z ]+)", value):
-        kind = _RANGE_WORDS.get(meant(squeezed(found[3]), _RANGE_WORDS) or "")
+        kind = _RANGE_WORDS.get(nearest_word(squeezed(found[3]), _RANGE_WORDS) or "")
         if kind and not found[1]:
             return Range(kind)
         if kind is RangeKind.UNLIMITED:

@@ -1,13 +1,38 @@
-"""Recognising a special rule whose name a catalogue has spelt in its own way."""
+"""The name and the parameter of a special rule, read as catalogues really spell them."""
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from umpire.games.wh40k.profiles import rule_key, rule_parameter
-from umpire.games.wh40k.spelling import tidy
+from umpire.games.wh40k.spelling import MAX_TEXT, squeezed, tidy
+
+_BLASTS = {"3": "blast", "5": "largeblast", "7": "massiveblast", "10": "apocalypticblast"}
+_BLAST = re.compile(r'(\d+) ?" ?(?:[a-z]+ )?blast\b.*|(?:[a-z]+ )?blast ?\(? ?(\d+) ?"? ?\)?')
+_SAME_RULE = {
+    spelling: key
+    for key, spellings in {
+        "andtheyshallknownofear": ("atsknf",),
+        "armourbane": ("armorbane",),
+        "blast": ("smallblast",),
+        "concussive": ("concussion",),
+        "feelnopain": ("fnp",),
+        "fleet": ("fleetoffoot", "fleetofclaw"),
+        "getshot": ("gethot",),
+        "ignorescover": ("ignorecover", "nocoversave", "nocoversaves", "nocoversv", "nocoversavesallowed"),
+        "infiltrate": ("infiltrator", "infiltrators"),
+        "oneuseonly": ("oneuse", "oneshot", "oneshotonly"),
+        "poisoned": ("poison",),
+        "scout": ("scouts",),
+        "twinlinked": ("twinlink",),
+    }.items()
+    for spelling in spellings
+}
+_PARAMETER = re.compile(
+    r"(?P<name>[^(\[]+?) ?(?:[(\[](?P<inside>.*?)[)\]]?|(?P<after>(?<![\d+])(?<!\b[dD])\d+\+?))[ .*!]*"
+)
 
 _LONGEST = 200
 _BRACKETS = re.compile(r"[(\[].*")
@@ -21,6 +46,31 @@ _ROLL = re.compile(r" ?\(?\d\+\)?$")
 _FIGURE = re.compile(r" [a-z]$|\d", re.I)
 _ODD_BLAST = re.compile(r'[\dD+/]+" ?(?:apocalyptic )?(?:mega-?)?blast|apocalyptic mega-?blast', re.I)
 _AMERICAN = (("armor", "armour"), ("honor", "honour"), ("ehavior", "ehaviour"), ("efense", "efence"))
+
+
+@lru_cache(maxsize=4096)
+def rule_key(name: str) -> str:
+    """What all spellings of one special rule, and its id, have in common. Compare keys; never show one."""
+    text = tidy(name[:MAX_TEXT]).lower()
+    if (blast := _BLAST.fullmatch(text)) and (size := _BLASTS.get(blast[1] or blast[2])):
+        return size
+    parts = _PARAMETER.fullmatch(text)
+    key = squeezed(parts["name"] if parts else text)
+    return _SAME_RULE.get(key, key)
+
+
+def rule_parameter(name: str) -> str | None:
+    """The `5+` of `Feel No Pain (5+)` or `Feel No Pain 5+`."""
+    text = tidy(name[:MAX_TEXT])
+    # The size of a blast is part of its name.
+    parts = None if _BLAST.fullmatch(text.lower()) and not text[0].isdigit() else _PARAMETER.fullmatch(text)
+    return ((parts["inside"] or parts["after"] or "").strip() or None) if parts else None
+
+
+def rule_number(name: str) -> int | None:
+    """The parameter as a number: 5 for `Feel No Pain (5+)`, 2 for `Psyker (Mastery Level 2)`."""
+    numbers = re.findall(r"(?<![\w.])\d{1,3}(?![\w.])", rule_parameter(name) or "", re.ASCII)
+    return int(numbers[0]) if len(numbers) == 1 else None
 
 
 def respelled(name: str, known: Collection[str]) -> str | None:
@@ -72,12 +122,12 @@ def _same_words(words: str, known: Collection[str]) -> str | None:
 
 
 def _mistyped(words: str, known: Collection[str]) -> str | None:
-    """A slip is allowed only in a long name, and never in its first letter: Mending is not Rending."""
+    """A typo is allowed only in a long name, and never in its first letter: Mending is not Rending."""
     key = rule_key(words)
-    slips = (len(key) >= 8) + (len(key) >= 14)
+    typos = (len(key) >= 8) + (len(key) >= 14)
     # A letter or a roll on its own is meant: Strength X is not Strength D.
-    if not slips or _FIGURE.search(words):
+    if not typos or _FIGURE.search(words):
         return None
-    found = process.extract(key, list(known), scorer=OSA.distance, score_cutoff=slips, limit=None)
+    found = process.extract(key, list(known), scorer=OSA.distance, score_cutoff=typos, limit=None)
     near = [(distance, other) for other, distance, _ in found if other[0] == key[0]]
     return near[0][1] if len(near) == 1 or (near and near[0][0] < near[1][0]) else None

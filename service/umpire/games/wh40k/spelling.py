@@ -1,4 +1,4 @@
-"""What every reader of a profile needs: tidy text, lists, dice and typing slips."""
+"""What every reader of a profile needs: tidy text, lists, dice and typos."""
 
 import re
 import unicodedata
@@ -62,8 +62,8 @@ def split(text: str, separators: str) -> list[str]:
     return [part.strip() for part in (*parts, text[start:]) if part.strip()]
 
 
-def meant(word: str, known: Collection[str]) -> str | None:
-    """The one known word that this is, allowing a slip of the keyboard in a word long enough to tell."""
+def nearest_word(word: str, known: Collection[str]) -> str | None:
+    """The one known word that this is, allowing a typo in a word long enough to tell."""
     if word in known:
         return word
     found = process.extract(word, list(known), scorer=OSA.distance, score_cutoff=2, limit=None)

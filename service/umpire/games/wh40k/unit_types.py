@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import auto
 from functools import lru_cache
 
-from umpire.games.wh40k.spelling import NOTHING, meant, squeezed, tidy
+from umpire.games.wh40k.spelling import NOTHING, nearest_word, squeezed, tidy
 from umpire.wire.model import Code
 
 
@@ -118,7 +118,7 @@ def read_unit_types(text: str) -> UnitTypes:
 
 @lru_cache(maxsize=1024)
 def category_type(name: str) -> tuple[UnitType, ...]:
-    """The types that a roster's category names. Most name something else, so no slip is allowed for."""
+    """The types that a roster's category names. Most name something else, so no typo is allowed for."""
     words = [word for word in re.findall(r"[^\W_]+", name.lower()) if word not in _FILLERS]
     types = []
     while words:
@@ -136,8 +136,8 @@ def _first_type(words: list[str]) -> tuple[UnitType | None, int]:
     """The longest type that the words begin with, and how many words it takes."""
     for length in range(min(len(words), 3), 0, -1):
         phrase = "".join(words[:length])
-        word = meant(phrase, _WORDS)
-        # A slip never swallows a word of its own, such as the "ch" of "Infantry (ch)".
+        word = nearest_word(phrase, _WORDS)
+        # A typo never swallows a word of its own, such as the "ch" of "Infantry (ch)".
         if word and (word == phrase or length == 1 or _WORDS[word] is not _WORDS.get("".join(words[: length - 1]))):
             return _WORDS[word], length
     return None, 1

@@ -12,9 +12,9 @@ from umpire.engine.table import Table
 from umpire.games.held_rules import held_rules
 from umpire.games.inputs import check_parameter
 from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.profiles import WeaponType, read_weapon_type
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.spelling import MAX_TEXT, ProfileError
+from umpire.games.wh40k.weapon_types import WeaponType, read_weapon_type
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.weapons import Volume, WeaponCategory

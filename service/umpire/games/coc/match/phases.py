@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from umpire.engine.documents import Side
-from umpire.games.coc.command_die import CommandDieOutcome, command_die, uses
+from umpire.games.coc.chain_of_command_die import CommandDieOutcome, command_die, uses
 from umpire.games.coc.match import reserves, steps, teams
 from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.play import CocPlay, check_own_phase

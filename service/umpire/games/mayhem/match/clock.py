@@ -2,7 +2,7 @@
 
 from umpire.engine.documents import Side
 from umpire.games.mayhem.match.state import MayhemSeat
-from umpire.games.mayhem.timing import Moment
+from umpire.games.mayhem.stratagem_limits import Moment
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches import dues
 from umpire.matches.board import MatchDue

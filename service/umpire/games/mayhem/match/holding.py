@@ -1,10 +1,10 @@
-"""Which stratagems a seat may bring to an action. Their moments and limits are ruled on by `games.mayhem.timing`."""
+"""Which stratagems a seat may bring to an action. `games.mayhem.stratagem_limits` says when each may be used."""
 
 from collections.abc import Callable, Iterator
 
 from umpire.games.mayhem.match import clock
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemSeat, Player
-from umpire.games.mayhem.timing import Bar, Objection, Situation, objections
+from umpire.games.mayhem.stratagem_limits import Bar, Objection, Situation, objections
 from umpire.games.mayhem.units import UnitInPlay
 from umpire.games.wh40k.match.involved import Units, exposed
 from umpire.games.wh40k.match.modelled import tracked

@@ -12,7 +12,7 @@ from umpire.games.mayhem.match import asking, clock, holding, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemAction, MayhemSeat, Player
 from umpire.games.mayhem.terrain import TerrainOutcome, terrain
-from umpire.games.mayhem.using import DeclareStratagemsOutcome, declare_stratagems
+from umpire.games.mayhem.using_stratagems import DeclareStratagemsOutcome, declare_stratagems
 from umpire.games.wh40k.match.armies import RegisterArmy
 from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.state import remembers

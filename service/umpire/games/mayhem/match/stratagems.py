@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from umpire.engine.naming import StratagemId
-from umpire.games.mayhem.drift import MoveMarkerOutcome, move_marker
 from umpire.games.mayhem.markers import PlaceMarkersOutcome, place_markers
 from umpire.games.mayhem.match import asking, clock, holding, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MatchSecret, MayhemAction, MayhemSeat
+from umpire.games.mayhem.moving_markers import MoveMarkerOutcome, move_marker
 from umpire.games.mayhem.stratagem_attack import StratagemAttackOutcome, stratagem_attack
-from umpire.games.mayhem.timing import SecretNote
-from umpire.games.mayhem.using import UseStratagemOutcome, available_stratagems, use_stratagem
+from umpire.games.mayhem.stratagem_limits import SecretNote
+from umpire.games.mayhem.using_stratagems import UseStratagemOutcome, available_stratagems, use_stratagem
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, Units, exposed, with_company

@@ -14,10 +14,10 @@ from umpire.games.wh40k.match.modelled import ModelledUnit
 from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids, options_of
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, ShootingInput
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.games.wh40k.spelling import ProfileError
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.matches.action import AnyAction
 from umpire.matches.seat import AnySeat
 from umpire.rulebook.movement import Rate

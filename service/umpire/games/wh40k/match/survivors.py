@@ -13,12 +13,12 @@ from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLi
 from umpire.games.wh40k.harm.targets import Facing
 from umpire.games.wh40k.match.profiles import read_unit
 from umpire.games.wh40k.match.state import UnitProfile
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.games.wh40k.ready.combatant import in_combat
 from umpire.games.wh40k.ready.target import gun_crew, under_fire
 from umpire.games.wh40k.ready.unit import FieldedUnit, armour
 from umpire.games.wh40k.spelling import ProfileError
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject

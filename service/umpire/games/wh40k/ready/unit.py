@@ -10,7 +10,7 @@ from umpire.games.rule_reading import read_rule
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.carried_rules import confers, playable
-from umpire.games.wh40k.profiles import rule_key, rule_number
+from umpire.games.wh40k.rule_names import rule_key, rule_number
 from umpire.games.wh40k.unit_types import UnitType, movement_types
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 

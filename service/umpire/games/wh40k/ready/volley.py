@@ -7,11 +7,11 @@ from functools import reduce
 from umpire.dice.notation import parse
 from umpire.games.wh40k.army_profiles import ArmyWeapon, StatLine, is_main_gun
 from umpire.games.wh40k.carried_rules import certain_effects, fires_once, playable, wounds_by_rule
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.ready.unit import TOP, FieldedUnit, commonest
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.weapon_fire import Gun
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.vocabulary import Value
 
 _MOST_WEAPONS = 40

@@ -9,12 +9,12 @@ from umpire.games.effects import Effects
 from umpire.games.subject import Subject, special_rule_named
 from umpire.games.wh40k import weapon_fire
 from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Overwatch, ShootingInput
 from umpire.games.wh40k.unit import read_subject, with_rules
 from umpire.games.wh40k.weapon import Weapon
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.movement import Drive, Rate
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Fact, Value

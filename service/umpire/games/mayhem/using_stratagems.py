@@ -6,7 +6,14 @@ from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, WithStratagems
-from umpire.games.mayhem.timing import Bar, Situation, check_use, cite_infantry_ruling, moment_in_words, objections
+from umpire.games.mayhem.stratagem_limits import (
+    Bar,
+    Situation,
+    check_use,
+    cite_infantry_ruling,
+    moment_in_words,
+    objections,
+)
 from umpire.rulebook.stratagems import Duration, Stratagem
 from umpire.rulebook.vocabulary import Permission
 from umpire.wire.model import Model

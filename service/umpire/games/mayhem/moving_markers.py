@@ -10,8 +10,8 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithChoices
 from umpire.games.mayhem.markers import marker_effect
-from umpire.games.mayhem.timing import check_use
-from umpire.games.mayhem.using import UseStratagemInput, attack_due
+from umpire.games.mayhem.stratagem_limits import check_use
+from umpire.games.mayhem.using_stratagems import UseStratagemInput, attack_due
 from umpire.games.wh40k.scatter import CLOCK, ClockHour, roll_arrow, roll_hit
 from umpire.rulebook.stratagems import Drift, Stratagem
 from umpire.wire.model import Inches, Model

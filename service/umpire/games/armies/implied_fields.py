@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from umpire.games.inputs import Vehicle
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.army_profiles import MAX_MODELS, ArmyWeapon, StatLine
-from umpire.games.wh40k.profiles import read_weapon_type
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import UnitType, movement_types
+from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.movement import Drive, MovementType, Speed
 from umpire.rulebook.ruleset import Ruleset
 

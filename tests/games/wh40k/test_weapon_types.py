@@ -5,16 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from umpire.games.wh40k.characteristics import read_ap, read_characteristic, read_range, read_saves, read_strength
-from umpire.games.wh40k.profiles import (
-    WeaponType,
-    read_weapon_modes,
-    read_weapon_type,
-    rule_key,
-    rule_number,
-    rule_parameter,
-)
+from umpire.games.wh40k.rule_names import rule_key, rule_number, rule_parameter
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
+from umpire.games.wh40k.weapon_types import WeaponType, read_weapon_modes, read_weapon_type
 
 TYPES = {
     "Heavy 3, Rending": WeaponType("heavy", "3", None, ("Rending",)),

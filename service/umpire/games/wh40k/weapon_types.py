@@ -1,13 +1,19 @@
-"""A weapon's type and the names of special rules, read as catalogues really spell them.
-
-`characteristics` reads the numbers of a profile, and `unit_types` what kind of model it describes.
-"""
+"""A weapon's type, such as `Heavy 3, Rending`, read as catalogues really spell it."""
 
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from umpire.games.wh40k.spelling import DICE, MAX_TEXT, NOTHING, ProfileError, meant, read_dice, split, squeezed, tidy
+from umpire.games.wh40k.spelling import (
+    DICE,
+    NOTHING,
+    ProfileError,
+    nearest_word,
+    read_dice,
+    split,
+    squeezed,
+    tidy,
+)
 from umpire.wire.errors import quoted
 
 MAX_SHOTS = 100
@@ -113,7 +119,7 @@ def _category(part: str) -> WeaponType | None:
     start = times.end() if times else 0
     for pattern in _WORDS:
         words = pattern.match(part, start)
-        if words and (word := meant(squeezed(words[0]), _CATEGORIES)):
+        if words and (word := nearest_word(squeezed(words[0]), _CATEGORIES)):
             found = _with_shots(_CATEGORIES[word], part, part[words.end() :])
             return _multiplied(found, int(times[1]), part) if found and times else found
     return WeaponType("pistol", special_rules=(part,)) if re.fullmatch(r"\w+ pistol", part, _FLAGS) else None
@@ -159,54 +165,3 @@ def _rules(parts: list[str]) -> tuple[str, ...]:
     rules = (part.strip(_STRAY).lstrip(". ") for part in parts)
     bare = (rule[1:-1].strip(" *") if re.fullmatch(r"\([^(),;]*\)", rule) else rule for rule in rules)
     return tuple(filter(None, bare))
-
-
-_BLASTS = {"3": "blast", "5": "largeblast", "7": "massiveblast", "10": "apocalypticblast"}
-_BLAST = re.compile(r'(\d+) ?" ?(?:[a-z]+ )?blast\b.*|(?:[a-z]+ )?blast ?\(? ?(\d+) ?"? ?\)?')
-_SAME_RULE = {
-    spelling: key
-    for key, spellings in {
-        "andtheyshallknownofear": ("atsknf",),
-        "armourbane": ("armorbane",),
-        "blast": ("smallblast",),
-        "concussive": ("concussion",),
-        "feelnopain": ("fnp",),
-        "fleet": ("fleetoffoot", "fleetofclaw"),
-        "getshot": ("gethot",),
-        "ignorescover": ("ignorecover", "nocoversave", "nocoversaves", "nocoversv", "nocoversavesallowed"),
-        "infiltrate": ("infiltrator", "infiltrators"),
-        "oneuseonly": ("oneuse", "oneshot", "oneshotonly"),
-        "poisoned": ("poison",),
-        "scout": ("scouts",),
-        "twinlinked": ("twinlink",),
-    }.items()
-    for spelling in spellings
-}
-_PARAMETER = re.compile(
-    r"(?P<name>[^(\[]+?) ?(?:[(\[](?P<inside>.*?)[)\]]?|(?P<after>(?<![\d+])(?<!\b[dD])\d+\+?))[ .*!]*"
-)
-
-
-@lru_cache(maxsize=4096)
-def rule_key(name: str) -> str:
-    """What all spellings of one special rule, and its id, have in common. Compare keys; never show one."""
-    text = tidy(name[:MAX_TEXT]).lower()
-    if (blast := _BLAST.fullmatch(text)) and (size := _BLASTS.get(blast[1] or blast[2])):
-        return size
-    parts = _PARAMETER.fullmatch(text)
-    key = squeezed(parts["name"] if parts else text)
-    return _SAME_RULE.get(key, key)
-
-
-def rule_parameter(name: str) -> str | None:
-    """The `5+` of `Feel No Pain (5+)` or `Feel No Pain 5+`."""
-    text = tidy(name[:MAX_TEXT])
-    # The size of a blast is part of its name.
-    parts = None if _BLAST.fullmatch(text.lower()) and not text[0].isdigit() else _PARAMETER.fullmatch(text)
-    return ((parts["inside"] or parts["after"] or "").strip() or None) if parts else None
-
-
-def rule_number(name: str) -> int | None:
-    """The parameter as a number: 5 for `Feel No Pain (5+)`, 2 for `Psyker (Mastery Level 2)`."""
-    numbers = re.findall(r"(?<![\w.])\d{1,3}(?![\w.])", rule_parameter(name) or "", re.ASCII)
-    return int(numbers[0]) if len(numbers) == 1 else None
