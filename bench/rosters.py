@@ -1,7 +1,7 @@
 """Importing a 500 KB roster, and one ten times as large.
 
-Each is the example roster with its units repeated. Most of a real roster is the text of its rules, so the targets are
-for one that has a paragraph on each selection. A bare one, with three times the units in the same bytes, is timed too.
+Each is the example roster with its units repeated. Most of a real roster is the text of its rules, so one has a
+paragraph on each selection. A bare one, with more than twice the units in the same bytes, has the same target.
 """
 
 import re
@@ -44,4 +44,4 @@ def run() -> bool:
         print(f"{label}, {len(data) / 1000:,.0f} KB, {count} units: {median:.0f} ms of CPU (median of {REPEATS})")
     growth = medians[1] / medians[0] * 10 * len(rosters[0]) / len(rosters[1])
     print(f"Ten times the size takes {growth:.1f} times as long. Targets: {TARGET_MS} ms, and {MOST_GROWTH} times.")
-    return medians[0] < TARGET_MS and growth < MOST_GROWTH
+    return max(medians[0], medians[2]) < TARGET_MS and growth < MOST_GROWTH

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import squeezed
-from umpire.rosters.tree import Profile, Selection
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 
@@ -19,11 +18,6 @@ _CONDITION = re.compile(
 )
 _CHOICE = re.compile(r"\b(roll a|choose|declare|nominate|select|once per)\b", re.IGNORECASE)
 _WORD = re.compile(r"\(?\d\+\)?|[\w'&-]+")
-
-
-def described(selection: Selection) -> list[Profile]:
-    """Its profiles that are only a name and a text: abilities, wargear, and 5th edition's close combat weapons."""
-    return [profile for profile in selection.profiles if len(profile.values) <= 1]
 
 
 def has_condition(words: str) -> bool:

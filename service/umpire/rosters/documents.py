@@ -2,10 +2,8 @@
 
 import json
 import re
-from xml.parsers.expat import errors
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser, ParseError
+from typing import NoReturn
+from xml.parsers.expat import ExpatError, ParserCreate, errors
 
 from umpire.rosters.files import SEND_INSTEAD, cut_short, not_a_roster
 from umpire.rosters.limits import MAX_ELEMENTS, MAX_NESTING, too_deep, too_many
@@ -55,30 +53,36 @@ def _xml(text: str) -> JsonObject:
     if _HTML.search(text, 0, 1000) and "<roster" not in text[:1000]:
         raise not_a_roster("HTML_EXPORT", "an HTML page, such as a list's HTML export")
     builder = _Builder()
-    parser = DefusedXMLParser(target=builder, forbid_dtd=True)
+    # ElementTree, and defusedxml on top of it, would take as long again as the parser and the builder together.
+    parser = ParserCreate(namespace_separator="}")
+    parser.StartDoctypeDeclHandler = _refuse_doctype
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.text.append
     try:
         for start in range(0, len(text), _CHUNK):  # Other threads get their turn between chunks.
-            parser.feed(text[start : start + _CHUNK])
-        parser.close()
-    except DefusedXmlException:
-        raise Unreadable(
-            "XML_ENTITIES", f"This XML has a DOCTYPE. No roster does, and entities are never expanded. {SEND_INSTEAD}"
-        ) from None
-    except ParseError as error:
+            parser.Parse(text[start : start + _CHUNK])
+        parser.Parse("", True)
+    except ExpatError as error:
         if error.code in _ENDS_EARLY:
             raise cut_short("XML") from None
         raise Unreadable("INVALID_XML", f"This XML is damaged: {error}. {SEND_INSTEAD}") from None
     return {"roster": builder.roster}
 
 
+def _refuse_doctype(*_: object) -> NoReturn:
+    """Only a DOCTYPE can declare an entity, and the parser stops here, before it reads any."""
+    detail = f"This XML has a DOCTYPE. No roster does, and entities are never expanded. {SEND_INSTEAD}"
+    raise Unreadable("XML_ENTITIES", detail)
+
+
 class _Builder:
-    """A target for the XML parser, which holds it to the limits as it goes."""
+    """The handlers for the XML parser, which hold it to the limits as it goes."""
 
     def __init__(self) -> None:
         self.roster: JsonObject = {}
+        self.text: list[str] = []
         self._open: list[Json] = []
         self._elements = 0
-        self._text: list[str] = []
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._elements += 1
@@ -86,31 +90,24 @@ class _Builder:
             raise too_many(MAX_ELEMENTS, "elements")
         if len(self._open) >= MAX_NESTING:
             raise too_deep()
-        name = tag.rpartition("}")[2]
         element: Json = attributes
         if not self._open:
-            if name != "roster":
+            if (name := tag.rpartition("}")[2]) != "roster":
                 raise _other_document(name, f"XML whose root is {quoted(name)}")
             self.roster = element
-        elif isinstance(parent := self._open[-1], list):
+        elif type(parent := self._open[-1]) is list:
             parent.append(element)
-        elif name in _LISTS:
+        elif (name := tag.rpartition("}")[2]) in _LISTS:
             element = parent[name] = []
         self._open.append(element)
-        self._text.clear()
-
-    def data(self, text: str) -> None:
-        self._text.append(text)
+        self.text.clear()
 
     def end(self, tag: str) -> None:
         element = self._open.pop()
         if tag.endswith("characteristic"):
-            element["$text"] = "".join(self._text)
+            element["$text"] = "".join(self.text)
         elif tag.endswith("description") and isinstance(parent := self._open[-1], dict):
-            parent["description"] = "".join(self._text)
-
-    def close(self) -> None:
-        pass
+            parent["description"] = "".join(self.text)
 
 
 def _json(text: str) -> JsonObject:

@@ -15,7 +15,7 @@ from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
 from umpire.rosters.left_out import left_out
 from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD, too_many
-from umpire.rosters.nesting import Entry, has_models, is_formation, is_unit, names_formation, role_of, unnest
+from umpire.rosters.nesting import Entry, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.size_checks import check_army_size, check_roster_size
 from umpire.rosters.special_rules import distinct, printed_rules
 from umpire.rosters.stat_lines import foreign_language, is_our_edition
@@ -132,12 +132,12 @@ class _ArmyBuilder:
 
     def _add_formation(self, formation: Selection) -> None:
         """Its units all get those of its rules that are known. The others are often about one unit, or the whole."""
-        rest = replace(formation, children=tuple(child for child in formation.children if not has_models(child)))
+        rest = replace(formation, children=tuple(child for child in formation.children if not child.has_models))
         name = formation.custom_name or formation.name or "Formation"
         rules = distinct(printed_rules(rule for part in rest.walk() for rule in part.rules))
         known = tuple(rule for rule in rules if rule in formation.rules and special_rule_named(self._ruleset, rule))
         self._note_unused(name, [rule for rule in rules if rule not in known])
-        members = (replace(child, rules=child.rules + known) for child in formation.children if has_models(child))
+        members = (replace(child, rules=child.rules + known) for child in formation.children if child.has_models)
         ids = [found for member in members for found in self._add(unnest(member, role_of(member)))]
         cost = max(round(sum(part.points for part in rest.walk())), 0)
         self._formations.append(Formation(name=name, cost=cost, unit_ids=tuple(ids), special_rules=rules))
@@ -147,16 +147,16 @@ class _ArmyBuilder:
             warnings = Warnings()
             text = f"The roster does not say which units of {quoted(owner)} have these rules, so none does: {listed}."
             warnings.missing("specialRules", listed, text)
-            self._warnings += warnings.given.values()
+            self._warnings += warnings.given()
 
     def _add(self, entry: Entry, parent_id: str | None = None) -> Iterator[str]:
         if len(self._units) >= MAX_UNITS:
             raise too_many(MAX_UNITS, "units")
         selection = entry.selection
         warnings = Warnings(self._unit_ids.new(selection.name), selection.custom_name or selection.name or "Unit")
-        unit = read_unit(entry, self._ruleset, warnings)
-        self._units.append(unit.model_copy(update={"parent_id": parent_id, "detachment_id": self._detachments[-1].id}))
-        self._warnings += warnings.given.values()
+        unit = read_unit(entry, self._detachments[-1].id, parent_id, self._ruleset, warnings)
+        self._units.append(unit)
+        self._warnings += warnings.given()
         yield unit.id
         for attached in entry.attached:
             yield from self._add(attached, unit.id)
@@ -179,7 +179,7 @@ class _ArmyBuilder:
             detachments=tuple(self._detachments),
             formations=tuple(self._formations),
             units=tuple(self._units),
-            warnings=(*warnings.given.values(), *self._warnings)[:MAX_WARNINGS],
+            warnings=(*warnings.given(), *self._warnings)[:MAX_WARNINGS],
         )
 
 

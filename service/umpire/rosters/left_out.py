@@ -25,4 +25,4 @@ def left_out(unit: ArmyUnit, ruleset: Ruleset) -> Iterable[RosterWarning]:
             is_ordinary = gun.strength is not None and gun.category != "bomb"
             why = "its bearer cannot fire all its guns at once" if is_ordinary else "its own rules say how it harms"
             warnings.assumed("ready", gun.name, f"{quoted(gun.name)} is not in the usual volley, as {why}.")
-    return warnings.given.values()
+    return warnings.given()

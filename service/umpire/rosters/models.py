@@ -10,9 +10,9 @@ from rapidfuzz import fuzz, process, utils
 from umpire.games.wh40k.army_profiles import MAX_NAMES, StatLine
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType
-from umpire.rosters.nesting import has_models
-from umpire.rosters.stat_lines import fields, named_types, read_stat_line, stat_profiles, unstated
-from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.profile import Profile
+from umpire.rosters.stat_lines import named_types, read_stat_line, unstated
+from umpire.rosters.tree import Selection
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
 
@@ -21,6 +21,8 @@ MOUNTS = frozenset({UnitType.JUMP, UnitType.JET_PACK, UnitType.BIKE, UnitType.JE
 _HULLS = frozenset(
     {UnitType.FLYER, UnitType.SUPER_HEAVY, UnitType.SKIMMER, UnitType.TANK, UnitType.FAST, UnitType.IMMOBILE}
 )
+_ALL_TYPES = set(UnitType)
+_ON_FOOT = _ALL_TYPES - {UnitType.VEHICLE, UnitType.WALKER, UnitType.TRANSPORT, *_HULLS}
 _SEVERAL_MODELS = re.compile(r"\b(squad(ron)?|mob|brood|pack|team|swarm|battery|platoon|unit)\b", re.IGNORECASE)
 _ARMED_MODEL = re.compile(r"(.+?) (?:w/|with )", re.IGNORECASE)
 _TITLES = re.compile(
@@ -42,7 +44,7 @@ class Group:
 
     @classmethod
     def of(cls, profile: Profile, count: int, warnings: Warnings) -> "Group":
-        return cls(read_stat_line(profile, warnings), count, profile=profile)
+        return cls(warnings.read_once(read_stat_line, profile), count, profile=profile)
 
     @property
     def name(self) -> str:
@@ -62,7 +64,7 @@ class UnitModels:
 
     def bearers(self, wargear: Selection) -> list[Group]:
         """The models that have one of the shared selections. Empty if the roster does not show which they are."""
-        is_theirs = wargear.marked in ("unit", "model") or has_models(wargear)
+        is_theirs = wargear.marked in ("unit", "model") or wargear.has_models
         if is_theirs or wargear.may_be_everyones or wargear.number >= self.size:
             return self.groups
         return [group for group in self.groups if group.count == wargear.number > 1][:1]
@@ -92,7 +94,7 @@ def _gather(
     """`offered` are the profiles that an enclosing selection holds for its models."""
     if not selection.number and not is_top:
         return
-    profiles = stat_profiles(selection)
+    profiles = selection.stat_profiles
     if profiles and _holds_for_others(selection):
         found.shared.append(selection)
         first = len(found.groups)
@@ -104,7 +106,7 @@ def _gather(
             found.groups.append(Group.of(profile, 1, warnings))
         return
     if owner and len(profiles) == 1 and _replaces(profiles[0], selection, owner):
-        owner.line, owner.profile = read_stat_line(profiles[0], warnings), profiles[0]
+        owner.line, owner.profile = warnings.read_once(read_stat_line, profiles[0]), profiles[0]
     elif groups := _groups(selection, profiles, offered, warnings):
         found.groups += groups
         owner = next((group for group in groups if squeezed(group.line.name) == squeezed(selection.name)), groups[0])
@@ -117,14 +119,12 @@ def _gather(
 
 def _holds_for_others(selection: Selection) -> bool:
     """Whether its profiles describe the models inside it, and not itself."""
-    names = {profile.name for profile in stat_profiles(selection)}
+    names = {profile.name for profile in selection.stat_profiles}
     kinds = set(map(_kind, names))
-    if any(
-        child.number > 1 and not stat_profiles(child) and _kind(child.name) in kinds for child in selection.children
-    ):
+    if any(child.number > 1 and not child.stat_profiles and _kind(child.name) in kinds for child in selection.children):
         return True
     return selection.marked != "model" and any(
-        {profile.name for profile in stat_profiles(child)} & names if stat_profiles(child) else child.marked == "model"
+        {profile.name for profile in child.stat_profiles} & names if child.stat_profiles else child.marked == "model"
         for child in selection.children
     )
 
@@ -140,21 +140,21 @@ def _replaces(profile: Profile, selection: Selection, owner: Group) -> bool:
     """Whether this is a new profile for the model that holds it, as a promotion or a bike gives."""
     if selection.marked == "model" or selection.number != owner.count:
         return False
-    return not stat_profiles(owner.gear[0]) or squeezed(owner.line.name) in squeezed(profile.name)
+    return not owner.gear[0].stat_profiles or squeezed(owner.line.name) in squeezed(profile.name)
 
 
 def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile], warnings: Warnings) -> list[Group]:
     # A character's stat line may be listed twice. Two alike under another name are two crew.
-    own = [profile for profile in profiles if profile.name == selection.name]
-    profiles = [
-        profile for profile in profiles if profile.name != selection.name or profile is own[0] or profile != own[0]
-    ]
+    first = next((profile for profile in profiles if profile.name == selection.name), None)
+    if first and len(profiles) > 1:
+        after = profiles.index(first) + 1
+        profiles = profiles[:after] + [profile for profile in profiles[after:] if not profile.is_like(first)]
     if len(profiles) > 1:
         text = ", ".join(profile.name for profile in profiles)
         warnings.assumed("models", text, f"{quoted(selection.name)} has several stat lines. Each counts as a model.")
     if profiles:
         return [Group.of(profile, selection.number, warnings) for profile in profiles]
-    if any(part.marked == "model" for child in selection.children for part in child.walk()):
+    if any(part.marked == "model" for part in selection.descendants):
         return []
     if selection.marked != "model":
         return _unmarked(selection, offered, warnings)
@@ -171,7 +171,7 @@ def _unmarked(selection: Selection, offered: list[Profile], warnings: Warnings) 
     """An "upgrade" that is named after one of its unit's profiles is those models."""
     name = selection.name
     profile = next((each for each in offered[:MAX_NAMES] if _kind(each.name) == _kind(name)), None)
-    if profile is None or any(map(stat_profiles, selection.walk())):
+    if profile is None or selection.has_models:
         return []
     warnings.assumed("models", name, f"{quoted(name)} is not marked as models. By its name, it is {selection.number}.")
     return [Group.of(profile, selection.number, warnings)]
@@ -180,11 +180,11 @@ def _unmarked(selection: Selection, offered: list[Profile], warnings: Warnings) 
 def _find_armed_models(unit: Selection, found: UnitModels, warnings: Warnings) -> None:
     """In a Veteran Squad, an "upgrade" called "Veteran w/ Rifle" is models."""
     kinds = set(map(_kind, unit.name.split()))
-    for selection in [each for each in unit.children[:MAX_NAMES] if any(each is other for other in found.shared)]:
+    for selection in [each for each in unit.children[:MAX_NAMES] if each in found.shared]:
         armed, name = _ARMED_MODEL.match(selection.name), selection.name
-        if armed and _kind(armed[1]) in kinds and found.groups and not has_models(selection):
-            gear = list(selection.walk())
-            found.shared = [each for each in found.shared if not any(each is part for part in gear)]
+        if armed and _kind(armed[1]) in kinds and found.groups and not selection.has_models:
+            gear = selection.walk()
+            found.shared = [each for each in found.shared if each not in gear]
             found.groups.append(Group(StatLine(name=name), selection.number, gear))
             text = f"{quoted(name)} is not marked as models. By its name, it is {selection.number}."
             warnings.assumed("models", name, text)
@@ -196,17 +196,14 @@ def _add_types(group: Group, common: list[UnitType]) -> None:
     own = [kind for part in (*group.gear, group.listed_with) if part for kind in named_types(part)]
     if printed <= {UnitType.VEHICLE, UnitType.WALKER}:
         # With a gun and its crew in one unit, the unit's categories need not describe this model.
-        on_foot = group.line.toughness is not None
-        wanted = set(UnitType) - (
-            {UnitType.VEHICLE, UnitType.WALKER, UnitType.TRANSPORT, *_HULLS} if on_foot else set()
-        )
+        wanted = _ALL_TYPES if group.line.toughness is None else _ON_FOOT
     else:
         wanted = {UnitType.CHARACTER, *(_HULLS if UnitType.VEHICLE in printed else () if printed & MOUNTS else MOUNTS)}
     types = tuple(dict.fromkeys((*group.line.unit_types, *(kind for kind in own + common if kind in wanted))))
     is_character = UnitType.CHARACTER in types or UnitType.PRIMARCH in types
     group.line = group.line.model_copy(update={"unit_types": types, "leader": is_character})
     # 5th edition prints a rider's Toughness as 4(5), with that on the bike in brackets.
-    mounted = group.profile and re.fullmatch(r"\d ?\((\d)\)", fields(group.profile).get("toughness", ""))
+    mounted = group.profile and re.fullmatch(r"\d ?\((\d)\)", group.profile.stats.get("toughness", ""))
     if mounted and {UnitType.BIKE, UnitType.JETBIKE} & set(types):
         group.line = group.line.model_copy(update={"toughness": int(mounted[1])})
 

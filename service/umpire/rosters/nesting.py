@@ -9,7 +9,7 @@ from itertools import filterfalse
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.spelling import nearest_word, squeezed
 from umpire.games.wh40k.unit_types import UnitType, read_unit_types
-from umpire.rosters.stat_lines import fields, is_vehicle, named_types, stat_profiles
+from umpire.rosters.stat_lines import named_types
 from umpire.rosters.tree import Selection
 
 _ROLES = {squeezed(role): role for role in Role if role is not Role.OTHER} | {
@@ -45,14 +45,10 @@ def role_of(selection: Selection) -> Role:
     return role_named(selection.slot) or next(filter(None, others), Role.OTHER)
 
 
-def has_models(selection: Selection) -> bool:
-    return any(map(stat_profiles, selection.walk()))
-
-
 def is_unit(selection: Selection) -> bool:
     """A top-level selection that is not a setting."""
     takes_a_slot = selection.marked in ("unit", "model") and role_named(selection.slot) not in (None, Role.NO_SLOT)
-    return takes_a_slot or has_models(selection) or any(part.points for part in selection.walk())
+    return takes_a_slot or selection.has_models or any(part.points for part in selection.walk())
 
 
 def names_formation(name: str | None) -> bool:
@@ -61,8 +57,8 @@ def names_formation(name: str | None) -> bool:
 
 def is_formation(selection: Selection) -> bool:
     """Whether it is a datasheet that holds units. A "Core" choice of a larger detachment is one too."""
-    members = list(filter(has_models, selection.children))
-    if not members or stat_profiles(selection) or role_of(selection) is not Role.OTHER:
+    members = [child for child in selection.children if child.has_models]
+    if not members or selection.stat_profiles or role_of(selection) is not Role.OTHER:
         return False
     if any(map(_is_group, members)):
         return len(members) > 1 or names_formation(selection.slot)
@@ -71,16 +67,16 @@ def is_formation(selection: Selection) -> bool:
 
 def unnest(selection: Selection, role: Role) -> Entry:
     members = list(filter(_is_member, selection.children))
-    rest = replace(selection, children=tuple(filterfalse(_is_member, selection.children)))
-    if len(members) > 1 and not stat_profiles(selection):
+    if len(members) > 1 and not selection.stat_profiles:
         # A platoon has no models of its own, so its first unit stands for it on the chart.
         first, *others = members
         first = replace(first, points=first.points + selection.points, rules=selection.rules + first.rules)
-        entry = unnest(replace(first, children=first.children + rest.children), role)
+        entry = unnest(replace(first, children=(*first.children, *filterfalse(_is_member, selection.children))), role)
         entry.attached += [unnest(other, role) for other in others]
         return entry
     entry = Entry(selection, role)
-    entry.selection = _without_attached(selection, entry, _Holder.of(selection, role))
+    if any(child.has_models for child in selection.children):
+        entry.selection = _without_attached(selection, entry, _Holder.of(selection, role))
     return entry
 
 
@@ -94,10 +90,10 @@ class _Holder:
 
     @classmethod
     def of(cls, unit: Selection, role: Role) -> "_Holder":
-        models = [part for part in unit.walk() if stat_profiles(part)]
-        own = [part for part in (unit, *unit.children) if stat_profiles(part) and (part is unit or not _is_group(part))]
+        models = [part for part in unit.walk() if part.stat_profiles]
+        own = [part for part in (unit, *unit.children) if part.stat_profiles and (part is unit or not _is_group(part))]
         passengers = [part for part in own if not _is_transport(part)]
-        unprofiled = any(child.marked == "model" and not has_models(child) for child in unit.children)
+        unprofiled = any(child.marked == "model" and not child.has_models for child in unit.children)
         return cls(
             is_carried=(unprofiled or not all(map(_is_transport, models))) and not _is_hull(unit),
             is_crew=UnitType.ARTILLERY in named_types(unit) or not any(map(_is_on_foot, models)),
@@ -108,17 +104,19 @@ class _Holder:
 def _without_attached(selection: Selection, entry: Entry, holder: _Holder) -> Selection:
     kept = []
     for child in selection.children:
-        if holder.is_carried and (_holds_a_transport(child) or (_is_untyped_hull(child) and not holder.is_crew)):
+        if not child.has_models:
+            kept.append(child)
+        elif holder.is_carried and (_holds_a_transport(child) or (_is_untyped_hull(child) and not holder.is_crew)):
             entry.attached.append(Entry(child, Role.DEDICATED_TRANSPORT))
         elif holder.is_leader and _is_group(child):
             entry.attached.append(unnest(child, entry.role))
         else:
             kept.append(_without_attached(child, entry, holder))
-    return replace(selection, children=tuple(kept))
+    return selection if tuple(kept) == selection.children else replace(selection, children=tuple(kept))
 
 
 def _is_member(selection: Selection) -> bool:
-    holds_models = any(child.marked == "model" or has_models(child) for child in selection.children)
+    holds_models = any(child.marked == "model" or child.has_models for child in selection.children)
     return selection.marked == "unit" and holds_models and _is_group(selection)
 
 
@@ -126,18 +124,18 @@ def _is_group(selection: Selection) -> bool:
     """Whether it holds models, and is not one of them or a wrapper around a vehicle."""
     if selection.marked == "model" or not any(map(_is_on_foot, selection.walk())):
         return False
-    if stat_profiles(selection):
+    if selection.stat_profiles:
         return selection.marked == "unit" or any(child.marked == "model" for child in selection.children)
     return True
 
 
 def _is_on_foot(selection: Selection) -> bool:
-    return any(not is_vehicle(profile) for profile in stat_profiles(selection))
+    return any(not profile.is_vehicle for profile in selection.stat_profiles)
 
 
 def _is_hull(selection: Selection) -> bool:
     """Whether it has the profile of a vehicle that does not walk."""
-    return any(is_vehicle(profile) and "weaponSkill" not in fields(profile) for profile in stat_profiles(selection))
+    return any(profile.is_vehicle and "weaponSkill" not in profile.stats for profile in selection.stat_profiles)
 
 
 def _is_transport(selection: Selection) -> bool:
@@ -155,17 +153,17 @@ def _holds_a_transport(selection: Selection) -> bool:
     """Whether it is one, or a unit around one that has its upgrades beside it."""
     if _is_transport(selection):
         return True
-    models = [part for part in selection.walk() if stat_profiles(part)]
+    models = [part for part in selection.walk() if part.stat_profiles]
     return selection.marked == "unit" and bool(models) and all(map(_is_transport, models))
 
 
 def _is_untyped_hull(selection: Selection) -> bool:
     """5th edition catalogues print no types. A vehicle inside a squad is its transport, unless it is a gun."""
-    printed = any(fields(profile).get("unitTypes") for profile in stat_profiles(selection))
+    printed = any(profile.stats.get("unitTypes") for profile in selection.stat_profiles)
     return _is_hull(selection) and not printed and UnitType.ARTILLERY not in named_types(selection)
 
 
 def _types(selection: Selection) -> Iterator[UnitType]:
     yield from named_types(selection)
-    for profile in stat_profiles(selection):
-        yield from read_unit_types(fields(profile).get("unitTypes", "")).types
+    for profile in selection.stat_profiles:
+        yield from read_unit_types(profile.stats.get("unitTypes", "")).types

@@ -8,7 +8,6 @@ from itertools import islice
 from umpire.games.wh40k.army_profiles import MAX_NAMES
 from umpire.rosters.descriptions import has_condition, is_one_option
 from umpire.rosters.models import Group, UnitModels
-from umpire.rosters.stat_lines import is_stat_line
 from umpire.rosters.tree import Selection, mentions_invulnerable
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
@@ -63,7 +62,7 @@ def _stated_saves(selection: Selection) -> Iterator[_StatedSave]:
         (profile.name, text)
         for profile in selection.profiles
         for text in filter(mentions_invulnerable, profile.values.values())
-        if not is_stat_line(profile) and "psychic" not in profile.kind.lower()
+        if not profile.is_stat_line and "psychic" not in profile.kind.lower()
     ]
     for name, text in (*described, *selection.save_rules):
         if save := next(filter(None, map(_SAVE.search, text.split("."))), None):

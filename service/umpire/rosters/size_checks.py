@@ -13,20 +13,22 @@ def check_roster_size(roster: JsonObject) -> None:
     waiting = [roster]
     while waiting:
         element = waiting.pop()
-        inner = items(element, "selections")
+        inner, categories = items(element, "selections"), items(element, "categories")
         selections += len(inner)
-        profiles += sum(map(_profile_count, items(element, "profiles")))
-        texts = sum(
-            len(items(each, "characteristics")) < _FEWEST_CHARACTERISTICS for each in items(element, "profiles")
-        )
-        labels += len(items(element, "rules")) + len(items(element, "categories")) + texts
+        labels += len(items(element, "rules")) + len(categories)
+        for profile in items(element, "profiles"):
+            characteristics = items(profile, "characteristics")
+            if len(characteristics) < _FEWEST_CHARACTERISTICS:
+                labels += 1
+            else:
+                profiles += _profile_count(characteristics)
         if labels > MAX_LABELS:
             raise too_many(MAX_LABELS, "rules and categories")
         if selections > MAX_SELECTIONS:
             raise too_many(MAX_SELECTIONS, "selections")
         if profiles > MAX_PROFILES:
             raise too_many(MAX_PROFILES, "stat lines and weapons, where a long one counts as several")
-        waiting += inner + items(element, "forces") + items(element, "categories")
+        waiting += inner + items(element, "forces") + categories
 
 
 def check_army_size(army: JsonObject) -> None:
@@ -35,9 +37,7 @@ def check_army_size(army: JsonObject) -> None:
         raise too_many(MAX_PROFILES, "stat lines and weapons")
 
 
-def _profile_count(profile: JsonObject) -> int:
-    texts = [str(each.get("value", each.get("$text"))) for each in items(profile, "characteristics")]
-    if len(texts) < _FEWEST_CHARACTERISTICS:
-        return 0
+def _profile_count(characteristics: list[JsonObject]) -> int:
+    texts = [str(each.get("value", each.get("$text"))) for each in characteristics]
     modes = 1 + max(text.count("/") + text.lower().count(" or ") for text in texts)
     return min(modes, MAX_MODES) * (1 + sum(map(len, texts)) // PROFILE_LENGTH)

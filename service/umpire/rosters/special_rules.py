@@ -1,23 +1,23 @@
 """Finding a unit's special rules. Catalogues write them as rules, as abilities, and as wargear."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 
 from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import MAX_NAMES, is_grenade
 from umpire.games.wh40k.rule_names import rule_key, rule_parameter
 from umpire.games.wh40k.spelling import squeezed
-from umpire.rosters.descriptions import described, has_condition, is_one_option, rules_named_in
+from umpire.rosters.descriptions import has_condition, is_one_option, rules_named_in
 from umpire.rosters.models import Group, UnitModels
 from umpire.rosters.nesting import names_a_slot
+from umpire.rosters.profile import Profile
 from umpire.rosters.stat_lines import is_only_a_type
 from umpire.rosters.text_weapons import is_text_weapon
-from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.tree import Selection
 from umpire.rosters.warnings import Warnings
-from umpire.rosters.weapons import is_a_weapon, is_weapon
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted
 
@@ -69,9 +69,10 @@ def find_rules(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitRu
             gear[bearers[0]].append(selection)
     on_unit, on_models = reader.read(everyones), {group: reader.read(theirs) for group, theirs in gear.items()}
     found = [on_unit, *on_models.values()]
-    holders: Counter[tuple[str, str]] = Counter()
+    holders: defaultdict[tuple[str, str], int] = defaultdict(int)
     for group, theirs in on_models.items():
-        holders.update(dict.fromkeys(map(_identity, theirs.own), group.count))
+        for rule in set(map(_identity, theirs.own)):
+            holders[rule] += group.count
     size = unit.size
     usual = (name for theirs in on_models.values() for name in theirs.own if 2 * holders[_identity(name)] > size)
     common = distinct((*on_unit.own, *usual, *(name for each in found for name in each.shared)))
@@ -84,10 +85,15 @@ def find_rules(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitRu
 
 def printed_rules(names: Iterable[str]) -> list[str]:
     """Those of a catalogue's rules that are special rules, and not a unit type, a slot, a heading or a setting."""
-    rules = [name for name in names if not (_LABEL.fullmatch(name) or is_only_a_type(name) or names_a_slot(name))]
+    rules = list(filter(_may_be_a_rule, names))
     # Beside "Hatred (Orks)", a bare "Hatred" is only the link to the rule's text.
     qualified = {rule_key(name) for name in rules if rule_parameter(name)}
     return [name for name in rules if rule_parameter(name) or rule_key(name) not in qualified]
+
+
+@lru_cache(maxsize=1024)
+def _may_be_a_rule(name: str) -> bool:
+    return not (_LABEL.fullmatch(name) or is_only_a_type(name) or names_a_slot(name))
 
 
 def distinct(names: Iterable[str], without: Iterable[str] = ()) -> tuple[str, ...]:
@@ -98,6 +104,7 @@ def distinct(names: Iterable[str], without: Iterable[str] = ()) -> tuple[str, ..
     return tuple(filter(None, found.values()))[:MAX_NAMES]
 
 
+@lru_cache(maxsize=1024)
 def _identity(name: str) -> tuple[str, str]:
     return rule_key(name), squeezed(rule_parameter(name) or "")
 
@@ -112,25 +119,26 @@ class _Reader:
         for selection in selections:
             # A weapon's rules are left to it, but grenades do something for their bearers.
             found.own += self._grenades(selection)
-            if is_a_weapon(selection):
+            if selection.is_weapon:
                 found.own += (name for name in printed_rules(selection.rules) if "grenades" in name.lower())
                 continue
             names = list(selection.rules)
             levels = (profile.values.get("masterylevel", "") for profile in selection.profiles)
             names += (f"Psyker (Mastery Level {level[:2]})" for level in levels if level.isdecimal())
-            for profile in described(selection):
+            for profile in selection.text_profiles:
                 if _ABILITY.search(profile.kind):
                     names.append(self._with_its_roll(profile))
                 elif not is_text_weapon(profile):
                     self._wargear(profile, found)
             if selection.is_bare and self._knows(selection.name):
                 names.append(selection.name)
-            found.own += map(self._without_the_units_name, printed_rules(filter(None, names)))
+            if names:
+                found.own += map(self._without_the_units_name, printed_rules(filter(None, names)))
         return found
 
     def _grenades(self, selection: Selection) -> Iterator[str]:
         """Those that it has the profile of, such as "Krak Grenade (Assault)", under their rules' names."""
-        for profile in filter(is_weapon, selection.profiles):
+        for profile in selection.weapon_profiles:
             if (
                 is_grenade(profile.name)
                 and (rule := special_rule_named(self.ruleset, profile.name))

@@ -1,38 +1,17 @@
-"""Telling a stat line from other profiles, and reading it. The characteristics decide, never the profile's kind."""
+"""Reading a stat line, and telling from stat lines which game a roster is for."""
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.characteristics import Saves, read_characteristic, read_saves
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import UnitType, category_type, read_unit_types
-from umpire.rosters.descriptions import described
-from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.profile import Profile
+from umpire.rosters.tree import Selection
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted
 
-_SPELLINGS = {
-    "weaponSkill": ("ws",),
-    "ballisticSkill": ("bs",),
-    "strength": ("s", "str", "st"),
-    "toughness": ("t",),
-    "wounds": ("w",),
-    "initiative": ("i",),
-    "attacks": ("a",),
-    "leadership": ("ld",),
-    "save": ("sv", "armoursave", "armorsave"),
-    "invulnerableSave": ("inv", "invsave", "invulnerable"),
-    "front": ("f", "fa", "frontarmour", "frontarmor", "armourfront", "armorfront", "avfront"),
-    "side": ("sa", "sidearmour", "sidearmor", "armourside", "armorside", "avside"),
-    "rear": ("r", "ra", "reararmour", "reararmor", "armourrear", "armorrear", "avrear"),
-    "hullPoints": ("hp",),
-    "armour": ("armourvalue", "armorvalue", "av"),
-    "unitTypes": ("unittype", "type", "vehicletype", "buildingtype"),
-    "capacity": ("transportcapacity",),
-}
-_FIELDS = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in (name.lower(), *spellings)}
 _WARRIOR = ("weaponSkill", "ballisticSkill", "strength", "toughness", "wounds", "initiative", "attacks", "leadership")
 _FACINGS = ("front", "side", "rear")
 _ALSO_RULES = frozenset({UnitType.CHARACTER, UnitType.PSYKER, UnitType.DAEMON})
@@ -47,39 +26,9 @@ _LANGUAGES = {
 }
 
 
-def fields(profile: Profile) -> dict[str, str]:
-    """The profile's texts, under the names that a stat line gives them."""
-    return {name: profile.values[key] for name, key in _layout(tuple(profile.values)).items()}
-
-
-@lru_cache(maxsize=256)
-def _layout(keys: tuple[str, ...]) -> dict[str, str]:
-    layout = {_FIELDS[key]: key for key in reversed(keys) if key in _FIELDS}
-    if "front" in layout and "side" not in layout and "s" in keys:
-        # In "BS, F, S, R" the S is side armour. A walker has a second one, or spells out its Strength.
-        if "s2" in keys:
-            return layout | {"side": "s2"}
-        return _layout(tuple(key for key in keys if key != "s")) | {"side": "s"}
-    return layout
-
-
-def is_stat_line(profile: Profile) -> bool:
-    has = _layout(tuple(profile.values))
-    return ("toughness" in has and "wounds" in has) or is_vehicle(profile) or "armour" in has
-
-
-def is_vehicle(profile: Profile) -> bool:
-    has = _layout(tuple(profile.values))
-    return "front" in has and "rear" in has
-
-
-def stat_profiles(selection: Selection) -> list[Profile]:
-    return [profile for profile in selection.profiles if is_stat_line(profile)] if selection.number else []
-
-
 def is_our_edition(profiles: Iterable[Profile]) -> bool:
     """Whether these have the stat line of 5th to 7th edition. Later games, and fantasy ones, add or drop numbers."""
-    layouts = [(set(keys), _layout(keys).keys()) for keys in {tuple(profile.values) for profile in profiles}]
+    layouts = [(profile.values.keys(), profile.stats.keys()) for profile in profiles]
     models = [(keys, has) for keys, has in layouts if "ballisticSkill" in has]
     if not models:
         return any({"armour", "hullPoints"} <= has for _, has in layouts)
@@ -99,7 +48,7 @@ def foreign_language(profiles: Iterable[Profile]) -> str | None:
 
 def unstated(profile: Profile) -> list[str]:
     """The characteristics of a creature that are blank or unreadable. A dash states that there is none."""
-    texts = {} if is_vehicle(profile) else fields(profile)
+    texts = {} if profile.is_vehicle else profile.stats
     return [name for name in (*_WARRIOR, "save") if name in texts and not _is_stated(name, texts[name])]
 
 
@@ -112,7 +61,7 @@ def _is_stated(name: str, text: str) -> bool:
 
 
 def read_stat_line(profile: Profile, warnings: Warnings) -> StatLine:
-    texts, name = fields(profile), profile.name or "Model"
+    texts, name = dict(profile.stats), profile.name or "Model"
     if rolled := re.fullmatch(r"([1-3]?)D([36])(?: ?\+ ?(\d))?", texts.get("attacks", ""), re.IGNORECASE):
         texts["attacks"] = str(int(rolled[1] or 1) * (int(rolled[2]) + 1) // 2 + int(rolled[3] or 0))
         text = f"{name} has {rolled[0]} Attacks. Their average, rounded down, is used: {texts['attacks']}."
@@ -126,7 +75,7 @@ def read_stat_line(profile: Profile, warnings: Warnings) -> StatLine:
     if "armour" in numbers:
         numbers |= dict.fromkeys(_FACINGS, numbers.pop("armour"))
         types.append(UnitType.BUILDING)
-    elif is_vehicle(profile) and UnitType.BUILDING not in types:
+    elif profile.is_vehicle and UnitType.BUILDING not in types:
         walks = numbers.get("weaponSkill") and numbers.get("attacks") and UnitType.CHARIOT not in types
         types += [UnitType.VEHICLE, UnitType.WALKER] if walks else [UnitType.VEHICLE]
     saves = _saves(texts, name, warnings)
@@ -155,7 +104,7 @@ def _types(text: str, owner: str, warnings: Warnings) -> list[UnitType]:
 
 def named_types(selection: Selection) -> list[UnitType]:
     """The types that its categories name. 5th edition catalogues also write them as rules and as wargear."""
-    wargear = [profile.name for profile in described(selection) if "weapon" not in profile.kind.lower()]
+    wargear = [profile.name for profile in selection.text_profiles if "weapon" not in profile.kind.lower()]
     types = [kind for name in (*selection.categories, *selection.rules, *wargear) for kind in category_type(name)]
     mounts = (found[0] for name in wargear + [selection.name] * selection.is_bare if (found := _MOUNT.search(name)))
     return types + [kind for mount in mounts for kind in category_type(mount) or (UnitType.JUMP,)]

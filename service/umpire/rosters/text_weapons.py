@@ -6,7 +6,7 @@ from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon
 from umpire.games.wh40k.carried_rules import confers
 from umpire.rosters.descriptions import rules_named_in
-from umpire.rosters.tree import Profile
+from umpire.rosters.profile import Profile
 from umpire.rosters.warnings import Warnings
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted

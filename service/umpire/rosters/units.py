@@ -1,7 +1,7 @@
 """Putting one unit together from its selection."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 
 from umpire.games.armies.implied_fields import known_movement, vehicle_of
 from umpire.games.wh40k.army import ArmyUnit, Role
@@ -12,7 +12,7 @@ from umpire.rosters.models import UnitModels, find_models
 from umpire.rosters.nesting import Entry
 from umpire.rosters.saves import give_invulnerable_saves
 from umpire.rosters.special_rules import UnitRules, find_rules
-from umpire.rosters.stat_lines import fields, named_types
+from umpire.rosters.stat_lines import named_types
 from umpire.rosters.tree import Selection
 from umpire.rosters.warnings import Warnings
 from umpire.rosters.weapon_counts import UnitWeapons, count_weapons
@@ -23,9 +23,11 @@ _NUMBERS = ("none", "one", "two", "three", "four", "five", "six")
 _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER, UnitType.DRONE})
 
 
-def read_unit(entry: Entry, ruleset: Ruleset, warnings: Warnings) -> ArmyUnit:
+def read_unit(
+    entry: Entry, detachment_id: str, parent_id: str | None, ruleset: Ruleset, warnings: Warnings
+) -> ArmyUnit:
     selection = entry.selection
-    parts = list(selection.walk())
+    parts = selection.walk()
     _note_gaps(entry, parts, warnings)
     models = find_models(selection, warnings)
     give_invulnerable_saves(models, warnings)
@@ -43,6 +45,8 @@ def read_unit(entry: Entry, ruleset: Ruleset, warnings: Warnings) -> ArmyUnit:
         id=warnings.unit_id,
         name=warnings.unit,
         entry_name=selection.name if selection.custom_name and selection.name else None,
+        detachment_id=detachment_id,
+        parent_id=parent_id,
         role=entry.role,
         points=round(sum(part.points for part in parts), 2),
         models=models.size,
@@ -75,7 +79,7 @@ def _note_gaps(entry: Entry, parts: list[Selection], warnings: Warnings) -> None
 
 
 def _stat_lines(models: UnitModels, arms: UnitWeapons, rules: UnitRules, warnings: Warnings) -> tuple[StatLine, ...]:
-    counts: Counter[StatLine] = Counter()
+    counts: defaultdict[StatLine, int] = defaultdict(int)
     for group in models.groups:
         changes = {
             "name": (group.gear and group.gear[0].custom_name) or group.line.name,
@@ -109,9 +113,10 @@ def _movement_types(lines: tuple[StatLine, ...], warnings: Warnings) -> list[str
 
 def _capacity(parts: list[Selection]) -> int | None:
     for profile in (profile for part in parts for profile in part.profiles):
-        texts = fields(profile)
-        text = profile.values.get("capacity") if squeezed(profile.kind) == "transport" else texts.get("capacity")
-        if found := re.match(r"(\d{1,3})\b", text or "", re.ASCII):
+        texts = profile.stats
+        is_transport = squeezed(profile.kind) == "transport"
+        text = profile.values.get("capacity") if is_transport else texts.get("capacity")
+        if text and (found := re.match(r"(\d{1,3})\b", text, re.ASCII)):
             return int(found[1])
         if texts.keys() > {"unitTypes"} and (capacity := read_unit_types(texts["unitTypes"]).capacity):
             return capacity
@@ -120,5 +125,5 @@ def _capacity(parts: list[Selection]) -> int | None:
 
 def _fire_points(parts: list[Selection]) -> int | None:
     texts = (profile.values.get("firepoints", "").lower() for part in parts for profile in part.profiles)
-    word = next((found[0] for text in texts if (found := re.match(r"\d\d?\b|[a-z]+", text, re.ASCII))), "")
+    word = next((found[0] for text in texts if text and (found := re.match(r"\d\d?\b|[a-z]+", text, re.ASCII))), "")
     return int(word) if word.isdigit() else _NUMBERS.index(word) if word in _NUMBERS else None

@@ -1,7 +1,7 @@
 """Counting a unit's weapons. A roster's `number` is sometimes the total, and sometimes 1 for a whole squad."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,20 +16,19 @@ from umpire.games.wh40k.army_profiles import (
 )
 from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import squeezed
-from umpire.rosters.descriptions import described
 from umpire.rosters.models import Group, UnitModels
-from umpire.rosters.stat_lines import stat_profiles
+from umpire.rosters.profile import Profile
 from umpire.rosters.text_weapons import is_text_weapon, read_text_weapon, weapon_by_name
-from umpire.rosters.tree import Profile, Selection, is_plural
+from umpire.rosters.tree import Selection, is_plural
 from umpire.rosters.warnings import Warnings
-from umpire.rosters.weapons import MAX_MODES, Weapon, is_a_weapon, is_weapon, names_a_weapon, read_weapon
+from umpire.rosters.weapons import MAX_MODES, Weapon, names_a_weapon, read_weapon
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted, shortened
 
 _SEVERAL = re.compile(r"(?:(?P<digits>[2-9]) ?x|two|(?:a )?pair of) ", re.IGNORECASE)
 _MODE = re.compile(r"(.+?)(?: \(| - |: ).+|(?:frag|krak|flakk) ((?:missile|rocket|shell|round).*)", re.IGNORECASE)
 _MOUNTING = re.compile(r"\b(hull|sponsons?|turret|pintle|co-?axial|left|right|front|rear)\b", re.IGNORECASE)
-_IN_ITS_NAME = ("Twin-linked", "Master-crafted")
+_IN_ITS_NAME = {"twinlinked": "Twin-linked", "mastercrafted": "Master-crafted"}
 
 
 @dataclass(eq=False)
@@ -93,7 +92,7 @@ def _carried(
     carried_weapons: list[CarriedWeapon] = []
     firsts: dict[tuple[str, int], CarriedWeapon] = {}
     for carried in (each for part in selections for each in _weapons_of(part, bearers, strength, ruleset, warnings)):
-        is_selected = is_a_weapon(carried.selection)
+        is_selected = carried.selection.is_weapon
         name = carried.selection.name if is_selected else carried.modes[0].name
         # What is paid for, or has a mounting of its own, is another weapon.
         is_another = (is_selected and carried.selection.points) or _MOUNTING.search(name)
@@ -113,41 +112,47 @@ def _signatures(carried: CarriedWeapon) -> set[Weapon]:
 
 
 def _note_unprofiled(unit: UnitModels, carried_weapons: list[CarriedWeapon], warnings: Warnings) -> None:
-    known = {squeezed(name) for each in carried_weapons for name in (each.selection.name, each.modes[0].name)}
-    for part in (*unit.shared, *(part for group in unit.groups for part in group.gear[1:])):
-        if part.is_bare and names_a_weapon(part.name) and squeezed(part.name) not in known:
-            warnings.missing("weapons", part.name, f"{quoted(part.name)} has no profile, so it is left out.")
+    parts = (*unit.shared, *(part for group in unit.groups for part in group.gear[1:]))
+    if bare := [part.name for part in parts if part.is_bare and names_a_weapon(part.name)]:
+        known = {squeezed(name) for each in carried_weapons for name in (each.selection.name, each.modes[0].name)}
+        for name in (name for name in bare if squeezed(name) not in known):
+            warnings.missing("weapons", name, f"{quoted(name)} has no profile, so it is left out.")
 
 
 def _weapons_of(
     selection: Selection, bearers: list[Group], strength: int | None, ruleset: Ruleset, warnings: Warnings
 ) -> Iterator[CarriedWeapon]:
-    profiles = list(filter(is_weapon, selection.profiles))
+    profiles = selection.weapon_profiles
     number, each = max(selection.number, 1), 1
     weapons: list[list[Weapon]]
-    if is_a_weapon(selection):
+
+    def modes(profile: Profile, rules: list[str]) -> list[Weapon]:
+        return [*warnings.read_once(read_weapon, profile, tuple(rules), strength, ruleset)]
+
+    if selection.is_weapon:
         # The profiles of one piece of wargear are its modes. Those that stand on a model are separate weapons.
         rules = _rules_beside(selection, profiles[0]) if len(profiles) == 1 else _rules_in(selection.name)
-        weapons = [[mode for profile in profiles for mode in read_weapon(profile, rules, strength, ruleset, warnings)]]
+        weapons = [[mode for profile in profiles for mode in modes(profile, rules)]]
     else:
-        weapons = [read_weapon(profile, _rules_in(profile.name), strength, ruleset, warnings) for profile in profiles]
-        weapons += ([read_text_weapon(one, ruleset, warnings)] for one in described(selection) if is_text_weapon(one))
-        if not weapons and selection.marked == "upgrade" and not selection.children and not stat_profiles(selection):
+        weapons = [modes(profile, _rules_in(profile.name)) for profile in profiles]
+        described = filter(is_text_weapon, selection.text_profiles)
+        weapons += ([read_text_weapon(profile, ruleset, warnings)] for profile in described)
+        if not weapons and selection.marked == "upgrade" and not selection.children and not selection.stat_profiles:
             weapons = [[*weapon_by_name(selection.name, ruleset, warnings)]]
-    several = _SEVERAL.match(selection.name) if len(weapons) == 1 and not stat_profiles(selection) else None
+    several = _SEVERAL.match(selection.name) if len(weapons) == 1 and not selection.stat_profiles else None
     if several and not any(_SEVERAL.match(one.name) for one in profiles):
         each = int(several["digits"] or 2)
-    return (CarriedWeapon(modes, selection, bearers, number, each) for modes in weapons if modes)
+    return (CarriedWeapon(weapon, selection, bearers, number, each) for weapon in weapons if weapon)
 
 
 def _rules_in(name: str) -> list[str]:
-    return [rule for rule in _IN_ITS_NAME if squeezed(name).startswith(squeezed(rule))]
+    return [rule for key, rule in _IN_ITS_NAME.items() if squeezed(name).startswith(key)]
 
 
 def _rules_beside(selection: Selection, profile: Profile) -> list[str]:
     """A weapon's rules that are not in its profile. One with a comma would read as two in its type."""
     rules = [rule for rule in selection.rules if "," not in rule and rule_key(rule) != rule_key(profile.name)]
-    return rules + [rule for rule in _IN_ITS_NAME if squeezed(rule) in squeezed(selection.name)]
+    return rules + [rule for key, rule in _IN_ITS_NAME.items() if key in squeezed(selection.name)]
 
 
 def _for_each_model(carried: CarriedWeapon, group: Group, warnings: Warnings) -> CarriedWeapon:
@@ -165,7 +170,7 @@ def _for_each_model(carried: CarriedWeapon, group: Group, warnings: Warnings) ->
 
 def _is_a_pair(carried: CarriedWeapon) -> bool:
     """A tank's sponsons are one selection, named in the plural, with the profile of one gun."""
-    is_gun = carried.each == 1 and carried.is_main_gun and is_a_weapon(carried.selection)
+    is_gun = carried.each == 1 and carried.is_main_gun and carried.selection.is_weapon
     return (
         is_gun
         and len(carried.modes) == 1
@@ -202,8 +207,8 @@ def _note_count(carried: CarriedWeapon, warnings: Warnings) -> None:
 
 def _totals(carried_weapons: list[CarriedWeapon]) -> UnitWeapons:
     names: dict[Weapon, str] = {}
-    namesakes: Counter[str] = Counter()
-    counts: Counter[Weapon] = Counter()
+    namesakes: defaultdict[str, int] = defaultdict(int)
+    counts: defaultdict[Weapon, int] = defaultdict(int)
     modes: dict[tuple[str, ...], None] = {}
     by_group: defaultdict[Group, list[str]] = defaultdict(list)
     for carried in (carried for carried in carried_weapons if carried.number):
@@ -214,7 +219,7 @@ def _totals(carried_weapons: list[CarriedWeapon]) -> UnitWeapons:
                 names[weapon] = f"{shortened(weapon.name, 190)} #{nth}" if nth > 1 else weapon.name
             counts[weapon] += carried.number * carried.each
         called = [names[weapon] for weapon in carried.modes[:MAX_NAMES]]
-        for kind in (ArmyWeapon, ArmyMeleeWeapon):
+        for kind in (ArmyWeapon, ArmyMeleeWeapon) if len(called) > 1 else ():
             modes[tuple(names[weapon] for weapon in carried.modes[:MAX_NAMES] if isinstance(weapon, kind))] = None
         apiece = max(carried.number // max(sum(group.count for group in carried.bearers), 1), 1) * carried.each
         for group in carried.bearers:

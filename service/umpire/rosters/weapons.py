@@ -24,8 +24,7 @@ from umpire.games.wh40k.characteristics import (
 from umpire.games.wh40k.rule_names import rule_key
 from umpire.games.wh40k.spelling import MAX_TEXT
 from umpire.games.wh40k.weapon_types import WeaponType, read_weapon_modes
-from umpire.rosters.stat_lines import stat_profiles
-from umpire.rosters.tree import Profile, Selection
+from umpire.rosters.profile import Profile
 from umpire.rosters.warnings import Warnings
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted, shortened
@@ -35,7 +34,6 @@ Weapon = ArmyWeapon | ArmyMeleeWeapon
 
 MAX_MODES = 6
 
-_STRENGTH = ("strength", "str", "s")
 _TOP_STRENGTH = 10
 _WEAPON_WORDS = re.compile(
     r"(gun|cannon|(missile|grenade|rocket) launcher|pistol|flamer|bolter|rifle|melta|carbine|blaster|laser|mortar|"
@@ -44,19 +42,6 @@ _WEAPON_WORDS = re.compile(
 )
 _LIMITING = re.compile(r"(against|vs|versus|when|while|if|unless|only|in|on)\b|.*\bonly$", re.IGNORECASE)
 _TEMPLATE_LENGTHS = {RangeKind.TEMPLATE: 8, RangeKind.HELLSTORM: 16}
-
-
-def is_weapon(profile: Profile) -> bool:
-    return "range" in profile.values and "ap" in profile.values and any(key in profile.values for key in _STRENGTH)
-
-
-def is_a_weapon(selection: Selection) -> bool:
-    """Whether it is a weapon, whose rules are then its own and not the unit's."""
-    return (
-        selection.marked not in ("model", "unit")
-        and not stat_profiles(selection)
-        and any(map(is_weapon, selection.profiles))
-    )
 
 
 @dataclass(frozen=True)
@@ -90,7 +75,7 @@ def read_weapon(
         return warnings.read(read, text, field, name) or [None]
 
     ranges = each(read_range, values["range"], "range")
-    strengths = each(read_strength, next(values[key] for key in _STRENGTH if key in values), "strength")
+    strengths = each(read_strength, profile.weapon_strength, "strength")
     aps = each(read_ap, values["ap"], "ap")
     types: Sequence[WeaponType | None] = warnings.read(read_weapon_modes, printed, "type", name) or [None]
     lengths = {len(ranges), len(strengths), len(aps), len(types)}
