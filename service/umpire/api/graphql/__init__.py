@@ -1,5 +1,6 @@
 """GraphQL. Its libraries and its schema take as long to load as the rest of a start, so the first request does that."""
 
+import gc
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -28,7 +29,12 @@ class GraphQL:
     def transport(self) -> "Transport":
         from umpire.api.graphql.transport import Transport
 
-        return Transport(self._service, self._features)
+        transport = Transport(self._service, self._features)
+        # A server hides from the collector what lives as long as the process, and the schema is 100,000 objects more.
+        if gc.get_freeze_count():
+            gc.collect()
+            gc.freeze()
+        return transport
 
     @property
     def runner(self) -> "Runner":

@@ -3,6 +3,7 @@
 from itertools import combinations
 from typing import Any
 
+import graphql
 from graphql import (
     DocumentNode,
     ExecutableDefinitionNode,
@@ -13,7 +14,7 @@ from graphql import (
     GraphQLError,
     GraphQLSchema,
     IntValueNode,
-    OverlappingFieldsCanBeMergedRule,
+    OperationDefinitionNode,
     Token,
     TokenKind,
     Visitor,
@@ -34,7 +35,29 @@ MAX_TOKENS = 3000
 MAX_REPEATS = 100
 MAX_COUNTING = 100_000
 
-_RULES_WITHOUT_REPEATS = [rule for rule in specified_rules if rule is not OverlappingFieldsCanBeMergedRule]
+# Rules that can find nothing in a query that has none of these tokens. Every rule slows the visit of every node, and
+# those on variables visit them all once more.
+_ONLY_WITH = {
+    ("$",): (
+        graphql.NoUndefinedVariablesRule,
+        graphql.NoUnusedVariablesRule,
+        graphql.UniqueVariableNamesRule,
+        graphql.VariablesAreInputTypesRule,
+        graphql.VariablesInAllowedPositionRule,
+    ),
+    ("defer", "stream"): (
+        graphql.DeferStreamDirectiveLabel,
+        graphql.DeferStreamDirectiveOnRootField,
+        graphql.DeferStreamDirectiveOnValidOperationsRule,
+        graphql.StreamDirectiveOnListField,
+    ),
+    ("@",): (graphql.KnownDirectivesRule, graphql.UniqueDirectivesPerLocationRule),
+    ("...",): (graphql.KnownFragmentNamesRule, graphql.PossibleFragmentSpreadsRule),
+    ("on",): (graphql.FragmentsOnCompositeTypesRule,),
+    ("fragment",): (graphql.NoFragmentCyclesRule, graphql.NoUnusedFragmentsRule, graphql.UniqueFragmentNamesRule),
+    ("subscription",): (graphql.SingleFieldSubscriptionsRule,),
+    ("__schema", "__type"): (graphql.MaxIntrospectionDepthRule,),
+}
 
 
 def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
@@ -50,6 +73,7 @@ def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
     token = document.loc.start_token if document.loc else None
     while token:
         tokens.append(token)
+        token.prev = None  # Linked both ways, the tokens of a dropped plan would wait for the garbage collector.
         token = token.next
     if any(token.kind is TokenKind.FLOAT for token in tokens):
         document = visit(document, _WholeNumbers())
@@ -60,14 +84,28 @@ def fragments_of(document: DocumentNode) -> dict[str, FragmentDefinitionNode]:
     return {each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)}
 
 
-def validation_errors(schema: GraphQLSchema, document: DocumentNode) -> list[GraphQLError]:
+def count_operations(document: DocumentNode) -> int:
+    return sum(isinstance(each, OperationDefinitionNode) for each in document.definitions)
+
+
+def validation_errors(schema: GraphQLSchema, document: DocumentNode, tokens: list[Token]) -> list[GraphQLError]:
     pairs = _pairs_to_compare(document)
     if pairs is not None:
-        errors = validate(schema, document, specified_rules if pairs else _RULES_WITHOUT_REPEATS, MAX_ERRORS)
+        errors = validate(schema, document, _rules_for(document, tokens, pairs), MAX_ERRORS)
         if len(errors) != 1 or not isinstance(errors[0], ValidationAbortedError):
             return [coded(error, "INVALID_QUERY") for error in errors]
     detail = "The query repeats its fields, or nests its fragments, too often to be checked."
     return [as_error(Malformed("QUERY_TOO_COSTLY", detail))]
+
+
+def _rules_for(document: DocumentNode, tokens: list[Token], pairs: int) -> list[type[graphql.ASTValidationRule]]:
+    """The specified rules that could find something in this query."""
+    present = {token.value or token.kind.value for token in tokens}
+    needless: set[object] = set() if pairs else {graphql.OverlappingFieldsCanBeMergedRule}
+    # Following the fragments of many operations can pass graphql-core's limit on work, which is itself a finding.
+    if count_operations(document) == 1:
+        needless.update(*(rules for signs, rules in _ONLY_WITH.items() if present.isdisjoint(signs)))
+    return [rule for rule in specified_rules if rule not in needless]
 
 
 def _pairs_to_compare(document: DocumentNode) -> int | None:

@@ -18,7 +18,7 @@ from graphql import (
 from umpire.api.declarations import Field, Keep
 from umpire.api.graphql.cost import Costs
 from umpire.api.graphql.errors import Rejected, as_error, coded
-from umpire.api.graphql.parsing import fragments_of, parsed, validation_errors
+from umpire.api.graphql.parsing import count_operations, fragments_of, parsed, validation_errors
 from umpire.api.graphql.schema import Schema
 from umpire.api.graphql.selections import Fragments, Selections
 from umpire.api.graphql.variables import arguments_of, check_of_fields
@@ -98,7 +98,7 @@ class Planner:
         """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
         document, tokens = parsed(text)
         operation, fragments = get_operation_ast(document, name), fragments_of(document)
-        if errors := validation_errors(self._schema.core, document):
+        if errors := validation_errors(self._schema.core, document, tokens):
             raise Rejected(*(argument_errors(self._schema, operation, variables) if operation else []), *errors)
         if operation is None:
             raise Rejected(coded(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY"))
@@ -116,7 +116,7 @@ class Planner:
     ) -> Keep:
         roots = {field.keep for field in fields if not field.on}
         private = Keep.NOTHING in roots
-        if sum(isinstance(each, OperationDefinitionNode) for each in document.definitions) > 1:
+        if count_operations(document) > 1:
             private = any(token.value in self._private for token in tokens)
         # A secret can be written into a query only as a string.
         if private and any(token.kind in (TokenKind.STRING, TokenKind.BLOCK_STRING) for token in tokens):

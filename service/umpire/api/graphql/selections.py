@@ -1,6 +1,6 @@
 """A query's selections, compiled into lists of fields with fragments and directives settled."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +25,7 @@ from umpire.api.graphql.variables import Arguments, arguments_of
 from umpire.wire.documents import JsonObject
 
 Fragments = Mapping[str, FragmentDefinitionNode]
+Sets = Iterable[SelectionSetNode | None]
 
 FIELD_BYTES = 64  # What a field of an answer counts for, beyond its key and its value.
 
@@ -92,33 +93,31 @@ class Selections:
         self._schema = schema
         self._fragments = fragments
 
-    def compile(
-        self, type: str, sets: Iterable[SelectionSetNode | None], variables: Callable[[], VariableValues]
-    ) -> Selection:
+    def compile(self, type: str, sets: Sets, variables: Callable[[], VariableValues]) -> Selection:
         parent: Any = self._schema.core.type_map[type]
         found: dict[str, list[FieldNode]] = {}
-        spread: set[str] = set()
-
-        def collect(selections: SelectionSetNode | None) -> None:
-            node: Any
-            for node in selections.selections if selections else ():
-                if node.directives and _is_left_out(node, variables()):
-                    continue
-                if isinstance(node, FieldNode):
-                    found.setdefault((node.alias or node.name).value, []).append(node)
-                    continue
-                if isinstance(node, FragmentSpreadNode):
-                    if node.name.value in spread:
-                        continue
-                    spread.add(node.name.value)
-                    node = self._fragments[node.name.value]
-                if not node.type_condition or _is_a(parent, node.type_condition.name.value):
-                    collect(node.selection_set)
-
-        for selections in sets:
-            collect(selections)
+        for node in self._fields(parent, sets, set(), variables):
+            found.setdefault((node.alias or node.name).value, []).append(node)
         self.size += len(found)
         return Selection([Selected.of(self._schema, parent, nodes) for nodes in found.values()])
+
+    def _fields(
+        self, parent: GraphQLObjectType, sets: Sets, spread: set[str], variables: Callable[[], VariableValues]
+    ) -> Iterator[FieldNode]:
+        node: Any
+        for node in (each for selections in sets if selections for each in selections.selections):
+            if node.directives and _is_left_out(node, variables()):
+                continue
+            if isinstance(node, FieldNode):
+                yield node
+                continue
+            if isinstance(node, FragmentSpreadNode):
+                if node.name.value in spread:
+                    continue
+                spread.add(node.name.value)
+                node = self._fragments[node.name.value]
+            if not node.type_condition or _is_a(parent, node.type_condition.name.value):
+                yield from self._fields(parent, [node.selection_set], spread, variables)
 
 
 def _is_a(kind: GraphQLObjectType, name: str) -> bool:
