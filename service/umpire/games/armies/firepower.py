@@ -11,9 +11,7 @@ from umpire.games.wh40k.army_profiles import ArmyWeapon
 from umpire.games.wh40k.harm.targets import TargetUnit
 from umpire.games.wh40k.shooting import loading, shots
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer, ShootingInput
-from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, Gun
-from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Permission
@@ -116,11 +114,8 @@ class _Fire:
 @lru_cache(maxsize=512)
 def _fire(ruleset: Ruleset, firer: Firer, weapon: ArmyWeapon) -> _Fire | None:
     """Load the weapon at each rate, on a table of its own, with nothing else in the volley."""
-    try:
-        reach = weapon.range or 1
-        gun = Gun.of(ruleset, read_weapon_type(weapon.type), reach)
-    except ProfileError:
-        return None
+    kind, reach = weapon.read_type, weapon.range or 1
+    gun = Gun.of(ruleset, kind, reach) if kind else None
     if gun is None:
         return None
     table = Table(ruleset, TableDice(()))

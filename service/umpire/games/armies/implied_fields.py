@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from umpire.games.inputs import Vehicle
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.army_profiles import MAX_MODELS, ArmyWeapon, StatLine
-from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import UnitType, movement_types
-from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.movement import Drive, MovementType, Speed
 from umpire.rulebook.ruleset import Ruleset
 
@@ -37,7 +35,7 @@ def completed(unit: ArmyUnit, ruleset: Ruleset) -> ArmyUnit:
             "models": max(counted, 1) if unit.models == 1 else unit.models,
             "vehicle": vehicle,
             "movement_types": unit.movement_types or implied,
-            "weapons": tuple(weapon if weapon.category else _categorised(weapon) for weapon in unit.weapons),
+            "weapons": tuple(map(_with_category, unit.weapons)),
         }
     )
 
@@ -57,8 +55,6 @@ def known_movement(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found.id for name in names if (found := ruleset.named(name, MovementType))))
 
 
-def _categorised(weapon: ArmyWeapon) -> ArmyWeapon:
-    try:
-        return weapon.model_copy(update={"category": read_weapon_type(weapon.type).category})
-    except ProfileError:
-        return weapon
+def _with_category(weapon: ArmyWeapon) -> ArmyWeapon:
+    kind = None if weapon.category else weapon.read_type
+    return weapon.model_copy(update={"category": kind.category}) if kind else weapon

@@ -1,6 +1,7 @@
 """The stat lines and weapons of an army's unit."""
 
 import re
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -8,8 +9,9 @@ from pydantic import Field
 from umpire.games.inputs import Characteristic, ModelCount, Save
 from umpire.games.wh40k.characteristics import MAX_CHARACTERISTIC
 from umpire.games.wh40k.harm.targets import Ap
-from umpire.games.wh40k.spelling import MAX_TEXT
+from umpire.games.wh40k.spelling import MAX_TEXT, ProfileError
 from umpire.games.wh40k.unit_types import UnitType
+from umpire.games.wh40k.weapon_types import WeaponType, read_weapon_type
 from umpire.wire.model import Inches, Model, Name
 
 MAX_MODELS = 1000
@@ -39,6 +41,18 @@ class ArmyWeapon(Model):
     """Its AP, or null for none."""
     category: Name | None = None
     """The category that its type names, such as `rapid-fire`."""
+
+    @property
+    def read_type(self) -> WeaponType | None:
+        """None if its type cannot be read."""
+        try:
+            return read_weapon_type(self.type)
+        except ProfileError:
+            return None
+
+    @property
+    def special_rules(self) -> tuple[str, ...]:
+        return kind.special_rules if (kind := self.read_type) else ()
 
 
 class ArmyMeleeWeapon(Model):
@@ -116,6 +130,7 @@ class StatLine(Model):
         return any((self.toughness, self.front, self.weapon_skill, self.ballistic_skill))
 
 
+@lru_cache(maxsize=1024)
 def is_grenade(name: str) -> bool:
     return bool(_GRENADE.search(name))
 

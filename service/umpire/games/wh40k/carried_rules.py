@@ -7,10 +7,8 @@ from umpire.engine.documents import Side
 from umpire.games.held_rules import Offer, held_rules
 from umpire.games.rule_reading import Coverage, coverage, read_rule
 from umpire.games.wh40k.army import ArmyUnit
-from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon
+from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLine
 from umpire.games.wh40k.rule_names import rule_key
-from umpire.games.wh40k.spelling import ProfileError
-from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.vocabulary import Permission, Throw, Value
 from umpire.wire.model import Model
@@ -47,18 +45,9 @@ def rule_coverage(unit: ArmyUnit, ruleset: Ruleset) -> RuleCoverage:
 
 def carried_rules(unit: ArmyUnit) -> tuple[str, ...]:
     """Each name once: the unit's own, then its models', then its weapons'."""
-    weapons: tuple[ArmyWeapon | ArmyMeleeWeapon, ...] = (*unit.weapons, *unit.melee_weapons)
-    lists = (unit.special_rules, *(line.special_rules for line in unit.stat_lines), *map(rules_of, weapons))
-    return tuple(dict.fromkeys(name for names in lists for name in names))
-
-
-def rules_of(weapon: ArmyWeapon | ArmyMeleeWeapon) -> tuple[str, ...]:
-    if isinstance(weapon, ArmyMeleeWeapon):
-        return weapon.special_rules
-    try:
-        return read_weapon_type(weapon.type).special_rules
-    except ProfileError:
-        return ()
+    holders: tuple[ArmyUnit | StatLine | ArmyWeapon | ArmyMeleeWeapon, ...]
+    holders = (unit, *unit.stat_lines, *unit.weapons, *unit.melee_weapons)
+    return tuple(dict.fromkeys(name for holder in holders for name in holder.special_rules))
 
 
 def playable(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
@@ -82,7 +71,7 @@ def confers(ruleset: Ruleset, names: Sequence[str], wanted: str) -> bool:
 
 def fires_once(ruleset: Ruleset, weapon: ArmyWeapon) -> bool:
     said = GENERAL_RULE in ruleset and _ONCE.search(weapon.type)
-    return bool(said) or confers(ruleset, rules_of(weapon), "one-use-only")
+    return bool(said) or confers(ruleset, weapon.special_rules, "one-use-only")
 
 
 def wounds_by_rule(ruleset: Ruleset, names: tuple[str, ...]) -> bool:

@@ -59,6 +59,7 @@ def rule_key(name: str) -> str:
     return _SAME_RULE.get(key, key)
 
 
+@lru_cache(maxsize=4096)
 def rule_parameter(name: str) -> str | None:
     """The `5+` of `Feel No Pain (5+)` or `Feel No Pain 5+`."""
     text = tidy(name[:MAX_TEXT])

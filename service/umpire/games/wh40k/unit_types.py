@@ -122,10 +122,11 @@ def category_type(name: str) -> tuple[UnitType, ...]:
     words = [word for word in re.findall(r"[^\W_]+", name.lower()) if word not in _FILLERS]
     types = []
     while words:
-        phrases = (("".join(words[:length]), length) for length in range(min(len(words), 3), 0, -1))
-        known = ((_WORDS.get(phrase) or _WORDS.get(phrase.removesuffix("s")), length) for phrase, length in phrases)
-        kind, length = next((found for found in known if found[0]), (None, 0))
-        if kind is None:
+        for length in range(min(len(words), 3), 0, -1):
+            phrase = "".join(words[:length])
+            if kind := _WORDS.get(phrase) or _WORDS.get(phrase.removesuffix("s")):
+                break
+        else:
             return ()
         types.append(kind)
         del words[:length]

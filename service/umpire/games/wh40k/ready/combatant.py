@@ -1,11 +1,12 @@
 """A unit as one side of `close-combat`."""
 
 from collections import Counter
+from typing import Any
 
 from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.combat.inputs import Combatant, Fighters, Hull
-from umpire.games.wh40k.ready.melee_weapons import armament
-from umpire.games.wh40k.ready.unit import MOST_GROUPS, TOP, FieldedUnit, armour
+from umpire.games.wh40k.ready.melee_weapons import chosen_weapon
+from umpire.games.wh40k.ready.unit import MAX_STAT, MOST_GROUPS, FieldedUnit, armour
 from umpire.games.wh40k.unit_types import UnitType
 
 
@@ -21,7 +22,7 @@ def combatant(fielded: FieldedUnit) -> Combatant | None:
 
 def in_combat(fielded: FieldedUnit, line: StatLine) -> Fighters:
     """One such model. The lines for which this is the same make one group."""
-    return _fighters(fielded, line).model_copy(update=fielded.resilience(line))
+    return _fighters(fielded, line, fielded.resilience(line))
 
 
 def _vehicle(fielded: FieldedUnit, hull: StatLine) -> Combatant:
@@ -37,19 +38,19 @@ def _vehicle(fielded: FieldedUnit, hull: StatLine) -> Combatant:
         flyer=fielded.zooms,
         **fielded.if_in_full(rear_armour=armour(hull.rear) if walks and hull.rear else None),
     )
-    return Combatant(**fielded.fighting(), vehicle=vehicle, groups=tuple(_fighters(fielded, each) for each in fighters))
+    groups = tuple(_fighters(fielded, each, {"invulnerable_save": each.invulnerable_save}) for each in fighters)
+    return Combatant(**fielded.fighting(), vehicle=vehicle, groups=groups)
 
 
-def _fighters(fielded: FieldedUnit, line: StatLine) -> Fighters:
-    """One such model."""
-    weapon, two_weapons = armament(fielded, line)
+def _fighters(fielded: FieldedUnit, line: StatLine, resilience: dict[str, Any]) -> Fighters:
+    weapon, two_weapons = chosen_weapon(fielded, line)
     return Fighters(
         name=line.name,
-        weapon_skill=min(line.weapon_skill or 0, TOP),
-        strength=min(line.strength or 0, TOP),
-        initiative=min(line.initiative or 1, TOP),
+        weapon_skill=min(line.weapon_skill or 0, MAX_STAT),
+        strength=min(line.strength or 0, MAX_STAT),
+        initiative=min(line.initiative or 1, MAX_STAT),
         attacks=min(line.attacks or 0, 20),
-        invulnerable_save=line.invulnerable_save,
+        **resilience,
         two_weapons=two_weapons,
         weapon=weapon,
         independent_character=fielded.is_independent(line),

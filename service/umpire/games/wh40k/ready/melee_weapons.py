@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import MAX_NAMES, ArmyMeleeWeapon, StatLine, is_grenade
-from umpire.games.wh40k.carried_rules import certain_effects, playable
+from umpire.games.wh40k.carried_rules import certain_effects, confers, playable
 from umpire.games.wh40k.combat.inputs import MeleeWeapon
-from umpire.games.wh40k.ready.unit import TOP, FieldedUnit
+from umpire.games.wh40k.harm.checks import NEVER
+from umpire.games.wh40k.ready.unit import MAX_STAT, FieldedUnit
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.rulebook.vocabulary import Permission, Value
 
-_NO_AP = 7
 _IGNORES_ARMOUR = 2
 _LATER_WEAPONS = "later-melee-weapons"
 _POWERED = re.compile(r"\b(power|force)\b", re.IGNORECASE)
@@ -29,7 +29,7 @@ class _Wielded:
     specialist: bool
 
 
-def armament(fielded: FieldedUnit, line: StatLine) -> tuple[MeleeWeapon | None, bool]:
+def chosen_weapon(fielded: FieldedUnit, line: StatLine) -> tuple[MeleeWeapon | None, bool]:
     """Its weapon of the best AP, and then of the highest Strength, and whether it gains an Attack for a second."""
     carried = (each for each in fielded.unit.melee_weapons if each.name in line.weapons and not is_grenade(each.name))
     weapons = {each.name: _wielded(fielded, line, _in_edition(fielded, line, each)) for each in carried}
@@ -49,7 +49,7 @@ def armament(fielded: FieldedUnit, line: StatLine) -> tuple[MeleeWeapon | None, 
     else:
         alike = [name for name, each in weapons.items() if (each.specialist if best.specialist else each == best)]
     partners = alike if best.specialist else [name for name, each in weapons.items() if not each.two_handed] + pistols
-    count = min(number_of(alike), TOP)
+    count = min(number_of(alike), MAX_STAT)
     return best.sent.model_copy(update=fielded.if_in_full(count=count if count > 1 else None)), number_of(partners) > 1
 
 
@@ -68,7 +68,7 @@ def _in_edition(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -
         return weapon
     if weapon.ap > fielded.ruleset.ruling(_LATER_WEAPONS).number("ap") and not _POWERED.search(weapon.name):
         return weapon.model_copy(update={"ap": None})
-    others = tuple(name for name in weapon.special_rules if not fielded.has_rule([name], "unwieldy"))
+    others = tuple(name for name in weapon.special_rules if not confers(fielded.ruleset, [name], "unwieldy"))
     if _STRONG.intersection(line.unit_types):
         rules = ("Power Weapon", *others)
     elif weapon.strength_multiplier == 2 and others != weapon.special_rules:
@@ -79,22 +79,23 @@ def _in_edition(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -
 
 
 def _wielded(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -> _Wielded:
-    rules = playable(fielded.ruleset, weapon.special_rules)
-    effects = certain_effects(fielded.ruleset, rules) if fielded.in_full else []
+    ruleset = fielded.ruleset
+    rules = playable(ruleset, weapon.special_rules)
+    effects = certain_effects(ruleset, rules) if fielded.in_full else []
     factor = max((each.effect.multiply for each in effects if each.effect.value is Value.MELEE_STRENGTH), default=1)
     # A rule that doubles Strength says what the profile's "x2" says.
-    own = min(line.strength or 0, TOP) * (weapon.strength_multiplier if factor == 1 else 1)
-    strength = max(1, min(weapon.strength or own + weapon.strength_bonus, TOP))
-    wielded = _Wielded(
-        MeleeWeapon(name=weapon.name, strength=strength, ap=weapon.ap, special_rules=rules),
-        strength=min(strength * factor, TOP),
-        ap=weapon.ap or _NO_AP,
-        two_handed=fielded.has_rule(rules, "two-handed"),
-        specialist=fielded.has_rule(rules, "specialist-weapon") or fielded.has_rule(rules, "power-fist"),
-    )
+    own = min(line.strength or 0, MAX_STAT) * (weapon.strength_multiplier if factor == 1 else 1)
+    strength = max(1, min(weapon.strength or own + weapon.strength_bonus, MAX_STAT))
+    ap = weapon.ap or NEVER
     for offer in effects:
         if offer.effect.permission is Permission.IGNORE_ARMOUR_SAVES:
-            wielded = replace(wielded, ap=min(wielded.ap, _IGNORES_ARMOUR))
+            ap = min(ap, _IGNORES_ARMOUR)
         elif offer.effect.value is Value.AP:
-            wielded = replace(wielded, ap=min(wielded.ap, offer.modified(wielded.ap)))
-    return wielded
+            ap = min(ap, offer.modified(ap))
+    return _Wielded(
+        MeleeWeapon(name=weapon.name, strength=strength, ap=weapon.ap, special_rules=rules),
+        strength=min(strength * factor, MAX_STAT),
+        ap=ap,
+        two_handed=confers(ruleset, rules, "two-handed"),
+        specialist=confers(ruleset, rules, "specialist-weapon") or confers(ruleset, rules, "power-fist"),
+    )

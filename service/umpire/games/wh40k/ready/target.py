@@ -3,7 +3,7 @@
 from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.carried_rules import certain_effects
 from umpire.games.wh40k.harm.targets import ModelGroup, TargetLeader, TargetUnit
-from umpire.games.wh40k.ready.unit import MOST_GROUPS, TOP, FieldedUnit, armour, commonest
+from umpire.games.wh40k.ready.unit import MAX_STAT, MOST_GROUPS, FieldedUnit, armour, commonest
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.rulebook.vocabulary import Restriction
 
@@ -13,16 +13,16 @@ def target(fielded: FieldedUnit) -> TargetUnit | None:
         return _vehicle(fielded, fielded.hull)
     if not (living := fielded.living):
         return None
-    initiative = min(commonest((line.initiative, line.count) for line in living), TOP) or None
+    initiative = commonest((line.initiative, line.count) for line in living) or None
     shared = fielded.fighting() | fielded.if_in_full(initiative=initiative)
     if crew := gun_crew(fielded):
         living = crew
         shared["guns"] = sum(line.count for line in fielded.lines if line not in crew) or None
     leader = None
     if len(living) > 1 and living[-1].leader and living[-1].count == 1:
-        *living, his = living
-        independent = fielded.if_in_full(independent_character=fielded.is_independent(his))
-        leader = TargetLeader(**fielded.resilience(his), special_rules=fielded.own_rules(his), **independent)
+        *living, last = living
+        independent = fielded.if_in_full(independent_character=fielded.is_independent(last))
+        leader = TargetLeader(**fielded.resilience(last), special_rules=fielded.own_rules(last), **independent)
     kinds: dict[ModelGroup, list[StatLine]] = {}
     for line in living:
         kinds.setdefault(under_fire(fielded, line), []).append(line)
@@ -60,6 +60,6 @@ def _vehicle(fielded: FieldedUnit, hull: StatLine) -> TargetUnit:
         building=unit.is_a(UnitType.BUILDING),
         flyer=fielded.zooms,
         **fielded.if_in_full(
-            side_armour=armour(hull.side or hull.front), initiative=min(hull.initiative or 0, TOP) or None
+            side_armour=armour(hull.side or hull.front), initiative=min(hull.initiative or 0, MAX_STAT) or None
         ),
     )

@@ -6,10 +6,9 @@ from functools import reduce
 
 from umpire.dice.notation import parse
 from umpire.games.wh40k.army_profiles import ArmyWeapon, StatLine, is_main_gun
-from umpire.games.wh40k.carried_rules import certain_effects, fires_once, playable, wounds_by_rule
-from umpire.games.wh40k.ready.unit import TOP, FieldedUnit, commonest
+from umpire.games.wh40k.carried_rules import certain_effects, confers, fires_once, playable, wounds_by_rule
+from umpire.games.wh40k.ready.unit import MAX_STAT, FieldedUnit, commonest
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, Firer
-from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.weapon_fire import Gun
 from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.vocabulary import Value
@@ -22,10 +21,10 @@ _POISON = 4
 
 def firer(fielded: FieldedUnit) -> Firer | None:
     unit, usual = fielded.unit, fielded.hull or fielded.lines[0]
-    if not (skill := _skill(fielded)):
+    if not fielded.ballistic_skill:
         return None
     return Firer(
-        ballistic_skill=skill,
+        ballistic_skill=fielded.ballistic_skill,
         vehicle=unit.vehicle,
         flyer=fielded.zooms,
         movement_types=unit.movement_types,
@@ -37,10 +36,6 @@ def firer(fielded: FieldedUnit) -> Firer | None:
             leadership=unit.leadership,
         ),
     )
-
-
-def _skill(fielded: FieldedUnit) -> int:
-    return min(commonest((line.ballistic_skill, line.count) for line in fielded.lines), TOP)
 
 
 def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
@@ -63,11 +58,7 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
 
 def _with_a_category(fielded: FieldedUnit, weapon: ArmyWeapon) -> ArmyWeapon:
     """A titan's "Primary Weapon 1" has no row in the weapon table. It fires as a Heavy weapon with that rule."""
-    if not fielded.in_full or weapon.category not in ("primary-weapon", "destroyer"):
-        return weapon
-    try:
-        kind = read_weapon_type(weapon.type)
-    except ProfileError:
+    if not fielded.in_full or weapon.category not in ("primary-weapon", "destroyer") or not (kind := weapon.read_type):
         return weapon
     rules = dict.fromkeys((weapon.category.replace("-", " ").title(), *kind.special_rules))
     heavy = replace(kind, category="heavy", special_rules=tuple(rules))
@@ -99,28 +90,26 @@ def _guns_at_once(fielded: FieldedUnit, line: StatLine) -> int:
 
 
 def _fires_every_turn(fielded: FieldedUnit, weapon: ArmyWeapon) -> bool:
-    try:
-        kind = read_weapon_type(weapon.type)
-    except ProfileError:
+    if not (kind := weapon.read_type):
         return False
     ruleset, rules = fielded.ruleset, kind.special_rules
-    by_rule = fielded.has_rule(rules, "sniper") or (fielded.in_full and wounds_by_rule(ruleset, rules))
+    by_rule = confers(ruleset, rules, "sniper") or (fielded.in_full and wounds_by_rule(ruleset, rules))
     once = fires_once(ruleset, weapon)
     return (weapon.strength is not None or by_rule) and not once and bool(Gun.of(ruleset, kind, weapon.range or 0))
 
 
 def as_fired(fielded: FieldedUnit, weapon: ArmyWeapon, count: int) -> list[FiredWeapon]:
     """These weapons, with an entry apart for bearers whose skill or rules differ."""
-    skill, kind = _skill(fielded), read_weapon_type(weapon.type)
+    skill, kind = fielded.ballistic_skill, read_weapon_type(weapon.type)
     bearers = [line for line in fielded.lines if weapon.name in line.weapons]
-    usual = min(commonest([(skill, 0), *((line.ballistic_skill, line.count) for line in bearers)]), TOP)
+    usual = commonest([(skill, 0), *((line.ballistic_skill, line.count) for line in bearers)])
     entries: Counter[tuple[int, tuple[str, ...]]] = Counter()
     # The rarer models come first, since the commonest are the ones who trade a gun for a special weapon.
     for line in reversed(bearers if fielded.in_full else ()):
         theirs = min(line.count * line.weapons.count(weapon.name), count - entries.total())
-        entries[min(line.ballistic_skill or usual, TOP), fielded.own_rules(line)] += theirs
+        entries[min(line.ballistic_skill or usual, MAX_STAT), fielded.own_rules(line)] += theirs
     entries[usual, ()] += count - entries.total()
-    profile = weapon.model_dump(exclude={"count"})
+    profile = {field: value for field, value in vars(weapon).items() if field != "count"}
     if (rules := playable(fielded.ruleset, kind.special_rules)) != kind.special_rules:
         profile["type"] = str(replace(kind, special_rules=rules))
     return [
