@@ -47,6 +47,7 @@ SAME = {
     "a byte-order mark": codecs.BOM_UTF8 + XML,
     "UTF-16 that declares UTF-8": TEXT.encode("utf-16"),
     "UTF-16 with no mark": TEXT.replace("UTF-8", "UTF-16").encode("utf-16-be"),
+    "UTF-16 with a one-byte line end": TEXT.encode("utf-16") + b"\n",
     "UTF-32": TEXT.encode("utf-32"),
     "Windows-1252": TEXT.encode("windows-1252"),
     "a byte that Windows-1252 lacks": TEXT.encode("windows-1252") + b"<!-- \x9d -->",

@@ -5,7 +5,7 @@ import re
 from typing import NoReturn
 from xml.parsers.expat import ExpatError, ParserCreate, errors
 
-from umpire.rosters.files import SEND_INSTEAD, cut_short, not_a_roster
+from umpire.rosters.files import SEND_INSTEAD, not_a_roster
 from umpire.rosters.limits import MAX_ELEMENTS, MAX_NESTING, too_deep, too_many
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Unreadable, quoted
@@ -64,7 +64,7 @@ def _xml(text: str) -> JsonObject:
         parser.Parse("", True)
     except ExpatError as error:
         if error.code in _ENDS_EARLY:
-            raise cut_short("XML") from None
+            raise _truncated("XML") from None
         raise Unreadable("INVALID_XML", f"This XML is damaged: {error}. {SEND_INSTEAD}") from None
     return {"roster": builder.roster}
 
@@ -120,7 +120,7 @@ def _json(text: str) -> JsonObject:
         raise too_deep() from None
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated") or re.fullmatch(r"[\w.+\\-]{0,12}", text[error.pos :]):
-            raise cut_short("JSON") from None
+            raise _truncated("JSON") from None
         raise Unreadable("INVALID_JSON", f"This JSON is damaged: {error}. {SEND_INSTEAD}") from None
     except ValueError:
         raise Unreadable("NUMBER_OUT_OF_RANGE", "The JSON holds a number with thousands of digits.") from None
@@ -139,6 +139,10 @@ def _check_nesting(document: Json) -> None:
         level = [item for item in inner if isinstance(item, dict | list)]
     if level:
         raise too_deep()
+
+
+def _truncated(what: str) -> Unreadable:
+    return Unreadable("TRUNCATED_FILE", f"This {what} is truncated. Save or download it again, and send all of it.")
 
 
 def _other_document(root: str, otherwise: str) -> Unreadable:

@@ -30,10 +30,6 @@ def not_a_roster(code: str, what: str) -> Unreadable:
     return Unreadable(code, f"This is {what}, not a roster. {SEND_INSTEAD}")
 
 
-def cut_short(what: str) -> Unreadable:
-    return Unreadable("TRUNCATED_FILE", f"This {what} is truncated. Save or download it again, and send all of it.")
-
-
 def roster_text(data: bytes) -> str:
     if len(data) > MAX_UPLOAD:
         raise TooLarge("ROSTER_TOO_LARGE", f"A roster file may be at most {MAX_UPLOAD // 2**20} MiB.")
@@ -53,15 +49,13 @@ def roster_text(data: bytes) -> str:
 
 
 def _decoded(data: bytes) -> str:
+    """The library takes no file with a flaw, and Umpire 1.0.0 read two kinds, which have to go on being read."""
     try:
         return decode(data)
     except Unreadable:
-        if b"\0" not in data[:_HEAD]:
-            # Umpire 1.0.0 read files with the five bytes that Windows-1252 lacks, which the library refuses.
+        if b"\0" not in data[:_HEAD]:  # It has one of the five bytes that Windows-1252 lacks.
             return data.decode("cp1252", errors="replace")
-        if len(data) % 2:  # It ends in half a character.
-            raise cut_short("text") from None
-        raise
+        return decode(data[: len(data) // 2 * 2])  # It may be UTF-16 that ends in half a character.
 
 
 def _unzipped(data: bytes) -> bytes:
