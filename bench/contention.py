@@ -8,7 +8,7 @@ from bench.load import Run, load, milliseconds, request, run_async
 from bench.processes import umpire
 from bench.rosters import PARAGRAPH, roster_of
 from umpire import Malformed, Umpire
-from umpire.rosters.importing import MAX_UPLOAD
+from umpire.rosters.limits import MAX_UPLOAD
 
 SECONDS = 4
 MAX_P99 = 50  # In milliseconds.

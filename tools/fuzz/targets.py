@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.support import COC, MAYHEM, referee
 from tools.fuzz import mutating, requests, seeds
 from tools.release import FEW_DICE
-from umpire.authoring.batches import MatchChecker, check
+from umpire.authoring.batches import check
 from umpire.authoring.lint import lint
 from umpire.authoring.streams import read_items
 from umpire.dice.notation import NotationError, parse
@@ -24,7 +24,7 @@ from umpire.games.wh40k import characteristics, rule_names, weapon_types
 from umpire.games.wh40k.spelling import ProfileError
 from umpire.games.wh40k.unit_types import read_unit_types
 from umpire.matches.exports import read_export
-from umpire.matches.verifying import is_export, verify
+from umpire.matches.verifying import verify
 from umpire.rosters.importing import import_roster
 from umpire.rulebook.loader import read_rulesets
 from umpire.wire.documents import canonical, decode, read_json
@@ -117,7 +117,7 @@ def batch(data: bytes) -> None:
     with suppress(UmpireError):
         decode(data)
     for item in read_items(io.BufferedReader(io.BytesIO(data)), "batch.json"):
-        check(referee(), item, MatchChecker(is_export, verify)).as_json()
+        check(referee(), item, verify).as_json()
 
 
 def special_rule(data: bytes) -> None:

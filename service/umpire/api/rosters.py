@@ -13,7 +13,8 @@ from umpire.games.armies.checking import ArmyTerms, CheckArmyOutcome
 from umpire.games.armies.converting import ConvertArmyOutcome
 from umpire.games.armies.corrections import Corrections
 from umpire.games.wh40k.army import Army
-from umpire.rosters.importing import MAX_UPLOAD, import_roster
+from umpire.rosters.importing import import_roster
+from umpire.rosters.limits import MAX_UPLOAD
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name

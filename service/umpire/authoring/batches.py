@@ -8,20 +8,13 @@ from umpire.authoring.claims import check_claim
 from umpire.authoring.streams import Item
 from umpire.engine.referee import Referee
 from umpire.engine.verifying import verify
+from umpire.matches.verifying import is_export
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import FieldError, UmpireError, shortened
 from umpire.wire.model import Code
 
 # Answers with a verdict that has `valid` and `problems`.
 Checker = Callable[[Referee, Json], JsonObject]
-
-
-@dataclass(frozen=True)
-class MatchChecker:
-    """Matches are built on this package, so the caller hands in what it takes to check an exported one."""
-
-    recognises: Callable[[Json], bool]
-    check: Checker
 
 
 class Result(Code):
@@ -66,14 +59,14 @@ class Checked:
         return place | {"result": self.result.value, "problems": [vars(each) for each in self.problems]}
 
 
-def check(referee: Referee, item: Item, matches: MatchChecker) -> Checked:
+def check(referee: Referee, item: Item, check_match: Checker) -> Checked:
     """Tell by its fields what a document is, and check it as that."""
     if item.error:
         return Checked(item, "document", error=item.error)
     fields = item.document if isinstance(item.document, dict) else {}
     checker: Checker
-    if matches.recognises(item.document):
-        noun, checker = "match", matches.check
+    if is_export(item.document):
+        noun, checker = "match", check_match
     elif isinstance(fields.get("ruleset"), str) and "trail" not in fields and {"outcome", "status"} & fields.keys():
         noun, checker = "claim", check_claim
     else:

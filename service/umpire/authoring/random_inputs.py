@@ -7,6 +7,7 @@ from typing import TypeVar
 from umpire.dice.sources import SeededDice
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.ruleset import Ruleset
+from umpire.wire.describing import resolved
 from umpire.wire.documents import Json, JsonObject
 
 T = TypeVar("T")
@@ -37,6 +38,7 @@ class Variations:
 
     def __init__(self, schema: JsonObject, ruleset: Ruleset, inputs: Iterable[JsonObject]) -> None:
         self._schema = schema
+        self._definitions = schema.get("$defs", {})
         self._ruleset = ruleset
         self._seen: dict[str, list[Json]] = {}
         for each in inputs:
@@ -58,7 +60,7 @@ class Variations:
                 self._remember(key, item)
 
     def _changed(self, name: str, schema: JsonObject, value: Json, choose: SeededChoices) -> Json:
-        schema = self._resolved(schema)
+        schema = resolved(schema, self._definitions)
         if isinstance(value, list) and "items" in schema:
             return self._changed_list(name, schema["items"], value, choose)
         if isinstance(value, dict) and "properties" in schema and not choose.one_in(5):
@@ -94,7 +96,7 @@ class Variations:
         return [*items[:index], *instead, *items[index + 1 :]]
 
     def _fresh(self, name: str, schema: JsonObject, choose: SeededChoices) -> Json:
-        schema = self._resolved(schema)
+        schema = resolved(schema, self._definitions)
         kind, seen = schema.get("type"), self._seen.get(name)
         if options := schema.get("enum") or self._ids(schema):
             return choose.pick(options)
@@ -114,11 +116,6 @@ class Variations:
     def _ids(self, schema: JsonObject) -> list[str]:
         listed = re.sub(r"-(.)", lambda found: found[1].upper(), schema.get("x-records", ""))
         return [record.id for record in self._ruleset.all(LISTS[listed][1])] if listed in LISTS else []
-
-    def _resolved(self, schema: JsonObject) -> JsonObject:
-        inner: JsonObject = schema.get("anyOf", [{}])[0] | schema
-        definition: JsonObject = self._schema["$defs"][inner["$ref"].rpartition("/")[2]] if "$ref" in inner else {}
-        return definition | inner
 
 
 def _step_size(value: float) -> int:

@@ -8,7 +8,8 @@ import typer
 
 from umpire.cli.console import say
 from umpire.games.wh40k.army import Army
-from umpire.rosters.importing import MAX_UPLOAD, import_roster
+from umpire.rosters.importing import import_roster
+from umpire.rosters.limits import MAX_UPLOAD
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import TooLarge, UmpireError, Unreadable
 

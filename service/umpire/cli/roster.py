@@ -11,7 +11,8 @@ from umpire.cli.request import request_body
 from umpire.cli.sheet import show_sheet
 from umpire.facade import load_referee
 from umpire.games.wh40k.army import Army, ArmyUnit, Role
-from umpire.rosters.importing import MAX_UPLOAD, import_roster
+from umpire.rosters.importing import import_roster
+from umpire.rosters.limits import MAX_UPLOAD
 from umpire.wire.documents import JsonObject
 
 _RULE_LISTS = {"played": "played", "reminders": "reminder", "unknown": "unknown"}

@@ -12,7 +12,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
-from umpire.authoring.batches import Checked, MatchChecker, Result, check
+from umpire.authoring.batches import Checked, Result, check
 from umpire.authoring.junit import case_of, write_report
 from umpire.authoring.streams import SUFFIXES, Item, files_in
 from umpire.cli.console import say, say_json
@@ -20,7 +20,6 @@ from umpire.cli.exports import ExportChecker, items_in
 from umpire.cli.output_files import output_file
 from umpire.cli.results import show_trail
 from umpire.facade import load_referee
-from umpire.matches.verifying import is_export
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Unreadable
 
@@ -39,8 +38,7 @@ def check_files(paths: list[Path], data: list[Path], *, as_json: bool, junit: Pa
     referee = load_referee(data)
     with _reporting(junit) as batch, ExitStack() as stack:
         exports = ExportChecker(stack, keep_trail=as_json)
-        matches = MatchChecker(is_export, exports.verify)
-        results = (batch.add(check(referee, item, matches)) for item in _items(paths or [_STANDARD_INPUT]))
+        results = (batch.add(check(referee, item, exports.verify)) for item in _items(paths or [_STANDARD_INPUT]))
         first = list(islice(results, 2))
         if not first:
             raise Unreadable("NOTHING_TO_VERIFY", "There is no JSON document there to verify.")

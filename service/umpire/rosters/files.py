@@ -55,7 +55,9 @@ def _decoded(data: bytes) -> str:
     except Unreadable:
         if b"\0" not in data[:_HEAD]:  # It has one of the five bytes that Windows-1252 lacks.
             return data.decode("cp1252", errors="replace")
-        return decode(data[: len(data) // 2 * 2])  # It may be UTF-16 that ends in half a character.
+        if len(data) % 2:  # It ends in half a character of UTF-16.
+            return decode(data[:-1])
+        raise
 
 
 def _unzipped(data: bytes) -> bytes:

@@ -14,7 +14,7 @@ from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
 from umpire.rosters.left_out import left_out
-from umpire.rosters.limits import MAX_UNIT_PARTS, MAX_UPLOAD, too_many
+from umpire.rosters.limits import MAX_UNIT_PARTS, too_many
 from umpire.rosters.nesting import Entry, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.size_checks import check_army_size, check_roster_size
 from umpire.rosters.special_rules import distinct, printed_rules
@@ -25,8 +25,6 @@ from umpire.rosters.warnings import Warnings
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed, TooLarge, quoted
-
-__all__ = ["MAX_UPLOAD", "import_roster"]
 
 
 def import_roster(data: bytes, ruleset: Ruleset) -> Army:

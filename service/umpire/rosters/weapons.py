@@ -88,16 +88,15 @@ def read_weapon(
         kind = _at(types, index)
         label = labels.get(index) or (str(replace(kind, special_rules=())) if kind and len(types) > 1 else index + 1)
         title = shortened(f"{name} ({label})", 200) if count > 1 else name
-        mode = _Mode(title, kind, _at(ranges, index), _at(strengths, index), _at(aps, index))
-        if mode.strength and (value := mode.strength.value or 0) > _TOP_STRENGTH:
+        strength = _at(strengths, index)
+        if strength and (value := strength.value or 0) > _TOP_STRENGTH:
             warnings.assumed("strength", str(value), f"{title} has Strength {value}, which counts as {_TOP_STRENGTH}.")
-            mode = replace(mode, strength=replace(mode.strength, value=_TOP_STRENGTH))
-        if kind:
-            apart = tuple(part for rule in kind.special_rules for part in _without_remark(rule, ruleset))
-            mode = replace(mode, type=replace(kind, special_rules=apart)) if apart != kind.special_rules else mode
-        if mode.strength and mode.strength.kind is StrengthKind.SPECIAL:
-            explained = wounds_by_rule(ruleset, (*(kind.special_rules if kind else ()), *rules))
-            mode = replace(mode, strength=None) if explained else mode
+            strength = replace(strength, value=_TOP_STRENGTH)
+        own_rules = kind.special_rules if kind else ()
+        if strength and strength.kind is StrengthKind.SPECIAL and wounds_by_rule(ruleset, (*own_rules, *rules)):
+            strength = None
+        apart = tuple(part for rule in own_rules for part in _without_remark(rule, ruleset))
+        mode = _Mode(title, kind and replace(kind, special_rules=apart), _at(ranges, index), strength, _at(aps, index))
         category = kind and kind.category
         if category == "melee" or (mode.range and mode.range.kind is RangeKind.MELEE and (count > 1 or not category)):
             weapons.append(_melee(mode, rules))

@@ -5,11 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.record import Id, Kind, LinkTo
+from umpire.rulebook.record import Face, Id, Kind, LinkTo, OneToTen
 from umpire.wire.model import Model, invalid
-
-OneToTen = Annotated[int, Field(ge=1, le=10)]
-Face = Annotated[int, Field(ge=1, le=6)]
 
 
 class Attack(Model):

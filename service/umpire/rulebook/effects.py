@@ -4,12 +4,12 @@ from enum import auto
 from math import inf
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 from pydantic.alias_generators import to_camel
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.attacks import Attack, Face
-from umpire.rulebook.record import Id, Kind, LinkTo, Number, Record
+from umpire.rulebook.attacks import Attack
+from umpire.rulebook.record import Face, Id, Kind, LinkTo, Number, OneToTen, Record, ResultCode
 from umpire.rulebook.triggers import TRIGGER_FIELDS, Trigger
 from umpire.rulebook.vocabulary import (
     COVERED_THROWS,
@@ -23,9 +23,6 @@ from umpire.rulebook.vocabulary import (
     Value,
 )
 from umpire.wire.model import Code, Model, invalid
-
-Factor = Annotated[int, Field(ge=1, le=10)]
-ResultCode = Annotated[str, Field(pattern=r"^[A-Z0-9]+(_[A-Z0-9]+)*$", max_length=80)]
 
 
 class EffectType(Code):
@@ -121,9 +118,9 @@ class Effect(Model):
     """For MODIFY, `set` leaves a lower number as it is. That always holds for an invulnerable save."""
     only_if_any: bool = False
     """For MODIFY of a save, a unit that has none gains none."""
-    multiply: Factor = 1
+    multiply: OneToTen = 1
     """For MODIFY, what it is multiplied by."""
-    divide: Factor = 1
+    divide: OneToTen = 1
     """For MODIFY, what it is divided by, rounding up."""
     add: Number = 0
     """For MODIFY, what is added to it."""

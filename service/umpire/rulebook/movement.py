@@ -3,15 +3,10 @@
 from enum import auto
 from typing import Annotated
 
-from pydantic import Field
-
 from umpire.dice.notation import DiceText
 from umpire.rulebook.effects import Conferring
-from umpire.rulebook.record import Id, Kind, LinkTo, Number, Record
+from umpire.rulebook.record import Id, Kind, LinkTo, Number, OneToTen, Record, ZeroToTen
 from umpire.wire.model import Code, Model
-
-Few = Annotated[int, Field(ge=0, le=10)]
-Multiplier = Annotated[int, Field(ge=1, le=10)]
 
 
 class Rate(Code):
@@ -61,15 +56,15 @@ class MovementType(Conferring):
     """The length of its move, in a game where that is fixed."""
     bonus_per_die: Number = 0
     """The inches added for each die that is kept."""
-    extra_dice: Few = 0
+    extra_dice: ZeroToTen = 0
     """The dice that it adds to a move. As many of the lowest are then discarded."""
     extra_dice_at: tuple[Rate, ...] = ()
     """The rates at which it adds them."""
-    eases_terrain: Few = 0
+    eases_terrain: ZeroToTen = 0
     """The levels by which ground and obstacles are easier for it."""
     ignores_terrain: bool = False
     """True if difficult and dangerous terrain are nothing to it."""
-    turbo_boost: Multiplier | None = None
+    turbo_boost: OneToTen | None = None
     """What a turbo boost multiplies its move by. Null if it has none."""
     assault_move: DiceText | None = None
     """The roll for the move that it may make after acting. Null if it has none."""
@@ -100,7 +95,7 @@ class VehicleMovement(Record):
     """The inches added for each die."""
     no_bonus_for: tuple[Drive, ...] = ()
     """The vehicles that add nothing, whatever their speed."""
-    wheeled_multiplier: Multiplier = 1
+    wheeled_multiplier: OneToTen = 1
     """What a wheeled vehicle's move is multiplied by."""
     impassable_to: tuple[Drive, ...] = ()
     """The vehicles that cannot move here."""

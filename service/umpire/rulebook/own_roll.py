@@ -6,10 +6,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.record import Prose
+from umpire.rulebook.record import Prose, ResultCode, ZeroToTen
 from umpire.wire.model import Code, Model, invalid
-
-Few = Annotated[int, Field(ge=0, le=10)]
 
 
 class TestedCharacteristic(Code):
@@ -22,7 +20,7 @@ class TestedCharacteristic(Code):
 class RollResult(Model):
     """What follows one result of a special rule's roll."""
 
-    code: Annotated[str, Field(pattern=r"^[A-Z0-9]+(_[A-Z0-9]+)*$", max_length=80)]
+    code: ResultCode
     """A stable code for it."""
     summary: Prose
     """The result in words, as the trail reads it out."""
@@ -30,9 +28,9 @@ class RollResult(Model):
     """The roll for how far the unit moves."""
     hits: DiceText | None = None
     """The roll for the hits that the unit takes, at the `strength` and `ap` among the rule's numbers."""
-    wounds_restored: Few = 0
+    wounds_restored: ZeroToTen = 0
     """The wounds or hull points that it gets back."""
-    wounds_per_point: Few = 0
+    wounds_per_point: ZeroToTen = 0
     """For a failed test, the wounds that it loses for each point over, with no save."""
 
 

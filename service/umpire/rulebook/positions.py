@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from umpire.wire.errors import pointer
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{}\n]|[^\s\[\]{}",:]+')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{}]|[^\s\[\]{}",:]+')
 
 
 @dataclass
@@ -23,44 +23,26 @@ class Positions:
         return self.lines.get(at, 1)
 
 
-@dataclass
-class _Open:
-    """A list or an object that has not been closed yet."""
-
-    at: str
-    keys: dict[str, int] | None
-    length: int = 0
-    awaited: str | None = None
-    """The pointer of the value whose key was just read."""
-
-
 def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def positions(text: str) -> Positions:
-    """The positions in a text that is known to be JSON."""
-    found, line = Positions(), 1
-    unclosed: list[_Open] = []
-    for token in _TOKEN.findall(text):
-        inner = unclosed[-1] if unclosed else None
-        if token == "\n":
-            line += 1
-        elif token in "]}":
-            unclosed.pop()
-        elif inner and inner.keys is not None and inner.awaited is None:
-            inner.awaited = inner.at + pointer(json.loads(token))
-            if inner.awaited in inner.keys:
-                found.repeated.append((inner.awaited, line, inner.keys[inner.awaited]))
-            inner.keys[inner.awaited] = found.lines[inner.awaited] = line
-        else:
-            if inner and inner.awaited is not None:
-                at, inner.awaited = inner.awaited, None
-            else:
-                at = f"{inner.at}/{inner.length}" if inner else ""
-                found.lines[at] = line
-            if inner:
-                inner.length += 1
-            if token in "[{":
-                unclosed.append(_Open(at, {} if token == "{" else None))
+    """The positions in a text that `read_json` can parse, and which is therefore not nested deeply."""
+    found = Positions()
+    tokens = ((token, line) for line, words in enumerate(text.split("\n"), 1) for token in _TOKEN.findall(words))
+
+    def read_value(first_token: str, at: str) -> None:
+        keys: dict[str, int] = {}
+        for index, (token, line) in enumerate(tokens if first_token in ("[", "{") else ()):
+            if token in ("]", "}"):
+                return
+            inner = at + pointer(index if first_token == "[" else json.loads(token))
+            if inner in keys:
+                found.repeated.append((inner, line, keys[inner]))
+            keys[inner] = found.lines[inner] = line
+            read_value(token if first_token == "[" else next(tokens)[0], inner)
+
+    token, found.lines[""] = next(tokens, ("", 1))
+    read_value(token, "")
     return found

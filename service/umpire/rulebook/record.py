@@ -15,6 +15,10 @@ Id = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 Key = Annotated[str, Field(pattern=r"^[a-z][A-Za-z0-9]*$")]
 Prose = Annotated[str, Field(min_length=1, max_length=4000)]
 Number = Annotated[int, Field(ge=-100_000, le=100_000)]
+ZeroToTen = Annotated[int, Field(ge=0, le=10)]
+OneToTen = Annotated[int, Field(ge=1, le=10)]
+Face = Annotated[int, Field(ge=1, le=6)]
+ResultCode = Annotated[str, Field(pattern=r"^[A-Z0-9]+(_[A-Z0-9]+)*$", max_length=80)]
 
 # The loader works these fields out, so the schemas of the files leave them out.
 DERIVED = Field(json_schema_extra={"readOnly": True})

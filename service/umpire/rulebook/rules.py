@@ -6,9 +6,19 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.effects import Conferring, ResultCode
+from umpire.rulebook.effects import Conferring
 from umpire.rulebook.own_roll import OwnRoll
-from umpire.rulebook.record import Adjustable, Id, Key, LinkTo, Number, Prose, Record, RulesetFault
+from umpire.rulebook.record import (
+    Adjustable,
+    Id,
+    Key,
+    LinkTo,
+    Number,
+    Prose,
+    Record,
+    ResultCode,
+    RulesetFault,
+)
 from umpire.wire.model import Code, Model, Name
 
 

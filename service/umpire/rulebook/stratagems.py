@@ -6,8 +6,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.effects import Condition, Effect, EffectType, Factor, Whose
-from umpire.rulebook.record import Id, Kind, LinkTo, Record
+from umpire.rulebook.effects import Condition, Effect, EffectType, Whose
+from umpire.rulebook.record import Id, Kind, LinkTo, OneToTen, Record
 from umpire.wire.model import Code, Model, Name, invalid
 
 Size = Annotated[int, Field(ge=1, le=100)]
@@ -59,7 +59,7 @@ class Drift(Model):
 
     roll: DiceText
     """The inches that it moves."""
-    divide_on_hit: Factor = 1
+    divide_on_hit: OneToTen = 1
     """What the distance is divided by when the scatter die shows a Hit."""
     steered_on_hit: bool = False
     """True if a Hit lets the owner choose the direction."""

@@ -1,12 +1,9 @@
 """What the face of a die can set off."""
 
 from enum import auto
-from typing import Annotated
-
-from pydantic import Field
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.attacks import Face
+from umpire.rulebook.record import Face, OneToTen
 from umpire.rulebook.vocabulary import Throw
 from umpire.wire.model import Code, Model
 
@@ -24,7 +21,7 @@ class ArmourHit(Code):
 class Trigger(Model):
     """What happens to a die that shows a face, before any modifier."""
 
-    hits: Annotated[int, Field(ge=1, le=10)] = 1
+    hits: OneToTen = 1
     """To hit: how many hits it scores, if it hits."""
     picks_model: bool = False
     """To hit: the attacker picks the model that it falls on, if it hits."""
