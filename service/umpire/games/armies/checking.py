@@ -82,7 +82,7 @@ def check_army(request: CheckArmyInput, table: Table) -> CheckArmyOutcome:
     if "force-selection" in ruleset:
         _check_size(total if agreed is None else agreed, report)
         _check_flyers(units, report)
-    _leave_to_the_codex(request, formations, report)
+    _list_unchecked(request, formations, report)
     return CheckArmyOutcome(
         legal=all(finding.severity is not Severity.ERROR for finding in report.findings),
         points=total,
@@ -106,7 +106,7 @@ def _total(
     listed = round(total + sum(formation.cost for formation in request.army.formations), 2)
     if declared is not None and round(declared, 2) not in (total, listed):
         text = f"The army declares {declared:.10g} points. The check goes by what its units cost, {total:.10g}."
-        report.find(Severity.WARNING, FindingCode.POINTS_DIFFER, rule, None, text, declared=declared, points=total)
+        report.add(Severity.WARNING, FindingCode.POINTS_DIFFER, rule, None, text, declared=declared, points=total)
     costs = sum(formation.cost for formation in formations)
     if costs and "formations" not in table.ruleset:
         total += costs
@@ -118,7 +118,7 @@ def _check_limit(total: float, agreed: int | None, support: int, report: Report)
     table = report.table
     rule = table.ruleset.rule("points-limit")
     if agreed is None:
-        report.leave(Unchecked.POINTS_LIMIT, rule, "No points were agreed, so there is no limit to check.")
+        report.skip(Unchecked.POINTS_LIMIT, rule, "No points were agreed, so there is no limit to check.")
         return None
     limit = agreed
     if support and "force-selection" in table.ruleset:
@@ -129,7 +129,7 @@ def _check_limit(total: float, agreed: int | None, support: int, report: Report)
         table.note(rule, "NOT_APPLIED", "This game has no support points.")
     if total > limit:
         text = f"{total:.10g} points are {total - limit:.10g} over the limit of {limit}."
-        report.find(Severity.ERROR, FindingCode.OVER_POINTS, rule, None, text, points=total, limit=limit)
+        report.add(Severity.ERROR, FindingCode.OVER_POINTS, rule, None, text, points=total, limit=limit)
     else:
         table.cite(rule, f"{total:.10g} points are within the limit of {limit}.", points=total, limit=limit)
     return limit
@@ -146,7 +146,7 @@ def _pay_for_formations(agreed: int, formations: Sequence[Formation], report: Re
         costs, ruling = special_tactics - left, table.ruleset.ruling("budget-rounding")
         text = f"The formations cost {costs} points, and the allowance is {special_tactics}."
         code = FindingCode.FORMATIONS_OVER_ALLOWANCE
-        report.find(Severity.ERROR, code, ruling, None, text, costs=costs, specialTactics=special_tactics)
+        report.add(Severity.ERROR, code, ruling, None, text, costs=costs, specialTactics=special_tactics)
     return special_tactics, max(left, 0)
 
 
@@ -158,7 +158,7 @@ def _check_scoring(units: Sequence[ArmyUnit], report: Report) -> None:
         report.table.cite(rule, f"Units that can claim objectives: {len(scoring)}.", unitIds=scoring)
     else:
         text = "No unit can claim an objective: only Troops that are not vehicles do."
-        report.find(Severity.WARNING, FindingCode.NOTHING_SCORES, rule, None, text)
+        report.add(Severity.WARNING, FindingCode.NOTHING_SCORES, rule, None, text)
 
 
 def _check_size(points: float, report: Report) -> None:
@@ -167,32 +167,32 @@ def _check_size(points: float, report: Report) -> None:
     if not low <= points <= high:
         text = f"A game of {points:.10g} points is outside the recommended {low} to {high}."
         code = FindingCode.OUTSIDE_RECOMMENDED_POINTS
-        report.find(Severity.NOTE, code, rule, None, text, points=points, min=low, max=high)
+        report.add(Severity.NOTE, code, rule, None, text, points=points, min=low, max=high)
 
 
 def _check_flyers(units: Sequence[ArmyUnit], report: Report) -> None:
     for unit in (unit for unit in units if unit.is_a(UnitType.FLYER)):
         if hovers(unit, report.table):
             text = f"{unit.name} is a flyer. It can play only by hovering, as a skimmer."
-            report.find(Severity.WARNING, FindingCode.FLYER, report.table.ruleset.ruling("hovering-flyers"), unit, text)
+            report.add(Severity.WARNING, FindingCode.FLYER, report.table.ruleset.ruling("hovering-flyers"), unit, text)
         else:
             text = f"{unit.name} is a flyer, and the game has no rules for flyers yet."
-            report.find(Severity.ERROR, FindingCode.FLYER, report.table.ruleset.ruling("not-in-source"), unit, text)
+            report.add(Severity.ERROR, FindingCode.FLYER, report.table.ruleset.ruling("not-in-source"), unit, text)
 
 
 def hovers(flyer: ArmyUnit, table: Table) -> bool:
     return flyer.is_a(UnitType.HOVER) and table.ruleset.ruling("hovering-flyers").switch("allowed")
 
 
-def _leave_to_the_codex(request: CheckArmyInput, formations: Sequence[Formation], report: Report) -> None:
+def _list_unchecked(request: CheckArmyInput, formations: Sequence[Formation], report: Report) -> None:
     ruleset = report.table.ruleset
     rule = ruleset.rule("army-selection" if "army-selection" in ruleset else "force-selection")
-    report.leave(Unchecked.UNIT_COSTS, rule, "Only the codex can say whether each unit's cost is right.")
-    report.leave(Unchecked.UNIT_OPTIONS, rule, "Only the codex can say whether unit sizes and wargear are allowed.")
+    report.skip(Unchecked.UNIT_COSTS, rule, "Only the codex can say whether each unit's cost is right.")
+    report.skip(Unchecked.UNIT_OPTIONS, rule, "Only the codex can say whether unit sizes and wargear are allowed.")
     text = "Only the codex can say which units are unique or limited, and whether it changes the chart."
-    report.leave(Unchecked.CODEX_LIMITS, rule, text)
+    report.skip(Unchecked.CODEX_LIMITS, rule, text)
     if len({detachment.faction for detachment in request.army.detachments}) > 1:
-        report.leave(Unchecked.ALLIES, rule, "Only the codexes can say whether these factions may fight together.")
+        report.skip(Unchecked.ALLIES, rule, "Only the codexes can say whether these factions may fight together.")
     if formations:
         text = "Only its datasheet can say what a formation must hold, and what it costs."
-        report.leave(Unchecked.FORMATION_DATASHEETS, rule, text)
+        report.skip(Unchecked.FORMATION_DATASHEETS, rule, text)

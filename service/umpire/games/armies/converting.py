@@ -11,7 +11,7 @@ from umpire.games.armies.corrections import UnitCorrection, WithArmy
 from umpire.games.armies.firepower import ConvertedWeapon, GunneryAtRate, convert_weapons, gunnery
 from umpire.games.armies.organising import is_fixture, organise
 from umpire.games.coc.assault_move import assault_move_type
-from umpire.games.coc.command_dice import activating_dice, added
+from umpire.games.coc.command_dice import activating_dice, as_sum
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
 from umpire.games.coc.move_plan import rate_rule
 from umpire.games.coc.planning_moves import pace
@@ -144,7 +144,7 @@ def _grounded(flyer: ArmyUnit, table: Table) -> tuple[ArmyUnit, bool]:
 
 def _activation(unit: ArmyUnit, rank: Rank, table: Table) -> ActivatingDice:
     dice = activating_dice(table.ruleset, rank)
-    text = f"A {rank.words} is activated by {' or '.join(map(added, dice)) or 'no die'}."
+    text = f"A {rank.words} is activated by {' or '.join(map(as_sum, dice)) or 'no die'}."
     table.note(table.ruleset.chart("command-dice"), "CONVERSION", text, unitId=unit.id, orderKind=rank)
     return ActivatingDice(kind=OrderKind(rank), dice=tuple(dice))
 
@@ -172,9 +172,8 @@ def _movement(unit: ArmyUnit, table: Table) -> tuple[MoveAtRate, ...]:
 def _turbo_boost(unit: ArmyUnit, table: Table) -> str | None:
     roll = pace(table.ruleset, Rate.AT_THE_DOUBLE, unit.movement_types, unit.vehicle, turbo_boost=True).notation
     if roll:
-        table.note(
-            table.ruleset.rule("turbo-boost"), "CONVERSION", f'It can turbo boost {roll}".', unitId=unit.id, roll=roll
-        )
+        text = f'It can turbo boost {roll}".'
+        table.note(table.ruleset.rule("turbo-boost"), "CONVERSION", text, unitId=unit.id, roll=roll)
     return roll
 
 

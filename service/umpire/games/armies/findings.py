@@ -70,7 +70,7 @@ class Report:
         self.findings: list[Finding] = []
         self.not_checked: list[Unchecked] = []
 
-    def find(
+    def add(
         self, severity: Severity, code: FindingCode, rule: Record, unit: ArmyUnit | None, text: str, **values: Json
     ) -> None:
         unit_id = unit.id if unit else None
@@ -80,6 +80,6 @@ class Report:
         )
         self.table.note(rule, "FINDING", text, severity=severity, code=code, unitId=unit_id, **values)
 
-    def leave(self, what: Unchecked, rule: Record, text: str) -> None:
+    def skip(self, what: Unchecked, rule: Record, text: str) -> None:
         self.not_checked.append(what)
         self.table.note(rule, "NOT_CHECKED", text, code=what)

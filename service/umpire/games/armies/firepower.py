@@ -1,7 +1,7 @@
 """A unit's shots at each rate, as `shooting` would count them."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from umpire.dice.sources import TableDice
 from umpire.engine.table import Table
@@ -67,7 +67,7 @@ def gunnery(unit: ArmyUnit, table: Table) -> tuple[GunneryAtRate, ...]:
 def convert_weapons(unit: ArmyUnit, table: Table) -> tuple[ConvertedWeapon, ...]:
     ruleset, converted = table.ruleset, []
     firer = _firer(unit)
-    behind: dict[str, None] = {}
+    cited: dict[str, None] = {}
     for weapon in unit.weapons:
         fire = _fire(ruleset, firer, weapon.model_copy(update={"name": "It", "count": 1}))
         values = {"unitId": unit.id, "weapon": weapon.name}
@@ -77,13 +77,13 @@ def convert_weapons(unit: ArmyUnit, table: Table) -> tuple[ConvertedWeapon, ...]
             converted.append(ConvertedWeapon(**vars(weapon), effective_range=False, shots=()))
             continue
         said = "; ".join(
-            f"{each.rate.words} {_said(each)}" for each in fire.rates if each.short_range_shots != NO_SHOTS
+            f"{each.rate.words} {_in_words(each)}" for each in fire.rates if each.short_range_shots != NO_SHOTS
         )
         table.note(fire.gun.category, "CONVERSION", f"The shots of {weapon.name}: {said or 'none'}.", **values)
-        behind |= dict.fromkeys(id for id in fire.cited if id != fire.gun.category.id)
+        cited |= dict.fromkeys(id for id in fire.cited if id != fire.gun.category.id)
         reaches = fire.gun.category.effective_range and not fire.gun.template
         converted.append(ConvertedWeapon(**vars(weapon), effective_range=reaches, shots=fire.rates))
-    for record in (ruleset.records[id] for id in behind):
+    for record in (ruleset.records[id] for id in cited):
         table.cite(record, f"{record.name}: {record.summary}", unitId=unit.id)
     return tuple(converted)
 
@@ -99,13 +99,12 @@ def _request(firer: Firer, rate: Rate, weapon: FiredWeapon, distance: float) -> 
     return ShootingInput(firer=moved, weapons=(weapon,), distance=distance, target=_ANYONE)
 
 
-def _said(fire: ShotsAtRate) -> str:
+def _in_words(fire: ShotsAtRate) -> str:
     near = f" ({fire.short_range_shots} at short range)" * (fire.short_range_shots != fire.shots)
     return fire.shots + near + " as snap shots" * fire.snap_shots
 
 
-@dataclass(frozen=True)
-class _Fire:
+class _Fire(NamedTuple):
     gun: Gun
     rates: tuple[ShotsAtRate, ...]
     cited: tuple[str, ...]

@@ -90,7 +90,7 @@ class _Chart:
             slot = "slot" if unit.role is Role.OTHER else f"slot, {unit.role.printed},"
             text = f"{unit.name}: its {slot} is not on the chart, so it takes none. Agree on it, or correct its role."
             ruling = ruleset.ruling("off-the-chart")
-            self._report.find(Severity.WARNING, FindingCode.NOT_ON_CHART, ruling, unit, text, role=unit.role)
+            self._report.add(Severity.WARNING, FindingCode.NOT_ON_CHART, ruling, unit, text, role=unit.role)
             return Counter()
         return Counter({unit.role: 1})
 
@@ -107,7 +107,7 @@ class _Chart:
             self._table.cite(ruling, ruling.summary, unitId=unit.id)
         text = f"{unit.name} plays by the Apocalypse rules, which Umpire leaves to the players."
         ruling = self._table.ruleset.ruling("apocalypse-rules")
-        self._report.find(Severity.NOTE, FindingCode.RULES_NOT_MODELLED, ruling, unit, text)
+        self._report.add(Severity.NOTE, FindingCode.RULES_NOT_MODELLED, ruling, unit, text)
         return slots
 
     def _overflow(self, formation: Formation, slots: dict[str, Counter[Role]]) -> Iterable[tuple[str, Role]]:
@@ -123,7 +123,7 @@ class _Chart:
             text = f"{formation.name} is larger than the chart. It may be fielded, and fills every {names} slot."
             ruling = self._table.ruleset.ruling("formation-overflow")
             code = FindingCode.FORMATION_FILLS_SLOTS
-            self._report.find(Severity.NOTE, code, ruling, None, text, formation=formation.name, roles=list(roles))
+            self._report.add(Severity.NOTE, code, ruling, None, text, formation=formation.name, roles=list(roles))
         return [(unit_id, role) for unit_id in formation.unit_ids for role in roles if role in slots[unit_id]]
 
     def _take(self, unit: ArmyUnit, role: Role, count: int) -> None:
@@ -133,11 +133,11 @@ class _Chart:
             text = f"{unit.name} has no slot: {formation.name} fills all of {role.printed}."
             ruling = self._table.ruleset.ruling("formation-overflow")
             code = FindingCode.SLOT_TAKEN_BY_FORMATION
-            self._report.find(Severity.ERROR, code, ruling, unit, text, role=role, formation=formation.name)
+            self._report.add(Severity.ERROR, code, ruling, unit, text, role=role, formation=formation.name)
         elif used > most:
             text = f"{unit.name} brings {role.printed} to {used}, and the chart allows {most}."
             code = FindingCode.TOO_MANY_CHOICES
-            self._report.find(Severity.ERROR, code, self._rule, unit, text, role=role, used=used, max=most)
+            self._report.add(Severity.ERROR, code, self._rule, unit, text, role=role, used=used, max=most)
 
     def shortfall(self) -> int:
         return sum(max(least - self._used[role], 0) for role, least in self._least.items())
@@ -148,7 +148,7 @@ class _Chart:
             if (used := self._used[role]) < least:
                 text = f"The army needs at least {least} {role.printed}, and has {used}."
                 code = FindingCode.TOO_FEW_CHOICES
-                self._report.find(Severity.ERROR, code, self._rule, None, text, role=role, used=used, min=least)
+                self._report.add(Severity.ERROR, code, self._rule, None, text, role=role, used=used, min=least)
 
     def rows(self) -> Iterable[SlotCount]:
         for role, most in self._most.items():

@@ -1,6 +1,6 @@
 """What a 40k unit is in Chain of Command: a leader, a squad of teams, a team, or support."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from umpire.engine.table import Table
 from umpire.games.armies.corrections import UnitCorrection
@@ -10,8 +10,7 @@ from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.unit_types import UnitType
 
 
-@dataclass(frozen=True)
-class Organisation:
+class Organisation(NamedTuple):
     rank: Rank
     activates_as: tuple[Rank, ...]
     """What an order for the whole unit calls it, and then what an order for a part of it does."""
@@ -69,7 +68,7 @@ def _leader(unit: ArmyUnit, stated: UnitCorrection) -> str | None:
 def _teams(unit: ArmyUnit, stated: UnitCorrection, leader: str | None, table: Table) -> tuple[tuple[int, ...], bool]:
     """The models in each team, and whether they make a squad."""
     ruleset, models = table.ruleset, unit.models
-    rule, unshown = ruleset.rule("unit-conversion"), ruleset.ruling("basic-unit-entry")
+    rule, basic_entry = ruleset.rule("unit-conversion"), ruleset.ruling("basic-unit-entry")
 
     def convert(text: str, *teams: int) -> tuple[int, ...]:
         table.note(rule, "CONVERSION", f"{unit.name} {text}.", unitId=unit.id, teams=list(teams))
@@ -79,17 +78,18 @@ def _teams(unit: ArmyUnit, stated: UnitCorrection, leader: str | None, table: Ta
     if models <= (most := rule.number("largestTeam")):
         teams = convert(f"is one team of {models}, as is any unit of {most} models or fewer", models)
         if not can_be_led:
-            table.cite(
-                ruleset.ruling("small-unit-is-team"), "It has no leader, but its size decides first.", unitId=unit.id
-            )
+            text = "It has no leader, but its size decides first."
+            table.cite(ruleset.ruling("small-unit-is-team"), text, unitId=unit.id)
         return teams, False
     if not can_be_led:
         if stated.leader_available is None:
-            table.cite(unshown, f"{unit.name} has no leader, and nothing says that it could buy one.", unitId=unit.id)
+            table.cite(
+                basic_entry, f"{unit.name} has no leader, and nothing says that it could buy one.", unitId=unit.id
+            )
         return convert(f"has no leader to divide it, and is one squad of {models}", models), True
-    basic = stated.basic_models or max(unshown.number("basicModels"), 1)
+    basic = stated.basic_models or max(basic_entry.number("basicModels"), 1)
     if stated.basic_models is None:
-        table.cite(unshown, f"The basic entry of {unit.name} is taken to be {basic} models.", unitId=unit.id)
+        table.cite(basic_entry, f"The basic entry of {unit.name} is taken to be {basic} models.", unitId=unit.id)
     if models <= basic:
         return convert(f"has only its basic entry, and is one team of {models}", models), False
     return convert(f"is a squad: a team of {basic}, and one of the {models - basic} added", basic, models - basic), True

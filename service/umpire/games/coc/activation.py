@@ -12,7 +12,7 @@ from umpire.dice.rolling import listed
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, CommandRoll, activating_dice, added, faces_for
+from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, CommandRoll, activating_dice, as_sum, faces_for
 from umpire.games.coc.orders import (
     LeaderActionType,
     Order,
@@ -210,7 +210,7 @@ def _give_order(table: Table, order: Order) -> None:
     if order.vehicle:
         cite_ruling(table, "vehicle-activation")
     record = ruleset.rule("adding-command-dice") if len(order.dice) > 1 else ruleset.chart("command-dice")
-    text = f"The {added(order.dice)} activates {order.unit} as a {order.rank.words}."
+    text = f"The {as_sum(order.dice)} activates {order.unit} as a {order.rank.words}."
     table.note(record, "ORDER", text, unit=order.unit, kind=order.rank, dice=list(order.dice))
     if leader := leader_rule(ruleset, order):
         actions, reach = leader.number("actions"), leader.number("commandRange")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.coc.engagement import combat_due, engages
+from umpire.games.coc.engagement import combat_due
 from umpire.games.coc.move_plan import Move, slowed_by
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import MovementTypes, Shock
@@ -54,5 +54,5 @@ def assault_move(request: AssaultMoveInput, table: Table) -> AssaultMoveOutcome:
     shock = request.shock if cite_ruling(table, "assault-move-roll").switch("slowedByShock") else 0
     distance = Move(mover, mover.assault_move, slowed_by(table.ruleset, shock)).roll(table)
     table.note(mover, "TOTAL", f'With its assault move of {mover.assault_move} it may go {distance}".', total=distance)
-    engaged = engages(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boosted)
-    return AssaultMoveOutcome(distance=distance, engages=engaged, due=combat_due(table, engaged))
+    combat = combat_due(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boosted)
+    return AssaultMoveOutcome(distance=distance, engages=bool(combat), due=combat)

@@ -101,14 +101,18 @@ def _deny(request: CastPowerInput, effects: Effects, harnessed: int) -> tuple[bo
         why = "too few dice are thrown to cancel every charge" if dice else "the opponent makes no attempt"
         table.cite(rule, f"Deny the Witch: {why}.", dice=dice)
         return False, dice
-    bonus = _help_to_deny(request, effects, request.target) if request.target else 0
+    bonus = _denial_bonus(request, effects, request.target) if request.target else 0
     return table.successes(rule, dice, rule.number("needed") - bonus, "Deny the Witch") >= harnessed, dice
 
 
-_HELPS = {"psyker": "a psyker", "higherMasteryLevel": "a higher mastery level", "adamantiumWill": "Adamantium Will"}
+_DENIAL_BONUSES = {
+    "psyker": "a psyker",
+    "higherMasteryLevel": "a higher mastery level",
+    "adamantiumWill": "Adamantium Will",
+}
 
 
-def _help_to_deny(request: CastPowerInput, effects: Effects, target: PsychicTarget) -> int:
+def _denial_bonus(request: CastPowerInput, effects: Effects, target: PsychicTarget) -> int:
     table, unit = effects.table, Subject(Side.OPPONENT, special_rules=target.special_rules)
     rule = table.ruleset.rule("deny-the-witch")
     theirs = _mastery_level(effects, unit, "the target")
@@ -120,7 +124,9 @@ def _help_to_deny(request: CastPowerInput, effects: Effects, target: PsychicTarg
     }
     helps = [name for name, holds in has.items() if holds]
     if bonus := sum(map(rule.number, helps)):
-        text = f"For {' and '.join(_HELPS[name] for name in helps)}, the target adds {bonus} to each die to deny."
+        text = (
+            f"For {' and '.join(_DENIAL_BONUSES[name] for name in helps)}, the target adds {bonus} to each die to deny."
+        )
         table.note(rule, "MODIFIER", text, amount=bonus, sources=helps)
     return effects.modified(Value.DENY_ROLL, bonus, unit, "each die to deny")
 
@@ -157,18 +163,16 @@ def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
     """Take a psychic test, and let the opponent try to deny the power."""
     _check_pools(request, table)
     rule = table.ruleset.rule("psychic-test")
-    needed = rule.number("needed")
+    needed, perils_face = rule.number("needed"), rule.number("perilsFace")
     faces = table.throw(rule, request.dice, "Psychic test", needed=needed)
     harnessed = sum(face >= needed for face in faces)
     charges = f"{plural(harnessed, 'charge')} harnessed, against a cost of {request.cost}"
     text = f"Psychic test, needing {needed}+. Rolled {listed(faces)}: {charges}."
     table.note(rule, "TEST", text, needed=needed, successes=harnessed, cost=request.cost)
-    risky = sum(face >= rule.number("perilsFace") for face in faces)
+    risky = sum(face >= perils_face for face in faces)
     perils = risky >= rule.number("perilsCount")
     if perils:
-        table.cite(
-            rule, f"With {risky} dice showing {rule.number('perilsFace')}, the psyker suffers Perils of the Warp."
-        )
+        table.cite(rule, f"With {risky} dice showing {perils_face}, the psyker suffers Perils of the Warp.")
 
     with Effects(table, special_rules=request.all_rules) as effects:
         denied, spent = _deny(request, effects, harnessed)

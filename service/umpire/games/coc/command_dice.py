@@ -45,12 +45,12 @@ def check_total(table: Table, rank: Rank, dice: Sequence[int], path: str) -> Non
     ways = activating_dice(table.ruleset, rank)
     if tuple(sorted(dice)) not in ways:
         record = table.ruleset.rule("adding-command-dice") if len(dice) > 1 else table.ruleset.chart("command-dice")
-        allowed = " or ".join(map(added, ways)) or "no die"
-        text = f"A {rank.words} is activated by {allowed}, not by {added(dice) or 'no die'}."
+        allowed = " or ".join(map(as_sum, ways)) or "no die"
+        text = f"A {rank.words} is activated by {allowed}, not by {as_sum(dice) or 'no die'}."
         table.flag(record, "WRONG_DICE", text, path)
 
 
-def added(dice: Sequence[int]) -> str:
+def as_sum(dice: Sequence[int]) -> str:
     return "+".join(map(str, dice))
 
 
@@ -71,7 +71,7 @@ class CommandRoll:
             self._left -= Counter(dice)
             return True
         code = "DIE_SPENT" if Counter(dice) <= self._rolled else "DIE_NOT_ROLLED"
-        text = f"This needs {added(dice)}, but the dice left are: {listed(sorted(self._left.elements())) or 'none'}."
+        text = f"This needs {as_sum(dice)}, but the dice left are: {listed(sorted(self._left.elements())) or 'none'}."
         self._table.flag(self._table.ruleset.rule("command-roll"), code, text, path)
         return False
 

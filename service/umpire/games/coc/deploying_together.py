@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.engine.table import Table
-from umpire.games.coc.command_dice import CommandFaces, CommandRoll, added, check_total
+from umpire.games.coc.command_dice import CommandFaces, CommandRoll, as_sum, check_total
 from umpire.games.coc.orders import check_once
 from umpire.games.effects import Effects
 from umpire.games.inputs import ModelCount, MovementTypes, SpecialRules, needs
@@ -63,17 +63,17 @@ def check_together(
         check_once(table, acted, unit.name, f"/units/{index}/name")
         if roll:
             roll.spend(unit.dice, f"/units/{index}/dice")
-    if (
-        transport
-        and (places := sum(places_taken(effects, unit.as_passengers()) for unit in units)) > transport.capacity
-    ):
+    if transport is None:
+        return
+    places = sum(places_taken(effects, unit.as_passengers()) for unit in units)
+    if places > transport.capacity:
         text = f"The transport has room for {transport.capacity} models, and these take the places of {places}."
         table.flag(table.ruleset.rule("deploying-in-transports"), "NO_ROOM", text, "/transport/capacity")
 
 
 def note_together(table: Table, units: Sequence[DeployingUnit], transport: DeployingTransport | None) -> None:
     if len(units) > 1:
-        party = ", ".join(f"{unit.name} on the {added(unit.dice)}" for unit in units)
+        party = ", ".join(f"{unit.name} on the {as_sum(unit.dice)}" for unit in units)
         table.cite(table.ruleset.rule("deploying-together"), f"These deploy together: {party}.")
     if transport:
         text = "The transport comes on with its passengers, and needs no die of its own."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from umpire.engine.table import Table
-from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
+from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule, with_multiplier
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.subject import movement_types
 from umpire.games.values import positive
@@ -136,4 +136,4 @@ def _per_die(
 def _boosted(table: Table, types: Sequence[MovementType], bonuses: list[Change]) -> list[Change]:
     bike = max(types, key=lambda each: each.turbo_boost or 0)
     boost = Change(table.ruleset.rule("turbo-boost"), f"Turbo boost, ×{bike.turbo_boost}", 0, bike.turbo_boost or 1)
-    return [*bonuses, boost] if cite_ruling(table, "turbo-boost-order").switch("multipliesBonus") else [boost, *bonuses]
+    return with_multiplier(bonuses, boost, cite_ruling(table, "turbo-boost-order"))

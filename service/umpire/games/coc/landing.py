@@ -5,7 +5,7 @@ from enum import auto
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.coc.engagement import combat_due, engages
+from umpire.games.coc.engagement import combat_due
 from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.wire.model import Code, Inches, Model
 
@@ -67,11 +67,10 @@ def deep_strike_landing(request: DeepStrikeLandingInput, table: Table) -> DeepSt
         table.cite(rule, "Enemies on overwatch may fire at it before anything else happens.")
         known = {"overwatch": Overwatch.ON_WATCH}
         fire = (Due(operation="shooting", side=Side.OPPONENT, rule=rule.ref, input=known),)
-    engaged = engages(table, request.enemy_distance)
-    if engaged:
+    combat = combat_due(table, request.enemy_distance)
+    if combat:
         table.cite(rule, "It may start a close combat, and its target may fire overwatch as against any charge.")
-    due = fire + combat_due(table, engaged)
-    return DeepStrikeLandingOutcome(on_table=True, pod_lost=False, engages=engaged, due=due)
+    return DeepStrikeLandingOutcome(on_table=True, pod_lost=False, engages=bool(combat), due=fire + combat)
 
 
 def _off_the_table(edge: LeavingEdge, drop_pod: bool, table: Table) -> DeepStrikeLandingOutcome:

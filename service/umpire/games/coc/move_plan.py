@@ -8,7 +8,7 @@ from umpire.games.inputs import MovementTypes, Vehicle
 from umpire.games.values import positive
 from umpire.rulebook.movement import Ground, Rate
 from umpire.rulebook.record import Record
-from umpire.rulebook.rules import Rule
+from umpire.rulebook.rules import Rule, Ruling
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Code, Model
 
@@ -100,6 +100,10 @@ def dice_at(ruleset: Ruleset, rate: Rate) -> int:
 def per_die(record: Record, inches: int, dice: int) -> Change:
     counted = "for its one die" if dice == 1 else f"for each of {dice} dice"
     return Change(record, f'{record.name}, {inches:+}" {counted}', add=inches * dice)
+
+
+def with_multiplier(bonuses: list[Change], multiplier: Change, order: Ruling) -> list[Change]:
+    return [*bonuses, multiplier] if order.switch("multipliesBonus") else [multiplier, *bonuses]
 
 
 def slowed_by(ruleset: Ruleset, shock: int) -> list[Change]:

@@ -5,7 +5,7 @@ from typing import Annotated
 from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.coc.engagement import combat_due, engages
+from umpire.games.coc.engagement import combat_due
 from umpire.games.coc.move_plan import Move, Route, dice_at, slowed_by
 from umpire.games.coc.planning_moves import plan
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
@@ -91,13 +91,13 @@ def movement(request: MovementInput, table: Table) -> MovementOutcome:
     if gained:
         table.note(move.record, "SHOCK", f"{move.record.name} gives it {gained} shock.", shock=gained)
         cite_ruling(table, "shock-per-unit")
-    engaged = engages(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boost)
+    combat = combat_due(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boost)
     return MovementOutcome(
         distance=distance,
         shock_gained=gained,
         immobilised=immobilised,
-        engages=engaged,
-        due=combat_due(table, engaged),
+        engages=bool(combat),
+        due=combat,
         hull_points_lost=hull_points_lost(table.ruleset, immobilised),
         not_applied=effects.not_applied() if request.special_rules else None,
     )

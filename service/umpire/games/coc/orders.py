@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 from umpire.engine.table import Table
 from umpire.games.coc.command_dice import MAX_COMMAND_DICE, CommandFaces, check_total, vehicle_rank
 from umpire.games.wh40k.rank import OrderKind, Rank
-from umpire.rulebook.rules import Rule
+from umpire.rulebook.rules import Rule, Ruling
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.model import Code, Inches, Model, Name
 
@@ -134,34 +134,26 @@ def check_once(table: Table, acted: set[str], name: str, path: str) -> None:
 
 
 def _check_actions(table: Table, order: Order, path: str) -> None:
-    leader = leader_rule(table.ruleset, order)
-    if leader is None:
-        _check_own_actions(table, order, path)
-        return
-    cost, most = sum(action_cost(table.ruleset, action) for action in order.actions), leader.number("actions")
-    if cost > most:
-        text = f"This takes {cost} actions, and a {leader.name.lower()} has {most}."
-        table.flag(leader, "TOO_MANY_ACTIONS", text, path)
-    for index, action in enumerate(order.actions):
-        _check_action(table, order, leader, action, f"{path}/actions/{index}")
-
-
-def _check_own_actions(table: Table, order: Order, path: str) -> None:
     """A team or a squad has no leader's actions, though a ruling may give it some of its own."""
-    activated = f"{order.unit} is activated as a {order.rank.words}"
-    if "leaderless-actions" not in table.ruleset:
-        if order.actions:
-            text = f"Only a leader has actions, and {activated}."
-            table.flag(table.ruleset.chart("command-dice"), "NOT_A_LEADER", text, path)
-        return
-    ruling = table.ruleset.ruling("leaderless-actions")
-    cost, most = sum(action_cost(table.ruleset, action) for action in order.actions), ruling.number("actions")
-    if any(action.type not in _OWN for action in order.actions):
-        table.flag(ruling, "NOT_A_LEADER", f"{activated}, so it can use only its own ability or a power.", path)
-    elif cost > most:
-        table.flag(
-            ruling, "TOO_MANY_ACTIONS", f"This takes {cost} actions, and a unit with no leader has {most}.", path
-        )
+    ruleset, activated = table.ruleset, f"{order.unit} is activated as a {order.rank.words}"
+    if leader := leader_rule(ruleset, order):
+        _check_cost(table, order, leader, leader.name.lower(), path)
+        for index, action in enumerate(order.actions):
+            _check_action(table, order, leader, action, f"{path}/actions/{index}")
+    elif "leaderless-actions" in ruleset:
+        ruling = ruleset.ruling("leaderless-actions")
+        if any(action.type not in _OWN for action in order.actions):
+            table.flag(ruling, "NOT_A_LEADER", f"{activated}, so it can use only its own ability or a power.", path)
+        else:
+            _check_cost(table, order, ruling, "unit with no leader", path)
+    elif order.actions:
+        table.flag(ruleset.chart("command-dice"), "NOT_A_LEADER", f"Only a leader has actions, and {activated}.", path)
+
+
+def _check_cost(table: Table, order: Order, rule: Rule | Ruling, who: str, path: str) -> None:
+    cost, most = sum(action_cost(table.ruleset, action) for action in order.actions), rule.number("actions")
+    if cost > most:
+        table.flag(rule, "TOO_MANY_ACTIONS", f"This takes {cost} actions, and a {who} has {most}.", path)
 
 
 def _check_action(table: Table, order: Order, leader: Rule, action: LeaderAction, path: str) -> None:

@@ -1,7 +1,7 @@
 """How a unit moves at a rate, with no die thrown."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from umpire.dice.sources import TableDice
 from umpire.engine.stops import Illegal
@@ -16,8 +16,7 @@ from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
 
 
-@dataclass(frozen=True)
-class Pace:
+class Pace(NamedTuple):
     notation: str | None
     """None if the unit cannot move so."""
     records: tuple[Record, ...]

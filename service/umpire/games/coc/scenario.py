@@ -11,7 +11,6 @@ from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.values import positive
-from umpire.rulebook.rules import Chart, Row
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
@@ -44,17 +43,15 @@ def scenario(request: ScenarioInput, table: Table) -> ScenarioOutcome:
     if "missions" in ruleset:
         table.cite(ruleset.rule("missions"), "The missions are those of Chain of Command.")
     chart = ruleset.chart("scenarios")
-    number, row = _agreed(request.agreed, chart, table) if request.agreed else table.roll_on(chart, "The scenario")
+    if request.agreed is None:
+        number, row = table.roll_on(chart, "The scenario")
+    elif any(row.covers(request.agreed) for row in chart.rows):
+        number, row = request.agreed, chart.row(request.agreed)
+        table.note(chart, "TABLE", f"The players agree on scenario {number}: {row.summary}", result=row.result)
+    else:
+        raise Malformed.at("/input/agreed", "OUT_OF_RANGE", f"There is no scenario {request.agreed}.")
     due = (Due(operation="support", side=Side.ACTING, rule=chart.ref, input={}),) if support.offered_by(ruleset) else ()
     return ScenarioOutcome(number=number, scenario=row.result, due=due)
-
-
-def _agreed(number: int, chart: Chart, table: Table) -> tuple[int, Row]:
-    if not any(row.covers(number) for row in chart.rows):
-        raise Malformed.at("/input/agreed", "OUT_OF_RANGE", f"There is no scenario {number}.")
-    row = chart.row(number)
-    table.note(chart, "TABLE", f"The players agree on scenario {number}: {row.summary}", result=row.result)
-    return number, row
 
 
 class SupportInput(Model):
@@ -79,7 +76,7 @@ def _points(ruleset: Ruleset, total: float) -> int:
     return max(int(total), 0) * ruleset.rule("support-points").number("pointsEach")
 
 
-def _defenders(request: SupportInput, ruleset: Ruleset, total: float) -> int:
+def _defender_points(request: SupportInput, ruleset: Ruleset, total: float) -> int:
     if request.even_shares:
         return _points(ruleset, total)
     divisor = positive(ruleset.rule("support-shares"), "defenderDivisor")
@@ -101,7 +98,7 @@ def _count(request: SupportInput, table: Table) -> Counted:
     totals = counting.distribution(expression)
     return {
         "points": totals.map(lambda total: _points(table.ruleset, total)),
-        "defender_points": totals.map(lambda total: _defenders(request, table.ruleset, total)),
+        "defender_points": totals.map(lambda total: _defender_points(request, table.ruleset, total)),
     }
 
 
@@ -112,7 +109,7 @@ def support(request: SupportInput, table: Table) -> SupportOutcome:
     _check(request, ruleset)
     rule = ruleset.rule("support-points")
     total = table.roll(rule, request.expression, "Support")
-    points, defenders = _points(ruleset, total), _defenders(request, ruleset, total)
+    points, defenders = _points(ruleset, total), _defender_points(request, ruleset, total)
     text = f"Support of {total}, at {rule.number('pointsEach')} points each, gives {points} points."
     table.note(rule, "TOTAL", text, total=total, points=points)
     if not request.even_shares:

@@ -1,6 +1,6 @@
 """The end of a turn, step by step."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -14,6 +14,7 @@ from umpire.games.wh40k.army import MAX_UNITS
 from umpire.games.wh40k.leadership import is_pinned
 from umpire.games.wh40k.leadership_roll import Leadership
 from umpire.games.wh40k.rank import OrderKind, Rank
+from umpire.rulebook.rules import Chart
 from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
 
@@ -84,64 +85,6 @@ class TurnEndOutcome(Model):
     """The force morale rolls, and the new psychic pools."""
 
 
-class _TurnEnd:
-    """A turn's end in progress. A step that has no method here is only read out."""
-
-    def __init__(self, request: TurnEndInput, table: Table) -> None:
-        self.request = request
-        self.table = table
-        self.chart = table.ruleset.chart("turn-end")
-        self.pinned = [unit.pinned for unit in request.units]
-        self.broken = [unit.broken for unit in request.units]
-        self.routed = [False] * len(request.units)
-        self.due: list[Due] = []
-
-    def remove_captured_points(self) -> None:
-        self._roll_for(Side.ACTING, *[Setback.JUMP_OFF_POINT_LOST] * self.request.jump_off_points_lost)
-        self._roll_for(Side.OPPONENT, *[Setback.JUMP_OFF_POINT_LOST] * self.request.opponent_jump_off_points_lost)
-
-    def check_pinned(self) -> None:
-        for index, unit in enumerate(self.request.units):
-            if unit.pinned and unit.leadership:
-                self.pinned[index] = stays = is_pinned(self.table, unit.leadership, unit.shock)
-                state = "stays pinned" if stays else "is no longer pinned"
-                text = f"{unit.name}, with {unit.shock} shock and Leadership {unit.leadership}, {state}."
-                self.table.cite(self.chart, text, unit=unit.name, pinned=stays)
-
-    def rout_broken(self) -> None:
-        rule = self.table.ruleset.rule("broken")
-        for index, unit in enumerate(self.request.units):
-            if unit.broken:
-                self.broken[index] = self.routed[index] = routs = not unit.rallied
-                self.pinned[index] &= not routs
-                fate = "was not rallied, and routs" if routs else "was rallied, and acts normally from now on"
-                self.table.cite(rule, f"{unit.name} {fate}.", unit=unit.name, routed=routs)
-
-    def test_for_leaders(self) -> None:
-        for unit, routed in zip(self.request.units, self.routed, strict=True):
-            if routed and unit.rank is Rank.SENIOR_LEADER:
-                self._roll_for(unit.side, Setback.SENIOR_LEADER_ROUTS)
-            if routed and (unit.rank is Rank.JUNIOR_LEADER or unit.with_junior_leader):
-                self._roll_for(unit.side, Setback.JUNIOR_LEADER_ROUTS)
-
-    def renew_pools(self) -> None:
-        rule = self.table.ruleset.rule("psychic-pool").ref
-        self.due.append(Due(operation="psychic-pool", side=Side.ACTING, rule=rule, input={}))
-
-    def _roll_for(self, side: Side, *setbacks: Setback) -> None:
-        rule = self.chart.ref
-        self.due += [Due(operation="force-morale", side=side, rule=rule, input={"setback": each}) for each in setbacks]
-
-
-_STEPS: dict[str, Callable[[_TurnEnd], None]] = {
-    "REMOVE_CAPTURED_POINTS": _TurnEnd.remove_captured_points,
-    "CHECK_PINNED": _TurnEnd.check_pinned,
-    "ROUT_BROKEN": _TurnEnd.rout_broken,
-    "TEST_FOR_LEADERS": _TurnEnd.test_for_leaders,
-    "NEW_PSYCHIC_POOLS": _TurnEnd.renew_pools,
-}
-
-
 @operation("turn-end", offered_with="pinned-threshold", rolls=False)
 def turn_end(request: TurnEndInput, table: Table) -> TurnEndOutcome:
     """Go through the end of a turn in order: who stays pinned, who routs, and which rolls fall due."""
@@ -149,14 +92,57 @@ def turn_end(request: TurnEndInput, table: Table) -> TurnEndOutcome:
         if unit.pinned and unit.leadership is None:
             detail = "A pinned unit needs its Leadership, to see whether it stays pinned."
             raise Malformed.at(f"/input/units/{index}/leadership", "MISSING_FIELD", detail)
-    turn = _TurnEnd(request, table)
-    for row in turn.chart.rows:
-        table.note(turn.chart, "TURN_END", row.summary, result=row.result)
-        if step := _STEPS.get(row.result):
-            step(turn)
-    units = (
-        UnitAfterTurn(name=unit.name, side=unit.side, pinned=pinned, broken=broken, routed=routed)
-        for unit, pinned, broken, routed in zip(request.units, turn.pinned, turn.broken, turn.routed, strict=True)
-    )
-    steps = tuple(row.result for row in turn.chart.rows)
-    return TurnEndOutcome(steps=steps, units=tuple(units), due=tuple(turn.due))
+    chart = table.ruleset.chart("turn-end")
+    units = [
+        UnitAfterTurn(name=unit.name, side=unit.side, pinned=unit.pinned, broken=unit.broken, routed=False)
+        for unit in request.units
+    ]
+    due: list[Due] = []
+    for row in chart.rows:
+        table.note(chart, "TURN_END", row.summary, result=row.result)
+        match row.result:  # Any other step is only read out.
+            case "REMOVE_CAPTURED_POINTS":
+                due += [_setback(chart, Side.ACTING, Setback.JUMP_OFF_POINT_LOST)] * request.jump_off_points_lost
+                theirs = request.opponent_jump_off_points_lost
+                due += [_setback(chart, Side.OPPONENT, Setback.JUMP_OFF_POINT_LOST)] * theirs
+            case "CHECK_PINNED":
+                units = [_check_pinned(table, sent, unit) for sent, unit in zip(request.units, units, strict=True)]
+            case "ROUT_BROKEN":
+                units = [_rout_if_broken(table, sent, unit) for sent, unit in zip(request.units, units, strict=True)]
+            case "TEST_FOR_LEADERS":
+                routed = (sent for sent, unit in zip(request.units, units, strict=True) if unit.routed)
+                due += [_setback(chart, sent.side, each) for sent in routed for each in _leaders_routing(sent)]
+            case "NEW_PSYCHIC_POOLS":
+                pools = table.ruleset.rule("psychic-pool")
+                due.append(Due(operation="psychic-pool", side=Side.ACTING, rule=pools.ref, input={}))
+    return TurnEndOutcome(steps=tuple(row.result for row in chart.rows), units=tuple(units), due=tuple(due))
+
+
+def _check_pinned(table: Table, sent: UnitAtTurnEnd, unit: UnitAfterTurn) -> UnitAfterTurn:
+    if not (sent.pinned and sent.leadership):
+        return unit
+    stays = is_pinned(table, sent.leadership, sent.shock)
+    state = "stays pinned" if stays else "is no longer pinned"
+    text = f"{sent.name}, with {sent.shock} shock and Leadership {sent.leadership}, {state}."
+    table.cite(table.ruleset.chart("turn-end"), text, unit=sent.name, pinned=stays)
+    return unit.model_copy(update={"pinned": stays})
+
+
+def _rout_if_broken(table: Table, sent: UnitAtTurnEnd, unit: UnitAfterTurn) -> UnitAfterTurn:
+    if not sent.broken:
+        return unit
+    routs = not sent.rallied
+    fate = "was not rallied, and routs" if routs else "was rallied, and acts normally from now on"
+    table.cite(table.ruleset.rule("broken"), f"{sent.name} {fate}.", unit=sent.name, routed=routs)
+    return unit.model_copy(update={"pinned": unit.pinned and not routs, "broken": routs, "routed": routs})
+
+
+def _leaders_routing(unit: UnitAtTurnEnd) -> Iterator[Setback]:
+    if unit.rank is Rank.SENIOR_LEADER:
+        yield Setback.SENIOR_LEADER_ROUTS
+    if unit.rank is Rank.JUNIOR_LEADER or unit.with_junior_leader:
+        yield Setback.JUNIOR_LEADER_ROUTS
+
+
+def _setback(chart: Chart, side: Side, setback: Setback) -> Due:
+    return Due(operation="force-morale", side=side, rule=chart.ref, input={"setback": setback})

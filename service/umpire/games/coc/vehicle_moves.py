@@ -2,7 +2,7 @@
 
 from umpire.engine.table import Table
 from umpire.games.coc.infantry_moves import check_running, infantry_move, rough_ground
-from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule
+from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule, with_multiplier
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types
@@ -35,11 +35,8 @@ def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> Move:
     over = "" if row.terrain else ", over any terrain"
     table.note(row, "MOVEMENT_TYPE", f"The vehicle moves by the row for {row.name}{over}.")
     rough = rough_ground(table.ruleset, row.terrain)
-    if (
-        rough
-        and route.rate is Rate.AT_THE_DOUBLE
-        and cite_ruling(table, "rough-ground-running").switch("bindsVehicles")
-    ):
+    running = route.rate is Rate.AT_THE_DOUBLE
+    if rough and running and cite_ruling(table, "rough-ground-running").switch("bindsVehicles"):
         check_running(route, table, rough)
 
     dice = dice_at(table.ruleset, route.rate)
@@ -69,6 +66,4 @@ def _changes(table: Table, row: VehicleMovement, vehicle: Vehicle, ground: Groun
     if vehicle.drive is not Drive.WHEELED or row.wheeled_multiplier == 1:
         return bonuses
     wheels = Change(row, f"On wheels, ×{row.wheeled_multiplier}", multiply=row.wheeled_multiplier)
-    return (
-        [*bonuses, wheels] if cite_ruling(table, "wheeled-road-order").switch("multipliesBonus") else [wheels, *bonuses]
-    )
+    return with_multiplier(bonuses, wheels, cite_ruling(table, "wheeled-road-order"))

@@ -1,6 +1,5 @@
 """The points that a player has for formations and stratagems."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -35,7 +34,15 @@ class BudgetOutcome(Model):
 def budget(request: BudgetInput, table: Table) -> BudgetOutcome:
     """Work out a player's Special Tactics points, and the pool that formations leave for the auction."""
     with Effects(table, request):
-        return pool(table, request.points, request.formation_costs)
+        special_tactics = left = allowance(table, request.points)
+        for index, cost in enumerate(request.formation_costs):
+            if cost > left:
+                text = f"A formation costs {cost} points, but only {left} of the {special_tactics} are left."
+                table.forbid(table.ruleset.ruling("budget-rounding"), "OVER_BUDGET", text, f"/formationCosts/{index}")
+            left -= cost
+            text = f"A formation costs {cost} points, which leaves {left}."
+            table.note(table.ruleset.rule("special-tactics"), "PAYMENT", text, cost=cost, pool=left)
+    return BudgetOutcome(special_tactics=special_tactics, pool=left)
 
 
 def allowance(table: Table, points: int) -> int:
@@ -46,15 +53,3 @@ def allowance(table: Table, points: int) -> int:
     rounded = -(-points * percent // (100 * multiple)) * multiple
     table.cite(rounding, f"Rounded up to a multiple of {multiple}, that is {rounded}.", specialTactics=rounded)
     return rounded
-
-
-def pool(table: Table, points: int, formation_costs: Sequence[int]) -> BudgetOutcome:
-    special_tactics = left = allowance(table, points)
-    for index, cost in enumerate(formation_costs):
-        if cost > left:
-            message = f"A formation costs {cost} points, but only {left} of the {special_tactics} are left."
-            table.forbid(table.ruleset.ruling("budget-rounding"), "OVER_BUDGET", message, f"/formationCosts/{index}")
-        left -= cost
-        text = f"A formation costs {cost} points, which leaves {left}."
-        table.note(table.ruleset.rule("special-tactics"), "PAYMENT", text, cost=cost, pool=left)
-    return BudgetOutcome(special_tactics=special_tactics, pool=left)

@@ -21,8 +21,8 @@ class DistanceRoll(NamedTuple):
 
 def is_slowed(effects: Effects, unit: Subject, difficult: bool) -> bool:
     """Whether the unit rolls as for difficult terrain, by the ground or by a rule of its own."""
-    text = "the unit moves as if in difficult terrain"
     if not difficult:
+        text = "the unit moves as if in difficult terrain"
         return bool(effects.first(Restriction.ALWAYS_IN_DIFFICULT_TERRAIN, unit, text))
     for offer in effects.offers(Restriction.ALWAYS_IN_DIFFICULT_TERRAIN, unit):
         effects.explain(offer.source, "adds nothing to difficult terrain")

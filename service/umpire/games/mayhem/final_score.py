@@ -49,6 +49,10 @@ class ScoreInput(WithStratagems):
     opponent_units: UnitsAtGameEnd = ()
     """The opponent's units."""
 
+    @property
+    def armies(self) -> dict[Side, UnitsAtGameEnd]:
+        return {Side.ACTING: self.units, Side.OPPONENT: self.opponent_units}
+
 
 class HeldObjective(Model):
     """An objective that one side holds."""
@@ -89,8 +93,7 @@ _READS = (Permission.SCORE, Restriction.NO_SCORING, Permission.HOLD_CONTESTED_OB
 @operation("score", offered_with="mission-table", rolls=False, reads=_READS)
 def score(request: ScoreInput, table: Table) -> ScoreOutcome:
     """Count the objectives or the kill points of a finished game, and name the winner."""
-    armies = {Side.ACTING: request.units, Side.OPPONENT: request.opponent_units}
-    everyone = (*request.units, *request.opponent_units)
+    armies, everyone = request.armies, (*request.units, *request.opponent_units)
     rule = table.ruleset.rule("winning")
     for unit in everyone:
         if unit.falling_back and not unit.destroyed:
@@ -102,9 +105,7 @@ def score(request: ScoreInput, table: Table) -> ScoreOutcome:
         if request.mission is Mission.ANNIHILATION or not (request.mission or near_objectives):
             scores = {side: _kill_points(table, side, armies[side.other]) for side in Side}
         else:
-            held = tuple(
-                _held(effects, [each for side in Side for each in _near_objectives(effects, request, armies, side)])
-            )
+            held = tuple(_held(effects, list(_near_objectives(effects, request))))
             scores = {side: sum(each.side is side for each in held) for side in Side}
 
     wiped_out = [side for side in Side if armies[side] and all(unit.lost for unit in armies[side])]
@@ -134,13 +135,12 @@ def _kill_points(table: Table, side: Side, enemies: Sequence[UnitAtGameEnd]) -> 
     return points
 
 
-def _near_objectives(
-    effects: Effects, request: ScoreInput, armies: dict[Side, UnitsAtGameEnd], side: Side
-) -> Iterator[_UnitNearObjective]:
-    army = ScoringUnits(effects, request, armies[side], side)
-    for index, unit in enumerate(armies[side]):
-        if unit.objectives and not unit.lost:
-            yield _UnitNearObjective(unit, side, army.scores(index))
+def _near_objectives(effects: Effects, request: ScoreInput) -> Iterator[_UnitNearObjective]:
+    for side, units in request.armies.items():
+        army = ScoringUnits(effects, request, units, side)
+        for index, unit in enumerate(units):
+            if unit.objectives and not unit.lost:
+                yield _UnitNearObjective(unit, side, army.scores(index))
 
 
 def _held(effects: Effects, units: Sequence[_UnitNearObjective]) -> Iterator[HeldObjective]:

@@ -68,9 +68,8 @@ def place_markers(request: PlaceMarkersInput, table: Table) -> PlaceMarkersOutco
     offer, markers = marker_effect(table, request.stratagem)
     moment, placed = request.moment, len(request.markers)
     if moment and (moment.phase is not Phase.SET_UP or moment.timing is Timing.AFTER_DEPLOYMENT):
-        table.flag(
-            table.ruleset.chart("set-up-order"), Bar.WRONG_MOMENT, "Markers go down before deployment.", "/moment"
-        )
+        order = table.ruleset.chart("set-up-order")
+        table.flag(order, Bar.WRONG_MOMENT, "Markers go down before deployment.", "/moment")
     if placed > markers.count:
         message = f"{offer.record.name} allows {markers.count}, not {placed}."
         table.flag(offer.record, "TOO_MANY_MARKERS", message, f"/markers/{markers.count}")

@@ -5,7 +5,7 @@ from enum import auto
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects, Offer
+from umpire.games.effects import Effects
 from umpire.games.inputs import Turn, WithStratagems
 from umpire.games.mayhem.stratagem_limits import Bar, Situation, cite_infantry_ruling, unmet_condition
 from umpire.games.mayhem.using_stratagems import attack_due, citation, stratagems_named
@@ -119,9 +119,8 @@ def _check_marker(request: ReservesInput, effects: Effects, unit: Subject) -> No
         cite_infantry_ruling(table, stratagem)
     if not effects.offers(Permission.ENTER_FROM_MARKER, unit):
         for stratagem, effect in routes:
-            if reason := unmet_condition(
-                table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn
-            ):
+            reason = unmet_condition(table.ruleset, stratagem, effect, unit, request.opponent_stratagems, request.turn)
+            if reason:
                 table.forbid(stratagem, Bar.CONDITION_NOT_MET, reason, "/entry")
         message = "None of the stratagems listed lets the unit come on at a marker."
         table.forbid(table.ruleset.chart("reserves"), "NO_MARKERS", message, "/entry")
@@ -157,9 +156,8 @@ def _enter(request: ReservesInput, effects: Effects, unit: Subject) -> EntryEdge
     if effects.first(Permission.ENTER_FROM_ANY_EDGE, unit, "the unit comes on at any edge that it likes"):
         return EntryEdge.ANY
     if way is WayIn.OUTFLANK and not effects.first(Restriction.NO_OUTFLANKING, unit, "the unit cannot outflank"):
-        return EntryEdge(
-            roll_edge(effects, unit, table.ruleset.chart("outflanking"), "Outflanking", request.reroll_edge)
-        )
+        chart = table.ruleset.chart("outflanking")
+        return EntryEdge(roll_edge(effects, unit, chart, "Outflanking", request.reroll_edge))
     table.cite(table.ruleset.chart("reserves"), "The unit comes on at its own table edge.", edge=EntryEdge.OWN)
     return EntryEdge.OWN
 
@@ -171,15 +169,8 @@ def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, 
         due.append(Due(operation="deep-strike", side=Side.ACTING, rule=ref, input=stratagems_of(request, Side.ACTING)))
     theirs = Situation(stratagems=request.opponent_stratagems, opponent_stratagems=request.stratagems)
     for offer in effects.offers(EffectType.ATTACK, unit):
-        if (
-            isinstance(offer.record, Stratagem)
-            and offer.owner is Side.OPPONENT
-            and _awaits_reserves(offer, offer.record)
-        ):
+        awaits_reserves = any(condition.fact is Fact.FROM_RESERVE for condition in offer.conditions)
+        if isinstance(offer.record, Stratagem) and offer.owner is Side.OPPONENT and awaits_reserves:
             effects.apply(citation(offer.record, offer.owner), "the opponent may attack the unit as it arrives")
             due += attack_due(offer.record, theirs, Side.OPPONENT)
     return tuple(due)
-
-
-def _awaits_reserves(offer: Offer, stratagem: Stratagem) -> bool:
-    return any(each.fact is Fact.FROM_RESERVE for each in (*stratagem.conditions, *offer.effect.conditions))

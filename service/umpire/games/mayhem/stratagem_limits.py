@@ -1,9 +1,8 @@
 """Whether a stratagem can be used: its moment, its limit and its conditions."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from enum import auto
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import model_validator
 
@@ -78,8 +77,7 @@ class Bar(Code):
     CONDITION_NOT_MET = auto()
 
 
-@dataclass(frozen=True)
-class Objection:
+class Objection(NamedTuple):
     code: Bar
     record: Record
     reason: str

@@ -49,12 +49,8 @@ def declare_stratagems(request: DeclareStratagemsInput, table: Table) -> Declare
         if id not in request.won:
             table.flag(table.ruleset.rule("stratagem-list"), Bar.NOT_OWNED, f"{stratagem.name} was not won.", path)
         elif not stratagem.standing:
-            table.flag(
-                ruling,
-                "NOT_STANDING",
-                f"{stratagem.name} is not declared: it is used {moment_in_words(stratagem)}.",
-                path,
-            )
+            text = f"{stratagem.name} is not declared: it is used {moment_in_words(stratagem)}."
+            table.flag(ruling, "NOT_STANDING", text, path)
     table.stop_if_flagged()
 
     fates: dict[str, list[str]] = {"in force": [], "set aside": [], "in hand": []}
@@ -142,7 +138,7 @@ def use_stratagem(request: UseStratagemInput, table: Table) -> UseStratagemOutco
     stratagem = table.ruleset.get(request.stratagem, Stratagem)
     check_use(table, stratagem, request)
     with Effects(table, request) as effects:
-        text = f"it is used, {_HOLDS[stratagem.duration]}"
+        text = f"it is used, {_DURATION_WORDS[stratagem.duration]}"
         effects.apply(citation(stratagem, Side.ACTING), text, "USE", duration=stratagem.duration)
         table.cite(stratagem, stratagem.summary)
     due = attack_due(stratagem, request)
@@ -171,7 +167,7 @@ def stratagems_named(table: Table, ids: Stratagems) -> list[Stratagem]:
     return [table.ruleset.get(id, Stratagem) for id in dict.fromkeys(ids)]
 
 
-_HOLDS = {
+_DURATION_WORDS = {
     Duration.ACTION: "for this one action",
     Duration.PHASE: "and holds for the rest of the phase",
     Duration.TURN: "and holds for the rest of this player's turn",

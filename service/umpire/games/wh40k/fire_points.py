@@ -67,7 +67,7 @@ def fire_points(request: FirePointsInput, table: Table) -> FirePointsOutcome:
     rule, transport = table.ruleset.rule("fire-points"), request.transport
     moved, snap_shots = transport.rate is not Rate.STATIONARY, False
     with Effects(table, request, request.special_rules) as effects:
-        if reason := _bar(transport, rule):
+        if reason := _why_none_can_fire(transport, rule):
             models = 0
             table.cite(rule, f"The transport {reason}, so no passenger can fire.", models=0)
         else:
@@ -80,7 +80,7 @@ def fire_points(request: FirePointsInput, table: Table) -> FirePointsOutcome:
     return FirePointsOutcome(models=models, moved=moved, snap_shots=snap_shots, not_applied=effects.not_applied())
 
 
-def _bar(transport: TransportFiredFrom, rule: Rule) -> str | None:
+def _why_none_can_fire(transport: TransportFiredFrom, rule: Rule) -> str | None:
     if transport.rate is Rate.AT_THE_DOUBLE:
         return "moved flat out"
     if transport.rate is Rate.NORMAL and not rule.switch("snapShots"):

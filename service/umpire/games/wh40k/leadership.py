@@ -24,11 +24,12 @@ from umpire.games.inputs import (
 )
 from umpire.games.subject import Subject, movement_types, special_rule_named
 from umpire.games.wh40k.harm.aftermath import force_morale_due
-from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll, Remedy, Tested, taking
+from umpire.games.wh40k.leadership_roll import Leadership, LeadershipResult, LeadershipRoll, Remedy, taking
 from umpire.games.wh40k.mob_rule import MobRoll, roll_for_mob
 from umpire.games.wh40k.rank import Rank, Standing
 from umpire.games.wh40k.rulings import read_out
 from umpire.games.wh40k.unit_kind import subject_of
+from umpire.rulebook.rules import Rule
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Target, Throw, Value
 from umpire.wire.model import Code, Model, invalid
 
@@ -150,13 +151,17 @@ def take_test(
     effects: Effects, unit: TestingUnit, test: LeadershipTest, side: Side, passed_by: Permission | None = None
 ) -> LeadershipOutcome:
     """`passed_by` is one more permission that spares the unit this test."""
-    table, kind = effects.table, _kind(effects.table, test)
+    table, kind = effects.table, _KINDS[test]
+    rule = table.ruleset.rule(kind.rule)
+    if rule.switches.get("countsAsRally"):
+        kind = _KINDS[LeadershipTest.RALLY]
     subject = subject_of(table.ruleset, unit, {Fact.VEHICLE: False, Fact.TURN: unit.turn}, side)
     subject = taking(subject.having({}, _shared_by_friends(table, unit.friendly_rules)), kind.fact)
     if any(effects.first(way, subject, "the unit passes without a roll") for way in (kind.passed_by, passed_by) if way):
-        tested = Tested(True, None)
+        tested = LeadershipResult(True, None)
     else:
-        tested = _roll(effects, unit, subject, test)
+        enemy = Subject(side.other, special_rules=unit.enemy_rules)
+        tested = _roll(LeadershipRoll(effects, subject, rule.name, kind.fact, enemy), unit, test)
 
     passed, mob = tested.passed, MobRoll()
     if not passed and test in (LeadershipTest.MORALE, LeadershipTest.PINNING):
@@ -166,7 +171,7 @@ def take_test(
     if grounded and effects.first(Restriction.NO_GOING_TO_GROUND, subject, "the unit fails, but never goes to ground"):
         grounded = broken = False
     else:
-        broken = _leaves_broken(test, passed, table)
+        broken = _leaves_broken(table, rule, test, passed)
     destroyed = test is LeadershipTest.BROKEN_CHARGED and not passed
     fall_back = _fall_back(effects, unit, subject) if test is LeadershipTest.MORALE and not passed else None
     pinned = not destroyed and is_pinned(table, unit.leadership, unit.shock, unpinned=unit.unpinned)
@@ -207,12 +212,6 @@ def is_pinned(table: Table, leadership: int, shock: int, *, unpinned: bool = Fal
     return True
 
 
-def _kind(table: Table, test: LeadershipTest) -> _Kind:
-    rule = _KINDS[test].rule
-    is_rally = table.ruleset.rule(rule).switches.get("countsAsRally")
-    return _KINDS[LeadershipTest.RALLY]._replace(rule=rule) if is_rally else _KINDS[test]
-
-
 def _shared_by_friends(table: Table, names: Iterable[str]) -> Iterator[str]:
     for name in names:
         rule = special_rule_named(table.ruleset, name)
@@ -221,26 +220,23 @@ def _shared_by_friends(table: Table, names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
-def _roll(effects: Effects, unit: TestingUnit, subject: Subject, test: LeadershipTest) -> Tested:
-    table, kind = effects.table, _kind(effects.table, test)
-    enemy = Subject(subject.side.other, special_rules=unit.enemy_rules)
-    roll = LeadershipRoll(effects, subject, table.ruleset.rule(kind.rule).name, kind.fact, enemy)
+def _roll(roll: LeadershipRoll, unit: TestingUnit, test: LeadershipTest) -> LeadershipResult:
+    effects, table = roll.effects, roll.effects.table
     if test is LeadershipTest.RALLY and unit.models and unit.starting_models:
         rule = table.ruleset.rule("regroup-strength")
         percent = rule.number("percent")
-        regardless = Permission.REGROUP_AT_ANY_STRENGTH, subject, "the unit tests to regroup however few are left"
+        regardless = Permission.REGROUP_AT_ANY_STRENGTH, roll.unit, "the unit tests to regroup however few are left"
         if 100 * unit.models < percent * unit.starting_models and not effects.first(*regardless):
             weak = f"With {unit.models} of {unit.starting_models} models left, under {percent}%, the unit"
             if not rule.switch("lowestRollRegroups"):
                 table.cite(rule, f"{weak} cannot regroup.", percent=percent)
-                return Tested(False, None)
+                return LeadershipResult(False, None)
             table.cite(rule, f"{weak} regroups only on the lowest roll.", percent=percent)
             return roll.against(table.ruleset.rule("leadership-test").number("alwaysPasses"), remedy=unit.remedy)
     return roll.of(unit.leadership, unit.shock, unit.modifier, unit.remedy)
 
 
-def _leaves_broken(test: LeadershipTest, passed: bool, table: Table) -> bool:
-    rule = table.ruleset.rule(_KINDS[test].rule)
+def _leaves_broken(table: Table, rule: Rule, test: LeadershipTest, passed: bool) -> bool:
     match test:
         case LeadershipTest.MORALE:
             broken, result = not passed, "holds its ground" if passed else "breaks"

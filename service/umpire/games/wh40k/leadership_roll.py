@@ -22,7 +22,7 @@ class Remedy(Code):
     NONE = auto()
 
 
-class Tested(NamedTuple):
+class LeadershipResult(NamedTuple):
     passed: bool
     needed: int | None
     total: int | None = None
@@ -39,7 +39,7 @@ def taking(unit: Subject, test: Fact | None) -> Subject:
 
 
 class LeadershipRoll:
-    """`enemy` has the rules of the foes that bear on the test."""
+    """One test by a unit. `purpose` heads its roll, and `enemy` has the rules of the foes that bear on it."""
 
     def __init__(
         self, effects: Effects, unit: Subject, purpose: str, test: Fact | None = None, enemy: Subject | None = None
@@ -47,18 +47,18 @@ class LeadershipRoll:
         self.effects, self.unit, self.purpose = effects, taking(unit, test), purpose
         self.enemy = taking(enemy, test) if enemy else None
 
-    def of(self, leadership: int, shock: int = 0, modifier: int = 0, remedy: Remedy | None = None) -> Tested:
+    def of(self, leadership: int, shock: int = 0, modifier: int = 0, remedy: Remedy | None = None) -> LeadershipResult:
         """Test a unit's Leadership, after all that modifies it."""
         table = self.effects.table
         modified = self.effects.modified(Value.LEADERSHIP, leadership, self.unit, "Leadership")
         if modifier:
             rule = table.ruleset.rule("leadership-test")
             table.note(rule, "MODIFIER", f"The test is taken at {modifier:+} Leadership.", amount=modifier)
-        unhindered = max(leadership, modified) + max(modifier, 0)
+        unpenalised = max(leadership, modified) + max(modifier, 0)
         for offer in self.effects.offers(Value.ENEMY_LEADERSHIP, self.enemy) if self.enemy else ():
             amount = offer.modified(0)
             self.effects.apply(offer, f"{amount:+} to the unit's Leadership", "MODIFIER", amount=amount)
-            modifier, unhindered = modifier + amount, unhindered + max(amount, 0)
+            modifier, unpenalised = modifier + amount, unpenalised + max(amount, 0)
         shocked = self._shock(shock)
         needed = modified + modifier - shocked
         offers = self.effects.offers(Permission.IGNORE_NEGATIVE_MODIFIERS, self.unit)
@@ -66,35 +66,35 @@ class LeadershipRoll:
             ruling = table.ruleset.ruling("shock-is-a-modifier")
             ignored = ruling.switch("canBeIgnored")
             table.cite(ruling, f"Shock {'counts' if ignored else 'does not count'} as a modifier that can be ignored.")
-            unhindered -= 0 if ignored else shocked
+            unpenalised -= 0 if ignored else shocked
         for offer in offers:
             self.effects.explain(offer.source, "is not needed")
-        if needed < unhindered and (standing := [offer for offer in offers if not _is_a_choice(offer)]):
-            needed = self._ignore_modifiers(standing[0], unhindered)
-        return self.against(max(needed, 0), unhindered, remedy)
+        if needed < unpenalised and (standing := [offer for offer in offers if not _is_a_choice(offer)]):
+            needed = self._ignore_modifiers(standing[0], unpenalised)
+        return self.against(max(needed, 0), unpenalised, remedy)
 
-    def against(self, needed: int, unhindered: int = 0, remedy: Remedy | None = None) -> Tested:
-        """Roll for `needed` or less. `unhindered` is what would be needed with no negative modifiers."""
+    def against(self, needed: int, unpenalised: int = 0, remedy: Remedy | None = None) -> LeadershipResult:
+        """Roll for `needed` or less. `unpenalised` is what would be needed with no negative modifiers."""
         total, passed = self._roll(needed, self.purpose)
         rerolls = self.effects.offers(Throw.LEADERSHIP, self.unit)
         ignores = self.effects.offers(Permission.IGNORE_NEGATIVE_MODIFIERS, self.unit)
-        remedies = {Remedy.IGNORE_MODIFIERS: ignores if total <= unhindered else [], Remedy.REROLL: rerolls}
+        remedies = {Remedy.IGNORE_MODIFIERS: ignores if total <= unpenalised else [], Remedy.REROLL: rerolls}
         offered = {remedy: offers[0] for remedy, offers in remedies.items() if offers}
         for offer in offered.values():
             self.effects.explain(offer.source, "is not needed" if passed else "was not used")
         if passed or not offered:
-            return Tested(passed, needed, total)
+            return LeadershipResult(passed, needed, total)
 
         best = next(iter(offered.values()))
         question = f"The test has failed. Use {best.source.name}?"
         remedy = self.effects.table.choose(best.record, "remedy", remedy, (*offered, Remedy.NONE), question, best.owner)
         if remedy not in offered:
-            return Tested(False, needed, total)
+            return LeadershipResult(False, needed, total)
         if remedy is Remedy.IGNORE_MODIFIERS:
-            return Tested(True, self._ignore_modifiers(offered[remedy], unhindered), total)
+            return LeadershipResult(True, self._ignore_modifiers(offered[remedy], unpenalised), total)
         self.effects.apply(offered[remedy], "the failed test is rolled again")
         total, passed = self._roll(needed, f"{self.purpose}, re-roll")
-        return Tested(passed, needed, total)
+        return LeadershipResult(passed, needed, total)
 
     def _roll(self, needed: int, purpose: str) -> tuple[int, bool]:
         table = self.effects.table
@@ -102,9 +102,8 @@ class LeadershipRoll:
         total = table.roll(rule, rule.roll("test"), f"{purpose}, for {needed} or less", at_most=needed)
         passed = total <= max(needed, rule.number("alwaysPasses"))
         result = "fails" if not passed else "passes" if total <= needed else "always passes"
-        table.note(
-            rule, "TEST", f"A total of {total} against {needed} {result}.", total=total, atMost=needed, passed=passed
-        )
+        text = f"A total of {total} against {needed} {result}."
+        table.note(rule, "TEST", text, total=total, atMost=needed, passed=passed)
         return total, passed
 
     def _ignore_modifiers(self, offer: Offer, needed: int) -> int:

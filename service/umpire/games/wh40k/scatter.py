@@ -101,7 +101,7 @@ def _land(request: ScatterInput, effects: Effects, arrow: Arrow) -> Scatter:
         skill = effects.modified(Value.BALLISTIC_SKILL, request.ballistic_skill, firer, "Ballistic Skill")
     guided = effects.first(Permission.SHORT_SCATTER, firer, "the blast scatters by fewer dice")
     dice = guided.effect.roll if guided else None
-    less = skill - _further(request, table)
+    less = skill - _effective_range_inches(request, table)
     landed = scatter_from(table, rule, "Blast", less=less, dice=dice, arrow=arrow)
     for offer in effects.offers(Throw.SCATTER, firer)[:1]:
         name = offer.record.name
@@ -115,7 +115,7 @@ def _land(request: ScatterInput, effects: Effects, arrow: Arrow) -> Scatter:
     return landed
 
 
-def _further(request: ScatterInput, table: Table) -> int:
+def _effective_range_inches(request: ScatterInput, table: Table) -> int:
     if not request.effective_range:
         return 0
     if "effective-range-modifier" not in table.ruleset:
