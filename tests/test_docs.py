@@ -15,7 +15,7 @@ import pytest
 
 from tests.serving import environment
 from tests.support import ROOT, referee
-from umpire.wire.describing import described_fields
+from umpire.wire.schemas import described_fields
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ADDRESS = re.compile(r"(127\.0\.0\.1|localhost):8000")

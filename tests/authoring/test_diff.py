@@ -6,8 +6,8 @@ import pytest
 from tests.cli.running import run
 from tests.rulebook.house import BASE, STRATAGEM, harder_game_length, write
 from tests.support import ROOT
-from umpire.authoring.changes import changes
 from umpire.authoring.diff import RulesetDiff, diff
+from umpire.authoring.json_changes import changes
 from umpire.facade import load_referee
 
 

@@ -7,7 +7,7 @@ from inspect import getdoc
 
 from tools.pages import GENERATED, newest_rulesets, own_records, referee, table
 from umpire.games.effect_words import requirement
-from umpire.rulebook.effects import Condition, Conferring
+from umpire.rulebook.effects import Condition, RecordWithEffects
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import COVERED_THROWS, NUMBERS, Event, Fact, Permission, Restriction, Throw, Value
 
@@ -33,7 +33,7 @@ def files() -> dict[str, str]:
 def _users() -> dict[tuple[type, StrEnum], list[str]]:
     """The refs of the records that use each word, the simplest first. Two lists can have the same word."""
     records = [each for ruleset in newest_rulesets() for each in own_records(ruleset)]
-    holders = [each for each in records if isinstance(each, Conferring | Stratagem)]
+    holders = [each for each in records if isinstance(each, RecordWithEffects | Stratagem)]
     users = defaultdict(list)
     for record in sorted(holders, key=lambda record: len(record.effects)):
         for word in {(type(each), each) for each in _words_in(record)}:
@@ -41,7 +41,7 @@ def _users() -> dict[tuple[type, StrEnum], list[str]]:
     return users
 
 
-def _words_in(record: Conferring | Stratagem) -> Iterator[StrEnum | None]:
+def _words_in(record: RecordWithEffects | Stratagem) -> Iterator[StrEnum | None]:
     if isinstance(record, Stratagem):
         yield from (each.fact for each in (*record.conditions, *(record.markers.placing if record.markers else ())))
     for effect in record.effects:

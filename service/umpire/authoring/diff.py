@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import auto
 
-from umpire.authoring.changes import changes
+from umpire.authoring.json_changes import changes
 from umpire.authoring.play_changes import PlayChange, play_changes
 from umpire.engine.documents import RulesetStamp
 from umpire.engine.referee import Referee

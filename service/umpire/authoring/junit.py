@@ -21,11 +21,11 @@ def case_of(checked: Checked) -> str:
     return tostring(case, "unicode") + "\n"
 
 
-def write_report(file: IO[str], cases: IO[str], tally: Counter[Result]) -> None:
+def write_report(file: IO[str], cases: IO[str], counts: Counter[Result]) -> None:
     """The counts come first in the report but are known last, so the cases wait in a file of their own."""
-    counts = f'tests="{tally.total()}" failures="{tally[Result.INVALID]}" errors="{tally[Result.UNREADABLE]}"'
-    file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {counts}>\n')
-    file.write(f'<testsuite name="umpire verify" {counts}>\n')
+    totals = f'tests="{counts.total()}" failures="{counts[Result.INVALID]}" errors="{counts[Result.UNREADABLE]}"'
+    file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {totals}>\n')
+    file.write(f'<testsuite name="umpire verify" {totals}>\n')
     cases.seek(0)
     shutil.copyfileobj(cases, file)
     file.write("</testsuite>\n</testsuites>\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from umpire.authoring.changes import changes
+from umpire.authoring.json_changes import changes
 from umpire.dice.sources import ImpossibleFace, TableDice
 from umpire.engine.comparing import shown
 from umpire.engine.odds import odds
@@ -62,7 +62,7 @@ class PlayChange(Model):
 
 
 @dataclass(frozen=True)
-class _Side:
+class _ExamplePlayer:
     referee: Referee
     ruleset: Ruleset
 
@@ -91,7 +91,7 @@ class _Side:
 
 def play_changes(referee: Referee, old: Ruleset, new: Ruleset, bases: Iterable[Ruleset] = ()) -> Iterator[PlayChange]:
     """Where both have changed a record, the examples that reach it may be left only in their `bases`."""
-    before, after = _Side(referee, old), _Side(referee, new)
+    before, after = _ExamplePlayer(referee, old), _ExamplePlayer(referee, new)
     for examples in _requests((old, new, *bases)):
         first = examples[0]
         answers = [(each.faces, before.answer(each), after.answer(each)) for each in examples]
@@ -120,7 +120,7 @@ def _flags(answers: list[tuple[tuple[int, ...], JsonObject, JsonObject]]) -> set
 def _outcome_changes(faces: tuple[int, ...], before: JsonObject, after: JsonObject) -> Iterator[OutcomeChange]:
     rolled = f"with {json.dumps(faces)}, " if faces else ""
     if before["status"] != after["status"]:
-        text = f"{rolled}it is {_ending(after)}, not {_ending(before)}"
+        text = f"{rolled}it is {_status_in_words(after)}, not {_status_in_words(before)}"
         yield OutcomeChange(faces=faces, pointer="/status", before=before["status"], after=after["status"], text=text)
         return
     for found in changes(before, after):
@@ -128,7 +128,7 @@ def _outcome_changes(faces: tuple[int, ...], before: JsonObject, after: JsonObje
         yield OutcomeChange(faces=faces, pointer=found.pointer, before=found.before, after=found.after, text=text)
 
 
-def _ending(answer: JsonObject) -> str:
+def _status_in_words(answer: JsonObject) -> str:
     if answer.get("outcome"):
         return f"{answer['status']} as {shown(answer['outcome'])}"
     violations = ", ".join(each["code"] for each in answer.get("violations", ()))
@@ -157,18 +157,18 @@ def _odds_changes(before: list[JsonObject], after: list[JsonObject], flags: set[
 def _chances_in_words(old: JsonObject, new: JsonObject, *, is_flag: bool) -> str:
     name = old["name"]
     if is_flag:
-        return "{} {}% of the time, not {}%".format(name, *_told_apart(100 * new["mean"], 100 * old["mean"], 0))
+        return "{} {}% of the time, not {}%".format(name, *_distinct_decimals(100 * new["mean"], 100 * old["mean"], 0))
     if len(old["chances"]) == len(new["chances"]) == 1:
         return f"{name} is always {new['chances'][0]['value']}, not {old['chances'][0]['value']}"
     if old["mean"] != new["mean"]:
-        return "{} averages {}, not {}".format(name, *_told_apart(new["mean"], old["mean"], 2))
+        return "{} averages {}, not {}".format(name, *_distinct_decimals(new["mean"], old["mean"], 2))
     was, now = ({each["value"]: Fraction(each["fraction"]) for each in side["chances"]} for side in (old, new))
     value = max(sorted(was | now), key=lambda each: abs(float(was.get(each, 0) - now.get(each, 0))))
-    chances = _told_apart(float(100 * now.get(value, 0)), float(100 * was.get(value, 0)), 0)
+    chances = _distinct_decimals(float(100 * now.get(value, 0)), float(100 * was.get(value, 0)), 0)
     return "{} is {} {}% of the time, not {}%".format(name, value, *chances)
 
 
-def _told_apart(first: float, second: float, places: int) -> tuple[str, str]:
+def _distinct_decimals(first: float, second: float, places: int) -> tuple[str, str]:
     """Two numbers with as few decimal places as it takes to tell them apart."""
     while places < 12 and f"{first:.{places}f}" == f"{second:.{places}f}":
         places += 1

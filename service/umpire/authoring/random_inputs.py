@@ -7,8 +7,8 @@ from typing import TypeVar
 from umpire.dice.sources import SeededDice
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.ruleset import Ruleset
-from umpire.wire.describing import resolved
 from umpire.wire.documents import Json, JsonObject
+from umpire.wire.schemas import resolved
 
 T = TypeVar("T")
 

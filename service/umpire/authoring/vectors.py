@@ -62,7 +62,7 @@ class Vector(Model):
     """Why it is illegal, in order."""
 
 
-class _Requests:
+class _RequestMaker:
     """The requests of one operation under one ruleset, made by varying its examples."""
 
     def __init__(self, operation: AnyOperation, ruleset: Ruleset, examples: list[Example], seed: str) -> None:
@@ -125,7 +125,7 @@ class Suite:
         chosen = list(dict.fromkeys(map(referee.library.ruleset, rulesets))) or _games(referee)
         wanted = {referee.operation(name, chosen[0] if len(chosen) == 1 else None) for name in operations}
         makers = [
-            _Requests(
+            _RequestMaker(
                 operation, ruleset, [each for record in ruleset.records.values() for each in record.examples], seed
             )
             for ruleset in chosen

@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from umpire.analysis.changed_attacks import ChangedAttacks, most_changed
-from umpire.authoring.changes import Change
 from umpire.authoring.diff import compare
+from umpire.authoring.json_changes import Change
 from umpire.authoring.lint import draft_referee
 from umpire.cli.console import say, say_json, say_table, with_progress
 from umpire.cli.options import AsJson, Data, read_roster
 from umpire.engine.referee import Referee
 from umpire.facade import load_referee
-from umpire.rulebook.files import MANIFEST, Layer, find_rulesets, read_layer
+from umpire.rulebook.folders import MANIFEST, Layer, find_rulesets, read_layer
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed, Unreadable

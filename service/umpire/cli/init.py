@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from umpire.authoring.starter import RECORDS, start
+from umpire.authoring.new_ruleset import RECORDS, start
 from umpire.cli.console import say
 from umpire.cli.options import Data
 from umpire.facade import load_referee

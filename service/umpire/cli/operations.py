@@ -7,7 +7,7 @@ import typer
 from umpire.cli.console import say, say_table
 from umpire.cli.options import Data
 from umpire.facade import load_referee
-from umpire.wire.describing import described_fields
+from umpire.wire.schemas import described_fields
 
 
 def operations(

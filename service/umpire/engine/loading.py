@@ -8,7 +8,7 @@ from umpire.engine.checks.records import unplayed_parts
 from umpire.engine.game import Game
 from umpire.engine.referee import Referee
 from umpire.rulebook.faults import BadRulesets, Fault, errors, in_order
-from umpire.rulebook.loader import Loaded, read_rulesets
+from umpire.rulebook.loader import LoadedFolders, read_rulesets
 
 
 def load(games: Iterable[Game], folders: Iterable[Path]) -> Referee:
@@ -19,7 +19,7 @@ def load(games: Iterable[Game], folders: Iterable[Path]) -> Referee:
     return referee
 
 
-def check(games: Iterable[Game], loaded: Loaded) -> tuple[Referee, list[Fault]]:
+def check(games: Iterable[Game], loaded: LoadedFolders) -> tuple[Referee, list[Fault]]:
     """A referee with as much as can be played, and every fault. The shipped rulesets have their own tests."""
     games = list(games)
     referee = Referee(loaded.library(), games)

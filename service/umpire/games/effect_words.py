@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from umpire.rulebook.effects import Condition, Conferring
+from umpire.rulebook.effects import Condition, RecordWithEffects
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import Fact, Value
@@ -31,15 +31,15 @@ def unmet(ruleset: Ruleset, condition: Condition) -> str:
     return f"applies only if {requirement(ruleset, condition)}"
 
 
-def bearing(ruleset: Ruleset, record: Stratagem | Conferring) -> str:
+def bearing(ruleset: Ruleset, record: Stratagem | RecordWithEffects) -> str:
     """What a record that did nothing is for, as the words that follow its name."""
     topics = list(dict.fromkeys(_topics(ruleset, record)))
     return f"bears on {' and '.join(topics)}, and changes nothing here" if topics else "has no bearing here"
 
 
-def _topics(ruleset: Ruleset, record: Stratagem | Conferring) -> Iterator[str]:
+def _topics(ruleset: Ruleset, record: Stratagem | RecordWithEffects) -> Iterator[str]:
     granted = [ruleset.records.get(effect.rule or "") for effect in record.effects]
-    for holder in (record, *(each for each in granted if isinstance(each, Conferring))):
+    for holder in (record, *(each for each in granted if isinstance(each, RecordWithEffects))):
         for target in (effect.target or "" for effect in holder.effects):
             yield from (topic for topic, words in _TOPICS.items() if any(word in target for word in words))
 

@@ -13,7 +13,7 @@ from umpire.games.inputs import WithStratagems
 from umpire.games.rule_reading import NO_NUMBER, read_rule, unknown_rules
 from umpire.games.subject import Subject, acts_on, verdict
 from umpire.games.wh40k.spelling import squeezed
-from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, Whose
+from umpire.rulebook.effects import Condition, Effect, EffectType, RecordWithEffects, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import GENERAL_RULE
@@ -54,7 +54,7 @@ class Effects:
         self._said: set[str] = set()
         self._reasons: dict[str, str | Condition] = {}
         self._grounds: dict[str, tuple[str, ...]] = {}
-        self._skipped: dict[str, tuple[Stratagem | Conferring, str]] = {}
+        self._skipped: dict[str, tuple[Stratagem | RecordWithEffects, str]] = {}
         self._assumed: dict[str, set[Condition]] = {}
         self._rolled: dict[tuple[str, Side], int] = {}
         self.take_test: Callable[[Offer, Subject], bool] = self._no_test
@@ -67,7 +67,7 @@ class Effects:
         if stop:
             return
         table, ruleset = self.table, self.table.ruleset
-        named: list[Stratagem | Conferring] = [ruleset.get(id, Stratagem) for id, _side in self._stratagems]
+        named: list[Stratagem | RecordWithEffects] = [ruleset.get(id, Stratagem) for id, _side in self._stratagems]
         named += filter(None, (read_rule(ruleset, name).record for name in self._names))
         skipped = {record.id for record, _why in self._skipped.values()}
         for id, record in {record.id: record for record in named}.items():
@@ -146,7 +146,9 @@ class Effects:
         records = (ways[0].record for ways in self._see(subject)[1].by_id.values())
         return [record for record in records if isinstance(record, MovementType) and self.held(record.id, subject)]
 
-    def explain(self, record: Stratagem | Conferring, reason: str | Condition, rulings: tuple[str, ...] = ()) -> None:
+    def explain(
+        self, record: Stratagem | RecordWithEffects, reason: str | Condition, rulings: tuple[str, ...] = ()
+    ) -> None:
         """Say why a record does nothing here, as the words that follow its name, and which rulings make it so."""
         self._reasons[record.id] = reason
         self._grounds[record.id] = rulings
@@ -156,7 +158,7 @@ class Effects:
         held = what.held if isinstance(what, Offer) else what
         self._skipped.setdefault(held.name if held else what.record.name, (what.record, why))
 
-    def leave_out(self, name: str, record: Conferring, why: str) -> None:
+    def leave_out(self, name: str, record: RecordWithEffects, why: str) -> None:
         """List something else that was sent in `notApplied`."""
         self._skipped.setdefault(name, (record, why))
 
@@ -262,7 +264,7 @@ class Effects:
                 ruling = self.table.ruleset.ruling(id)
                 self.table.cite(ruling, ruling.readings.get(cited_by, ruling.summary))
 
-    def _cite_grant(self, grant: Offer | None, rule: Stratagem | Conferring) -> None:
+    def _cite_grant(self, grant: Offer | None, rule: Stratagem | RecordWithEffects) -> None:
         if grant and self._applied.get(grant.record.id) is not grant.effect:
             self.apply(grant, f"this grants {rule.name}", granted=rule.id)
 

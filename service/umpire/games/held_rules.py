@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from umpire.engine.documents import Side
 from umpire.games.numbered_rules import effects_of
 from umpire.games.rule_reading import read_rule
-from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse, Whose
+from umpire.rulebook.effects import Condition, Effect, EffectType, ParameterUse, RecordWithEffects, Whose
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import ParameterKind, Rule
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
@@ -24,7 +24,7 @@ _ALWAYS_LOWERS = (Value.INVULNERABLE_SAVE, Value.MOVING_COVER_SAVE, Value.FEEL_N
 class Held:
     """A special rule, a movement type or a weapon category, as a unit came by it."""
 
-    record: Conferring
+    record: RecordWithEffects
     name: str
     """What `notApplied` would call it."""
     number: int | None = None
@@ -43,7 +43,7 @@ class Held:
 class Offer:
     """An effect of a stratagem, or of something that a unit has."""
 
-    record: Stratagem | Conferring
+    record: Stratagem | RecordWithEffects
     effect: Effect
     owner: Side
     held: Held | None = None
@@ -55,7 +55,7 @@ class Offer:
         return self.held.grant if self.held else None
 
     @property
-    def source(self) -> Stratagem | Conferring:
+    def source(self) -> Stratagem | RecordWithEffects:
         """The stratagem or the special rule that the request named."""
         return self.granted_by.source if self.granted_by else self.record
 
@@ -188,7 +188,7 @@ def _granted(ruleset: Ruleset, grant: Offer, *, on_weapon: bool) -> list[Held]:
     record, link = ruleset.records.get(grant.effect.rule or ""), grant.held
     while link and link.record is not record:
         link = link.grant.held if link.grant else None
-    if link or not isinstance(record, Conferring):
+    if link or not isinstance(record, RecordWithEffects):
         return []
     name = grant.held.name if grant.held and isinstance(grant.record, Rule) else record.name
     return [Held(record, name, grant.effect.set, "", grant, on_weapon)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType
+from umpire.rulebook.effects import Condition, Effect, EffectType, RecordWithEffects
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.triggers import Trigger
 from umpire.rulebook.vocabulary import Fact, Throw, Value
@@ -11,7 +11,7 @@ from umpire.rulebook.vocabulary import Fact, Throw, Value
 _SHOT = Condition(fact=Fact.CLOSE_COMBAT, holds=False)
 
 
-def effects_of(record: Conferring) -> tuple[Effect, ...]:
+def effects_of(record: RecordWithEffects) -> tuple[Effect, ...]:
     if isinstance(record, Rule) and record.numbers:
         return (*_from_numbers(record), *record.effects)
     return record.effects

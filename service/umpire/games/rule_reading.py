@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from umpire.games.wh40k.rule_names import respelled, rule_key, rule_number, rule_parameter
 from umpire.games.wh40k.spelling import squeezed
-from umpire.rulebook.effects import Conferring
+from umpire.rulebook.effects import RecordWithEffects
 from umpire.rulebook.movement import MovementType
 from umpire.rulebook.rules import ParameterKind, Rule, RuleParameter
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
@@ -31,7 +31,7 @@ class Coverage(Code):
 
 
 class Reading(NamedTuple):
-    record: Conferring | None = None
+    record: RecordWithEffects | None = None
     number: int | None = None
     limit: str = ""
     """The foe or terrain that it is limited to, or whatever else in its brackets is not understood."""
@@ -72,10 +72,10 @@ def _with_parameter(rule: Rule, parameter: RuleParameter, name: str, brackets: s
 
 
 @lru_cache(maxsize=64)
-def _by_key(ruleset: Ruleset) -> dict[str, Conferring]:
+def _by_key(ruleset: Ruleset) -> dict[str, RecordWithEffects]:
     """Codexes print some movement types among a unit's rules. An alias with brackets stands only for that form."""
     in_full = GENERAL_RULE in ruleset
-    records: list[Conferring] = [*(ruleset.all(MovementType) if in_full else ())]
+    records: list[RecordWithEffects] = [*(ruleset.all(MovementType) if in_full else ())]
     records += (rule for rule in ruleset.all(Rule) if rule.special)
     return {
         rule_key(name) + (squeezed(rule_parameter(name) or "") if in_full else ""): record
@@ -94,7 +94,7 @@ def unknown_rules(ruleset: Ruleset, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(names) if not read_rule(ruleset, name).record)
 
 
-def coverage(record: Conferring | None) -> Coverage:
+def coverage(record: RecordWithEffects | None) -> Coverage:
     if record is None:
         return Coverage.UNKNOWN
     if not isinstance(record, Rule) or record.effects or record.own_roll or record.examples:

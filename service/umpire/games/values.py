@@ -1,9 +1,9 @@
 """Values that a house rule could set to something unplayable."""
 
-from umpire.rulebook.record import Adjustable, RulesetFault
+from umpire.rulebook.record import RecordWithValues, RulesetFault
 
 
-def positive(record: Adjustable, name: str, most: int | None = None) -> int:
+def positive(record: RecordWithValues, name: str, most: int | None = None) -> int:
     """A number of dice, a price or a divisor."""
     number = record.number(name)
     if number < 1 or (most and number > most):

@@ -52,7 +52,7 @@ def items(element: JsonObject, key: str) -> list[JsonObject]:
 def _xml(text: str) -> JsonObject:
     if _HTML.search(text, 0, 1000) and "<roster" not in text[:1000]:
         raise not_a_roster("HTML_EXPORT", "an HTML page, such as a list's HTML export")
-    builder = _Builder()
+    builder = _XmlBuilder()
     # ElementTree, and defusedxml on top of it, would take as long again as the parser and the builder together.
     parser = ParserCreate(namespace_separator="}")
     parser.StartDoctypeDeclHandler = _refuse_doctype
@@ -75,7 +75,7 @@ def _refuse_doctype(*_: object) -> NoReturn:
     raise Unreadable("XML_ENTITIES", detail)
 
 
-class _Builder:
+class _XmlBuilder:
     """The handlers for the XML parser, which hold it to the limits as it goes."""
 
     def __init__(self) -> None:

@@ -76,7 +76,7 @@ def _unzipped(data: bytes) -> bytes:
 
 
 def _roster_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
-    entries = [entry for entry in archive.infolist() if entry.file_size and not _is_litter(entry.filename)]
+    entries = [entry for entry in archive.infolist() if entry.file_size and not _is_system_file(entry.filename)]
     if not entries:
         raise Unreadable("EMPTY_FILE", f"The zip is empty. {SEND_INSTEAD}")
     if len(entries) == 1:
@@ -90,7 +90,7 @@ def _roster_entry(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     raise not_a_roster("NOT_A_ROSTER", f"a zip of other files ({names})")
 
 
-def _is_litter(name: str) -> bool:
+def _is_system_file(name: str) -> bool:
     path = PurePosixPath(name.replace("\\", "/"))
     return "__MACOSX" in path.parts or path.name.startswith("._") or path.name in (".DS_Store", "Thumbs.db")
 

@@ -13,9 +13,9 @@ from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Det
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
-from umpire.rosters.left_out import left_out
 from umpire.rosters.limits import MAX_UNIT_PARTS, too_many
-from umpire.rosters.nesting import Entry, is_formation, is_unit, names_formation, role_of, unnest
+from umpire.rosters.nested_units import NestedUnit, is_formation, is_unit, names_formation, role_of, unnest
+from umpire.rosters.ready_warnings import ready_warnings
 from umpire.rosters.size_checks import check_army_size, check_roster_size
 from umpire.rosters.special_rules import distinct, printed_rules
 from umpire.rosters.stat_lines import foreign_language, is_our_edition
@@ -36,7 +36,7 @@ def import_roster(data: bytes, ruleset: Ruleset) -> Army:
     try:
         army = _from_army(document, ruleset) if "units" in document else _from_roster(document.pop("roster"), ruleset)
         units = tuple(with_ready_inputs(unit, ruleset) for unit in army.units)
-        warnings = dict.fromkeys((*army.warnings, *(each for unit in units for each in left_out(unit, ruleset))))
+        warnings = dict.fromkeys((*army.warnings, *(each for unit in units for each in ready_warnings(unit, ruleset))))
         return army.model_copy(update={"units": units, "warnings": tuple(warnings)[:MAX_WARNINGS]})
     except ValidationError as error:
         cause = error.errors()[0]
@@ -76,7 +76,7 @@ def _check_game(roster: Roster) -> None:
     raise Malformed("EMPTY_ROSTER", f"This roster, for {game}, has no unit with a stat line. {wanted}")
 
 
-class _Ids:
+class _UniqueIds:
     """Ids made from names, so that every format of one list gives the same ones."""
 
     def __init__(self) -> None:
@@ -97,7 +97,7 @@ class _ArmyBuilder:
 
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset
-        self._unit_ids, self._detachment_ids = _Ids(), _Ids()
+        self._unit_ids, self._detachment_ids = _UniqueIds(), _UniqueIds()
         self._detachments: list[Detachment] = []
         self._formations: list[Formation] = []
         self._units: list[ArmyUnit] = []
@@ -147,16 +147,16 @@ class _ArmyBuilder:
             warnings.missing("specialRules", listed, text)
             self._warnings += warnings.given()
 
-    def _add(self, entry: Entry, parent_id: str | None = None) -> Iterator[str]:
+    def _add(self, nested: NestedUnit, parent_id: str | None = None) -> Iterator[str]:
         if len(self._units) >= MAX_UNITS:
             raise too_many(MAX_UNITS, "units")
-        selection = entry.selection
+        selection = nested.selection
         warnings = Warnings(self._unit_ids.new(selection.name), selection.custom_name or selection.name or "Unit")
-        unit = read_unit(entry, self._detachments[-1].id, parent_id, self._ruleset, warnings)
+        unit = read_unit(nested, self._detachments[-1].id, parent_id, self._ruleset, warnings)
         self._units.append(unit)
         self._warnings += warnings.given()
         yield unit.id
-        for attached in entry.attached:
+        for attached in nested.attached:
             yield from self._add(attached, unit.id)
 
     def army(self, roster: Roster) -> Army:

@@ -72,7 +72,7 @@ class UnitModels:
 
 def find_models(unit: Selection, warnings: Warnings) -> UnitModels:
     found = UnitModels()
-    _gather(unit, None, [], found, warnings, is_top=True)
+    _collect_models(unit, None, [], found, warnings, is_top=True)
     _find_armed_models(unit, found, warnings)
     common = dict.fromkeys(kind for selection in found.shared for kind in named_types(selection))
     for group in found.groups:
@@ -83,7 +83,7 @@ def find_models(unit: Selection, warnings: Warnings) -> UnitModels:
     return found
 
 
-def _gather(
+def _collect_models(
     selection: Selection,
     owner: Group | None,
     offered: list[Profile],
@@ -99,7 +99,7 @@ def _gather(
         found.shared.append(selection)
         first = len(found.groups)
         for child in selection.children:
-            _gather(child, None, profiles, found, warnings)
+            _collect_models(child, None, profiles, found, warnings)
         taken = {group.line.name for group in found.groups[first:]}
         for profile in (profile for profile in profiles if profile.name not in taken):
             warnings.assumed("models", profile.name, f"No model is listed for {quoted(profile.name)}. One is counted.")
@@ -114,14 +114,17 @@ def _gather(
             group.listed_with = selection
     (owner.gear if owner else found.shared).append(selection)
     for child in selection.children:
-        _gather(child, owner, offered, found, warnings)
+        _collect_models(child, owner, offered, found, warnings)
 
 
 def _holds_for_others(selection: Selection) -> bool:
     """Whether its profiles describe the models inside it, and not itself."""
     names = {profile.name for profile in selection.stat_profiles}
-    kinds = set(map(_kind, names))
-    if any(child.number > 1 and not child.stat_profiles and _kind(child.name) in kinds for child in selection.children):
+    kinds = set(map(_singular_name, names))
+    if any(
+        child.number > 1 and not child.stat_profiles and _singular_name(child.name) in kinds
+        for child in selection.children
+    ):
         return True
     return selection.marked != "model" and any(
         {profile.name for profile in child.stat_profiles} & names if child.stat_profiles else child.marked == "model"
@@ -130,7 +133,7 @@ def _holds_for_others(selection: Selection) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _kind(name: str) -> str:
+def _singular_name(name: str) -> str:
     """What a name calls its models: "Additional Guardsmen" and "Guardsman" are one kind."""
     word = squeezed(re.sub(r"^(additional|extra) ", "", name.partition("(")[0], flags=re.IGNORECASE))
     return re.sub("men$", "man", re.sub("e?[sz]$|e$", "", word))
@@ -170,7 +173,7 @@ def _groups(selection: Selection, profiles: list[Profile], offered: list[Profile
 def _unmarked(selection: Selection, offered: list[Profile], warnings: Warnings) -> list[Group]:
     """An "upgrade" that is named after one of its unit's profiles is those models."""
     name = selection.name
-    profile = next((each for each in offered[:MAX_NAMES] if _kind(each.name) == _kind(name)), None)
+    profile = next((each for each in offered[:MAX_NAMES] if _singular_name(each.name) == _singular_name(name)), None)
     if profile is None or selection.has_models:
         return []
     warnings.assumed("models", name, f"{quoted(name)} is not marked as models. By its name, it is {selection.number}.")
@@ -179,10 +182,10 @@ def _unmarked(selection: Selection, offered: list[Profile], warnings: Warnings) 
 
 def _find_armed_models(unit: Selection, found: UnitModels, warnings: Warnings) -> None:
     """In a Veteran Squad, an "upgrade" called "Veteran w/ Rifle" is models."""
-    kinds = set(map(_kind, unit.name.split()))
+    kinds = set(map(_singular_name, unit.name.split()))
     for selection in [each for each in unit.children[:MAX_NAMES] if each in found.shared]:
         armed, name = _ARMED_MODEL.match(selection.name), selection.name
-        if armed and _kind(armed[1]) in kinds and found.groups and not selection.has_models:
+        if armed and _singular_name(armed[1]) in kinds and found.groups and not selection.has_models:
             gear = selection.walk()
             found.shared = [each for each in found.shared if each not in gear]
             found.groups.append(Group(StatLine(name=name), selection.number, gear))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from umpire.games.wh40k.army_profiles import MAX_NAMES
-from umpire.rosters.descriptions import has_condition, is_one_option
 from umpire.rosters.models import Group, UnitModels
+from umpire.rosters.rule_text import has_condition, is_one_option
 from umpire.rosters.tree import Selection, mentions_invulnerable
 from umpire.rosters.warnings import Warnings
 from umpire.wire.errors import quoted

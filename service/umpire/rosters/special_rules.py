@@ -10,10 +10,10 @@ from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import MAX_NAMES, is_grenade
 from umpire.games.wh40k.rule_names import rule_key, rule_parameter
 from umpire.games.wh40k.spelling import squeezed
-from umpire.rosters.descriptions import has_condition, is_one_option, rules_named_in
 from umpire.rosters.models import Group, UnitModels
-from umpire.rosters.nesting import names_a_slot
+from umpire.rosters.nested_units import names_a_slot
 from umpire.rosters.profile import Profile
+from umpire.rosters.rule_text import has_condition, is_one_option, rules_named_in
 from umpire.rosters.stat_lines import is_only_a_type
 from umpire.rosters.text_weapons import is_text_weapon
 from umpire.rosters.tree import Selection
@@ -38,7 +38,7 @@ _ROLL = re.compile(r"\b[2-6]\+")
 
 
 @dataclass
-class _Found:
+class _GivenRules:
     """What some selections give."""
 
     own: list[str] = field(default_factory=list)
@@ -58,7 +58,7 @@ class UnitRules:
 
 def find_rules(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitRules:
     """The unit has those listed on it, and those that most of its models have: a sergeant's entry often lacks them."""
-    reader = _Reader(ruleset, warnings)
+    reader = _RuleReader(ruleset, warnings)
     gear = {group: [*group.gear, *filter(None, [group.listed_with])] for group in unit.groups}
     everyones = []
     for selection in unit.shared:
@@ -71,10 +71,12 @@ def find_rules(unit: UnitModels, ruleset: Ruleset, warnings: Warnings) -> UnitRu
     found = [on_unit, *on_models.values()]
     holders: defaultdict[tuple[str, str], int] = defaultdict(int)
     for group, theirs in on_models.items():
-        for rule in set(map(_identity, theirs.own)):
+        for rule in set(map(_key_and_parameter, theirs.own)):
             holders[rule] += group.count
     size = unit.size
-    usual = (name for theirs in on_models.values() for name in theirs.own if 2 * holders[_identity(name)] > size)
+    usual = (
+        name for theirs in on_models.values() for name in theirs.own if 2 * holders[_key_and_parameter(name)] > size
+    )
     common = distinct((*on_unit.own, *usual, *(name for each in found for name in each.shared)))
     return UnitRules(
         common,
@@ -98,24 +100,24 @@ def _may_be_a_rule(name: str) -> bool:
 
 def distinct(names: Iterable[str], without: Iterable[str] = ()) -> tuple[str, ...]:
     """Each rule once, in its first spelling."""
-    found: dict[tuple[str, str], str] = dict.fromkeys(map(_identity, without), "")
+    found: dict[tuple[str, str], str] = dict.fromkeys(map(_key_and_parameter, without), "")
     for name in names:
-        found.setdefault(_identity(name), name)
+        found.setdefault(_key_and_parameter(name), name)
     return tuple(filter(None, found.values()))[:MAX_NAMES]
 
 
 @lru_cache(maxsize=1024)
-def _identity(name: str) -> tuple[str, str]:
+def _key_and_parameter(name: str) -> tuple[str, str]:
     return rule_key(name), squeezed(rule_parameter(name) or "")
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _RuleReader:
     ruleset: Ruleset
     warnings: Warnings
 
-    def read(self, selections: Iterable[Selection]) -> _Found:
-        found = _Found()
+    def read(self, selections: Iterable[Selection]) -> _GivenRules:
+        found = _GivenRules()
         for selection in selections:
             # A weapon's rules are left to it, but grenades do something for their bearers.
             found.own += self._grenades(selection)
@@ -166,7 +168,7 @@ class _Reader:
         self.warnings.assumed("specialRules", name, f"{quoted(name)} is taken to be {rest}. Check its own wording.")
         return rest
 
-    def _wargear(self, item: Profile, found: _Found) -> None:
+    def _wargear(self, item: Profile, found: _GivenRules) -> None:
         if not item.name or is_only_a_type(item.name) or _LABEL.fullmatch(item.name):
             return
         # A power or a trait may share its name with a rule, and do something else.

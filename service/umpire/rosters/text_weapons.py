@@ -5,8 +5,8 @@ import re
 from umpire.games.rule_reading import special_rule_named
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon
 from umpire.games.wh40k.carried_rules import confers
-from umpire.rosters.descriptions import rules_named_in
 from umpire.rosters.profile import Profile
+from umpire.rosters.rule_text import rules_named_in
 from umpire.rosters.warnings import Warnings
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import quoted

@@ -9,7 +9,7 @@ from umpire.games.wh40k.army_profiles import StatLine
 from umpire.games.wh40k.spelling import squeezed
 from umpire.games.wh40k.unit_types import UnitType, movement_types, read_unit_types
 from umpire.rosters.models import UnitModels, find_models
-from umpire.rosters.nesting import Entry
+from umpire.rosters.nested_units import NestedUnit
 from umpire.rosters.saves import give_invulnerable_saves
 from umpire.rosters.special_rules import UnitRules, find_rules
 from umpire.rosters.stat_lines import named_types
@@ -24,19 +24,19 @@ _OF_ONE_MODEL = frozenset({UnitType.CHARACTER, UnitType.UNIQUE, UnitType.PSYKER,
 
 
 def read_unit(
-    entry: Entry, detachment_id: str, parent_id: str | None, ruleset: Ruleset, warnings: Warnings
+    nested: NestedUnit, detachment_id: str, parent_id: str | None, ruleset: Ruleset, warnings: Warnings
 ) -> ArmyUnit:
-    selection = entry.selection
+    selection = nested.selection
     parts = selection.walk()
-    _note_gaps(entry, parts, warnings)
+    _note_gaps(nested, parts, warnings)
     models = find_models(selection, warnings)
     give_invulnerable_saves(models, warnings)
     arms = count_weapons(models, ruleset, warnings)
     rules = find_rules(models, ruleset, warnings)
     lines = _stat_lines(models, arms, rules, warnings)
     types = _unit_types(lines) or tuple(dict.fromkeys(named_types(selection)))
-    vehicle = vehicle_of(lines, types, entry.role)
-    on_foot = not vehicle and entry.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
+    vehicle = vehicle_of(lines, types, nested.role)
+    on_foot = not vehicle and nested.role is not Role.FORTIFICATION and UnitType.BUILDING not in types
     moves: tuple[str, ...] = ()
     if on_foot or UnitType.WALKER in types:
         names = [*_movement_types(lines, warnings), *rules.common]
@@ -47,7 +47,7 @@ def read_unit(
         entry_name=selection.name if selection.custom_name and selection.name else None,
         detachment_id=detachment_id,
         parent_id=parent_id,
-        role=entry.role,
+        role=nested.role,
         points=round(sum(part.points for part in parts), 2),
         models=models.size,
         unit_types=types,
@@ -64,14 +64,14 @@ def read_unit(
     )
 
 
-def _note_gaps(entry: Entry, parts: list[Selection], warnings: Warnings) -> None:
+def _note_gaps(nested: NestedUnit, parts: list[Selection], warnings: Warnings) -> None:
     for part in parts:
         for name, text in part.unread:
             counted = 1 if name == "number" else 0
             message = f"{part.name}, {name}: {quoted(text)} cannot be read, and counts as {counted}."
             warnings.unreadable(name, text, message)
-    if entry.role is Role.OTHER:
-        slot = entry.selection.slot or ""
+    if nested.role is Role.OTHER:
+        slot = nested.selection.slot or ""
         if slot:
             warnings.unreadable("role", slot, f"Its slot, {quoted(slot)}, is not on the force organisation chart.")
         else:

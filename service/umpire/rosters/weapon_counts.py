@@ -99,7 +99,7 @@ def _carried(
         mode = _MODE.fullmatch(name) if carried.is_main_gun and not is_another else None
         stem = mode and (mode[1] or mode[2])
         first = firsts.setdefault((stem, carried.number), carried) if stem else carried
-        if not stem or len(first.modes) >= MAX_MODES or _signatures(first) & _signatures(carried):
+        if not stem or len(first.modes) >= MAX_MODES or _unnamed_modes(first) & _unnamed_modes(carried):
             carried_weapons.append(carried)
         else:
             first.modes += carried.modes
@@ -107,7 +107,7 @@ def _carried(
     return carried_weapons
 
 
-def _signatures(carried: CarriedWeapon) -> set[Weapon]:
+def _unnamed_modes(carried: CarriedWeapon) -> set[Weapon]:
     return {mode.model_copy(update={"name": "Any"}) for mode in carried.modes}
 
 

@@ -128,7 +128,7 @@ def _at(values: Sequence[T], index: int) -> T:
 
 
 def _ranged(mode: _Mode, printed: str, rules: Sequence[str], user_strength: int | None) -> ArmyWeapon:
-    inches, range_rules = _reach(mode.range)
+    inches, range_rules = _range_and_rules(mode.range)
     strength = mode.strength.value if mode.strength else None
     if mode.strength and mode.strength.kind is StrengthKind.DESTROYER:
         strength = _TOP_STRENGTH
@@ -158,7 +158,7 @@ def _melee(mode: _Mode, rules: Sequence[str]) -> ArmyMeleeWeapon:
     )
 
 
-def _reach(reach: Range | None) -> tuple[float | None, list[str]]:
+def _range_and_rules(reach: Range | None) -> tuple[float | None, list[str]]:
     """A range as a number, and as special rules whatever a number cannot say."""
     if reach is None:
         return None, []

@@ -230,7 +230,7 @@ _REROLLS_WITH = {
 }
 
 
-class Conferring(Record):
+class RecordWithEffects(Record):
     """A record that does something for whoever has it: a special rule, a movement type or a weapon category."""
 
     effects: tuple[Effect, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from umpire.rulebook.faults import Fault, Place
-from umpire.rulebook.links import Link, relinked
+from umpire.rulebook.links import Link, replace_links
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
 from umpire.rulebook.schema_errors import item_schema
@@ -52,20 +52,20 @@ def read_entry(
         return link.id
 
     found = [] if trusted else item_schema(list_name).errors(written, place)
-    written = relinked(model, written, as_id)
+    written = replace_links(model, written, as_id)
     record = None
     try:
         record = model.read({**written, "ref": f"{ruleset}/{written.get('id')}", "kind": kind})
     except Malformed as refusal:
-        found += [refused(error, place) for error in refusal.errors if error.code not in _SCHEMA_CODES]
-        found = found or [refused(error, place) for error in refusal.errors]
+        found += [fault_from_error(error, place) for error in refusal.errors if error.code not in _SCHEMA_CODES]
+        found = found or [fault_from_error(error, place) for error in refusal.errors]
     faults.extend(found)
     written.pop("examples", None)
     sound = tuple(link for link in links if not any(each.place == place.below(link.pointer) for each in found))
     return Entry(list_name, written, place, sound, None if found else record)
 
 
-def refused(error: FieldError, place: Place) -> Fault:
+def fault_from_error(error: FieldError, place: Place) -> Fault:
     """A model's refusal of a field, as a fault in the file."""
     advice = _ADVICE.get(error.code, "Correct it, going by the field's description in the schema.")
     code = "SCHEMA_BREACH" if error.code in _SCHEMA_CODES - {"MISSING_FIELD"} else error.code

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from umpire.rulebook.entries import Entry, read_entry
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
-from umpire.rulebook.files import Change, Layer
-from umpire.rulebook.links import Link, relinked
+from umpire.rulebook.folders import InheritedChange, Layer
+from umpire.rulebook.links import Link, replace_links
 from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.patches import patched
 from umpire.rulebook.prose import without_prose
@@ -85,7 +85,7 @@ class Stack:
                 )
                 if entry.record:
                     change.results[inherited] = entry
-                rules = without_prose(relinked(type(inherited.record), change.fields, lambda link: link.id))
+                rules = without_prose(replace_links(type(inherited.record), change.fields, lambda link: link.id))
                 if rules or layer.is_house:
                     patches[id] = rules
                 self._put(id, entry)
@@ -111,7 +111,7 @@ class Stack:
             self._faulty.append(entry)
             self.faulty_ids.add(id)
 
-    def _target(self, change: Change) -> Entry | None:
+    def _target(self, change: InheritedChange) -> Entry | None:
         link = change.target
         if link.id in self.entries and link.owner in ("", *self._lineage):
             return self.entries[link.id]
@@ -137,7 +137,7 @@ class Stack:
         own = {*self.layer.entries} if self.removed else self.entries.keys()
         for id, entry in self.entries.items():
             if id not in own and entry.record and any(unless_removed(link) is None for link in entry.links):
-                written = relinked(LISTS[entry.list_name][1], entry.with_examples, unless_removed)
+                written = replace_links(LISTS[entry.list_name][1], entry.with_examples, unless_removed)
                 unlinked = read_entry(
                     entry.list_name, written, entry.place, entry.record.ref.partition("/")[0], [], trusted=True
                 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
-from umpire.rulebook.manifest import Manifest, ruleset_meant
+from umpire.rulebook.manifest import Manifest, suggested_ruleset
 from umpire.rulebook.record import Record
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import NotFound, did_you_mean, quoted
@@ -50,7 +50,7 @@ class Library:
         tidy = name.strip().lower()
         pinned = self._newest.get(tidy, tidy)
         if pinned not in self._manifests:
-            hint = ruleset_meant(name, self._manifests) or f" These are loaded: {', '.join(self._newest)}."
+            hint = suggested_ruleset(name, self._manifests) or f" These are loaded: {', '.join(self._newest)}."
             raise NotFound("UNKNOWN_RULESET", f"There is no ruleset {quoted(name)}.{hint}")
         return self._built.get(pinned) or self._built.setdefault(pinned, self._build[pinned]())
 

@@ -35,10 +35,10 @@ def link_fields(model: type[Model]) -> dict[str, LinkTo]:
     return {name: mark for name, field in fields for mark in field.metadata if isinstance(mark, LinkTo)}
 
 
-def relinked(model: type[Model], written: Json, target: Callable[[Link], str | None], at: str = "") -> Json:
+def replace_links(model: type[Model], written: Json, target: Callable[[Link], str | None], at: str = "") -> Json:
     """A copy with each link, at any depth, replaced by its `target`. None takes a link out of its list."""
     if isinstance(written, list):
-        return [relinked(model, item, target, f"{at}/{index}") for index, item in enumerate(written)]
+        return [replace_links(model, item, target, f"{at}/{index}") for index, item in enumerate(written)]
     if not isinstance(written, dict):
         return written
     copy = dict(written)
@@ -47,7 +47,7 @@ def relinked(model: type[Model], written: Json, target: Callable[[Link], str | N
         if value is None:
             continue
         if not isinstance(holder, LinkTo):
-            copy[name] = relinked(holder, value, target, here)
+            copy[name] = replace_links(holder, value, target, here)
         elif isinstance(value, str):
             copy[name] = target(Link(here, value, holder.kind))
         elif isinstance(value, list) and all(isinstance(item, str) for item in value):

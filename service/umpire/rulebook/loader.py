@@ -8,15 +8,15 @@ from pathlib import Path
 
 from umpire.rulebook.bundled import DATA
 from umpire.rulebook.faults import BadRulesets, Fault, Severity, errors, in_order
-from umpire.rulebook.files import Layer, find_rulesets, read_layer
+from umpire.rulebook.folders import Layer, find_rulesets, read_layer
 from umpire.rulebook.layering import Stack
 from umpire.rulebook.library import Library
-from umpire.rulebook.manifest import Manifest, ruleset_meant
+from umpire.rulebook.manifest import Manifest, suggested_ruleset
 from umpire.rulebook.ruleset import Ruleset
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedFolders:
     """What some folders hold."""
 
     layers: list[Layer]
@@ -35,7 +35,7 @@ class Loaded:
         return Library((each.ruleset for each in self.stacks.values()) if rulesets is None else rulesets, shipped)
 
 
-def read_rulesets(folders: Iterable[Path], *, drafts: bool = False) -> Loaded:
+def read_rulesets(folders: Iterable[Path], *, drafts: bool = False) -> LoadedFolders:
     """The rulesets under the folders.
 
     A copy of a shipped version takes that one's place. If its rules differ that is an error or, with `drafts`, a
@@ -59,7 +59,7 @@ def read_rulesets(folders: Iterable[Path], *, drafts: bool = False) -> Loaded:
     faults += [fault for layer in (*given, *layers.values()) for fault in layer.faults]
     if not errors(faults):
         faults += _changed_copies(copies, stacks, Severity.WARNING if drafts else Severity.ERROR)
-    return Loaded(given, stacks, in_order(faults))
+    return LoadedFolders(given, stacks, in_order(faults))
 
 
 @cache
@@ -132,7 +132,7 @@ def _unmet_bases(layer: Layer, layers: Mapping[str, Layer], bases: Mapping[str, 
         place = layer.place.below(pointer)
         # A layer whose manifest has a fault is known by its bare id.
         if base not in layers and base.partition("@")[0] not in layers:
-            advice = ruleset_meant(base, (name for name in layers if name != layer.pinned)).lstrip()
+            advice = suggested_ruleset(base, (name for name in layers if name != layer.pinned)).lstrip()
             yield Fault(place, "UNKNOWN_BASE", f"{base} is not loaded.", advice or "Load its folder too, with --data.")
         elif (cycle := _chain_of_bases(base, layer.pinned, bases)) and layer.pinned == min(cycle):
             detail = f"{layer.pinned} extends {', which extends '.join(cycle)}."

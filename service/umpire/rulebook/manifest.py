@@ -29,7 +29,7 @@ LISTS: dict[str, tuple[Kind, type[Record]]] = {
 }
 
 
-def ruleset_meant(name: str, loaded: Iterable[str]) -> str:
+def suggested_ruleset(name: str, loaded: Iterable[str]) -> str:
     """A suggestion from some pinned names, as `did_you_mean` words it. A like version makes no ruleset alike."""
     id, at, _ = name.partition("@")
     newest = {each.partition("@")[0]: each for each in loaded}

@@ -4,7 +4,7 @@ from enum import auto
 from typing import Annotated
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.effects import Conferring
+from umpire.rulebook.effects import RecordWithEffects
 from umpire.rulebook.record import Id, Kind, LinkTo, Number, OneToTen, Record, ZeroToTen
 from umpire.wire.model import Code, Model
 
@@ -45,7 +45,7 @@ class Speed(Code):
     FAST = auto()
 
 
-class MovementType(Conferring):
+class MovementType(RecordWithEffects):
     """How one kind of infantry or creature moves."""
 
     acts_as: Annotated[tuple[Id, ...], LinkTo(Kind.MOVEMENT_TYPE)] = ()

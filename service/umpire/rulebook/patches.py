@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from umpire.rulebook.entries import Entry, read_entry
 from umpire.rulebook.faults import Fault, Place, nearest
-from umpire.rulebook.files import Layer
+from umpire.rulebook.folders import Layer
 from umpire.rulebook.prose import NAMED_VALUES, without_prose
 from umpire.rulebook.record import Record
 from umpire.wire.documents import Json, JsonObject

@@ -122,7 +122,7 @@ class Record(Model):
     """Requests that show it at work."""
 
 
-class Adjustable(Record):
+class RecordWithValues(Record):
     """A record whose procedure reads named values, which a house rule can change."""
 
     numbers: dict[Key, Number] = {}

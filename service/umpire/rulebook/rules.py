@@ -6,16 +6,16 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.dice.notation import DiceText
-from umpire.rulebook.effects import Conferring
+from umpire.rulebook.effects import RecordWithEffects
 from umpire.rulebook.own_roll import OwnRoll
 from umpire.rulebook.record import (
-    Adjustable,
     Id,
     Key,
     LinkTo,
     Number,
     Prose,
     Record,
+    RecordWithValues,
     ResultCode,
     RulesetFault,
 )
@@ -62,7 +62,7 @@ class RuleParameter(Model):
     """True if the rule has no usual number, and so is not played without one."""
 
 
-class Rule(Adjustable, Conferring):
+class Rule(RecordWithValues, RecordWithEffects):
     """A procedure, a special rule or a piece of advice."""
 
     special: bool = False
@@ -81,7 +81,7 @@ class Rule(Adjustable, Conferring):
         return self.parameter is not None and self.parameter.kind is not ParameterKind.REMARK
 
 
-class Ruling(Adjustable):
+class Ruling(RecordWithValues):
     """A decision on a point where a source is silent or contradicts itself. The summary is the answer."""
 
     question: Prose

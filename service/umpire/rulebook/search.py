@@ -12,7 +12,7 @@ from math import log
 
 from rapidfuzz import fuzz, process
 
-from umpire.rulebook.effects import Conferring
+from umpire.rulebook.effects import RecordWithEffects
 from umpire.rulebook.record import Kind, Record
 from umpire.rulebook.rules import Chart, Rule, Ruling
 from umpire.rulebook.ruleset import Ruleset
@@ -134,7 +134,7 @@ def _fields(record: Record) -> tuple[str, str, str]:
     rest = [record.provenance.section]
     rest += [record.question] if isinstance(record, Ruling) else []
     rest += [row.summary for row in record.rows] if isinstance(record, Chart) else []
-    effects = record.effects if isinstance(record, Conferring | Stratagem) else ()
+    effects = record.effects if isinstance(record, RecordWithEffects | Stratagem) else ()
     rest += dict.fromkeys(effect.target.words for effect in effects if effect.target)
     return " ".join(names), record.summary, " ".join(rest)
 

@@ -14,19 +14,19 @@ _MAX_COUNTING = 50_000  # Microseconds.
 def row_faults(chart: Chart, place: Place, *, tens_and_units: bool) -> list[Fault]:
     """`tens_and_units` says whether a D66 is two D6. Then a table needs no row for 17 to 20."""
     if chart.roll is None:
-        return list(_joins(chart, place, range))
+        return list(_order_faults(chart, place, range))
     try:
         roll = parse(chart.roll, tens_and_units)
     except NotationError as error:
         return [Fault(place.below("/roll"), "BAD_NOTATION", str(error), "A D66 is two D6, read as tens and units.")]
     if roll == parse(chart.roll) or counting.cost(roll) > _MAX_COUNTING:
-        return [*_joins(chart, place, range), *_ends(chart, place, roll)]
+        return [*_order_faults(chart, place, range), *_end_faults(chart, place, roll)]
     totals = sorted(map(int, counting.distribution(roll).weights))
-    joins = _joins(chart, place, lambda start, stop: [total for total in totals if start <= total < stop])
-    return [*joins, *_ends(chart, place, roll)]
+    joins = _order_faults(chart, place, lambda start, stop: [total for total in totals if start <= total < stop])
+    return [*joins, *_end_faults(chart, place, roll)]
 
 
-def _joins(chart: Chart, place: Place, possible: Callable[[int, int], Sequence[int]]) -> Iterator[Fault]:
+def _order_faults(chart: Chart, place: Place, possible: Callable[[int, int], Sequence[int]]) -> Iterator[Fault]:
     """Each row has to begin where the one before it ends, but for values that are not `possible`."""
     backwards = [
         Fault(place.below(f"/rows/{index}"), "TABLE_ORDER", 'Its "min" is above its "max".', "Swap the two.")
@@ -54,7 +54,7 @@ def _joins(chart: Chart, place: Place, possible: Callable[[int, int], Sequence[i
             yield Fault(here, "TABLE_GAP", detail, f"Begin this row at {gap[0]}, or add one before it.")
 
 
-def _ends(chart: Chart, place: Place, roll: Expression) -> Iterator[Fault]:
+def _end_faults(chart: Chart, place: Place, roll: Expression) -> Iterator[Fault]:
     """A table that is rolled on needs a row for the lowest roll and for the highest."""
     lowest, highest = roll.bounds
     starts, ends = [row.min for row in chart.rows], [row.max for row in chart.rows]

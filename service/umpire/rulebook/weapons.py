@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from umpire.rulebook.effects import Conferring
+from umpire.rulebook.effects import RecordWithEffects
 from umpire.rulebook.movement import Rate
 from umpire.wire.model import Code, Model, invalid
 
@@ -47,7 +47,7 @@ class ShortRange(Model):
     """Otherwise, the distance is the weapon's range divided by this."""
 
 
-class WeaponCategory(Conferring):
+class WeaponCategory(RecordWithEffects):
     """A row of the table of weapons against movement."""
 
     rates: tuple[RateOfFire, ...]

@@ -65,19 +65,19 @@ class Malformed(UmpireError):
         return cls.of([FieldError(where, code, detail)])
 
 
-class _Later(UmpireError):
+class _RetryLater(UmpireError):
     def __init__(self, code: str, detail: str, seconds: float = 1) -> None:
         super().__init__(code, detail)
         self.headers = {"retry-after": str(max(ceil(seconds), 1))}
 
 
-class TooMany(_Later):
+class TooMany(_RetryLater):
     """This client has to wait."""
 
     status = 429
 
 
-class Unavailable(_Later):
+class Unavailable(_RetryLater):
     """Every client has to wait."""
 
     status = 503

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 
 from umpire.engine.operation import AnyOperation
-from umpire.rulebook.effects import Condition, Conferring, Effect, EffectType, ParameterUse, Whose
+from umpire.rulebook.effects import Condition, Effect, EffectType, ParameterUse, RecordWithEffects, Whose
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
 from umpire.rulebook.rules import Chart, Rule
 from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import COVERED_THROWS, NUMBERS, Fact, Permission, Restriction, Target, Throw, Value
 
-Holder = Conferring | Stratagem
+EffectOwner = RecordWithEffects | Stratagem
 
 _ARITHMETIC = ("set", "multiply", "divide", "add", "roll")
 _TYPES_WITH = {
@@ -44,7 +44,7 @@ class EffectCheck:
         # Two lists of the vocabulary can have the same word, so each goes with its list.
         self._read = {(type(word), word) for operation in operations for word in operation.reads}
 
-    def faults(self, record: Holder, stated: Collection[str], place: Place) -> Iterator[Fault]:
+    def faults(self, record: EffectOwner, stated: Collection[str], place: Place) -> Iterator[Fault]:
         """In the fields that the ruleset itself has `stated`."""
         if "conditions" in stated and isinstance(record, Stratagem):
             yield from _condition_faults(record.conditions, record, place)
@@ -65,7 +65,7 @@ class EffectCheck:
             if self._is_old:
                 yield from _needs_newer_base(effect, record, here)
         if isinstance(record, Stratagem) and self._is_old:
-            yield from _both_assumed(record, place)
+            yield from _opposite_conditions(record, place)
 
     def _is_read(self, word: Target | EffectType | None) -> bool:
         covered = COVERED_THROWS.get(word, ()) if isinstance(word, Throw) else ()
@@ -75,7 +75,7 @@ class EffectCheck:
         if effect.rule:  # Any operation that reads a special rule also reads what grants or cancels it.
             named = self._ruleset.records.get(effect.rule)
             detail = f'"{effect.rule}" is not a special rule, so no unit can have it.'
-            if named and not (named.special if isinstance(named, Rule) else isinstance(named, Conferring)):
+            if named and not (named.special if isinstance(named, Rule) else isinstance(named, RecordWithEffects)):
                 yield Fault(place.below("/rule"), "UNREAD_EFFECT", detail, 'Name a rule that has "special": true.')
         elif not (self._is_read(effect.type) or self._is_read(effect.target)):
             detail = f"No operation of this ruleset reads {effect.target or effect.type}."
@@ -98,7 +98,7 @@ class EffectCheck:
                 advice = nearest(code, known, f"It has {', '.join(known) or 'none'}.")
                 yield Fault(place.below(at), "DANGLING_REF", f"The damage table has no result {code}.", advice)
 
-    def _attack_faults(self, effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+    def _attack_faults(self, effect: Effect, record: EffectOwner, place: Place) -> Iterator[Fault]:
         given = effect.attack.as_json(defaults=False) if effect.attack else {}
         owner, names = _ONLY_FOR_RULES if isinstance(record, Stratagem) else _ONLY_FOR_STRATAGEMS
         for fault in (_misplaced(place.below("/attack"), name, owner) for name in names if name in given):
@@ -106,7 +106,7 @@ class EffectCheck:
             yield replace(fault, severity=Severity.WARNING) if self._is_old else fault
 
 
-def _needs_newer_base(effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+def _needs_newer_base(effect: Effect, record: EffectOwner, place: Place) -> Iterator[Fault]:
     """What is played only by the general rule."""
     advice = 'Move "extends" on to the newest version of the game.'
     if effect.type is EffectType.CANCEL or effect.parameter or not isinstance(record, Rule | Stratagem):
@@ -135,7 +135,7 @@ def _field_faults(effect: Effect, place: Place) -> Iterator[Fault]:
         yield Fault(place.below("/optional"), "MISPLACED_FIELD", detail, advice, Severity.WARNING)
 
 
-def _parameter_faults(effect: Effect, record: Holder, place: Place) -> Iterator[Fault]:
+def _parameter_faults(effect: Effect, record: EffectOwner, place: Place) -> Iterator[Fault]:
     if effect.parameter and not _takes_a_number(record):
         yield _needs_parameter(place.below("/parameter"))
     elif effect.parameter and effect.type not in _TYPES_FOR[effect.parameter]:
@@ -143,7 +143,7 @@ def _parameter_faults(effect: Effect, record: Holder, place: Place) -> Iterator[
         yield Fault(place.below("/parameter"), "MISPLACED_FIELD", detail, "Name the field that the number goes in.")
 
 
-def _takes_a_number(record: Holder) -> bool:
+def _takes_a_number(record: EffectOwner) -> bool:
     return isinstance(record, Rule) and record.takes_a_number
 
 
@@ -152,7 +152,7 @@ def _needs_parameter(place: Place) -> Fault:
     return Fault(place, "INCOMPLETE_EFFECT", "This record is never sent with a number.", advice)
 
 
-def _condition_faults(conditions: tuple[Condition, ...], record: Holder, holder: Place) -> Iterator[Fault]:
+def _condition_faults(conditions: tuple[Condition, ...], record: EffectOwner, holder: Place) -> Iterator[Fault]:
     for index, condition in enumerate(conditions):
         place, fact = holder.below(f"/conditions/{index}"), condition.fact
         ends = [name for name in ("atLeast", "atMost") if name in condition.as_json(defaults=False)]
@@ -171,7 +171,7 @@ def _condition_faults(conditions: tuple[Condition, ...], record: Holder, holder:
             yield _needs_parameter(place)
 
 
-def _both_assumed(stratagem: Stratagem, place: Place) -> Iterator[Fault]:
+def _opposite_conditions(stratagem: Stratagem, place: Place) -> Iterator[Fault]:
     """Without the general rule, each condition on a fact that a request does not state is taken to hold."""
     for (_, first), (index, second) in combinations(enumerate(stratagem.effects), 2):
         pairs = ((one, other) for one in first.conditions for other in second.conditions if one.excludes(other))

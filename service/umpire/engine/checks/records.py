@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from umpire.engine.checks.effects import EffectCheck
 from umpire.engine.referee import Referee
-from umpire.rulebook.effects import Conferring
+from umpire.rulebook.effects import RecordWithEffects
 from umpire.rulebook.faults import Fault, Place, Severity, nearest
-from umpire.rulebook.files import Layer
+from umpire.rulebook.folders import Layer
 from umpire.rulebook.layering import Stack
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Rule
@@ -24,7 +24,7 @@ def unplayed_parts(layer: Layer, users: list[Stack], referee: Referee) -> Iterat
         if not (record := entry.record) or not own.is_own(id):
             continue
         stated = entry.written if id in layer.entries else layer.changes[id].fields or {}
-        if isinstance(record, Conferring | Stratagem):
+        if isinstance(record, RecordWithEffects | Stratagem):
             yield from effects.faults(record, stated, entry.place)
         if layer.is_house:
             yield from _unlisted_examples(record, entry.place, known)

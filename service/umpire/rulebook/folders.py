@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from umpire.rulebook.entries import Entry, read_entry, refused
+from umpire.rulebook.entries import Entry, fault_from_error, read_entry
 from umpire.rulebook.faults import Fault, Place, Severity, Source, errors
+from umpire.rulebook.json_files import BrokenFile, read_object
 from umpire.rulebook.links import Link
 from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.prose import without_prose
-from umpire.rulebook.reading import BrokenFile, read_object
 from umpire.rulebook.record import Origin
 from umpire.rulebook.schema_errors import as_id, item_schema, manifest_schema, outline_schema
 from umpire.wire.documents import Json, JsonObject, digest
@@ -25,7 +25,7 @@ _MISNAMED = (".json.txt", ".jsonc", ".json5")
 
 
 @dataclass(frozen=True)
-class Change:
+class InheritedChange:
     """A patch or a removal, which can be checked only against what the ruleset inherits."""
 
     target: Link
@@ -47,7 +47,7 @@ class Layer:
     is_shipped: bool = False
     """True if it is read from Umpire's own data, which a test has checked against the schemas."""
     entries: dict[str, Entry] = field(default_factory=dict)
-    changes: dict[str, Change] = field(default_factory=dict)
+    changes: dict[str, InheritedChange] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
     """The ids in parts that could not be read."""
     faults: list[Fault] = field(default_factory=list)
@@ -160,7 +160,7 @@ def _read_manifest(file: Path, *, is_shipped: bool) -> Layer:
     try:
         layer.manifest = Manifest.read(written)
     except Malformed as refusal:
-        layer.faults += [] if found else [refused(each, place) for each in refusal.errors]
+        layer.faults += [] if found else [fault_from_error(each, place) for each in refusal.errors]
     return layer
 
 
@@ -198,7 +198,7 @@ def _read_item(layer: Layer, name: str, item: Json, place: Place) -> None:
             layer.entries[target.id] = entry
     elif not first:
         fields = None if name == "removals" else {key: value for key, value in item.items() if key != "id"}
-        layer.changes[target.id] = Change(target, place, fields)
+        layer.changes[target.id] = InheritedChange(target, place, fields)
 
 
 def _ids_in(value: Json) -> list[str]:

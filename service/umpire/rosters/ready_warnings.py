@@ -11,7 +11,7 @@ from umpire.rulebook.ruleset import GENERAL_RULE, Ruleset
 from umpire.wire.errors import quoted
 
 
-def left_out(unit: ArmyUnit, ruleset: Ruleset) -> Iterable[RosterWarning]:
+def ready_warnings(unit: ArmyUnit, ruleset: Ruleset) -> Iterable[RosterWarning]:
     if not unit.ready or GENERAL_RULE not in ruleset:
         return ()
     warnings = Warnings(unit.id, unit.name)

@@ -23,12 +23,12 @@ _ROLES = {squeezed(role): role for role in Role if role is not Role.OTHER} | {
 
 
 @dataclass
-class Entry:
+class NestedUnit:
     """A unit's selection, with the units that stood inside it taken out."""
 
     selection: Selection
     role: Role
-    attached: list["Entry"] = field(default_factory=list)
+    attached: list["NestedUnit"] = field(default_factory=list)
 
 
 @lru_cache(maxsize=256)
@@ -65,23 +65,23 @@ def is_formation(selection: Selection) -> bool:
     return names_formation(selection.slot) and all(member.number == 1 or _is_hull(member) for member in members)
 
 
-def unnest(selection: Selection, role: Role) -> Entry:
+def unnest(selection: Selection, role: Role) -> NestedUnit:
     members = list(filter(_is_member, selection.children))
     if len(members) > 1 and not selection.stat_profiles:
         # A platoon has no models of its own, so its first unit stands for it on the chart.
         first, *others = members
         first = replace(first, points=first.points + selection.points, rules=selection.rules + first.rules)
-        entry = unnest(replace(first, children=(*first.children, *filterfalse(_is_member, selection.children))), role)
-        entry.attached += [unnest(other, role) for other in others]
-        return entry
-    entry = Entry(selection, role)
+        nested = unnest(replace(first, children=(*first.children, *filterfalse(_is_member, selection.children))), role)
+        nested.attached += [unnest(other, role) for other in others]
+        return nested
+    nested = NestedUnit(selection, role)
     if any(child.has_models for child in selection.children):
-        entry.selection = _without_attached(selection, entry, _Holder.of(selection, role))
-    return entry
+        nested.selection = _without_attached(selection, nested, _ParentUnit.of(selection, role))
+    return nested
 
 
 @dataclass(frozen=True)
-class _Holder:
+class _ParentUnit:
     """What a unit's own models say about the selections inside it."""
 
     is_carried: bool
@@ -89,7 +89,7 @@ class _Holder:
     is_leader: bool
 
     @classmethod
-    def of(cls, unit: Selection, role: Role) -> "_Holder":
+    def of(cls, unit: Selection, role: Role) -> "_ParentUnit":
         models = [part for part in unit.walk() if part.stat_profiles]
         own = [part for part in (unit, *unit.children) if part.stat_profiles and (part is unit or not _is_group(part))]
         passengers = [part for part in own if not _is_transport(part)]
@@ -101,17 +101,17 @@ class _Holder:
         )
 
 
-def _without_attached(selection: Selection, entry: Entry, holder: _Holder) -> Selection:
+def _without_attached(selection: Selection, nested: NestedUnit, parent: _ParentUnit) -> Selection:
     kept = []
     for child in selection.children:
         if not child.has_models:
             kept.append(child)
-        elif holder.is_carried and (_holds_a_transport(child) or (_is_untyped_hull(child) and not holder.is_crew)):
-            entry.attached.append(Entry(child, Role.DEDICATED_TRANSPORT))
-        elif holder.is_leader and _is_group(child):
-            entry.attached.append(unnest(child, entry.role))
+        elif parent.is_carried and (_holds_a_transport(child) or (_is_untyped_hull(child) and not parent.is_crew)):
+            nested.attached.append(NestedUnit(child, Role.DEDICATED_TRANSPORT))
+        elif parent.is_leader and _is_group(child):
+            nested.attached.append(unnest(child, nested.role))
         else:
-            kept.append(_without_attached(child, entry, holder))
+            kept.append(_without_attached(child, nested, parent))
     return selection if tuple(kept) == selection.children else replace(selection, children=tuple(kept))
 
 

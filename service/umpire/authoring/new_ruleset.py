@@ -6,7 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from umpire.rulebook.bundled import SCHEMAS
-from umpire.rulebook.files import MANIFEST
+from umpire.rulebook.folders import MANIFEST
 from umpire.rulebook.library import Library
 from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.schema_errors import as_id
