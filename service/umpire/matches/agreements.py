@@ -148,7 +148,7 @@ class ProposeEnd(Propose):
             return
         fields = (*(self.field(f"/scores/{index}/score", required=True) for index in (0, 1)), winner)
         input = {"scores": [{"player": player} for player in seat.header.players]}
-        yield MatchOffer(operation=self.name, label="Propose the score", expected=True, input=input, fields=fields)
+        yield self.expected_offer("Propose the score", *fields, input=input)
 
     def play(self, action: AnyAction) -> None:
         request = action.read(EndInput)

@@ -37,6 +37,10 @@ class MatchDue(Mutable):
     binding: bool = False
     """True if its player cannot end or begin a phase until it is resolved. Any other lapses."""
 
+    @property
+    def rule_id(self) -> str:
+        return self.rule.partition("/")[2]
+
 
 class MatchPause(Mutable):
     """An action that has stopped for dice or for a choice. Its dice so far stay."""

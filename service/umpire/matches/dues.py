@@ -56,7 +56,7 @@ def check_paid(seat: AnySeat) -> None:
     """A player goes on only when they have made the rolls that could hurt them."""
     for due in seat.board.due:
         if due.binding and due.player == seat.player and seat.board.can_roll(due):
-            seat.forbid(due.rule.partition("/")[2], "ROLL_DUE", f"{seat.player} has yet to resolve {due.operation}.")
+            seat.forbid(due.rule_id, "ROLL_DUE", f"{seat.player} has yet to resolve {due.operation}.")
 
 
 class SkipInput(Model):
@@ -83,7 +83,7 @@ class Skip(Move):
         for operation in dict.fromkeys(due.operation for due in seat.board.due):
             for index, due in enumerate(self._optional(seat, operation)):
                 label, input = f"Pass on {self._named(seat, due)}", {"operation": operation, "index": index}
-                yield MatchOffer(operation=self.name, label=label, expected=True, input=input)
+                yield self.expected_offer(label, input=input)
 
     def play(self, action: AnyAction) -> None:
         request = action.read(SkipInput)

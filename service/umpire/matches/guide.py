@@ -19,7 +19,7 @@ def check(seat: AnySeat, move: Move) -> None:
     if now.step not in move.in_steps:
         seat.forbid(now.step.rule, "WRONG_STEP", f"This is no move of the step {now.step.name}. {now.text}")
     due = next(due for due in seat.board.due if seat.board.holds_up(due, move.name))
-    seat.forbid(due.rule.partition("/")[2], "ROLL_DUE", f"{due.player} has yet to resolve {due.operation}.")
+    seat.forbid(due.rule_id, "ROLL_DUE", f"{due.player} has yet to resolve {due.operation}.")
 
 
 def shown(seat: AnySeat, now: CurrentStep) -> MatchStep:

@@ -74,7 +74,7 @@ class Move:
 
     def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
         """The ways in which to make it because it is due."""
-        yield MatchOffer(operation=self.name, label=self.label, expected=True, input=due.input)
+        yield self.expected_offer(self.label, input=due.input)
 
     def odds_input(self, action: AnyAction) -> JsonObject:
         """The operation's whole input, whatever the moment."""
@@ -95,6 +95,14 @@ class Move:
         """One field of the move's input, as declared or narrowed. With `required` None, that too is as declared."""
         found = field_at(self.models, pointer, required) or OfferField(pointer=pointer, required=bool(required))
         return found.model_copy(update=narrowed) if narrowed else found
+
+    def choice(self, pointer: str, options: tuple[str, ...] | None) -> OfferField:
+        """A field that has to be given, as one of these."""
+        return self.field(pointer, required=True, options=options)
+
+    def expected_offer(self, label: str, *fields: OfferField, input: JsonObject | None = None) -> MatchOffer:
+        """An offer by which the game goes on, with only these fields."""
+        return MatchOffer(operation=self.name, label=label, expected=True, input=input or {}, fields=fields)
 
     @cached_property
     def _fields(self) -> list[OfferField]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.matches import agreements, dues, guide
 from umpire.matches.action import AnyAction
@@ -24,6 +23,8 @@ class MatchRules:
 
     board: type[Board[Any]]
     moves: tuple[Move, ...] = ()
+    other_move: type[Play] = Play
+    """The move for an operation that none of `moves` is named after."""
 
     def set_up(self, ruleset: Ruleset, players: tuple[str, ...]) -> Board[Any]:
         """The board before any event."""
@@ -50,10 +51,6 @@ class MatchRules:
 
     def show(self, seat: AnySeat, state: JsonObject) -> None:
         """Add to the board's JSON what is worked out from it, and so is not stored."""
-
-    def other_move(self, operation: AnyOperation) -> Move:
-        """The move for an operation that none of `moves` is named after."""
-        return Play(operation)
 
 
 def moves_in(package: str, first: Sequence[str] = ()) -> tuple[Move, ...]:

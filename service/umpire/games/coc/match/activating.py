@@ -12,11 +12,11 @@ from umpire.games.coc.match.play import check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import LeaderActionType, Order
 from umpire.games.coc.turn_end import turn_end
-from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import ids, owe
+from umpire.games.wh40k.match.lookup import ids, tracked
+from umpire.games.wh40k.match.play import owe
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind, Rank
+from umpire.games.wh40k.rank import ACTIVATED_RANKS, Rank
 from umpire.matches import dues
 from umpire.matches.action import merged
 from umpire.matches.move import Play
@@ -24,7 +24,7 @@ from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 
-_LEADERS = (OrderKind.JUNIOR_LEADER, OrderKind.SENIOR_LEADER)
+_LEADERS = (Rank.JUNIOR_LEADER, Rank.SENIOR_LEADER)
 
 
 class Activation(Play):
@@ -45,34 +45,34 @@ class Activation(Play):
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         game = seat.board.coc
         if seat.allows(self.check_roll):
-            yield MatchOffer(operation=self.name, label="Roll the command dice", expected=True)
+            yield self.expected_offer("Roll the command dice")
         elif seat.board.active_player == seat.player and game.unspent_dice and not game.interrupting:
             units, unspent = list(filter(takes_orders, tracked(seat, seat.side))), Counter(game.unspent_dice)
-            for kind in OrderKind:
-                able = [unit for unit in units if _can_be_ordered(seat, unit, kind)]
-                for dice in activating_dice(seat.ruleset, Rank(kind)):
+            for rank in ACTIVATED_RANKS:
+                able = [unit for unit in units if _can_be_ordered(seat, unit, rank)]
+                for dice in activating_dice(seat.ruleset, rank):
                     if Counter(dice) <= unspent:
-                        yield from self._order_offers(seat, kind, dice, able)
+                        yield from self._order_offers(seat, rank, dice, able)
 
     def _order_offers(
-        self, seat: CocSeat, kind: OrderKind, dice: tuple[int, ...], units: list[TrackedUnit]
+        self, seat: CocSeat, rank: Rank, dice: tuple[int, ...], units: list[TrackedUnit]
     ) -> Iterator[MatchOffer]:
-        order: JsonObject = {"kind": kind.value, "dice": list(dice)}
+        order: JsonObject = {"kind": rank.value, "dice": list(dice)}
         spending = f"with the {' + '.join(map(str, dice))}"
         steady = [unit for unit in units if not unit.state.broken]
         if steady or not seat.side.units:
-            fields = [self.field("/orders/0/unit", required=True, options=ids(steady) or None)]
-            if kind in _LEADERS:
+            fields = [self.choice("/orders/0/unit", ids(steady) or None)]
+            if rank in _LEADERS:
                 fields.append(self.field("/orders/0/actions"))
-            if kind is OrderKind.TEAM and any(unit.state.teams for unit in steady):
+            if rank is Rank.TEAM and any(unit.state.teams for unit in steady):
                 fields.append(self.field("/team"))
-            label, input = f"Order a {kind.words} {spending}", {"orders": [order]}
-            yield MatchOffer(operation=self.name, label=label, expected=True, input=input, fields=tuple(fields))
-        if kind in _LEADERS and (broken := ids(unit for unit in units if unit.state.broken and not unit.state.rallied)):
-            field = self.field("/orders/0/unit", required=True, options=broken)
-            label = f"Have a {kind.words} rally his unit {spending}"
+            label, input = f"Order a {rank.words} {spending}", {"orders": [order]}
+            yield self.expected_offer(label, *fields, input=input)
+        if rank in _LEADERS and (broken := ids(unit for unit in units if unit.state.broken and not unit.state.rallied)):
+            field = self.choice("/orders/0/unit", broken)
+            label = f"Have a {rank.words} rally his unit {spending}"
             input = {"orders": [order | {"actions": [{"type": LeaderActionType.RALLY.value}]}]}
-            yield MatchOffer(operation=self.name, label=label, expected=True, input=input, fields=(field,))
+            yield self.expected_offer(label, field, input=input)
 
     def odds_input(self, action: CocAction) -> JsonObject:
         action.take(teams.OneTeam)
@@ -81,7 +81,7 @@ class Activation(Play):
     def play(self, action: CocAction) -> None:
         team = action.take(teams.OneTeam).team
         new = action.read(ActivationInput).orders
-        if team and [order.kind for order in new] != [OrderKind.TEAM]:
+        if team and [order.rank for order in new] != [Rank.TEAM]:
             raise Malformed.at("/input/team", "UNKNOWN_TEAM", "This goes with one order, of the kind TEAM.")
         if new:
             self._order(action, new, team)
@@ -123,7 +123,7 @@ class Activation(Play):
         names, deeds = [], ""
         for index, order in enumerate(action.input_of(activation).orders[-len(new) :]):
             unit = orders.named(action, order.unit)
-            names.append(unit.state.name + order.unit.removeprefix(unit.state.id) if unit else order.unit)
+            names.append(unit.name + order.unit.removeprefix(unit.id) if unit else order.unit)
             orders.owe_for(action, order, 0, outcome.due)
             if remembers(action) and (words := orders.carry_out(action, order, 0, f"/orders/{index}/actions")):
                 deeds += f" {names[-1]} {words}."
@@ -133,13 +133,13 @@ class Activation(Play):
         action.text = f"{action.player} gives orders to {', '.join(names)}.{deeds}"
 
 
-def _can_be_ordered(seat: CocSeat, unit: TrackedUnit, kind: OrderKind) -> bool:
+def _can_be_ordered(seat: CocSeat, unit: TrackedUnit, rank: Rank) -> bool:
     state = unit.state
-    if kind not in unit.profile.activates_as or state.id in seat.board.coc.activated:
+    if rank not in unit.profile.activates_as or state.id in seat.board.coc.activated:
         return False
-    if kind is OrderKind.JUNIOR_LEADER and unit.profile.junior_leader:
+    if rank is Rank.JUNIOR_LEADER and unit.profile.junior_leader:
         return not state.leader_lost
-    if kind is OrderKind.TEAM and state.teams:
+    if rank is Rank.TEAM and state.teams:
         return state.deployed and orders.awaits_an_order(state)  # A squad comes on whole.
     return not state.activated
 
@@ -148,32 +148,30 @@ def _with_what_is_known(action: CocAction, order: Order, at: str, team: int | No
     """An order with its tracked units under their ids, so that none is activated under two names."""
     sent = order.as_json(defaults=False)
     if unit := orders.named(action, order.unit, f"{at}/unit"):
-        name = unit.state.name
-        if not unit.state.models:
-            action.forbid("casualties", "UNIT_DESTROYED", f"Nothing is left of {name}.", f"{at}/unit")
-        if order.kind not in unit.profile.activates_as:
-            action.forbid("unit-conversion", "WRONG_KIND", f"{name} is not a {order.kind.words}.", f"{at}/kind")
-        id = _activate(action, unit, order.kind, team, f"{at}/unit") if remembers(action) else unit.state.id
+        unit.check_in_play(f"{at}/unit", None)
+        if order.rank not in unit.profile.activates_as:
+            unit.forbid("unit-conversion", "WRONG_KIND", f"is not a {order.rank.words}.", f"{at}/kind")
+        id = _activate(action, unit, order.rank, team, f"{at}/unit") if remembers(action) else unit.id
         sent = merged(sent, {"broken": unit.state.broken}, f"/input{at}") | {"unit": id}
     for index, deed in enumerate(sent.get("actions", ())):
         deed |= orders.with_target(action, unit, deed, f"{at}/actions/{index}/target")
     return sent
 
 
-def _activate(action: CocAction, unit: TrackedUnit, kind: OrderKind, number: int | None, at: str) -> str:
+def _activate(action: CocAction, unit: TrackedUnit, rank: Rank, number: int | None, at: str) -> str:
     """Mark what an order activates, and give the name that it goes under."""
     state = unit.state
-    if kind is OrderKind.JUNIOR_LEADER and unit.profile.junior_leader:
+    if rank is Rank.JUNIOR_LEADER and unit.profile.junior_leader:
         if state.leader_lost:
-            action.forbid("junior-leader", "NO_LEADER", f"{state.name} has lost its leader.", at)
+            unit.forbid("junior-leader", "NO_LEADER", "has lost its leader.", at)
         return state.id
-    if kind is OrderKind.TEAM and (state.teams or number):
+    if rank is Rank.TEAM and (state.teams or number):
         meant = [teams.numbered(state, number)] if number else state.teams
         for index, team in enumerate(state.teams, 1):
             if team.models and not team.activated and any(team is each for each in meant):
                 state.activated = team.activated = True
                 return orders.team_name(state, index)
     if state.activated:
-        action.forbid("once-a-phase", "ALREADY_ACTIVATED", f"{state.name} has had that order in this phase.", at)
+        unit.forbid("once-a-phase", "ALREADY_ACTIVATED", "has had that order in this phase.", at)
     teams.activate(state)
     return state.id

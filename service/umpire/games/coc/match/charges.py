@@ -11,9 +11,9 @@ from umpire.games.inputs import needs
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting
-from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, exposed, fielded
-from umpire.games.wh40k.match.modelled import track
-from umpire.games.wh40k.match.play import Way, grouped, ids, options_of
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.lookup import fielded, grouped, ids, unit_by_id
+from umpire.games.wh40k.match.offering import Way, options_of
 from umpire.games.wh40k.match.state import MEMORY, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import Overwatch
@@ -36,17 +36,13 @@ class EngagingUnit(OwnUnit):
     """The id of the opponent's unit that it means to engage, which is `enemyDistance` away."""
 
 
-def targets(seat: CocSeat) -> tuple[str, ...]:
-    return ids(filter(fighting.can_be_attacked, exposed(seat, seat.other)))
-
-
 def can_engage(unit: TrackedUnit) -> bool:
     return close_combat.name not in unit.state.acted and not unit.state.embarked_in and fighting.can_attack(unit)
 
 
 def target_of(action: CocAction, units: Units) -> TrackedUnit | None:
     """The enemy that a move means to engage, if it can."""
-    id = units.named.target_unit_id if isinstance(units.named, EngagingUnit) else None
+    id = units.named_as(EngagingUnit).target_unit_id
     measured = action.input.get("enemyDistance") is not None
     if (id and not measured) or (measured and action.guided and not id):
         missing = "enemyDistance" if id else "targetUnitId"
@@ -54,16 +50,16 @@ def target_of(action: CocAction, units: Units) -> TrackedUnit | None:
     if not (id and units.unit):
         return None
     target = fielded(action, action.other, id, "/targetUnitId")
-    check_apart(action, action.other, target.state, "/targetUnitId")
+    target.check_unattached("/targetUnitId")
     if not (can_engage(units.unit) and fighting.can_be_attacked(target)):
-        message = f"{units.unit.state.name} cannot attack {target.state.name} in this phase."
-        action.forbid("close-combat", "CANNOT_FIGHT", message, "/targetUnitId")
+        reason = f"cannot attack {target.name} in this phase."
+        units.unit.forbid("close-combat", "CANNOT_FIGHT", reason, "/targetUnitId")
     return target
 
 
 def declare(action: CocAction, unit: TrackedUnit, target: TrackedUnit | None) -> str:
     """Call for what the defender does first, and give the words for the event's text."""
-    id, defender = unit.state.id, {"unitId": target.state.id} if target else {}
+    id, defender = unit.id, {"unitId": target.id} if target else {}
     action.board.coc.charge = CocCharge(player=action.player, unit_id=id, target_unit_id=defender.get("unitId"))
     if target and target.state.broken:
         test = defender | {"test": LeadershipTest.BROKEN_CHARGED.value}
@@ -73,7 +69,7 @@ def declare(action: CocAction, unit: TrackedUnit, target: TrackedUnit | None) ->
         dues.call(action, action.other.name, "shooting", FIRED_AT_A_CHARGE, fire, binding=False)
     if not action.guided:
         _call_for_combat(action, action.board.coc.charge)
-    return f", and engages {target.state.name if target else 'the enemy'}"
+    return f", and engages {target.name if target else 'the enemy'}"
 
 
 def _fires_at_charges(seat: CocSeat, unit: TrackedUnit) -> bool:
@@ -108,48 +104,44 @@ class CloseCombat(InPhase, fighting.CloseCombat):
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
         if remembers(seat) and unit.state.broken:
-            seat.forbid("orders-when-broken", "BROKEN", f"{unit.state.name} is broken.", "/unitId")
+            unit.forbid("orders-when-broken", "BROKEN", "is broken.")
 
     def check_units(self, action: CocAction, units: Units) -> None:
         target, charge = units.target, action.board.coc.charge
         if not (target and target.state.broken and remembers(action)) or (action.due and charge is None):
             return
-        untested = any(due.binding and due.input.get("unitId") == target.state.id for due in action.board.due)
-        if untested or charge is None or charge.target_unit_id != target.state.id:
-            message = f"{target.state.name} is broken, and first tests against a move that engages it."
-            action.forbid("broken-charged", "ROLL_DUE", message, "/targetUnitId")
-
-    def suits(self, unit: TrackedUnit) -> bool:
-        return not remembers(unit.seat) or fighting.can_attack(unit)
+        untested = any(due.binding and due.input.get("unitId") == target.id for due in action.board.due)
+        if untested or charge is None or charge.target_unit_id != target.id:
+            reason = "is broken, and first tests against a move that engages it."
+            target.forbid("broken-charged", "ROLL_DUE", reason, "/targetUnitId")
 
     def expected(self, seat: CocSeat) -> bool:
         return super().expected(seat) and not (remembers(seat) and seat.side.units)
 
     def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        enemies = targets(seat)
+        enemies = ids(fighting.attackable(seat))
         for options, alike in grouped(units, partial(options_of, in_combat=True)).items() if enemies else ():
-            target = self.field("/targetUnitId", required=True, options=enemies)
+            target = self.choice("/targetUnitId", enemies)
             yield Way(alike, (target, self.field("/charged"), *self.unit_options("/attacker", options)))
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         fields: tuple[OfferField, ...] = ()
         if remembers(seat) and "unitId" in due.input:
-            if "targetUnitId" not in due.input and (enemies := targets(seat)):
-                fields = (self.field("/targetUnitId", required=True, options=enemies),)
+            if "targetUnitId" not in due.input and (enemies := ids(fighting.attackable(seat))):
+                fields = (self.choice("/targetUnitId", enemies),)
             elif "targetUnitId" not in due.input and "defender" not in due.input:
                 if seat.guided:
                     return
                 fields = (self.field("/defender", required=True),)
-            unit = track(seat, seat.side, seat.side.unit(due.input["unitId"]))
+            unit = unit_by_id(seat, seat.side, due.input["unitId"])
             fields += self.unit_options("/attacker", options_of(unit, in_combat=True))
-        for offer in super().due_offers(seat, due):
-            yield offer.model_copy(update={"fields": (*fields, *offer.fields)})
+        yield self.due_offer(seat, due, *fields)
 
     def binds(self, seat: CocSeat, input: JsonObject) -> bool:
         return remembers(seat) and "unitId" in input and "targetUnitId" in input
 
     def resolve(self, action: CocAction, units: Units) -> Any:
-        if units.unit and remembers(action):
+        if units.remembered:
             units.assumed["turn"] = action.board.turn or None
             if action.due and "round" not in action.due.input:
                 units.assumed["charged"] = True
@@ -161,7 +153,7 @@ class CloseCombat(InPhase, fighting.CloseCombat):
             action.board.coc.charge = None
             action.board.due = tuple(due for due in action.board.due if due.input.get("overwatch") is None)
             for unit in units.everyone:
-                teams.remove_markers(unit.state, unit.state.teams)
+                teams.remove_markers(unit.state)
 
     def unit_deed(self, units: Units, outcome: CloseCombatOutcome) -> str:
         who = "the loser falls" if outcome.attacker_wins or outcome.defender_wins else "both fall"

@@ -24,12 +24,12 @@ class Embark(InPhase, transports.Embark):
         super().check_unit(seat, unit)
         state = unit.state
         if "deployment" in state.acted or state.broken or state.pinned:
-            seat.forbid("embarking", "CANNOT_MOVE", f"{state.name} cannot move in this phase.", "/unitId")
+            unit.forbid("embarking", "CANNOT_MOVE", "cannot move in this phase.")
 
     def affect(self, action: CocAction, units: Units, outcome: EmbarkOutcome) -> None:
         super().affect(action, units, outcome)
         if units.unit:
-            teams.remove_markers(units.unit.state, units.unit.state.teams)
+            teams.remove_markers(units.unit.state)
 
 
 class Disembark(InPhase, transports.Disembark):
@@ -51,8 +51,8 @@ class Join(InPhase, characters.Join):
     def check_pair(self, seat: CocSeat, character: TrackedUnit, unit: TrackedUnit) -> None:
         super().check_pair(seat, character, unit)
         if not (unit.state.deployed or unit.state.activated):
-            message = f"{unit.state.name} needs an order of its own to deploy with him."
-            seat.forbid("deploying-together", "NOT_ACTIVATED", message, "/joinsUnitId")
+            reason = "needs an order of its own to deploy with him."
+            unit.forbid("deploying-together", "NOT_ACTIVATED", reason, "/joinsUnitId")
 
 
 class LeaveUnit(characters.LeaveUnit):
@@ -64,8 +64,8 @@ class LeaveUnit(characters.LeaveUnit):
 
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         for offer in super().offers(seat):
-            if ordered := tuple(id for id in offer.fields[0].options or () if seat.side.unit(str(id)).activated):
-                yield self.offer(seat, self.field("/unitId", required=True, options=ordered))
+            if ordered := tuple(id for id in map(str, offer.fields[0].options or ()) if seat.side.unit(id).activated):
+                yield self.offer(seat, self.choice("/unitId", ordered))
 
     def play(self, action: CocAction) -> None:
         character = action.side.unit(action.read(characters.LeaveUnitInput).unit_id, "/unitId")

@@ -10,14 +10,14 @@ from umpire.games.coc.match import charges, reserves, steps, teams
 from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.play import CocPlay, InPhase
 from umpire.games.coc.match.state import CocAction, CocReserve, CocSeat
-from umpire.games.wh40k.match import transports, wording
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import Units, fielded, with_company
-from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import Way, grouped, owe
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match import fighting, transports, wording
+from umpire.games.wh40k.match.involved import Units, required_when_guided
+from umpire.games.wh40k.match.lookup import fielded, grouped, ids, tracked
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.transports import embark
 from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
@@ -46,9 +46,8 @@ class Deployment(InPhase):
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         """The second team of a squad that has just come on may be sent too, though it is on the table already."""
-        if not (
-            freely and self.name in unit.state.acted and teams.ready(unit.state, self.name) and unit.state.deployed
-        ):
+        state = unit.state
+        if not (freely and state.deployed and self.name in state.acted and teams.ready(state, self.name)):
             super().check_able(seat, unit, freely=freely)
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
@@ -56,26 +55,21 @@ class Deployment(InPhase):
             return
         follows = not remembers(seat) or (transports.is_transport(unit) and not seat.guided)
         if not (follows and any(each.activated and each.id == unit.profile.parent_id for each in seat.side.units)):
-            self.check_activated(seat, unit)
-        self.check_times(seat, unit, "once-a-phase", 1)
+            self.check_activated(unit)
+        self.check_times(unit, "once-a-phase", 1)
 
     def check_units(self, action: CocAction, units: Units) -> None:
-        unit = units.unit
-        if not (unit and remembers(action)):
+        if not (unit := units.remembered):
             return
         if transport := _transport(action, unit, units):
             units.allies = [transport]
-        method = action.input.get("method")
-        able = _methods(unit, transport)
+        method, able = action.input.get("method"), _methods(unit, transport)
         # A seat that states the unit's rules has the operation judge them, and the opponent is told.
-        if (
-            method in tuple(DeploymentMethod)
-            and method not in able
-            and (action.guided or "specialRules" not in units.sent)
-        ):
+        stated = "specialRules" in units.sent and not action.guided
+        if method in tuple(DeploymentMethod) and method not in able and not stated:
             ways = " or ".join(each.value for each in able)
-            message = f"{unit.state.name} {f'can come on only by {ways}' if ways else 'cannot come on like that'}."
-            action.forbid(reserves.RULE, "NO_SUCH_ABILITY", message, "/method")
+            reason = f"{f'can come on only by {ways}' if ways else 'cannot come on like that'}."
+            unit.forbid(reserves.RULE, "NO_SUCH_ABILITY", reason, "/method")
 
     def suits(self, unit: TrackedUnit) -> bool:
         return takes_orders(unit) and not unit.state.deployed
@@ -86,19 +80,15 @@ class Deployment(InPhase):
     def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
         empty = [each for each in tracked(seat, seat.side) if _is_free(each)]
         for transport in (None, *empty):
-            riders = (
-                each
-                for each in units
-                if not transport or (not each.has_armour and transports.may_board(each, transport))
-            )
+            riders = [each for each in units if transport is None or _may_ride(each, transport)]
             for methods, alike in grouped(riders, partial(_methods, transport=transport)).items():
                 if not methods:
                     continue
-                fields = [self.field("/method", required=True, options=tuple(each.value for each in methods))]
+                fields = [self.choice("/method", tuple(each.value for each in methods))]
                 fields += [self.field("/beacon")] * (DeploymentMethod.DEEP_STRIKE in methods)
                 if transport:
-                    fields.append(self.field("/transportId", required=True, options=(transport.state.id,)))
-                yield Way(alike, tuple(fields), f"Deploy in {transport.state.name}" if transport else "Deploy")
+                    fields.append(self.choice("/transportId", (transport.id,)))
+                yield Way(alike, tuple(fields), f"Deploy in {transport.name}" if transport else "Deploy")
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         if not (remembers(seat) and seat.side.units):
@@ -112,9 +102,9 @@ class Deployment(InPhase):
 
     def resolve(self, action: CocAction, units: Units) -> Any:
         if action.guided and not units.unit:
-            raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
-        if units.unit and remembers(action):
-            _describe(action, units.unit, units)
+            raise required_when_guided("unitId")
+        if unit := units.remembered:
+            _describe(action, unit, units)
         return super().resolve(action, units)
 
     def affect(self, action: CocAction, units: Units, outcome: DeploymentOutcome) -> None:
@@ -134,7 +124,7 @@ class Deployment(InPhase):
     def unit_deed(self, units: Units, outcome: DeploymentOutcome) -> str:
         if not outcome.arrives:
             return "fails to come on"
-        deed = "comes on" + "".join(f" in {each.state.name}" for each in units.allies)
+        deed = "comes on" + "".join(f" in {each.name}" for each in units.allies)
         if outcome.edge:
             return f"{deed} from the {outcome.edge.words} edge".replace("choice", "left or the right")
         if outcome.scatter_distance is not None:
@@ -156,29 +146,33 @@ def can_be_forced_on(unit: TrackedUnit) -> bool:
     return not (unit.state.deployed or unit.state.joined_to) and takes_orders(unit) and bool(_methods(unit))
 
 
+def _may_ride(unit: TrackedUnit, transport: TrackedUnit) -> bool:
+    return not unit.has_armour and transports.may_board(unit, transport)
+
+
 def _is_free(transport: TrackedUnit) -> bool:
     return not transport.state.deployed and transports.is_transport(transport) and takes_orders(transport)
 
 
 def _transport(action: CocAction, unit: TrackedUnit, units: Units) -> TrackedUnit | None:
     """The one that is named. A `transport` with no id means the unit's own, or else the only one that is left."""
-    id = units.named.transport_id if isinstance(units.named, transports.UnitAndTransport) else None
+    id = units.named_as(transports.UnitAndTransport).transport_id
     if id is None and action.input.get("transport") is not None:
         meant = reserves.own_transports(unit) or list(filter(_is_free, tracked(action, action.side)))
         if len(meant) != 1:
             raise Malformed.at("/input/transportId", "MISSING_FIELD", "Say which transport the unit comes on in.")
-        id = meant[0].state.id
+        id = meant[0].id
     if id is None:
         return None
     transport = fielded(action, action.side, id, "/transportId", False)
     if not transport.has_armour or transport.state is unit.state:
-        action.forbid("embarking", "NOT_A_TRANSPORT", f"{transport.state.name} carries nobody.", "/transportId")
+        transport.forbid("embarking", "NOT_A_TRANSPORT", "carries nobody.", "/transportId")
     action.check_rules(embark, transports.boarding(unit, transport), "/transportId")
     return transport
 
 
 def _is_senior(unit: TrackedUnit) -> bool:
-    return OrderKind.SENIOR_LEADER in unit.profile.activates_as
+    return Rank.SENIOR_LEADER in unit.profile.activates_as
 
 
 def _is_drop_pod(transport: TrackedUnit) -> bool:
@@ -194,8 +188,7 @@ def _describe(action: CocAction, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= unit.traits("specialRules", "movementTypes")
     for transport in units.allies:
         capacity = transport.profile.unit and transport.profile.unit.capacity
-        models = sum(each.state.models for each in unit.party)
-        units.assumed["transport"] = {"capacity": capacity or models, "dropPod": _is_drop_pod(transport)}
+        units.assumed["transport"] = {"capacity": capacity or unit.all_models, "dropPod": _is_drop_pod(transport)}
     if not action.board.turn:
         units.assumed["fromPatrolMarker"] = units.known["fromPatrolMarker"] = True
     if action.guided:
@@ -211,10 +204,10 @@ class Landing(CocPlay):
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         super().check_able(seat, unit, freely=freely)
         if freely and remembers(seat):
-            seat.forbid("landing", "NOT_DUE", f"{unit.state.name} has made no deep strike.", "/unitId")
+            unit.forbid("landing", "NOT_DUE", "has made no deep strike.")
 
     def check_units(self, action: CocAction, units: Units) -> None:
-        if units.unit and remembers(action):
+        if units.remembered:
             charges.target_of(action, units)
             watch = any(each.has(ConditionCode.OVERWATCH) and each.models for each in action.other.units)
             units.assumed["enemyOnOverwatch"] = watch
@@ -223,22 +216,20 @@ class Landing(CocPlay):
         return remembers(seat) and "unitId" in input
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
-        for offer in super().due_offers(seat, due):
-            yield offer
-            unit = self.binds(seat, due.input) and fielded(seat, seat.side, due.input["unitId"], "/unitId")
-            if unit and charges.can_engage(unit) and (enemies := charges.targets(seat)):
-                target = self.field("/targetUnitId", required=True, options=enemies)
-                fields = (target, self.field("/enemyDistance", required=True))
-                yield offer.model_copy(update={"label": f"{unit.state.name} lands near the enemy", "fields": fields})
+        yield self.due_offer(seat, due)
+        unit = self.binds(seat, due.input) and fielded(seat, seat.side, due.input["unitId"], "/unitId")
+        if unit and charges.can_engage(unit) and (enemies := ids(fighting.attackable(seat))):
+            fields = (self.choice("/targetUnitId", enemies), self.field("/enemyDistance", required=True))
+            yield self.expected_offer(f"{unit.name} lands near the enemy", *fields, input=due.input)
 
     def affect(self, action: CocAction, units: Units, outcome: DeepStrikeLandingOutcome) -> None:
         if not (unit := units.unit):
             return
         carrier = _carrier(unit)
-        for each in with_company(carrier):
+        for each in carrier.everyone_with_it:
             each.deployed = outcome.on_table
         if remembers(action) and not outcome.on_table:
-            force, id = action.side.coc, unit.state.id
+            force, id = action.side.coc, unit.id
             back = CocReserve(unit_id=id, returning_by=action.input_of(deep_strike_landing).off_table_by)
             force.reserves = (*(each for each in force.reserves if each.unit_id != id), back)
             if outcome.pod_lost and carrier.has_armour:
@@ -246,15 +237,14 @@ class Landing(CocPlay):
 
     def follow_up(self, action: CocAction, units: Units, outcome: DeepStrikeLandingOutcome) -> None:
         """A remembered unit that has left the table needs a new order, so its return is not due."""
-        unit = units.unit
-        if not (unit and remembers(action)):
+        if not (unit := units.remembered):
             super().follow_up(action, units, outcome)
             return
         owe(action, (due for due in outcome.due if due.operation == "shooting"), _carrier(unit))
         deed = "lands" if outcome.on_table else f"scatters off the table{', and loses its pod' * outcome.pod_lost}"
         if outcome.engages:
             deed += charges.declare(action, unit, charges.target_of(action, units))
-        action.text = f"{action.player}'s {unit.state.name} {deed}."
+        action.text = f"{action.player}'s {unit.name} {deed}."
 
 
 def _carrier(unit: TrackedUnit) -> TrackedUnit:

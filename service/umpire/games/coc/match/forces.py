@@ -7,7 +7,7 @@ from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.random_event import RandomEventOutcome, random_event
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.lookup import tracked
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchEnding, MatchResult, MatchScore
 from umpire.wire.documents import JsonObject
@@ -26,9 +26,7 @@ class ForceMorale(CocPlay):
     def apply(self, action: CocAction, outcome: ForceMoraleOutcome) -> None:
         force = action.side.coc
         force.force_morale, force.command_dice_lost = outcome.morale, outcome.command_dice_lost
-        action.text = (
-            f"{action.player}'s force morale {'falls to' if outcome.lost else 'stays at'} {force.force_morale}."
-        )
+        action.text = f"{action.player}'s force morale {'falls to' if outcome.lost else 'stays at'} {outcome.morale}."
         if outcome.routed:
             end_game(action, MatchEnding.ROUTED, action.other.name)
             action.text = f"{action.player}'s force routs."

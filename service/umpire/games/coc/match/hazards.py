@@ -49,4 +49,4 @@ class RuleRoll(CocPlay, rule_rolls.RuleRoll):
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         super().check_able(seat, unit, freely=freely)
         if freely and not unit.state.activated:
-            seat.forbid("special-abilities", "NOT_ACTIVATED", f"{unit.state.name} has had no order.", "/unitId")
+            unit.forbid("special-abilities", "NOT_ACTIVATED", "has had no order.")

@@ -9,13 +9,10 @@ from umpire.games.coc.match.play import check_own_phase
 from umpire.games.coc.match.psychic import mastery_level
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderAction, LeaderActionType, Order, action_cost, leader_rule
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import fielded
-from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import ids
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.lookup import fielded, ids, tracked
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.rank import Rank
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
 from umpire.wire.model import Inches, Model, Name
@@ -64,26 +61,26 @@ class TakeAction(Move):
             left = orders.actions_left(seat, order) - _owes_an_action(leader, order)
             for type, words in (_FOR_A_UNIT | _BY_HIMSELF).items() if leader.state.deployed else ():
                 if action_cost(seat.ruleset, LeaderAction(type=type)) <= left:
-                    yield from self._offers(seat, leader, order, type, f"{leader.state.name}: {words}")
+                    yield from self._offers(seat, leader, order, type, f"{leader.name}: {words}")
 
     def _offers(
         self, seat: CocSeat, leader: TrackedUnit, order: Order, type: LeaderActionType, label: str
     ) -> Iterator[MatchOffer]:
-        input, rule = {"unitId": leader.state.id, "type": type.value}, leader_rule(seat.ruleset, order)
+        input, rule = {"unitId": leader.id, "type": type.value}, leader_rule(seat.ruleset, order)
         if (order.broken or leader.state.broken) and (type in ACTIVATING or type in _BY_HIMSELF):
             return
         if type is LeaderActionType.PSYCHIC_POWER:
             if mastery_level(leader) and seat.side.coc.casting_pool:
-                yield MatchOffer(operation=self.name, label=label, expected=True, input=input)
+                yield self.expected_offer(label, input=input)
         elif type in _BY_HIMSELF:
             if rule or type is LeaderActionType.OWN_ABILITY:
                 yield MatchOffer(operation=self.name, label=label, input=input)
         elif rule:
-            units = tracked(seat, seat.side) if order.kind is OrderKind.SENIOR_LEADER else [leader]
+            units = tracked(seat, seat.side) if order.rank is Rank.SENIOR_LEADER else [leader]
             if able := ids(each for each in units if _needs(seat, each, type, own=each.state is leader.state)):
                 reach = self.field("/distance", maximum=rule.number("commandRange"))
-                fields = (self.field("/forUnitId", required=True, options=able), reach)
-                yield MatchOffer(operation=self.name, label=label, expected=True, input=input, fields=fields)
+                fields = (self.choice("/forUnitId", able), reach)
+                yield self.expected_offer(label, *fields, input=input)
 
     def play(self, action: CocAction) -> None:
         request, given = action.read(LeaderActionInput), orders.given(action)
@@ -91,17 +88,16 @@ class TakeAction(Move):
         leader = fielded(action, action.side, request.unit_id, "/unitId")
         places = [place for unit, place in _ordered(action) if unit.state is leader.state]
         if not places:
-            message = f"{leader.state.name} has had no order of its own in this phase."
-            action.forbid("commanding", "NOT_ACTIVATED", message, "/unitId")
+            leader.forbid("commanding", "NOT_ACTIVATED", "has had no order of its own in this phase.")
         index, order = max(places, key=lambda place: orders.actions_left(action, place[1]))
-        target = request.for_unit_id and fielded(action, action.side, request.for_unit_id, "/forUnitId").state.id
+        target = request.for_unit_id and fielded(action, action.side, request.for_unit_id, "/forUnitId").id
         deed = LeaderAction(type=request.type, target=target, distance=request.distance).as_json(defaults=False)
         deeds = [*given[index].get("actions", ()), orders.with_target(action, leader, deed, "/forUnitId")]
         given[index] = given[index] | {"actions": deeds}
         outcome = orders.spend(action, given)
         first, order = len(order.actions), action.input_of(activation).orders[index]
         orders.owe_for(action, order, first, outcome.due)
-        action.text = f"{action.player}'s {leader.state.name} {orders.carry_out(action, order, first, '/forUnitId')}."
+        action.text = f"{action.player}'s {leader.name} {orders.carry_out(action, order, first, '/forUnitId')}."
 
 
 def _ordered(seat: CocSeat) -> Iterator[tuple[TrackedUnit, tuple[int, Order]]]:
@@ -113,7 +109,7 @@ def _ordered(seat: CocSeat) -> Iterator[tuple[TrackedUnit, tuple[int, Order]]]:
 
 def _owes_an_action(leader: TrackedUnit, order: Order) -> bool:
     """Whether a junior leader's unit has acted on an action that he has yet to spend."""
-    is_junior = order.kind is OrderKind.JUNIOR_LEADER and leader.profile.junior_leader
+    is_junior = order.rank is Rank.JUNIOR_LEADER and leader.profile.junior_leader
     return is_junior and bool(leader.state.acted) and not orders.activates_own_unit(order)
 
 

@@ -7,11 +7,11 @@ from umpire.games.coc.match import charges, teams
 from umpire.games.coc.match.play import InPhase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.movement import MovementOutcome, movement
-from umpire.games.wh40k.match import collisions, transports
-from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match import collisions, fighting, transports
 from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.play import Way, grouped
-from umpire.games.wh40k.match.state import MatchTeam, remembers
+from umpire.games.wh40k.match.lookup import grouped, ids
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.state import ConditionCode, MatchTeam, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.state import OfferField
@@ -34,37 +34,37 @@ class Moving(InPhase):
         super().check_unit(seat, unit)
         state = unit.state
         if "deployment" in state.acted and (remembers(seat) or self.name == movement.name):
-            seat.forbid("just-deployed", "JUST_DEPLOYED", f"{state.name} has just deployed.", "/unitId")
+            unit.forbid("just-deployed", "JUST_DEPLOYED", "has just deployed.")
         if not remembers(seat):
             return
         if seat.board.coc.phase <= seat.board.coc.halted_through:
             seat.forbid("random-events", "HALTED", "A random event keeps every unit from moving.", "/unitId")
         if unit.is_a(UnitType.IMMOBILE):
-            seat.forbid("vehicle-damage", "IMMOBILE", f"{state.name} cannot move.", "/unitId")
+            unit.forbid("vehicle-damage", "IMMOBILE", "cannot move.")
         if not {"tank-shock", "ram"}.isdisjoint(state.acted):
-            seat.forbid("once-a-phase", "ALREADY_ACTED", f"{state.name} has moved in this phase.", "/unitId")
+            unit.forbid("once-a-phase", "ALREADY_ACTED", "has moved in this phase.")
 
 
 class Approach(Moving):
     """A move that can end in engagement range."""
 
     def check_units(self, action: CocAction, units: Units) -> None:
-        if units.unit and remembers(action):
+        if units.remembered:
             charges.target_of(action, units)
 
     def with_and_without_a_charge(self, seat: CocSeat, units: list[TrackedUnit], *fields: OfferField) -> Iterator[Way]:
         yield Way(units, fields)
-        if enemies := charges.targets(seat):
-            target = self.field("/targetUnitId", required=True, options=enemies)
+        if enemies := ids(fighting.attackable(seat)):
+            target = self.choice("/targetUnitId", enemies)
             engaging = (*(each for each in fields if each.pointer != "/turboBoost"), target)
             distance = self.field("/enemyDistance", required=True)
             yield Way(list(filter(charges.can_engage, units)), (*engaging, distance), f"{self.label}, to engage")
 
     def follow_up(self, action: CocAction, units: Units, outcome: MovementOutcome | AssaultMoveOutcome) -> None:
-        if not (units.unit and remembers(action)):
+        if not (unit := units.remembered):
             super().follow_up(action, units, outcome)
         elif outcome.engages:
-            action.text += charges.declare(action, units.unit, charges.target_of(action, units)) + "."
+            action.text += charges.declare(action, unit, charges.target_of(action, units)) + "."
         else:
             action.text += "."
 
@@ -82,13 +82,13 @@ class Movement(Approach):
 
     def check_units(self, action: CocAction, units: Units) -> None:
         super().check_units(action, units)
-        if not (units.unit and remembers(action)):
+        if not (unit := units.remembered):
             return
-        teams.name_the_ready_team(units.unit, self.name, units)
-        fired = _rate_when_it_fired(units.unit, teams.acting(units.unit.state, units))
+        teams.name_the_ready_team(unit, self.name, units)
+        fired = _rate_when_it_fired(unit, teams.acting(unit.state, units))
         if fired and action.input.get("rate") not in (None, fired, Rate.STATIONARY):
-            message = f"{units.unit.state.name} has fired at the rate {fired.value}, so that is how it moves."
-            action.forbid("weapon-table", "ALREADY_FIRED", message, "/rate")
+            reason = f"has fired at the rate {fired.value}, so that is how it moves."
+            unit.forbid("weapon-table", "ALREADY_FIRED", reason, "/rate")
 
     def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
         def options(unit: TrackedUnit) -> tuple[tuple[Rate, ...], tuple[OfferField, ...]]:
@@ -192,10 +192,8 @@ class AssaultMove(Approach):
 
     def affect(self, action: CocAction, units: Units, outcome: AssaultMoveOutcome) -> None:
         if units.unit and remembers(action):
-            teams.remove_markers(units.unit.state, units.unit.state.teams)
-            action.text = (
-                f"{action.player}'s {units.unit.state.name} makes an assault move of up to {outcome.distance}\""
-            )
+            teams.remove_markers(units.unit.state)
+            action.text = f"{action.player}'s {units.unit.name} makes an assault move of up to {outcome.distance}\""
 
     def deed(self, outcome: AssaultMoveOutcome) -> str:
         return f'moves a unit up to {outcome.distance}"'
@@ -210,7 +208,7 @@ class Collision(Moving):
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
         if not {movement.name, "shooting"}.isdisjoint(unit.state.acted):
-            seat.forbid("once-a-phase", "ALREADY_ACTED", f"{unit.state.name} has moved or fired.", "/unitId")
+            unit.forbid("once-a-phase", "ALREADY_ACTED", "has moved or fired.")
 
 
 class TankShock(Collision, collisions.TankShock):

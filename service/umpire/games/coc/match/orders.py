@@ -7,13 +7,12 @@ from umpire.games.coc.activation import ACTION_WORDS, ActivationOutcome, Rallied
 from umpire.games.coc.match import teams
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderActionType, Order, action_cost, leader_rule, unit_key
-from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.modelled import track
+from umpire.games.wh40k.match.lookup import track
 from umpire.games.wh40k.match.play import owe
-from umpire.games.wh40k.match.state import MatchUnit, remembers
+from umpire.games.wh40k.match.state import ConditionCode, MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.rank import Rank
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import quoted
 
@@ -30,13 +29,13 @@ def named(seat: CocSeat, name: str, at: str = "") -> TrackedUnit | None:
     """The registered unit that an order means by its id, or by a name that no other has."""
     units, key = [track(seat, seat.side, unit) for unit in seat.side.units], unit_key(name)
     if not remembers(seat):
-        found = [each for each in units if unit_key(each.state.id) == key]
-        found = found or [each for each in units if unit_key(each.state.name) == key]
+        found = [each for each in units if unit_key(each.id) == key]
+        found = found or [each for each in units if unit_key(each.name) == key]
         return found[0] if len(found) == 1 else None
-    found = [each for each in units if name in (each.state.id, team_name(each.state, 1), team_name(each.state, 2))]
+    found = [each for each in units if name in (each.id, team_name(each.state, 1), team_name(each.state, 2))]
     found = found or [each for each in units if key in map(unit_key, _names(each))]
     if len(found) > 1:
-        message = f"{quoted(name)} could be {' or '.join(each.state.id for each in found)}. Send its id."
+        message = f"{quoted(name)} could be {' or '.join(each.id for each in found)}. Send its id."
         seat.forbid("commanding", "AMBIGUOUS_UNIT", message, at)
     if seat.guided and not found:
         seat.side.unit(name, at)
@@ -44,7 +43,7 @@ def named(seat: CocSeat, name: str, at: str = "") -> TrackedUnit | None:
 
 
 def _names(unit: TrackedUnit) -> tuple[str, ...]:
-    return unit.state.id, unit.state.name, *([unit.profile.unit.name] if unit.profile.unit else [])
+    return unit.id, unit.name, *([unit.profile.unit.name] if unit.profile.unit else [])
 
 
 def given(seat: CocSeat) -> list[JsonObject]:
@@ -87,12 +86,11 @@ def _rally(action: CocAction, earlier: tuple[RalliedUnit, ...], now: tuple[Ralli
 def with_target(action: CocAction, leader: TrackedUnit | None, deed: JsonObject, at: str) -> JsonObject:
     """A leader's action with its unit under its id, so that none is activated under two names."""
     target = named(action, deed["target"], at) if "target" in deed else None
-    known = {"target": target.state.id, "broken": target.state.broken} if target else {}
+    known = {"target": target.id, "broken": target.state.broken} if target else {}
     if target and leader and remembers(action) and target.state is not leader.state:
         known["otherUnit"] = True
-        if deed["type"] in ACTIVATING and target.state.id in action.board.coc.activated:
-            message = f"{target.state.name} has already been activated in this phase."
-            action.forbid("once-a-phase", "ALREADY_ACTIVATED", message, at)
+        if deed["type"] in ACTIVATING and target.id in action.board.coc.activated:
+            target.forbid("once-a-phase", "ALREADY_ACTIVATED", "has already been activated in this phase.", at)
     return deed | known
 
 
@@ -111,9 +109,9 @@ def carry_out(action: CocAction, order: Order, first: int, at: str) -> str:
         own = bool(unit and leader and unit.state is leader.state)
         if unit:
             _act_on(action, unit, deed.type, at, own=own)
-        name = unit.state.name if unit else deed.target
+        name = unit.name if unit else deed.target
         words.append(_WORDS[deed.type].format(target="his unit" if own or not deed.target else name))
-    if leader and leader.profile.junior_leader and order.kind is OrderKind.JUNIOR_LEADER:
+    if leader and leader.profile.junior_leader and order.rank is Rank.JUNIOR_LEADER:
         _spare_an_action(action, leader.state, order, at)
     return " and ".join(words)
 
@@ -124,7 +122,7 @@ def takes_orders(unit: TrackedUnit) -> bool:
 
 
 def takes_commands(unit: TrackedUnit) -> bool:
-    return not {OrderKind.TEAM, OrderKind.SQUAD}.isdisjoint(unit.profile.activates_as)
+    return not {Rank.TEAM, Rank.SQUAD}.isdisjoint(unit.profile.activates_as)
 
 
 def has_acted(unit: MatchUnit) -> bool:
@@ -137,16 +135,15 @@ def awaits_an_order(unit: MatchUnit) -> bool:
 
 def _act_on(action: CocAction, unit: TrackedUnit, type: LeaderActionType, at: str, *, own: bool) -> None:
     state = unit.state
-    if not state.models:
-        action.forbid("casualties", "UNIT_DESTROYED", f"Nothing is left of {state.name}.", at)
+    unit.check_in_play(at, None)
     if type is LeaderActionType.RALLY and not state.broken:
-        action.forbid("rally-action", "NOT_BROKEN", f"{state.name} is not broken.", at)
+        unit.forbid("rally-action", "NOT_BROKEN", "is not broken.", at)
     if type not in ACTIVATING:
         return
     if not (own or takes_commands(unit)):
-        action.forbid("commanding", "WRONG_KIND", f"{state.name} is neither a team nor a squad.", at)
+        unit.forbid("commanding", "WRONG_KIND", "is neither a team nor a squad.", at)
     if not (own or awaits_an_order(state)) or (type is LeaderActionType.OVERWATCH and has_acted(state)):
-        action.forbid("once-a-phase", "ALREADY_ACTIVATED", f"{state.name} has had its turn in this phase.", at)
+        unit.forbid("once-a-phase", "ALREADY_ACTIVATED", "has had its turn in this phase.", at)
     teams.activate(state)
     if type is LeaderActionType.OVERWATCH:
         unit.gain(ConditionCode.OVERWATCH)

@@ -12,12 +12,12 @@ from umpire.games.coc.match.play import CocPlay, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, Player
 from umpire.games.coc.turn_end import TurnEndOutcome, UnitAfterTurn, turn_end
 from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import ids, owe
+from umpire.games.wh40k.match.lookup import ids, tracked
+from umpire.games.wh40k.match.play import owe
 from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
 from umpire.games.wh40k.match.state import MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.rank import Rank
 from umpire.matches import dues
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move, NoInput
@@ -33,12 +33,10 @@ def end_phase(seat: CocSeat) -> None:
     active = board.active_player or seat.player
     board.active_player = active if game.keeps_phase else board.opponent(active).name
     board.coc = CocBoard(**{name: getattr(game, name) for name in _OUTLAST_A_PHASE})
-    units = [unit for side in board.sides for unit in side.units]
-    if seat.guided and not any(
-        unit.lost_this_phase or (unit.deployed and "deployment" in unit.acted) for unit in units
-    ):
+    eventful = any(each.lost_this_phase or (each.deployed and "deployment" in each.acted) for each in board.all_units)
+    if seat.guided and not eventful:
         board.coc.quiet_phases = game.quiet_phases + 1
-    for unit in (each for each in units if not each.deployed):
+    for unit in (each for each in board.all_units if not each.deployed):
         unit.joined_to = unit.embarked_in = None  # Those who deploy together all need a die in that phase.
     board.rest_units()
     board.pass_play(active, board.active_player)
@@ -81,7 +79,7 @@ class TurnEnd(CocPlay):
         for side in action.board.sides:
             side.coc.casting_pool = side.coc.dispel_pool = 0
             for unit in side.units:
-                teams.remove_markers(unit, unit.teams)
+                teams.remove_markers(unit)
         if remembers(action):
             call_at_turn_end(action, *action.board.sides)
 
@@ -104,7 +102,7 @@ def _at_turn_end(whose: Side, unit: TrackedUnit) -> JsonObject:
     state, profile = unit.state, unit.profile
     return state.model_dump(include={"name", "shock", "broken", "rallied"}) | {
         "side": whose.value,
-        "kind": (profile.activates_as or (OrderKind.TEAM,))[0].value,
+        "kind": (profile.activates_as or (Rank.TEAM,))[0].value,
         "withJuniorLeader": profile.junior_leader and not state.leader_lost,
         "leadership": profile.leadership,
         "pinned": state.pinned and profile.leadership is not None,
@@ -118,7 +116,7 @@ class CommandDie(CocPlay):
     in_steps = (*steps.ANY_PHASE, steps.TURN_END)
 
     def known(self, seat: CocSeat) -> JsonObject:
-        own = (seat.board.coc.interrupting or seat.board.active_player) == seat.player
+        own = seat.board.acting_player == seat.player
         return {"held": seat.side.coc.chain_of_command_dice, "ownPhase": own}
 
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
@@ -137,9 +135,9 @@ class CommandDie(CocPlay):
 
     def resolve(self, action: CocAction, units: Units) -> Any:
         if units.unit and units.unit.profile.activates_as:
-            kinds = units.unit.profile.activates_as
-            kind = OrderKind.TEAM if OrderKind.TEAM in kinds else kinds[0]
-            units.known |= {"kind": kind.value, "deployed": units.unit.state.deployed}
+            ranks = units.unit.profile.activates_as
+            rank = Rank.TEAM if Rank.TEAM in ranks else ranks[0]
+            units.known |= {"kind": rank.value, "deployed": units.unit.state.deployed}
         return super().resolve(action, units)
 
     def affect(self, action: CocAction, units: Units, outcome: CommandDieOutcome) -> None:
@@ -177,7 +175,7 @@ def _can_be_named(unit: TrackedUnit, *, deploys: bool) -> bool:
     """A die brings on a team that has not deployed, or interrupts with a unit on the table."""
     state = unit.state
     if deploys:
-        return not state.deployed and OrderKind.TEAM in unit.profile.activates_as and not reserves.waiting(unit)
+        return not state.deployed and Rank.TEAM in unit.profile.activates_as and not reserves.waiting(unit)
     return state.deployed and takes_orders(unit) and not (state.broken or state.joined_to)
 
 
@@ -186,8 +184,8 @@ def _step_in(action: CocAction, unit: TrackedUnit | None, *, deploys: bool) -> N
         raise Malformed.at("/input/unitId", "MISSING_FIELD", "Name the unit that the die is spent on.")
     state = unit.state
     if not _can_be_named(unit, deploys=deploys):
-        message = f"{state.name} cannot {'come on and fire' if deploys else 'interrupt'} just now."
-        action.forbid("chain-of-command-dice", "CANNOT_ACT", message, "/unitId")
+        reason = f"cannot {'come on and fire' if deploys else 'interrupt'} just now."
+        unit.forbid("chain-of-command-dice", "CANNOT_ACT", reason)
     action.text += f" {state.name} {'comes on, and may fire' if deploys else 'acts'}."
     state.activated, state.rate, state.acted = True, None, ("deployment",) * deploys
     for index, team in enumerate(state.teams):
@@ -211,7 +209,7 @@ class EndPhase(Move):
 
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
         label = "End the interruption" if seat.board.coc.interrupting else "End the phase"
-        yield MatchOffer(operation=self.name, label=label, expected=True)
+        yield self.expected_offer(label)
 
     def play(self, action: CocAction) -> None:
         action.read(NoInput)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from umpire.games.coc.match import steps
+from umpire.games.coc.match import steps, teams
 from umpire.games.coc.match.state import CocSeat
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
@@ -12,8 +12,7 @@ from umpire.matches.steps import Step
 
 
 def check_own_phase(seat: CocSeat) -> None:
-    acting = seat.board.coc.interrupting or seat.board.active_player
-    if acting not in (None, seat.player):
+    if (acting := seat.board.acting_player) not in (None, seat.player):
         whose = f"{acting} has interrupted the phase." if seat.board.coc.interrupting else f"It is {acting}'s phase."
         seat.forbid("command-roll", "NOT_YOUR_PHASE", whose)
 
@@ -36,15 +35,14 @@ class InPhase(CocPlay):
         return bool(game.activated or game.interrupting or any(unit.activated for unit in seat.side.units))
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
-        self.check_activated(seat, unit)
+        self.check_activated(unit)
         if not (self.by_teams and unit.state.teams):
             # Without a record of its teams, a squad can act as many times as it has them.
-            self.check_times(seat, unit, "once-a-phase", 1 if remembers(seat) else unit.profile.teams)
-        elif not any(team.models and team.activated and self.name not in team.acted for team in unit.state.teams):
-            message = f"Each team of {unit.state.name} that has an order has done that in this phase."
+            self.check_times(unit, "once-a-phase", 1 if remembers(seat) else unit.profile.teams)
+        elif not teams.ready(unit.state, self.name):
+            message = f"Each team of {unit.name} that has an order has done that in this phase."
             seat.forbid("once-a-phase", "ALREADY_ACTED", message, "/unitId")
 
-    def check_activated(self, seat: CocSeat, unit: TrackedUnit) -> None:
+    def check_activated(self, unit: TrackedUnit) -> None:
         if not unit.state.activated:
-            message = f"{unit.state.name} has had no order in this phase."
-            seat.forbid("command-dice", "NOT_ACTIVATED", message, "/unitId")
+            unit.forbid("command-dice", "NOT_ACTIVATED", "has had no order in this phase.")

@@ -16,13 +16,13 @@ from umpire.games.coc.psychic_pools import (
 )
 from umpire.games.inputs import needs
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.modelled import ModelledUnit, track, tracked
+from umpire.games.wh40k.match.lookup import tracked, unit_by_id
+from umpire.games.wh40k.match.modelled import ModelledUnit
 from umpire.games.wh40k.match.play import owe
-from umpire.games.wh40k.match.state import MEMORY, remembers
+from umpire.games.wh40k.match.state import MEMORY, ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
-from umpire.games.wh40k.rank import OrderKind
+from umpire.games.wh40k.rank import Rank
 from umpire.matches import dues
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.vocabulary import Value
@@ -117,11 +117,8 @@ class CastPower(InPhase):
             units.assumed |= unit.traits("specialRules")
 
     def affect(self, action: CocAction, units: Units, outcome: CastPowerOutcome) -> None:
-        force = isinstance(units.named, CastingUnit) and units.named.force
-        if force and units.unit and outcome.manifested:
+        if units.named_as(CastingUnit).force and units.unit and outcome.manifested:
             _with_whom(units.unit).gain_until_next_turn(ConditionCode.FORCE)
-
-    def apply(self, action: CocAction, outcome: CastPowerOutcome) -> None:
         action.side.coc.casting_pool, action.other.coc.dispel_pool = outcome.casting, outcome.opponent_dispel
 
     def deed(self, outcome: CastPowerOutcome) -> str:
@@ -140,11 +137,6 @@ class Perils(CocPlay):
     def check(self, seat: CocSeat) -> None:
         seat.forbid("psychic-test", "NOT_DUE", "Perils come only from a psychic test.")
 
-    def apply(self, action: CocAction, outcome: PerilsOutcome) -> None:
-        own, other = action.side.coc, action.other.coc
-        own.casting_pool = max(0, own.casting_pool - outcome.dice_lost)
-        other.dispel_pool = max(0, other.dispel_pool - outcome.dice_lost)
-
     def binds(self, seat: CocSeat, input: JsonObject) -> bool:
         return True
 
@@ -158,7 +150,7 @@ class Perils(CocPlay):
         units.known |= unit.shock_state("shock") | {"woundsLeft": left}
         if profile.leadership:
             units.assumed["leadership"] = profile.leadership
-        if (senior := OrderKind.SENIOR_LEADER in profile.activates_as) or profile.junior_leader:
+        if (senior := Rank.SENIOR_LEADER in profile.activates_as) or profile.junior_leader:
             units.assumed["senior"] = senior
         if remembers(unit.seat):
             leader = senior or (profile.junior_leader and not unit.state.leader_lost)
@@ -166,15 +158,16 @@ class Perils(CocPlay):
 
     def asked(self, seat: CocSeat) -> list[OfferField]:
         psykers = (due.input.get("unitId") for due in dues.owed(seat, self.name))
-        known = all(track(seat, seat.side, seat.side.unit(id)).profile.leadership for id in psykers if id)
+        known = all(unit_by_id(seat, seat.side, id).profile.leadership for id in psykers if id)
         return [] if known else [self.field("/leadership", required=True)]
 
     def affect(self, action: CocAction, units: Units, outcome: PerilsOutcome) -> None:
+        own, other = action.side.coc, action.other.coc
+        own.casting_pool = max(0, own.casting_pool - outcome.dice_lost)
+        other.dispel_pool = max(0, other.dispel_pool - outcome.dice_lost)
         if isinstance(unit := units.unit, ModelledUnit) and not unit.has_armour:
-            unit.wound(
-                (action.input_of(perils).wounds_left or 1) if outcome.removed else outcome.wounds,
-                leader=not outcome.model,
-            )
+            wounds = (action.input_of(perils).wounds_left or 1) if outcome.removed else outcome.wounds
+            unit.wound(wounds, leader=not outcome.model)
         elif unit and remembers(action) and unit.has_armour:
             unit.take_damage(outcome.removed, outcome.wounds, ())
         elif unit:
@@ -199,7 +192,7 @@ class Perils(CocPlay):
 
 def _with_whom(psyker: TrackedUnit) -> TrackedUnit:
     """The unit that he has joined, or his own."""
-    return track(psyker.seat, psyker.side, psyker.side.unit(psyker.state.joined_to or psyker.state.id))
+    return unit_by_id(psyker.seat, psyker.side, psyker.state.joined_to or psyker.id)
 
 
 def mastery_level(unit: TrackedUnit) -> int:

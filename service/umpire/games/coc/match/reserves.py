@@ -5,7 +5,7 @@ from functools import lru_cache
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
 from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.state import CocReserve, CocSeat, CocSide, Player
-from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.lookup import tracked
 from umpire.games.wh40k.match.transports import is_transport
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.rulebook.ruleset import Ruleset
@@ -20,16 +20,15 @@ def _ways(ruleset: Ruleset, rules: tuple[str, ...]) -> frozenset[DeploymentMetho
 
 def abilities(unit: TrackedUnit, transport: TrackedUnit | None = None) -> frozenset[DeploymentMethod]:
     """A unit lends its own transport every way but the deep strike."""
-    traits = unit.traits("specialRules", "movementTypes")
-    own = _ways(unit.seat.ruleset, tuple(name for names in traits.values() for name in names))
+    own = _ways(unit.seat.ruleset, unit.rule_names())
     if transport is None:
         return own
-    lent = own - {DeploymentMethod.DEEP_STRIKE} if transport.profile.parent_id == unit.state.id else frozenset()
+    lent = own - {DeploymentMethod.DEEP_STRIKE} if transport.profile.parent_id == unit.id else frozenset()
     return abilities(transport) | lent
 
 
 def own_transports(unit: TrackedUnit) -> list[TrackedUnit]:
-    bought = (each for each in tracked(unit.seat, unit.side) if each.profile.parent_id == unit.state.id)
+    bought = (each for each in tracked(unit.seat, unit.side) if each.profile.parent_id == unit.id)
     return [each for each in bought if is_transport(each) and not each.state.deployed]
 
 
@@ -39,7 +38,7 @@ def _force(unit: TrackedUnit) -> CocSide:
 
 
 def waiting(unit: TrackedUnit) -> CocReserve | None:
-    return next((each for each in _force(unit).reserves if each.unit_id == unit.state.id), None)
+    return next((each for each in _force(unit).reserves if each.unit_id == unit.id), None)
 
 
 def methods(unit: TrackedUnit, transport: TrackedUnit | None = None) -> tuple[DeploymentMethod, ...]:

@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterator
 
 from umpire.engine.needs import needs_of
-from umpire.engine.operation import AnyOperation
 from umpire.games.coc.match import charges, deploying, forces, psychic, steps, teams
 from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, CocSide, Player, State
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
-from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.lookup import tracked
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
@@ -30,6 +29,7 @@ _ACTING = frozenset(RuleMoment[name] for name in ("MOVEMENT", "TRANSPORT", "PSYC
 class ChainOfCommand(ArmyRules):
     board = State
     step = staticmethod(steps.current)
+    other_move = CocPlay
 
     def __init__(self) -> None:
         self.moves = moves_in("umpire.games.coc.match", _OFFER_ORDER) + common.MOVES
@@ -57,15 +57,14 @@ class ChainOfCommand(ArmyRules):
             return {RuleMoment.CHARGE, RuleMoment.CLOSE_COMBAT, RuleMoment.MORALE}
         if any(due.operation == "turn-end" for due in board.due):
             return {RuleMoment.END_OF_TURN, RuleMoment.START_OF_TURN}
-        if (game.interrupting or board.active_player) != seat.player:
+        if board.acting_player != seat.player:
             return {RuleMoment.SHOT_AT, RuleMoment.MORALE, RuleMoment.RESERVES}
         arriving = any(unit.activated and not unit.deployed for unit in seat.side.units)
         return {RuleMoment.DEPLOYMENT} if arriving else _ACTING
 
     def reminders(self, seat: CocSeat) -> Iterator[MatchReminder]:
         """In a player's own phase, only the units that have an order can use their rules."""
-        game = seat.board.coc
-        own = seat.board.turn and (game.interrupting or seat.board.active_player) == seat.player and not seat.board.due
+        own = seat.board.turn and seat.board.acting_player == seat.player and not seat.board.due
         for reminder in super().reminders(seat):
             if units := tuple(id for id in reminder.unit_ids if not own or seat.side.unit(id).activated):
                 yield reminder.model_copy(update={"unit_ids": units})
@@ -83,18 +82,15 @@ class ChainOfCommand(ArmyRules):
         board = action.board
         if board.result or not remembers(action):
             return
-        for unit in (unit for side in board.sides for unit in side.units):
+        for unit in board.all_units:
             teams.share_losses(unit)
             if unit.broken:
-                teams.remove_markers(unit, unit.teams)
+                teams.remove_markers(unit)
         board.due = tuple(due for due in board.due if not _is_moot(action, due))
         charges.go_on(action)
         if action.guided and board.turn and not (board.due or board.paused):
             forces.end_if_wiped_out(action)
             psychic.call_for_pools(action)
-
-    def other_move(self, operation: AnyOperation) -> Move:
-        return CocPlay(operation)
 
 
 def _is_moot(seat: CocSeat, due: MatchDue) -> bool:

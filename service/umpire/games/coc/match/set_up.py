@@ -9,17 +9,16 @@ from umpire.games.armies.checking import CheckArmyOutcome
 from umpire.games.armies.corrections import UnitCorrection
 from umpire.games.armies.organising import Organisation, organise
 from umpire.games.coc.force_morale import StartingMoraleOutcome, starting_morale
-from umpire.games.coc.match import reserves, steps, teams
+from umpire.games.coc.match import reserves, steps
 from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocReserve, CocSeat
 from umpire.games.coc.scenario import ScenarioOutcome, SupportOutcome, scenario, support
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.armies import RegisterArmy
-from umpire.games.wh40k.match.involved import Units, fielded
-from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import ids
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.lookup import fielded, ids, tracked
+from umpire.games.wh40k.match.state import MatchTeam, remembers
 from umpire.matches import dues
 from umpire.matches.action import Consent
 from umpire.matches.move import Move
@@ -48,7 +47,7 @@ class Register(RegisterArmy):
         for unit in tracked(action, action.side) if remembers(action) else ():
             unit.state.deployed = not unit.profile.activates_as  # A building stands where it is placed.
             if unit.profile.teams > 1:
-                unit.state.teams = teams.of(unit)
+                unit.state.teams = tuple(MatchTeam(starting_models=n, models=n) for n in unit.profile.team_sizes)
 
 
 class Scenario(CocPlay):
@@ -89,7 +88,7 @@ class Support(CocPlay):
         return seat.guided
 
     def offer(self, seat: CocSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
-        usual = self.field("/expression", required=True, options=_SUPPORT_ROLLS if seat.guided else None)
+        usual = self.choice("/expression", _SUPPORT_ROLLS if seat.guided else None)
         return super().offer(seat, usual, *narrowed, without=without)
 
     def apply(self, action: CocAction, outcome: SupportOutcome) -> None:
@@ -152,10 +151,8 @@ class DeclareReserves(Move):
         for index, id in enumerate(action.read(DeclareReservesInput).unit_ids):
             unit = fielded(action, action.side, id, at := f"/unitIds/{index}", False)
             if not reserves.may_wait(unit):
-                action.forbid(
-                    reserves.RULE, "NO_SUCH_ABILITY", f"{unit.state.name} has no way to arrive from reserve.", at
-                )
-            names[id] = unit.state.name
+                unit.forbid(reserves.RULE, "NO_SUCH_ABILITY", "has no way to arrive from reserve.", at)
+            names[id] = unit.name
         force = action.side.coc
         force.reserves, force.reserves_declared = tuple(CocReserve(unit_id=id) for id in names), True
         action.text = f"{action.player} keeps {', '.join(names.values()) or 'nothing'} in reserve."

@@ -6,10 +6,10 @@ from umpire.games.coc.match import charges, teams
 from umpire.games.coc.match.play import InPhase, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.wh40k.match import firing
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import Units, exposed
-from umpire.games.wh40k.match.play import Way, grouped
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.involved import Units, required_when_guided
+from umpire.games.wh40k.match.lookup import exposed, grouped
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
@@ -18,7 +18,6 @@ from umpire.matches.board import MatchDue
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.movement import Rate
 from umpire.wire.documents import JsonObject
-from umpire.wire.errors import Malformed
 
 _NO_FIRE = (Rate.TACTICAL, Rate.AT_THE_DOUBLE)
 
@@ -42,7 +41,7 @@ class Shooting(InPhase, firing.Shooting):
         elif not remembers(seat):
             # A unit that has fired on watch can still fire at a charge, which only the table shows.
             watching = isinstance(seat, Action) and seat.input["overwatch"] != Overwatch.CHARGED
-            self.check_times(seat, unit, "once-a-phase", unit.profile.teams * (1 if watching else 2))
+            self.check_times(unit, "once-a-phase", unit.profile.teams * (1 if watching else 2))
 
     def play(self, action: CocAction) -> None:
         if action.due and "overwatch" in action.due.input and remembers(action):
@@ -55,20 +54,21 @@ class Shooting(InPhase, firing.Shooting):
         if sight and isinstance(distance, int | float) and distance > sight:
             action.forbid("random-events", "OUT_OF_SIGHT", f'Nobody sees beyond {sight}" in this turn.', "/distance")
         if action.guided and not unit and "overwatch" in action.input:
-            raise Malformed.at("/input/unitId", "MISSING_FIELD", "This field is required in a guided match.")
+            raise required_when_guided("unitId")
         if not (unit and remembers(action)):
             return
         teams.name_the_ready_team(unit, self.name, units)
-        kind, name = action.input.get("overwatch"), unit.state.name
+        kind = action.input.get("overwatch")
         if kind == Overwatch.CHARGED and (not action.due or charges.FIRED_AT_A_CHARGE in unit.state.acted):
-            message = f"{name} fires at a charge once, after a move has engaged it."
-            action.forbid(charges.FIRED_AT_A_CHARGE, "NOT_CHARGED", message, "/overwatch")
+            reason = "fires at a charge once, after a move has engaged it."
+            unit.forbid(charges.FIRED_AT_A_CHARGE, "NOT_CHARGED", reason, "/overwatch")
         if kind == Overwatch.ON_WATCH:
             if not unit.state.has(ConditionCode.OVERWATCH):
-                action.forbid("overwatch", "NOT_ON_OVERWATCH", f"No leader has put {name} on overwatch.", "/overwatch")
+                message = f"No leader has put {unit.name} on overwatch."
+                action.forbid("overwatch", "NOT_ON_OVERWATCH", message, "/overwatch")
             if not _out_of_phase(action):
                 action.forbid("overwatch", "OWN_PHASE", "Overwatch is fired in the enemy's phase.", "/overwatch")
-            self.check_times(action, unit, "once-a-phase", 1)
+            self.check_times(unit, "once-a-phase", 1)
 
     def expected(self, seat: CocSeat) -> bool:
         return super().expected(seat) and not _out_of_phase(seat)
@@ -77,8 +77,10 @@ class Shooting(InPhase, firing.Shooting):
         if not _out_of_phase(seat):
             yield from super().offers(seat)
         elif remembers(seat) and seat.side.units:
-            ways = super().ways(seat, watchers) if (watchers := self._watchers(seat)) else ()
-            yield from (self._overwatch(seat, way, {"overwatch": Overwatch.ON_WATCH.value}) for way in ways)
+            watchers, input = self._watchers(seat), {"overwatch": Overwatch.ON_WATCH.value}
+            for way in super().ways(seat, watchers) if watchers else ():
+                label = (way.label or self.label).replace(self.label, "Overwatch")
+                yield self.offer_of(seat, way._replace(label=label), input)
         else:
             for offer in super().offers(seat):
                 others = (each for each in offer.fields if each.pointer != "/overwatch")
@@ -89,11 +91,6 @@ class Shooting(InPhase, firing.Shooting):
         on_watch = (each for each in exposed(seat, seat.side) if each.state.has(ConditionCode.OVERWATCH))
         return [each for each in on_watch if self.name not in each.state.acted and self.suits(each)]
 
-    def _overwatch(self, seat: CocSeat, way: Way, input: JsonObject) -> MatchOffer:
-        return self.offer_of(
-            seat, way._replace(label=(way.label or self.label).replace(self.label, "Overwatch")), input
-        )
-
     def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
         def options(unit: TrackedUnit) -> tuple[OfferField, ...] | None:
             ready = teams.ready(unit.state, self.name)
@@ -103,9 +100,8 @@ class Shooting(InPhase, firing.Shooting):
             rates = tuple(each.value for each in Rate if each not in _NO_FIRE)
             may_move = rate is None and "deployment" not in unit.state.acted
             armed = all(teams.weapons_of(unit, [team], unit.weapons()) for team in ready)
-            return *teams.choice(unit.state, self.name) * armed, *[
-                self.field("/firer/movement", options=rates)
-            ] * may_move
+            moves = [self.field("/firer/movement", options=rates)] * may_move
+            return *teams.choice(unit.state, self.name) * armed, *moves
 
         for more, alike in grouped(units, options).items():
             if more is not None:
@@ -114,7 +110,7 @@ class Shooting(InPhase, firing.Shooting):
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         if remembers(seat) and {"weapons", "targetUnitId"} <= due.input.keys():  # The hits of Perils have no firer.
-            yield MatchOffer(operation=self.name, label="Hits from the warp", expected=True, input=due.input)
+            yield self.expected_offer("Hits from the warp", input=due.input)
             return
         if not (remembers(seat) and "overwatch" in due.input and "targetUnitId" in due.input and seat.side.units):
             yield from super().due_offers(seat, due)
@@ -153,8 +149,8 @@ class Shooting(InPhase, firing.Shooting):
             units.assumed["target"]["tactical"] = target.state.has(ConditionCode.TACTICAL)
 
     def affect(self, action: CocAction, units: Units, outcome: ShootingOutcome) -> None:
-        unit, request = units.unit, action.input_of(shooting)
-        if not (unit and remembers(action)):
+        unit, request = units.remembered, action.input_of(shooting)
+        if not unit:
             super().affect(action, units, outcome)
             return
         fired = teams.acting(unit.state, units)

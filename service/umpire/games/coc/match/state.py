@@ -112,6 +112,10 @@ class State(ArmyBoard[Player]):
 
     coc: CocBoard
 
+    @property
+    def acting_player(self) -> str | None:
+        return self.coc.interrupting or self.active_player
+
     def keeps_order(self) -> bool:
         return self.coc.phases_kept or self.has_armies
 

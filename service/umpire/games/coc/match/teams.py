@@ -7,9 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.inputs import needs
-from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.state import MEMORY, MatchTeam, MatchUnit
+from umpire.games.wh40k.match.state import MEMORY, ConditionCode, MatchTeam, MatchUnit
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.state import OfferField
 from umpire.rulebook.movement import Rate
@@ -25,10 +24,6 @@ class OneTeam(Model):
 
     team: Annotated[Annotated[int, Field(ge=1, le=2)] | None, needs(MEMORY)] = None
     """In Chain of Command 40k, the one team of a squad that is meant. The first has the leader."""
-
-
-def of(unit: TrackedUnit) -> tuple[MatchTeam, ...]:
-    return tuple(MatchTeam(starting_models=models, models=models) for models in unit.profile.team_sizes)
 
 
 def share_losses(unit: MatchUnit) -> None:
@@ -96,11 +91,11 @@ def record(unit: TrackedUnit, teams: Sequence[MatchTeam], operation: str, rate: 
         each.state.rate = rate
 
 
-def remove_markers(unit: MatchUnit, teams: Sequence[MatchTeam]) -> None:
+def remove_markers(unit: MatchUnit, teams: Sequence[MatchTeam] | None = None) -> None:
     if unit.conditions:
         unit.shed(ConditionCode.TACTICAL)
         unit.shed(ConditionCode.OVERWATCH)
-    for team in teams:
+    for team in unit.teams if teams is None else teams:
         team.tactical = False
 
 

@@ -9,11 +9,10 @@ from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting, transports
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
-from umpire.games.wh40k.match.modelled import track
-from umpire.games.wh40k.match.play import Way, grouped, ids, options_of
-from umpire.games.wh40k.match.state import MatchUnit, remembers
+from umpire.games.wh40k.match.involved import UnitAndTarget, Units
+from umpire.games.wh40k.match.lookup import grouped, ids, track
+from umpire.games.wh40k.match.offering import Way, options_of
+from umpire.games.wh40k.match.state import ConditionCode, MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches import dues
 from umpire.rulebook.stratagems import Phase
@@ -26,12 +25,8 @@ def _charging(unit: TrackedUnit, target: MatchUnit | None) -> JsonObject:
     """The input of its charge, but for the distance. It may charge the passengers of a transport that it shot at."""
     state = unit.state
     elsewhere = bool(target and state.fired_at and state.fired_at not in (target.id, target.left_transport))
-    input = {
-        "ran": "run" in state.done,
-        "fired": list(state.fired),
-        "shotAnotherUnit": elsewhere,
-        "broken": state.broken,
-    }
+    input = {"ran": "run" in state.done, "fired": list(state.fired), "shotAnotherUnit": elsewhere}
+    input["broken"] = state.broken
     if state.left_transport:
         input["leftTransport"] = transports.as_left(transports.transport_of(unit, state.left_transport))
     return unit.kind() | input
@@ -58,13 +53,13 @@ class Charge(InPhase):
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
-        self.check_not_after(seat, unit, "charging", "deep-strike", "close-combat")
+        self.check_not_after(unit, "charging", "deep-strike", "close-combat")
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
         if units.unit and not fighting.can_attack(units.unit):
-            action.forbid("charging", "CANNOT_CHARGE", f"{units.unit.state.name} cannot attack.", "/unitId")
+            units.unit.forbid("charging", "CANNOT_CHARGE", "cannot attack.")
         if units.target and not fighting.can_be_attacked(units.target):
-            message = f"There are no rules for charging {units.target.state.name}."
+            message = f"There are no rules for charging {units.target.name}."
             action.forbid("charging", "CANNOT_BE_CHARGED", message, "/targetUnitId")
 
     def suits(self, unit: TrackedUnit) -> bool:
@@ -72,11 +67,11 @@ class Charge(InPhase):
         return fighting.can_attack(unit) and unit.fits(charge, repr(input), lambda: input)
 
     def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        enemies = [each.state for each in exposed(seat, seat.other) if fighting.can_be_attacked(each)]
+        enemies = [each.state for each in fighting.attackable(seat)]
         distance = self.field("/distance", required=True, minimum=1)
         for shot, alike in grouped(units, lambda each: each.state.fired_at).items():
             if targets := tuple(each.id for each in enemies if shot is None or shot in (each.id, each.left_transport)):
-                yield Way(alike, (self.field("/targetUnitId", required=True, options=targets), distance))
+                yield Way(alike, (self.choice("/targetUnitId", targets), distance))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= _charging(unit, units.target.state if units.target else None)
@@ -97,7 +92,7 @@ class Charge(InPhase):
     def unit_deed(self, units: Units, outcome: ChargeOutcome) -> str:
         if units.target is None:
             return self.deed(outcome)
-        return f"charges {units.target.state.name}{', and falls short' * (not outcome.reaches)}"
+        return f"charges {units.target.name}{', and falls short' * (not outcome.reaches)}"
 
 
 def unfought(seat: MayhemSeat) -> list[MatchUnit]:
@@ -105,15 +100,13 @@ def unfought(seat: MayhemSeat) -> list[MatchUnit]:
     return [unit for unit in seat.side.units if unit.locked_with and close_combat.name not in unit.acted]
 
 
-def _whole_combat(
-    seat: MayhemSeat, unit: TrackedUnit, target: TrackedUnit
-) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
+def _whole_combat(unit: TrackedUnit, target: TrackedUnit) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
     """Each side's units in the combat that these two are in, starting with them."""
     found = [unit, target]
     for each in found:
-        enemy = seat.board.opponent(each.side.name)
+        enemy = unit.seat.board.opponent(each.side.name)
         for foe in map(enemy.unit, each.state.locked_with):
-            found += [track(seat, enemy, foe)] * all(foe is not known.state for known in found)
+            found += [track(unit.seat, enemy, foe)] * all(foe is not known.state for known in found)
     return [each for each in found if each.side is unit.side], [each for each in found if each.side is target.side]
 
 
@@ -127,46 +120,39 @@ class CloseCombat(InPhase, fighting.CloseCombat):
     in_steps = (steps.ASSAULT,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
-        self.check_times(seat, unit, "base-game", 1)
+        self.check_times(unit, "base-game", 1)
         if unit.state.locked_with:
             return
         if seat.guided:
-            seat.forbid("close-combat", "NOT_LOCKED", f"{unit.state.name} is in no combat. Charge first.", "/unitId")
-        self.check_free(seat, unit)
-        self.check_not_after(seat, unit, "charging", "deep-strike", "charge")
+            unit.forbid("close-combat", "NOT_LOCKED", "is in no combat. Charge first.")
+        self.check_free(unit)
+        self.check_not_after(unit, "charging", "deep-strike", "charge")
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
-        unit, target = units.unit, units.target
-        if not (unit and remembers(action)):
+        unit, target = units.remembered, units.target
+        if not unit:
             return
         if not unit.state.locked_with and fighting.can_attack(unit):
             action.check_rules(charge, _charging(unit, target.state if target else None) | {"distance": 0}, "/unitId")
-        elif target and unit.state.locked_with and target.state.id not in unit.state.locked_with:
-            message = f"{unit.state.name} is not in combat with {target.state.name}."
-            action.forbid("close-combat", "NOT_LOCKED", message, "/targetUnitId")
+        elif target and unit.state.locked_with and target.id not in unit.state.locked_with:
+            unit.forbid("close-combat", "NOT_LOCKED", f"is not in combat with {target.name}.", "/targetUnitId")
         if target is None:
             return
-        own, foes = _whole_combat(action, unit, target)
+        own, foes = _whole_combat(unit, target)
         for foe in foes:
-            if any(
-                due.input == {"test": LeadershipTest.BROKEN_CHARGED, "unitId": foe.state.id} for due in action.board.due
-            ):
-                action.forbid("broken-charged", "ROLL_DUE", f"{foe.state.name} has yet to test.", "/targetUnitId")
+            if any(due.input == {"test": LeadershipTest.BROKEN_CHARGED, "unitId": foe.id} for due in action.board.due):
+                foe.forbid("broken-charged", "ROLL_DUE", "has yet to test.", "/targetUnitId")
         # The round is told from the side of a unit that charged, if any did.
         units.unit, *friends = sorted(own, key=lambda each: not each.state.charged)
         units.allies = [*friends[:_MOST_ALLIES], *foes[1 : 1 + _MOST_ALLIES]]
 
-    def suits(self, unit: TrackedUnit) -> bool:
-        return not remembers(unit.seat) or fighting.can_attack(unit)
-
     def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        enemies = ids(filter(fighting.can_be_attacked, exposed(seat, seat.other)))
-        for (foes, options), alike in grouped(
-            units, lambda each: (each.state.locked_with, options_of(each, in_combat=True))
-        ).items():
+        enemies = ids(fighting.attackable(seat))
+        groups = grouped(units, lambda each: (each.state.locked_with, options_of(each, in_combat=True)))
+        for (foes, options), alike in groups.items():
             charging = () if foes else (self.field("/charged"), self.field("/throughCover"))
             if foes or enemies:
-                target = self.field("/targetUnitId", required=True, options=foes or enemies)
+                target = self.choice("/targetUnitId", foes or enemies)
                 yield Way(alike, (target, *charging, *self.unit_options("/attacker", options)))
 
     def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:

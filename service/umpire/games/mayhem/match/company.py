@@ -4,7 +4,7 @@ from umpire.games.mayhem.match import clock, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.match import characters, transports
-from umpire.games.wh40k.match.involved import Units, check_fielded
+from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.transports import DisembarkOutcome
 from umpire.rulebook.stratagems import Phase
@@ -32,7 +32,7 @@ class Regrouping(MayhemPlay):
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         if not _setting_up(seat):
-            check_fielded(seat, unit.state, "/unitId", True)
+            unit.check_in_play("/unitId")
             super().check_unit(seat, unit)
 
     def count_action(self, unit: TrackedUnit) -> None:

@@ -6,8 +6,8 @@ from umpire.games.mayhem.match import clock
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemSeat, Player
 from umpire.games.mayhem.stratagem_limits import Bar, Objection, Situation, objections
 from umpire.games.mayhem.units import UnitInPlay
-from umpire.games.wh40k.match.involved import Units, exposed
-from umpire.games.wh40k.match.modelled import tracked
+from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.lookup import exposed, tracked
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.seat import Forbidden
@@ -125,7 +125,7 @@ def use(seat: MayhemSeat, held: HeldStratagem, units: Units, *, ahead: bool = Fa
 
 
 def _ids(units: Units | None) -> tuple[str, ...]:
-    return tuple(f"{unit.side.name}/{unit.state.id}" for unit in units.everyone) if units else ()
+    return tuple(f"{unit.side.name}/{unit.id}" for unit in units.everyone) if units else ()
 
 
 def _still_holds(held: HeldStratagem, units: Units | None) -> bool:

@@ -9,8 +9,7 @@ from umpire.games.mayhem.final_score import MAX_OBJECTIVES, ScoreOutcome, score
 from umpire.games.mayhem.match import clock, holding, steps
 from umpire.games.mayhem.match.state import MatchMission, MayhemAction, MayhemSeat, NearObjective, Player
 from umpire.games.mayhem.missions import MissionInput, mission, mission_rule
-from umpire.games.wh40k.match.involved import exposed, fielded
-from umpire.games.wh40k.match.play import ids
+from umpire.games.wh40k.match.lookup import exposed, fielded, ids
 from umpire.matches.action import Consent
 from umpire.matches.board import MatchEnding, MatchResult, MatchScore
 from umpire.matches.move import Move, Play
@@ -80,17 +79,15 @@ class ReportObjectives(Move):
         units, places = ids(exposed(seat, seat.side)), range(_objectives(seat))
         fields = tuple(self.field(f"/objectives/{at}/unitIds", options=units) for at in places if units)
         input: JsonObject = {"objectives": [{} for _ in places]}
-        yield MatchOffer(operation=self.name, label=self.label, expected=True, input=input, fields=fields)
+        yield self.expected_offer(self.label, *fields, input=input)
 
     def play(self, action: MayhemAction) -> None:
-        report, said = action.read(ReportObjectivesInput).objectives, []
-        if len(report) != _objectives(action):
-            raise Malformed.at(
-                "/input/objectives", "WRONG_LENGTH", f"The mission has {_objectives(action)} objectives."
-            )
+        report, count, said = action.read(ReportObjectivesInput).objectives, _objectives(action), []
+        if len(report) != count:
+            raise Malformed.at("/input/objectives", "WRONG_LENGTH", f"The mission has {count} objectives.")
         for at, near in enumerate(report):
             units = (fielded(action, action.side, id, f"/objectives/{at}/unitIds") for id in near.unit_ids)
-            if names := ", ".join(unit.state.name for unit in units):
+            if names := ", ".join(unit.name for unit in units):
                 said.append(f"{names} at objective {at + 1}")
         action.side.mayhem.objectives = report
         action.text = f"{action.player} has {'; '.join(said) or 'no unit at any objective'}."
@@ -107,9 +104,7 @@ class Score(Play):
     in_steps = (steps.SCORING,)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        yield (
-            MatchOffer(operation=self.name, label="Score the game", expected=True) if seat.guided else self.offer(seat)
-        )
+        yield self.expected_offer("Score the game") if seat.guided else self.offer(seat)
 
     def known(self, seat: MayhemSeat) -> JsonObject:
         chosen = seat.board.mayhem.mission
@@ -133,11 +128,8 @@ class Score(Play):
 
 def _at_the_end(seat: MayhemSeat, side: Player) -> tuple[list[JsonObject], list[str]]:
     """A side's units, and the stratagems that let one of them score."""
-    picking = [
-        held
-        for held, each in holding.in_force(seat, side)
-        if any(one.target is Permission.SCORE for one in each.effects)
-    ]
+    in_force = holding.in_force(seat, side)
+    picking = [held for held, each in in_force if any(one.target is Permission.SCORE for one in each.effects)]
     picked = {name for held in picking for name in held.used_on}
     units = []
     for unit in steps.counted(seat, side):

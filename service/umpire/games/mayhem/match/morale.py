@@ -9,10 +9,9 @@ from umpire.games.mayhem.psychic_test import PsychicTestOutcome, psychic_test
 from umpire.games.wh40k.combat.pursuit import NoRetreatOutcome, SweepingAdvanceOutcome, no_retreat, sweeping_advance
 from umpire.games.wh40k.leadership import LeadershipOutcome, LeadershipTest, leadership
 from umpire.games.wh40k.match import hazards, rule_rolls, strikes, wording
-from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, UnitAndTarget, Units
 from umpire.games.wh40k.match.modelled import ModelledUnit
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches import dues
 from umpire.rulebook.movement import Rate
@@ -29,16 +28,16 @@ class Leadership(MayhemPlay, hazards.Leadership):
             if test == LeadershipTest.RALLY:
                 clock.check_phase(action, Phase.MOVEMENT)
             elif remembers(action) and not unit.state.locked_with:
-                action.forbid("broken-charged", "NOT_DUE", f"No charge has reached {unit.state.name}.", "/test")
-            self.check_times(action, unit, "base-game", 1)
+                action.forbid("broken-charged", "NOT_DUE", f"No charge has reached {unit.name}.", "/test")
+            self.check_times(unit, "base-game", 1)
             unit.state.acted += (self.name,)
         return super().resolve(action, units)
 
     def affect(self, action: MayhemAction, units: Units, outcome: LeadershipOutcome) -> None:
         super().affect(action, units, outcome)
-        if not (units.unit and remembers(action)):
+        if not (unit := units.remembered):
             return
-        state, test = units.unit.state, action.input_of(leadership).test
+        state, test = unit.state, action.input_of(leadership).test
         if test is LeadershipTest.MORALE and not outcome.passed:
             state.locked_with = ()
         if test is LeadershipTest.RALLY and outcome.rallied:
@@ -50,7 +49,7 @@ class Leadership(MayhemPlay, hazards.Leadership):
 def call_for_pursuits(seat: MayhemSeat) -> None:
     """Once every loser of a combat has tested, each winner who has no foe left may chase those that broke."""
     board = seat.board
-    if not board.mayhem.pursuits or any(due.rule.endswith("/combat-result") for due in board.due):
+    if not board.mayhem.pursuits or any(due.rule_id == "combat-result" for due in board.due):
         return
     for due in board.mayhem.pursuits:
         winner = board.side(due.player).unit(due.input["unitId"])
@@ -78,12 +77,12 @@ class SweepingAdvance(MayhemPlay):
         if outcome.fights_on:
             units.target.state.broken = False
             for unit, foe in ((units.unit, units.target), (units.target, units.unit)):
-                unit.state.locked_with += (foe.state.id,)
+                unit.state.locked_with += (foe.id,)
                 unit.gain(ConditionCode.LOCKED)
         # A winner rolls once, however many it chases.
         faces = action.resolution["dice"]["faces"] if action.resolution else []
         for due in dues.owed(action, self.name) if faces else ():
-            if due.input.get("unitId") == units.unit.state.id:
+            if due.input.get("unitId") == units.unit.id:
                 due.input = {"winnerRoll": faces[0]} | due.input
 
     def deed(self, outcome: SweepingAdvanceOutcome) -> str:
@@ -91,7 +90,7 @@ class SweepingAdvance(MayhemPlay):
 
     def unit_deed(self, units: Units, outcome: SweepingAdvanceOutcome) -> str:
         verb = "catches" if outcome.destroyed or outcome.fights_on else "fails to catch"
-        loser = units.target.state.name if units.target else "the loser"
+        loser = units.target.name if units.target else "the loser"
         return f"{verb} {loser}{', which fights on' * bool(outcome.fights_on)}"
 
 
@@ -156,12 +155,9 @@ class PsychicTest(MayhemPlay):
             if not unit.has_armour:
                 unit.wound(outcome.wounds_lost, leader=outcome.model is None)
         for each in units.target.party if units.target and outcome.manifested else ():
-            if (
-                isinstance(each, ModelledUnit)
-                and any(each.state.wounds_taken)
-                and "eternal-warrior" not in each.rules.certain
-            ):
-                each.remove([at for at, wounds in enumerate(each.state.wounds_taken) if wounds][-1:], 1)
+            wounded = [at for at, wounds in enumerate(each.state.wounds_taken) if wounds]
+            if isinstance(each, ModelledUnit) and wounded and "eternal-warrior" not in each.rules.certain:
+                each.remove(wounded[-1:], 1)
                 break
 
     def deed(self, outcome: PsychicTestOutcome) -> str:

@@ -7,10 +7,10 @@ from umpire.games.mayhem.match.play import InPhase, MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.unit_move import UnitMoveOutcome, unit_move
 from umpire.games.wh40k.match import collisions, hazards, wording
-from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.play import Way, grouped
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.lookup import grouped
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.tank_shock import TankShockOutcome
 from umpire.games.wh40k.unit_types import UnitType
@@ -37,15 +37,15 @@ class UnitMove(InPhase, hazards.Crossing):
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
-        self.check_not_after(seat, unit, "base-game", "deep-strike", "tank-shock", "ram")
+        self.check_not_after(unit, "base-game", "deep-strike", "tank-shock", "ram")
         if remembers(seat) and not _rates(unit):
-            seat.forbid("base-game", "IMMOBILE", f"{unit.state.name} cannot move.", "/unitId")
+            unit.forbid("base-game", "IMMOBILE", "cannot move.")
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
-        unit, rate = units.unit, _rate(units)
-        if unit and _drives(unit) and remembers(action) and rate not in _rates(unit):
-            message = f"{unit.state.name} can now move only {' or '.join(_SPEEDS[each] for each in _rates(unit))}."
-            action.forbid("vehicle-top-speed", "TOO_FAST", message, "/rate")
+        unit, rate = units.remembered, units.named_as(MovingUnit).rate
+        if unit and _drives(unit) and rate not in _rates(unit):
+            reason = f"can now move only {' or '.join(_SPEEDS[each] for each in _rates(unit))}."
+            unit.forbid("vehicle-top-speed", "TOO_FAST", reason, "/rate")
 
     def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
         for rates, vehicles in grouped(filter(_drives, units), _rates).items():
@@ -61,8 +61,8 @@ class UnitMove(InPhase, hazards.Crossing):
         units.known["troops"] = unit.profile.troops
 
     def affect(self, action: MayhemAction, units: Units, outcome: UnitMoveOutcome) -> None:
-        if (unit := units.unit) and remembers(action):
-            rate = _rate(units) if _drives(unit) else Rate.MOVE_AND_FIRE
+        if unit := units.remembered:
+            rate = units.named_as(MovingUnit).rate if _drives(unit) else Rate.MOVE_AND_FIRE
             for each in unit.party:
                 each.state.rate = rate
             if rate is Rate.AT_THE_DOUBLE:
@@ -76,11 +76,7 @@ class UnitMove(InPhase, hazards.Crossing):
 
     def unit_deed(self, units: Units, outcome: UnitMoveOutcome) -> str:
         drives = units.unit and _drives(units.unit)
-        return f"moves {_SPEEDS[_rate(units)]}" if drives else f'moves up to {outcome.distance:g}"'
-
-
-def _rate(units: Units) -> Rate:
-    return units.named.rate if isinstance(units.named, MovingUnit) else Rate.MOVE_AND_FIRE
+        return f"moves {_SPEEDS[units.named_as(MovingUnit).rate]}" if drives else f'moves up to {outcome.distance:g}"'
 
 
 def _drives(unit: TrackedUnit) -> bool:
@@ -93,10 +89,8 @@ def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
         return ()
     if not _drives(unit) or vehicle["speed"] == Speed.SLOW or unit.always(Restriction.COMBAT_SPEED_AT_MOST):
         return (Rate.MOVE_AND_FIRE,)
-    id = unit.state.id
-    used = any(
-        each.left_transport == id or (each.embarked_in == id and "embark" in each.done) for each in unit.side.units
-    )
+    units, id = unit.side.units, unit.id
+    used = any(each.left_transport == id or (each.embarked_in == id and "embark" in each.done) for each in units)
     return tuple(_SPEEDS)[: 3 if vehicle["speed"] == Speed.FAST and not used else 2]
 
 
@@ -110,8 +104,8 @@ class Collision(InPhase):
         return False
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
-        self.check_free(seat, unit)
-        self.check_not_after(seat, unit, "tank-shock", "unit-move", "deep-strike", "ram")
+        self.check_free(unit)
+        self.check_not_after(unit, "tank-shock", "unit-move", "deep-strike", "ram")
 
 
 class TankShock(Collision, collisions.TankShock):

@@ -5,7 +5,7 @@ from umpire.games.mayhem.match.state import MayhemSeat, Player
 from umpire.games.mayhem.reserves import reserves
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.play import ids
+from umpire.games.wh40k.match.lookup import ids
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches import dues
@@ -27,7 +27,7 @@ def open_phase(seat: MayhemSeat) -> None:
 def _call_on_units(seat: MayhemSeat, side: Player) -> None:
     certain = seat.ask(reserves, {"turn": seat.board.turn})
     comes_on = certain is None or certain.arrives
-    for unit in (each for each in side.units if each.models and not (each.embarked_in or each.joined_to)):
+    for unit in (each for each in side.units if each.models and not each.attached_to):
         if not unit.deployed and comes_on:
             dues.call(seat, side.name, reserves.name, "reserves", {"unitId": unit.id}, binding=True)
         elif unit.deployed and unit.broken:
@@ -41,30 +41,24 @@ def after_deployment(seat: MayhemSeat) -> None:
         for stratagem in (each for each in holding.in_hand(seat, side) if each.timing is Timing.AFTER_DEPLOYMENT):
             if not holding.attack_of(stratagem):
                 _offer(seat, side, "use-stratagem", stratagem)
-            elif struck := ids(
-                filter(can_be_shot, holding.candidates(seat, seat.board.opponent(side.name), stratagem))
-            ):
-                _offer(seat, side, "stratagem-attack", stratagem, targetUnitIds=list(struck[:40]))
+            else:
+                struck = ids(filter(can_be_shot, holding.candidates(seat, seat.board.opponent(side.name), stratagem)))
+                if struck:
+                    _offer(seat, side, "stratagem-attack", stratagem, targetUnitIds=list(struck[:40]))
 
 
 def after_arrival(seat: MayhemSeat, unit: TrackedUnit) -> None:
     for stratagem in holding.in_hand(seat, seat.other) if can_be_shot(unit) else ():
         if holding.attack_of(stratagem) and holding.asks_for(stratagem, Fact.FROM_RESERVE):
-            _offer(seat, seat.other, "stratagem-attack", stratagem, targetUnitIds=[unit.state.id])
+            _offer(seat, seat.other, "stratagem-attack", stratagem, targetUnitIds=[unit.id])
 
 
 def after_wrecking(seat: MayhemSeat, winner: TrackedUnit, wreck: TrackedUnit) -> None:
     side = seat.board.side(winner.side.name)
     for stratagem in (each for each in holding.in_hand(seat, side) if holding.asks_for(each, Fact.DESTROYED_VEHICLE)):
-        if winner.state.id in ids(holding.candidates(seat, side, stratagem)):
-            rear = wreck.as_target({"facing": "REAR"})[1]["armour"]
-            _offer(
-                seat,
-                side,
-                "stratagem-attack",
-                stratagem,
-                thrown={"rearArmour": rear, "tank": wreck.is_a(UnitType.TANK)},
-            )
+        if winner.id in ids(holding.candidates(seat, side, stratagem)):
+            thrown = {"rearArmour": wreck.as_target({"facing": "REAR"})[1]["armour"], "tank": wreck.is_a(UnitType.TANK)}
+            _offer(seat, side, "stratagem-attack", stratagem, thrown=thrown)
 
 
 def _offer(seat: MayhemSeat, side: Player, operation: str, stratagem: Stratagem, **more: object) -> None:

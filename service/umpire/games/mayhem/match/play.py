@@ -27,23 +27,22 @@ class MayhemPlay(UnitPlay):
     """What else is read off the table in a game that has any."""
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
-        self.check_times(seat, unit, "base-game", 1)
-        self.check_free(seat, unit)
+        self.check_times(unit, "base-game", 1)
+        self.check_free(unit)
 
-    def check_free(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
+    def check_free(self, unit: TrackedUnit) -> None:
         state = unit.state
         if state.pinned:
-            seat.forbid("going-to-ground", "PINNED", f"{state.name} has gone to ground.", "/unitId")
+            unit.forbid("going-to-ground", "PINNED", "has gone to ground.")
         if state.locked_with:
-            seat.forbid("close-combat", "LOCKED", f"{state.name} is in close combat.", "/unitId")
-        if state.broken and remembers(seat):
-            seat.forbid("fall-back", "BROKEN", f"{state.name} is falling back.", "/unitId")
+            unit.forbid("close-combat", "LOCKED", "is in close combat.")
+        if state.broken and remembers(unit.seat):
+            unit.forbid("fall-back", "BROKEN", "is falling back.")
 
-    def check_not_after(self, seat: MayhemSeat, unit: TrackedUnit, rule: str, *others: str) -> None:
+    def check_not_after(self, unit: TrackedUnit, rule: str, *others: str) -> None:
         for name in others:
             if name in unit.state.done:
-                message = f"{unit.state.name} cannot do that after its {name.replace('-', ' ')} in this turn."
-                seat.forbid(rule, "ALREADY_ACTED", message, "/unitId")
+                unit.forbid(rule, "ALREADY_ACTED", f"cannot do that after its {name.replace('-', ' ')} in this turn.")
 
     def asked(self, seat: MayhemSeat) -> list[OfferField]:
         if not any(side.mayhem.stratagems for side in seat.board.sides):
@@ -51,13 +50,14 @@ class MayhemPlay(UnitPlay):
         listed = self.field("/stratagems", options=self.usable(seat))
         return [*super().asked(seat), *map(self.field, self.asks_with_stratagems), listed]
 
-    def known_for_odds(self, action: MayhemAction) -> JsonObject:
-        if not issubclass(self.operation.input, WithStratagems):
-            return self.known(action)
-        sent = action.take(WithStratagems)
-        own = dict.fromkeys((*holding.standing(action, action.side), *sent.stratagems))
-        theirs = dict.fromkeys((*holding.standing(action, action.other), *sent.opponent_stratagems))
-        return self.known(action) | {"stratagems": list(own), "opponentStratagems": list(theirs)}
+    def units_for_odds(self, action: MayhemAction) -> Units:
+        units = super().units_for_odds(action)
+        if issubclass(self.operation.input, WithStratagems):
+            sent = action.take(WithStratagems)
+            own = dict.fromkeys((*holding.standing(action, action.side), *sent.stratagems))
+            theirs = dict.fromkeys((*holding.standing(action, action.other), *sent.opponent_stratagems))
+            units.known = {"stratagems": list(own), "opponentStratagems": list(theirs)} | units.known
+        return units
 
     def usable(self, seat: MayhemSeat) -> tuple[str, ...]:
         """The stratagems that the seat could list."""

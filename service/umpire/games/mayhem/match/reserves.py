@@ -13,9 +13,9 @@ from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.reserves import ReservesOutcome, WayIn, reserves
 from umpire.games.mayhem.set_up import set_up
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.involved import OwnUnit, Units, with_company
-from umpire.games.wh40k.match.modelled import track, tracked
-from umpire.games.wh40k.match.play import Way, grouped
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.lookup import grouped, track, tracked, unit_by_id
+from umpire.games.wh40k.match.offering import Way
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.board import MatchDue
@@ -46,12 +46,12 @@ class HoldInReserve(Move):
         steps.check_deploying(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        ids = tuple(unit.id for unit in seat.side.units if not (unit.embarked_in or unit.joined_to))
+        ids = tuple(unit.id for unit in seat.side.units if not unit.attached_to)
         if seat.guided:
             fields, input = (self.field("/unitIds", options=ids),) * bool(ids), {"unitIds": _forced(seat)}
-            yield MatchOffer(operation=self.name, label="Finish deploying", expected=True, input=input, fields=fields)
+            yield self.expected_offer("Finish deploying", *fields, input=input)
         elif ids:
-            yield self.offer(seat, self.field("/unitIds", required=True, options=ids))
+            yield self.offer(seat, self.choice("/unitIds", ids))
 
     def play(self, action: MayhemAction) -> None:
         side, ids = action.side, action.read(HoldInReserveInput).unit_ids
@@ -60,7 +60,7 @@ class HoldInReserve(Move):
         held = {unit.id for unit in named}
         for unit in side.units:
             # A passenger goes with the transport, and a character with his unit.
-            unit.deployed = (unit.embarked_in or unit.joined_to or unit.id) not in held
+            unit.deployed = (unit.attached_to or unit.id) not in held
         names = ", ".join(unit.name for unit in named if not unit.deployed)
         action.text = f"{action.player} {'deploys, and ' * action.guided}holds {names or 'nothing'} in reserve."
         side.mayhem.deployed = action.guided
@@ -71,19 +71,14 @@ class HoldInReserve(Move):
 def _forced(seat: MayhemSeat) -> list[str]:
     """The units that a stratagem holds back."""
     own, theirs = holding.standing(seat, seat.side), holding.standing(seat, seat.other)
-    effects = (
-        effect for side in seat.board.sides for _, each in holding.in_force(seat, side) for effect in each.effects
-    )
+    stratagems = (each for side in seat.board.sides for _, each in holding.in_force(seat, side))
+    effects = (effect for each in stratagems for effect in each.effects)
     if not (remembers(seat) and any(effect.target is Restriction.START_IN_RESERVE for effect in effects)):
         return []
-    units = [{"name": unit.state.id} | unit.kind() for unit in tracked(seat, seat.side) if _can_come_on(unit)]
+    able = (unit for unit in tracked(seat, seat.side) if not (unit.is_building or unit.state.attached_to))
+    units = [{"name": unit.id} | unit.kind() for unit in able]
     outcome = seat.ask(set_up, {"stratagems": own, "opponentStratagems": theirs, "units": units})
     return list(outcome.in_reserve) if outcome else []
-
-
-def _can_come_on(unit: TrackedUnit) -> bool:
-    building = unit.has_armour and "vehicle" not in unit.profile.moves
-    return not (building or unit.state.embarked_in or unit.state.joined_to)
 
 
 def _entries(seat: MayhemSeat, unit: TrackedUnit) -> tuple[str, ...]:
@@ -114,11 +109,8 @@ class Reserves(InPhase):
             yield Way(alike, (self.field("/entry", options=entries),))
 
     def due_offers(self, seat: MayhemSeat, due: MatchDue) -> Iterator[MatchOffer]:
-        entry = self.field(
-            "/entry", options=_entries(seat, track(seat, seat.side, seat.side.unit(due.input["unitId"])))
-        )
-        for offer in super().due_offers(seat, due):
-            yield offer.model_copy(update={"fields": (entry, *offer.fields)})
+        entries = _entries(seat, unit_by_id(seat, seat.side, due.input["unitId"]))
+        yield self.due_offer(seat, due, self.field("/entry", options=entries))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= unit.kind()
@@ -130,7 +122,7 @@ class Reserves(InPhase):
     def affect(self, action: MayhemAction, units: Units, outcome: ReservesOutcome) -> None:
         if not (units.unit and outcome.arrives):
             return
-        for state in with_company(units.unit):
+        for state in units.unit.everyone_with_it:
             state.deployed = True
             if remembers(action):
                 strikes = action.input_of(reserves).entry is WayIn.DEEP_STRIKE
@@ -177,7 +169,7 @@ class Mishap(InPhase):
 
     def suits(self, unit: TrackedUnit) -> bool:
         state = unit.state
-        landed = deep_strike.name in state.done and not (state.embarked_in or state.joined_to)
+        landed = deep_strike.name in state.done and not state.attached_to
         return not remembers(unit.seat) or (landed and self.name not in state.done)
 
     def expected(self, seat: MayhemSeat) -> bool:
@@ -185,10 +177,10 @@ class Mishap(InPhase):
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
         if units.unit and not self.suits(units.unit) and (action.guided or self.name in units.unit.state.done):
-            action.forbid("deep-strike", "NOT_DUE", f"{units.unit.state.name} has no landing to go wrong.", "/unitId")
+            units.unit.forbid("deep-strike", "NOT_DUE", "has no landing to go wrong.")
 
     def affect(self, action: MayhemAction, units: Units, outcome: DeepStrikeMishapOutcome) -> None:
-        for state in with_company(units.unit) if units.unit else ():
+        for state in units.unit.everyone_with_it if units.unit else ():
             if outcome.destroyed:
                 track(action, action.side, state).destroy()
             if remembers(action):

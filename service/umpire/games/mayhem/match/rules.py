@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
-from umpire.engine.operation import AnyOperation
 from umpire.games.mayhem.match import holding, morale, openings, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSeat, MayhemSide, Player, State
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
-from umpire.games.wh40k.match.modelled import track
+from umpire.games.wh40k.match.lookup import unit_by_id
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
-from umpire.matches.move import Move
 from umpire.matches.rules import moves_in
 from umpire.matches.state import MatchReminder
 from umpire.rulebook.rules import RuleMoment
@@ -41,6 +39,7 @@ _MOMENTS = {
 class Mayhem(ArmyRules):
     board = State
     step = staticmethod(steps.current)
+    other_move = MayhemPlay
 
     def __init__(self) -> None:
         self.moves = moves_in("umpire.games.mayhem.match", _OFFER_ORDER) + common.MOVES
@@ -82,17 +81,14 @@ class Mayhem(ArmyRules):
             morale.call_for_pursuits(action)
             action.board.due = tuple(due for due in action.board.due if not _is_moot(action, due))
 
-    def other_move(self, operation: AnyOperation) -> Move:
-        return MayhemPlay(operation)
-
 
 def _is_moot(seat: MayhemSeat, due: MatchDue) -> bool:
     """A unit that is falling back tests no more for fire. A psyker's power, or a stratagem, may be spent."""
     side = seat.board.side(due.player)
-    if due.operation == "leadership" and due.binding and not due.rule.endswith(("/combat-result", "/broken-charged")):
+    if due.operation == "leadership" and due.binding and due.rule_id not in ("combat-result", "broken-charged"):
         return side.unit(due.input["unitId"]).broken
     if due.operation == "psychic-test" and "unitId" in due.input:
-        return due.operation in track(seat, side, side.unit(due.input["unitId"])).party[-1].state.done
+        return due.operation in unit_by_id(seat, side, due.input["unitId"]).party[-1].state.done
     offered = seat.guided and not due.binding and "stratagem" in due.input
     return offered and side.mayhem.held(due.input["stratagem"]).spent
 

@@ -98,9 +98,7 @@ class Terrain(MayhemPlay):
             yield from super().offers(seat)
             return
         fields = tuple(self.field(f"/{name}") for name in _USUAL_TABLE)
-        yield MatchOffer(
-            operation=self.name, label="Roll for terrain", expected=True, input=_USUAL_TABLE, fields=fields
-        )
+        yield self.expected_offer("Roll for terrain", *fields, input=_USUAL_TABLE)
 
     def apply(self, action: MayhemAction, outcome: TerrainOutcome) -> None:
         action.board.mayhem.terrain = tuple(outcome.pieces)
@@ -127,9 +125,7 @@ class Bid(Play):
             }
             for kind in turn.actions:
                 label, input = kind.words.capitalize(), {"actions": [{"type": kind.value}]}
-                yield MatchOffer(
-                    operation=self.name, label=label, expected=True, input=input, fields=fields.get(kind, ())
-                )
+                yield self.expected_offer(label, *fields.get(kind, ()), input=input)
 
     def play(self, action: MayhemAction) -> None:
         game, bids = action.board.mayhem, _own_bid(action)
@@ -166,12 +162,9 @@ class Bid(Play):
 def _standing(action: MayhemAction, auction: BidOutcome) -> JsonObject:
     """How the auction stands, in place of every bid so far, so that an event does not grow with them."""
     now = auction.as_json()
-    turn = (
-        {"lot": now["lot"]}
-        if auction.lot
-        else {"firstNominator": auction.next.player if auction.next else action.player}
-    )
-    return {"players": now["players"]} | turn
+    if auction.lot:
+        return {"players": now["players"], "lot": now["lot"]}
+    return {"players": now["players"], "firstNominator": auction.next.player if auction.next else action.player}
 
 
 def _own_bid(action: MayhemAction) -> list[JsonObject]:
@@ -219,9 +212,8 @@ class Declare(MayhemPlay):
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         standing = tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.standing)
         if standing:
-            fields = (self.field("/inForce", options=standing),)
             input = {"inForce": list(standing)}
-            yield MatchOffer(operation=self.name, label=self.label, expected=True, input=input, fields=fields)
+            yield self.expected_offer(self.label, self.field("/inForce", options=standing), input=input)
 
     def apply(self, action: MayhemAction, outcome: DeclareStratagemsOutcome) -> None:
         action.side.mayhem.declared = True
@@ -238,10 +230,8 @@ class FirstTurn(MayhemPlay):
     def check(self, seat: MayhemSeat) -> None:
         clock.check_setting_up(seat)
         clock.check_no_auction(seat)
-        if seat.board.mayhem.first_turn:
-            seat.forbid(
-                "first-turn", "ALREADY_ROLLED", f"It is settled that {seat.board.mayhem.first_turn} goes first."
-            )
+        if first := seat.board.mayhem.first_turn:
+            seat.forbid("first-turn", "ALREADY_ROLLED", f"It is settled that {first} goes first.")
         if seat.board.mayhem.deploys_first == seat.player:
             seat.forbid("seize-the-initiative", "NOT_YOUR_TURN", f"It is for {seat.other.name} to roll.")
 
@@ -259,10 +249,9 @@ class FirstTurn(MayhemPlay):
         if not seat.guided:
             yield from super().offers(seat)
         elif seat.board.mayhem.deploys_first:
-            yield MatchOffer(operation=self.name, label="Try to seize the initiative", expected=True)
+            yield self.expected_offer("Try to seize the initiative")
         else:
-            fields = (self.field("/attackerAndDefender"),)
-            yield MatchOffer(operation=self.name, label="Dice off to deploy", expected=True, fields=fields)
+            yield self.expected_offer("Dice off to deploy", self.field("/attackerAndDefender"))
 
     def resolve(self, action: MayhemAction, units: Units) -> Any:
         # The operation takes its first player for the acting side, whichever order the seat listed them in.

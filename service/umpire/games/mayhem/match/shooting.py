@@ -7,10 +7,9 @@ from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.running import RunOutcome, run
 from umpire.games.wh40k.match import firing
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, exposed, fielded
-from umpire.games.wh40k.match.play import ids
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.lookup import exposed, fielded, ids
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.matches.move import Move
@@ -22,9 +21,9 @@ from umpire.wire.model import Model, Name
 _RATES = [rate.value for rate in Rate]
 
 
-def _check_not_boosted(seat: MayhemSeat, unit: TrackedUnit) -> None:
+def _check_not_boosted(unit: TrackedUnit) -> None:
     if unit.state.has(ConditionCode.TURBO_BOOSTED):
-        seat.forbid("base-game", "TURBO_BOOSTED", f"{unit.state.name} has used turbo-boosters.", "/unitId")
+        unit.forbid("base-game", "TURBO_BOOSTED", "has used turbo-boosters.")
 
 
 class Shooting(InPhase, firing.Shooting):
@@ -36,8 +35,8 @@ class Shooting(InPhase, firing.Shooting):
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
-        self.check_not_after(seat, unit, "shooting", "run", "ram")
-        _check_not_boosted(seat, unit)
+        self.check_not_after(unit, "shooting", "run", "ram")
+        _check_not_boosted(unit)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         super().describe(unit, units)
@@ -49,8 +48,8 @@ class Shooting(InPhase, firing.Shooting):
     def affect(self, action: MayhemAction, units: Units, outcome: ShootingOutcome) -> None:
         super().affect(action, units, outcome)
         moved = action.input_of(shooting).firer.movement
-        if units.unit and remembers(action) and moved is not Rate.STATIONARY:
-            units.unit.state.rate = moved
+        if (unit := units.remembered) and moved is not Rate.STATIONARY:
+            unit.state.rate = moved
 
 
 class Run(InPhase):
@@ -64,12 +63,12 @@ class Run(InPhase):
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
-        self.check_not_after(seat, unit, "running", "shooting")
-        _check_not_boosted(seat, unit)
+        self.check_not_after(unit, "running", "shooting")
+        _check_not_boosted(unit)
 
     def suits(self, unit: TrackedUnit) -> bool:
-        building = unit.has_armour and "vehicle" not in unit.profile.moves
-        return not building and unit.fits(run, None, lambda: unit.traits("movementTypes", "vehicle", "specialRules"))
+        traits = unit.traits("movementTypes", "vehicle", "specialRules")
+        return not unit.is_building and unit.fits(run, None, lambda: traits)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= unit.kind()
@@ -98,14 +97,12 @@ class GoToGround(Move):
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         if able := ids(filter(firing.may_go_to_ground, exposed(seat, seat.side))):
-            yield self.offer(seat, self.field("/unitId", required=True, options=able))
+            yield self.offer(seat, self.choice("/unitId", able))
 
     def play(self, action: MayhemAction) -> None:
         unit = fielded(action, action.side, action.read(GoToGroundInput).unit_id, "/unitId")
-        check_apart(action, action.side, unit.state, "/unitId")
+        unit.check_unattached("/unitId")
         if not firing.may_go_to_ground(unit):
-            action.forbid(
-                "going-to-ground", "CANNOT_GO_TO_GROUND", f"{unit.state.name} cannot go to ground.", "/unitId"
-            )
+            unit.forbid("going-to-ground", "CANNOT_GO_TO_GROUND", "cannot go to ground.")
         unit.state.pinned = True
-        action.text = f"{action.player}'s {unit.state.name} goes to ground."
+        action.text = f"{action.player}'s {unit.name} goes to ground."

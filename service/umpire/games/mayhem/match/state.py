@@ -131,7 +131,7 @@ class State(ArmyBoard[Player]):
 
     def holds_up(self, due: MatchDue, move: str) -> bool:
         """A test for heavy losses can wait until the end of the phase."""
-        return not (due.rule.endswith("/heavy-losses") and move in ("unit-move", "shooting", "run"))
+        return not (due.rule_id == "heavy-losses" and move in ("unit-move", "shooting", "run"))
 
     def revealed(self, sequence: int) -> bool:
         return any(each.revealed and each.sequence == sequence for side in self.sides for each in side.mayhem.secrets)

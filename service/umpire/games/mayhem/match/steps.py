@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from umpire.games.mayhem.match import holding
 from umpire.games.mayhem.match.state import MayhemSeat, Player
 from umpire.games.wh40k.army import Role
-from umpire.games.wh40k.match.modelled import track
+from umpire.games.wh40k.match.lookup import track
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.steps import CurrentStep, Step
 from umpire.rulebook.stratagems import Phase, Stratagem

@@ -14,8 +14,9 @@ from umpire.games.mayhem.stratagem_limits import SecretNote
 from umpire.games.mayhem.using_stratagems import UseStratagemOutcome, available_stratagems, use_stratagem
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, Units, exposed, with_company
-from umpire.games.wh40k.match.play import UnitPlay, ids
+from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, Units
+from umpire.games.wh40k.match.lookup import exposed, ids
+from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.strikes import Strikes
 from umpire.games.wh40k.match.units import TrackedUnit
@@ -57,7 +58,7 @@ class NoteSecret(Move):
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         for stratagem in holding.unnoted(seat, seat.side):
             pieces = _pieces(seat) if seat.guided else None
-            offer = self.offer(seat, self.field("/terrain", required=True, options=pieces), without=["stratagem"])
+            offer = self.offer(seat, self.choice("/terrain", pieces), without=["stratagem"])
             label, input = f"Note the secret of {stratagem.name}", {"stratagem": stratagem.id}
             yield offer.model_copy(update={"label": label, "input": input, "expected": True})
 
@@ -66,9 +67,8 @@ class NoteSecret(Move):
         holding.owned(action, action.side, note.stratagem, "/stratagem")
         stratagem = action.ruleset.get(note.stratagem, Stratagem)
         if stratagem not in holding.unnoted(action, action.side):
-            action.forbid(
-                stratagem.id, "NOTHING_TO_NOTE", f"{stratagem.name} has no secret left to note.", "/stratagem"
-            )
+            message = f"{stratagem.name} has no secret left to note."
+            action.forbid(stratagem.id, "NOTHING_TO_NOTE", message, "/stratagem")
         secret = MatchSecret(stratagem=stratagem.id, sequence=action.sequence, terrain=note.terrain, turn=note.turn)
         action.side.mayhem.secrets += (secret,)
         action.secret = {"terrain": note.terrain, "turn": note.turn}
@@ -95,14 +95,9 @@ class PlaceMarkers(MayhemPlay):
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         if seat.guided:
             for stratagem in steps.unplaced(seat, seat.side):
-                label, count = (
-                    f"Place the markers of {stratagem.name}",
-                    stratagem.markers.count if stratagem.markers else 0,
-                )
+                count = stratagem.markers.count if stratagem.markers else 0
                 input = {"stratagem": stratagem.id, "markers": [{} for _ in range(count)]}
-                yield MatchOffer(
-                    operation=self.name, label=label, expected=True, input=input, fields=(self.field("/markers"),)
-                )
+                yield self.expected_offer(f"Place the markers of {stratagem.name}", self.field("/markers"), input=input)
         elif own := tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.markers):
             yield self.offer(seat, OfferField(pointer="/stratagem", options=own))
 
@@ -148,7 +143,7 @@ class StratagemPlay(MayhemPlay):
             yield from super().due_offers(seat, due)
             return
         stratagem = seat.ruleset.get(due.input["stratagem"], Stratagem)
-        offer = MatchOffer(operation=self.name, label=f"{self.verb} {stratagem.name}", expected=True, input=due.input)
+        offer = self.expected_offer(f"{self.verb} {stratagem.name}", input=due.input)
         yield from self.uses(seat, stratagem, offer)
 
     def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
@@ -208,13 +203,13 @@ class UseStratagem(StratagemPlay):
             yield offer.model_copy(update={"fields": (self.field("/unitId", required=needed, options=units),)})
 
     def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
-        if units.unit and remembers(action) and units.unit.state.id not in _usable_on(action, stratagem):
-            message = f"{stratagem.name} cannot be used on {units.unit.state.name}."
+        if units.unit and remembers(action) and units.unit.id not in _usable_on(action, stratagem):
+            message = f"{stratagem.name} cannot be used on {units.unit.name}."
             action.forbid(stratagem.id, "CONDITION_NOT_MET", message, "/unitId")
 
     def affect(self, action: MayhemAction, units: Units, outcome: UseStratagemOutcome) -> None:
         if units.unit and _withdraws(action.ruleset.get(outcome.stratagem, Stratagem)):
-            for state in with_company(units.unit):
+            for state in units.unit.everyone_with_it:
                 state.deployed = False
                 state.acted += ("reserves",)
 
@@ -222,9 +217,7 @@ class UseStratagem(StratagemPlay):
 def _usable_on(seat: MayhemSeat, stratagem: Stratagem) -> tuple[str, ...]:
     states = (unit.state for unit in holding.candidates(seat, seat.side, stratagem))
     if _withdraws(stratagem):
-        states = (
-            each for each in states if each.deployed and not (each.embarked_in or each.joined_to or each.locked_with)
-        )
+        states = (each for each in states if each.deployed and not (each.attached_to or each.locked_with))
     return tuple(each.id for each in states)
 
 
@@ -253,9 +246,8 @@ class StratagemAttack(StratagemPlay, Strikes):
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
         super()._check_start(action, stratagem)
         if holding.drifts(stratagem):
-            action.forbid(
-                stratagem.id, "MARKER_NOT_MOVED", f"The marker of {stratagem.name} moves first.", "/stratagem"
-            )
+            message = f"The marker of {stratagem.name} moves first."
+            action.forbid(stratagem.id, "MARKER_NOT_MOVED", message, "/stratagem")
 
     def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
         return seat.guided
@@ -274,7 +266,7 @@ class StratagemAttack(StratagemPlay, Strikes):
             )
         friends = (self.field("/ownUnitIds", options=own),) * bool(own and effect.units is Whose.BOTH)
         if enemies:
-            struck = self.field("/targetUnitIds", required=True, options=enemies)
+            struck = self.choice("/targetUnitIds", enemies)
             yield offer.model_copy(update={"fields": (struck, *friends, more)})
         if effect.attack.blast or effect.units is Whose.BOTH or (offer.expected and not enemies):
             nobody = {"label": f"{offer.label}: no enemy is struck", "input": offer.input | {"targetUnitIds": []}}
@@ -293,7 +285,7 @@ class StratagemAttack(StratagemPlay, Strikes):
 
     def affect(self, action: MayhemAction, units: Units, outcome: StratagemAttackOutcome) -> None:
         super().affect(action, units, outcome)
-        names = ", ".join(each.state.name for each in units.targets) if remembers(action) else ""
+        names = ", ".join(each.name for each in units.targets) if remembers(action) else ""
         action.text = f"{action.text.removesuffix('.')}{names and f' on {names}'}: {wording.harm(outcome)}."
 
 

@@ -36,7 +36,7 @@ class EndPhase(Move):
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         phase = seat.board.mayhem.phase
         label = "Begin the battle" if phase is Phase.SET_UP else f"End the {phase.words} phase"
-        yield MatchOffer(operation=self.name, label=label, expected=True)
+        yield self.expected_offer(label)
 
     def play(self, action: MayhemAction) -> None:
         action.read(NoInput)

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.modelled import ModelledUnit, tracked
-from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySide, MatchUnit, remembers
+from umpire.games.wh40k.match.lookup import tracked
+from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySide, ConditionCode, MatchUnit, remembers
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
 from umpire.matches.rules import MatchRules
@@ -29,7 +29,7 @@ class ArmyRules(MatchRules):
         for unit in tracked(seat, seat.side) if moments else ():
             if isinstance(unit, ModelledUnit) and (unit.state.deployed or RuleMoment.DEPLOYMENT in moments):
                 for rule in (each for each in unit.now.reminders if each.reminder in moments):
-                    holders.setdefault(rule.id, []).append(unit.state.id)
+                    holders.setdefault(rule.id, []).append(unit.id)
         for id, units in holders.items():
             rule = seat.ruleset.get(id, Rule)
             yield MatchReminder(rule=rule.ref, name=rule.name, text=rule.summary, unit_ids=tuple(units))

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.state import MatchUnit
+from umpire.games.wh40k.match.state import ConditionCode, MatchUnit
 from umpire.wire.documents import Json
 
 # What only the table shows, and so what a seat says of its own accord.

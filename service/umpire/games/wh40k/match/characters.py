@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from umpire.games.wh40k.joining import JoinOutcome, join
-from umpire.games.wh40k.match.involved import OwnUnit, Units, check_apart, fielded
-from umpire.games.wh40k.match.modelled import ModelledUnit, tracked
-from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.lookup import fielded, grouped, ids, tracked
+from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import ArmySeat, MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.action import AnyAction
@@ -34,7 +36,7 @@ class Join(UnitPlay):
     asks = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
-        id = units.named.joins_unit_id if isinstance(units.named, CharacterAndUnit) else None
+        id = units.named_as(CharacterAndUnit).joins_unit_id
         if bool(id) != bool(units.unit):
             missing = "unitId" if id else "joinsUnitId"
             raise Malformed.at(f"/input/{missing}", "MISSING_FIELD", "Name both the character and the unit.")
@@ -46,12 +48,11 @@ class Join(UnitPlay):
 
     def check_pair(self, seat: AnySeat, character: TrackedUnit, unit: TrackedUnit) -> None:
         state, at = unit.state, "/joinsUnitId"
-        check_apart(seat, seat.side, state, at)
+        unit.check_unattached(at)
         if not _is_independent(character) or len(character.party) > 1:
-            message = f"{character.state.name} is not an independent character on his own."
-            seat.forbid("joining-units", "NOT_INDEPENDENT", message, "/unitId")
+            character.forbid("joining-units", "NOT_INDEPENDENT", "is not an independent character on his own.")
         if state is character.state or state.broken or state.locked_with or not isinstance(unit, ModelledUnit):
-            seat.forbid("joining-units", "CANNOT_BE_JOINED", f"{state.name} cannot be joined just now.", at)
+            unit.forbid("joining-units", "CANNOT_BE_JOINED", "cannot be joined just now.", at)
 
     def suits(self, unit: TrackedUnit) -> bool:
         return _is_independent(unit)
@@ -66,7 +67,7 @@ class Join(UnitPlay):
 
         for joinable, alike in grouped(units, lambda he: ids(each for each in others if may_join(he, each))).items():
             if joinable:
-                yield Way(alike, (self.field("/joinsUnitId", required=True, options=joinable),))
+                yield Way(alike, (self.choice("/joinsUnitId", joinable),))
 
     def affect(self, action: AnyAction, units: Units, outcome: JoinOutcome) -> None:
         if units.unit:
@@ -77,7 +78,7 @@ class Join(UnitPlay):
             unit.rate = unit.rate or his.rate
 
     def unit_deed(self, units: Units, outcome: JoinOutcome) -> str:
-        return f"joins {units.allies[0].state.name}"
+        return f"joins {units.allies[0].name}"
 
 
 def _is_independent(unit: TrackedUnit) -> bool:
@@ -114,7 +115,7 @@ class LeaveUnit(Move):
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
         if free := tuple(each.id for each in seat.side.units if _may_leave(seat, each)):
-            yield self.offer(seat, self.field("/unitId", required=True, options=free))
+            yield self.offer(seat, self.choice("/unitId", free))
 
     def play(self, action: AnyAction) -> None:
         character = action.side.unit(action.read(LeaveUnitInput).unit_id, "/unitId")

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from umpire.games.wh40k.harm.targets import Facing
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
-from umpire.games.wh40k.match.play import UnitPlay, Way, ids
+from umpire.games.wh40k.match.involved import UnitAndTarget, Units
+from umpire.games.wh40k.match.lookup import exposed, ids
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.ram import RamOutcome, ram
 from umpire.games.wh40k.tank_shock import TankShockOutcome, tank_shock
@@ -34,8 +36,8 @@ class Collision(UnitPlay):
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         if units.target and not self.can_be_hit(units.target):
-            message = f"{units.target.state.name} cannot be the target of a {self.label.lower()}."
-            action.forbid("tank-shock", "WRONG_TARGET", message, "/targetUnitId")
+            reason = f"cannot be the target of a {self.label.lower()}."
+            units.target.forbid("tank-shock", "WRONG_TARGET", reason, "/targetUnitId")
 
     def can_be_hit(self, unit: TrackedUnit) -> bool:
         tests = self.of_vehicles or (unit.leadership and not unit.state.locked_with)
@@ -43,7 +45,7 @@ class Collision(UnitPlay):
 
     def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
         if targets := ids(each for each in exposed(seat, seat.other) if self.can_be_hit(each)):
-            yield Way(units, (self.field("/targetUnitId", required=True, options=targets), *self.required()))
+            yield Way(units, (self.choice("/targetUnitId", targets), *self.required()))
 
     def required(self) -> tuple[OfferField, ...]:
         return ()
@@ -82,7 +84,7 @@ class TankShock(Collision):
 
     def unit_deed(self, units: Units, outcome: TankShockOutcome) -> str:
         result = "holds" if outcome.passed else f'falls back {outcome.fall_back}"'
-        return f"drives at {units.target.state.name if units.target else 'a unit'}, which {result}"
+        return f"drives at {units.target.name if units.target else 'a unit'}, which {result}"
 
 
 class Ram(Collision):
@@ -98,7 +100,7 @@ class Ram(Collision):
         units.assumed["rammer"] = _colliding(unit)
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
-        units.assumed["target"] = _colliding(target, getattr(units.named, "facing", Facing.FRONT))
+        units.assumed["target"] = _colliding(target, units.named_as(RammingUnits).facing)
 
     def affect(self, action: AnyAction, units: Units, outcome: RamOutcome) -> None:
         if units.unit:
@@ -108,4 +110,4 @@ class Ram(Collision):
                 unit.suffer(harm)
 
     def unit_deed(self, units: Units, outcome: RamOutcome) -> str:
-        return f"rams {units.target.state.name if units.target else 'a vehicle'}{', which dodges' * outcome.dodged}"
+        return f"rams {units.target.name if units.target else 'a vehicle'}{', which dodges' * outcome.dodged}"

@@ -9,9 +9,8 @@ from pydantic.alias_generators import to_camel
 
 from umpire.games.inputs import Shock, Turn
 from umpire.games.wh40k.army_profiles import Names
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.modelled import track
-from umpire.games.wh40k.match.state import ArmyAction, ArmyBoard, ArmySeat, ArmySide, remembers
+from umpire.games.wh40k.match.lookup import track
+from umpire.games.wh40k.match.state import ArmyAction, ArmyBoard, ArmySeat, ArmySide, ConditionCode, remembers
 from umpire.games.wh40k.match.unit_corrections import REMEMBERED, correct_unit
 from umpire.matches.agreements import Propose
 from umpire.matches.errors import Conflict
@@ -103,7 +102,7 @@ class ProposeCorrection(Propose):
             raise Conflict("ACTION_PAUSED", "Finish or undo the paused action before a correction.")
 
     def offers(self, seat: ArmySeat) -> Iterator[MatchOffer]:
-        units = tuple(dict.fromkeys(unit.id for side in seat.board.sides for unit in side.units))
+        units = tuple(dict.fromkeys(unit.id for unit in seat.board.all_units))
         narrowed = {"/player": seat.header.players, "/activePlayer": seat.header.players, "/unitId": units}
         fields = (OfferField(pointer=pointer, required=False, options=each) for pointer, each in narrowed.items())
         yield self.offer(seat, *fields, without=[to_camel(name) for name in _out_of_place(seat)])

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from umpire.games.wh40k.match.conditions import ConditionCode
+from umpire.games.wh40k.match.state import ConditionCode
 from umpire.matches import dues
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from umpire.games.wh40k.combat.inputs import Pace
 from umpire.games.wh40k.combat.operation import BlowsTaken, CloseCombatOutcome, close_combat
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.involved import UnitAndTarget, Units
+from umpire.games.wh40k.match.lookup import exposed
 from umpire.games.wh40k.match.play import UnitPlay, owe
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.state import ArmySeat, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
@@ -26,6 +27,9 @@ class CloseCombat(UnitPlay):
     acts = True
     fills = {"attacker": ("zone",)}
     target_fills = {"defender": ("zone",)}
+
+    def suits(self, unit: TrackedUnit) -> bool:
+        return not remembers(unit.seat) or can_attack(unit)
 
     def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:
         own, foes = _sides(units)[:: 1 if role == "attacker" else -1]
@@ -48,12 +52,10 @@ class CloseCombat(UnitPlay):
             ("defender", defenders, outcome.attacker_wins),
         ):
             taken = (getattr(outcome, f"on_{role}"), *getattr(outcome, f"on_{role}_allies"))
-            totals = (
-                getattr(outcome, f"{role}_{name}") for name in ("destroyed", "wounds_lost", "casualties", "shock")
-            )
-            for unit, blows, lost in zip(side, taken, _shares(taken, _Lost(*totals)), strict=False):
+            total = _Lost(*(getattr(outcome, f"{role}_{name}") for name in _Lost._fields))
+            for unit, blows, lost in zip(side, taken, _shares(taken, total), strict=False):
                 if unit.has_armour:
-                    unit.take_damage(lost.destroyed, lost.wounds, blows.damage)
+                    unit.take_damage(lost.destroyed, lost.wounds_lost, blows.damage)
                 else:
                     unit.take_blows(lost.casualties, blows.losses)
                 unit.gain_shock(lost.shock)
@@ -74,12 +76,12 @@ class CloseCombat(UnitPlay):
     def unit_deed(self, units: Units, outcome: CloseCombatOutcome) -> str:
         if units.target is None:
             return self.deed(outcome)
-        return f"fights {units.target.state.name}, and {_verb(outcome)}{f' by {outcome.margin}' * bool(outcome.margin)}"
+        return f"fights {units.target.name}, and {_verb(outcome)}{f' by {outcome.margin}' * bool(outcome.margin)}"
 
 
 class _Lost(NamedTuple):
     destroyed: bool
-    wounds: int
+    wounds_lost: int
     casualties: int
     shock: int
 
@@ -88,12 +90,9 @@ def _shares(taken: Sequence[BlowsTaken], side: _Lost) -> list[_Lost]:
     """What each unit of a side lost."""
     if len(taken) == 1:
         return [side]
-    return [
-        _Lost(
-            bool(each.destroyed), each.wounds_lost or 0, sum(group.casualties for group in each.losses), each.shock or 0
-        )
-        for each in taken
-    ]
+    casualties = (sum(group.casualties for group in each.losses) for each in taken)
+    pairs = zip(taken, casualties, strict=True)
+    return [_Lost(bool(each.destroyed), each.wounds_lost or 0, models, each.shock or 0) for each, models in pairs]
 
 
 def _sides(units: Units) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
@@ -107,21 +106,22 @@ def _sides(units: Units) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
 
 def _engaged(unit: TrackedUnit, foes: Sequence[TrackedUnit]) -> JsonObject:
     """Against several foes, it strikes only those that it is locked with."""
-    whole, places = combatant(unit), [at for at, foe in enumerate(foes) if foe.state.id in unit.state.locked_with]
+    whole = unit.combatant() | unit.standing() | unit.states()
+    if "vehicle" in whole and unit.state.rate in _PACES and remembers(unit.seat):
+        whole["vehicle"] = whole["vehicle"] | {"moved": _PACES[unit.state.rate].value}
+    places = [at for at, foe in enumerate(foes) if foe.id in unit.state.locked_with]
     if "groups" in whole and 0 < len(places) < len(foes):
         whole["groups"] = [group | {"strikes": places} for group in whole["groups"]]
     return whole
 
 
-def combatant(unit: TrackedUnit) -> JsonObject:
-    whole = unit.combatant() | unit.standing() | unit.states()
-    if "vehicle" in whole and unit.state.rate in _PACES and remembers(unit.seat):
-        whole["vehicle"] = whole["vehicle"] | {"moved": _PACES[unit.state.rate].value}
-    return whole
-
-
 def can_attack(unit: TrackedUnit) -> bool:
     return unit.fits(close_combat, "attacks", lambda: {"attacker": unit.combatant(), "defender": _ANY_FOE})
+
+
+def attackable(seat: ArmySeat) -> list[TrackedUnit]:
+    """The enemy's units that can be attacked."""
+    return list(filter(can_be_attacked, exposed(seat, seat.other)))
 
 
 def can_be_attacked(unit: TrackedUnit) -> bool:

@@ -8,11 +8,12 @@ from pydantic import Field
 from umpire.engine.documents import Side
 from umpire.games.held_rules import held_rules
 from umpire.games.wh40k.match import transports, wording
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units, exposed
+from umpire.games.wh40k.match.involved import UnitAndTarget, Units
+from umpire.games.wh40k.match.lookup import exposed, grouped, ids
 from umpire.games.wh40k.match.modelled import ModelledUnit
-from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids, options_of
-from umpire.games.wh40k.match.state import remembers
+from umpire.games.wh40k.match.offering import Way, options_of
+from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.state import ConditionCode, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, ShootingInput
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
@@ -60,26 +61,22 @@ class Shooting(UnitPlay):
         state = unit.state
         for code in _SHAKEN if state.conditions and state.models == 1 else ():
             if state.has(code) and not unit.switch("shakenCanFire"):
-                seat.forbid("vehicle-damage", code, f"{state.name} is {code.words}, and cannot fire.", "/unitId")
+                unit.forbid("vehicle-damage", code, f"is {code.words}, and cannot fire.")
         if state.embarked_in:
             transports.check_may_fire(unit)
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         if units.target and units.target.state.locked_with:
-            message = f"{units.target.state.name} is in close combat, and cannot be shot at."
-            action.forbid("close-combat", "LOCKED", message, "/targetUnitId")
-        sent = units.sent.get("weapons")
-        if units.unit and isinstance(sent, list):
-            state, left = units.unit.state, units.unit.weapons
-            for name in {
-                each.get("name") for each in sent if isinstance(each, dict) and isinstance(each.get("name"), str)
-            }:
-                if name and name in state.weapons_lost + state.weapons_spent and not left([name]):
-                    action.forbid("shooting", "WEAPON_GONE", f"{state.name} has no {name} left to fire.", "/weapons")
-        if units.unit and sent is None and remembers(action) and not units.unit.weapons(_names(units)):
-            if isinstance(units.unit, ModelledUnit):
-                units.unit.check_carries(_names(units))
-            action.forbid("shooting", "NO_WEAPON", f"{units.unit.state.name} has no weapon to fire.", "/unitId")
+            units.target.forbid("close-combat", "LOCKED", "is in close combat, and cannot be shot at.", "/targetUnitId")
+        if not (unit := units.unit):
+            return
+        sent, names = units.sent.get("weapons"), units.named_as(FiringUnits).weapon_names
+        for name in (each.get("name") for each in sent if isinstance(each, dict)) if isinstance(sent, list) else ():
+            if name and name in unit.state.weapons_lost + unit.state.weapons_spent and not unit.weapons([name]):
+                unit.forbid("shooting", "WEAPON_GONE", f"has no {name} left to fire.", "/weapons")
+        if sent is None and remembers(action) and not unit.weapons(names):
+            unit.check_carries(names)
+            unit.forbid("shooting", "NO_WEAPON", "has no weapon to fire.")
 
     def suits(self, unit: TrackedUnit) -> bool:
         if not remembers(unit.seat):
@@ -90,32 +87,24 @@ class Shooting(UnitPlay):
 
         return not unit.state.broken and unit.fits(shooting, ("fires", *ids(unit.party)), volley)
 
-    def targets(self, seat: AnySeat) -> list[TrackedUnit]:
-        enemies = (each for each in exposed(seat, seat.other) if not each.state.locked_with)
-        return [each for each in enemies if can_be_shot(each)]
-
     def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
         distance = self.field("/distance", required=True, minimum=1)
-        kinds = sorted(grouped(self.targets(seat), lambda each: bool(each.facings())).items())
+        enemies = (each for each in exposed(seat, seat.other) if not each.state.locked_with and can_be_shot(each))
+        kinds = sorted(grouped(enemies, lambda each: bool(each.facings())).items())
         for (covers, options), alike in grouped(units, lambda each: (_covers(each), options_of(each))).items():
             own = self.unit_options("/firer", options)
             if covers is not None:
                 own += (self.field("/modelsCovered", required=covers),)
             for has_facings, targets in kinds:
-                fields = (self.field("/targetUnitId", required=True, options=ids(targets)), distance)
-                if has_facings:
-                    yield Way(
-                        alike, (*fields, self.field("/target/facing", required=True), *own), "Shooting at a vehicle"
-                    )
-                else:
-                    yield Way(alike, (*fields, *own))
+                facing = [self.field("/target/facing", required=True)] * has_facings
+                fields = (self.choice("/targetUnitId", ids(targets)), distance, *facing, *own)
+                yield Way(alike, fields, "Shooting at a vehicle" if has_facings else None)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        state = unit.state
-        if isinstance(unit, ModelledUnit):
-            unit.check_carries(_names(units))
+        state, named = unit.state, units.named_as(FiringUnits)
+        unit.check_carries(named.weapon_names)
         firer: JsonObject = unit.firer() | {"teams": unit.profile.teams}
-        weapons = unit.weapons(_names(units))
+        weapons = unit.weapons(named.weapon_names)
         units.known["firer"] = unit.shock_state("shock", "pinned", "broken")
         if state.rate:
             units.known["firer"]["movement"] = state.rate.value
@@ -126,7 +115,7 @@ class Shooting(UnitPlay):
         if state.models > 1 and any(map(state.has, _SHAKEN)):
             firer["states"] = [each for each in firer["states"] if each not in _SHAKEN]
             weapons = _without_one_vehicle(weapons, state.models)
-        if state.embarked_in and (points := transports.fire_from(unit, getattr(units.named, "fire_points", None))):
+        if state.embarked_in and (points := transports.fire_from(unit, named.fire_points)):
             weapons = _rarest(weapons, points.models)
             if points.moved and not state.rate:
                 units.known["firer"]["movement"] = Rate.MOVE_AND_FIRE.value
@@ -134,7 +123,7 @@ class Shooting(UnitPlay):
                 firer["states"] = list(dict.fromkeys((*firer.get("states", ()), UnitState.SNAP_SHOTS.value)))
         units.assumed["firer"] = firer
         if weapons := self.share_of(unit, units, weapons):
-            units.assumed["weapons"] = _covering(unit, weapons, getattr(units.named, "models_covered", ()))
+            units.assumed["weapons"] = _covering(unit, weapons, named.models_covered)
 
     def share_of(self, unit: TrackedUnit, units: Units, weapons: list[JsonObject]) -> list[JsonObject]:
         """The weapons of the part of the unit that fires."""
@@ -146,7 +135,7 @@ class Shooting(UnitPlay):
     def resolve(self, action: AnyAction, units: Units) -> Any:
         target = units.target
         if action.guided and target and may_jink(target):
-            question = f"Does {target.state.name} jink? It would fire only snap shots in its next turn."
+            question = f"Does {target.name} jink? It would fire only snap shots in its next turn."
             if action.ask_opponent(action.ruleset.records["jink"], "jinks", question):
                 units.assumed["target"]["chosen"] = [*units.assumed["target"].get("chosen", ()), "jink"]
         return super().resolve(action, units)
@@ -155,17 +144,18 @@ class Shooting(UnitPlay):
         request, target = action.input_of(shooting), units.target
         if remembers(action) and target:
             if "jink" in request.target.chosen and may_jink(target):
-                jink(target)
+                target.gain_until_next_turn(ConditionCode.JINKING)
+                target.gain_through_next_turn(ConditionCode.SNAP_SHOTS)
             if request.target.gone_to_ground and not action.board.has_shock and may_go_to_ground(target):
                 target.state.pinned = True
         if target:
             target.suffer(outcome)
-        if remembers(action) and units.unit:
-            _remember_fire(units.unit, request, target, outcome.shots)
-            if outcome.firer_wounds and units.unit.has_armour:
-                units.unit.take_damage(False, outcome.firer_wounds, ())
+        if unit := units.remembered:
+            _remember_fire(unit, request, target, outcome.shots)
+            if outcome.firer_wounds and unit.has_armour:
+                unit.take_damage(False, outcome.firer_wounds, ())
             elif outcome.firer_wounds:
-                _overheat(units.unit, request, outcome.firer_wounds)
+                _overheat(unit, request, outcome.firer_wounds)
 
     def deed(self, outcome: ShootingOutcome) -> str:
         return f"fires {wording.plural(outcome.shots, 'shot')}: {wording.harm(outcome)}"
@@ -176,7 +166,7 @@ class Shooting(UnitPlay):
         shots, hits = wording.plural(outcome.shots, "shot"), wording.plural(outcome.hits, "hit")
         through = outcome.glancing_hits + outcome.penetrating_hits
         harm = f"{through} through the armour" if units.target.has_armour else wording.plural(outcome.wounds, "wound")
-        return f"fires {shots} at {units.target.state.name}: {hits}, {harm}"
+        return f"fires {shots} at {units.target.name}: {hits}, {harm}"
 
 
 def can_be_shot(unit: TrackedUnit) -> bool:
@@ -186,11 +176,6 @@ def can_be_shot(unit: TrackedUnit) -> bool:
 
 def may_jink(unit: TrackedUnit) -> bool:
     return "jink" in unit.rules.certain and not (unit.state.has(ConditionCode.JINKING) or unit.state.immobilised)
-
-
-def jink(unit: TrackedUnit) -> None:
-    unit.gain_until_next_turn(ConditionCode.JINKING)
-    unit.gain_through_next_turn(ConditionCode.SNAP_SHOTS)
 
 
 def may_go_to_ground(unit: TrackedUnit) -> bool:
@@ -236,10 +221,6 @@ def _covering(unit: TrackedUnit, weapons: list[JsonObject], covered: Sequence[in
     return placed
 
 
-def _names(units: Units) -> tuple[str, ...]:
-    return units.named.weapon_names if isinstance(units.named, FiringUnits) else ()
-
-
 def _without_one_vehicle(weapons: Sequence[JsonObject], vehicles: int) -> list[JsonObject]:
     return [each | {"count": max(each["count"] * (vehicles - 1) // vehicles, 1)} for each in weapons]
 
@@ -256,7 +237,7 @@ def _rarest(weapons: Sequence[JsonObject], models: int) -> list[JsonObject]:
 
 def _remember_fire(unit: TrackedUnit, request: ShootingInput, target: TrackedUnit | None, shots: int) -> None:
     state, ruleset = unit.state, unit.seat.ruleset
-    state.fired_at = target.state.id if target else None
+    state.fired_at = target.id if target else None
     for weapon in request.weapons if shots else ():
         type = read_weapon_type(weapon.type)
         category = ruleset.named(type.category or weapon.category or "", WeaponCategory)
@@ -270,14 +251,9 @@ def _overheat(unit: TrackedUnit, request: ShootingInput, wounds: int) -> None:
     """The wounds fall on the models who carry the weapons that get hot."""
     hot = {each.name for each in request.weapons if "gets-hot" in _rules_of(unit, each.type)}
     for _ in range(wounds):
-        modelled = (each for each in unit.party if isinstance(each, ModelledUnit) and each.state.models)
-        bearers = (
-            (each, at)
-            for each in modelled
-            for at in each.now.order
-            if hot & set(each.whole.whole.stat_lines[at].weapons)
-        )
-        if bearer := next(bearers, None):
+        alive = (each for each in unit.party if isinstance(each, ModelledUnit) and each.state.models)
+        lines = ((each, at) for each in alive for at in each.now.order)
+        if bearer := next(((each, at) for each, at in lines if hot & set(each.stat_line(at).weapons)), None):
             bearer[0].wound_line(bearer[1])
         else:
             unit.wound(1)

@@ -7,7 +7,8 @@ from umpire.games.wh40k.dangerous_terrain import DangerousTerrainOutcome, danger
 from umpire.games.wh40k.leadership import LeadershipOutcome, LeadershipTest, leadership
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.modelled import ModelledUnit, track
+from umpire.games.wh40k.match.lookup import unit_by_id
+from umpire.games.wh40k.match.modelled import ModelledUnit
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
@@ -41,24 +42,19 @@ class Leadership(UnitPlay):
 
     def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
         id = due.input.get("unitId")
-        unknown = id and remembers(seat) and not track(seat, seat.side, seat.side.unit(id)).leadership
-        for offer in super().due_offers(seat, due):
-            fields = (self.field("/leadership", required=True), *offer.fields)
-            yield offer.model_copy(update={"fields": fields}) if unknown else offer
+        unknown = id and remembers(seat) and not unit_by_id(seat, seat.side, id).leadership
+        yield self.due_offer(seat, due, *[self.field("/leadership", required=True)] * bool(unknown))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        models, at_first = (
-            sum(getattr(each.state, name) for each in unit.party) for name in ("models", "starting_models")
-        )
-        counts = {"models": models, "startingModels": max(at_first, models)}
+        at_first = sum(each.state.starting_models for each in unit.party)
+        counts = {"models": unit.all_models, "startingModels": max(at_first, unit.all_models)}
         units.known |= unit.shock_state("shock") | counts | {"unpinned": unit.state.unpinned}
         units.assumed |= unit.traits("movementTypes", "specialRules") | unit.standing() | unit.states()
         if unit.leadership:
             units.assumed["leadership"] = unit.leadership
         if isinstance(unit, ModelledUnit):
-            units.assumed["withCharacter"] = bool(
-                unit.characters or any(each.leader for each in unit.now.unit.stat_lines)
-            )
+            has_leader = any(each.leader for each in unit.now.unit.stat_lines)
+            units.assumed["withCharacter"] = has_leader or bool(unit.characters)
             units.assumed["turn"] = unit.seat.board.turn or None
 
     def affect(self, action: AnyAction, units: Units, outcome: LeadershipOutcome) -> None:
@@ -84,7 +80,7 @@ class Crossing(UnitPlay):
     fills = dict.fromkeys((*_CONDITION, *_RESILIENCE, "vehicle", "otherModels", "earlierCasualties"), ())
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        state, first, models = unit.state, unit.foremost(), sum(each.state.models for each in unit.party)
+        state, first, models = unit.state, unit.foremost(), unit.all_models
         crossing = units.sent.get("models")
         crossing = min(crossing, models) if isinstance(crossing, int) else models
         units.known |= unit.shock_state("shock") | {"models": crossing, "otherModels": models - max(crossing, 0)}

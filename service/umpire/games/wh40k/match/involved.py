@@ -1,14 +1,18 @@
 """The tracked units that one action names, and what they add to its input."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
-from umpire.games.wh40k.match.modelled import track
-from umpire.games.wh40k.match.state import ArmySeat, ArmySide, MatchUnit
+from umpire.engine.documents import Side
+from umpire.games.wh40k.match.lookup import unit_by_id
+from umpire.games.wh40k.match.state import ArmyAction, ArmySide, MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.matches.action import M
 from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
 from umpire.wire.model import Model, Name
 
 NAMING = ("unitId", "targetUnitId", "targetUnitIds", "ownUnitIds")
@@ -49,12 +53,40 @@ class Units:
     """The move's own input."""
     unit: TrackedUnit | None = None
     targets: list[TrackedUnit] = field(default_factory=list)
+    target_fields: list[str] = field(default_factory=list)
+    """The pointer at which each of those was named."""
     allies: list[TrackedUnit] = field(default_factory=list)
     """Any others of either side that take part."""
     known: JsonObject = field(default_factory=dict)
     """What the seat cannot contradict."""
     assumed: JsonObject = field(default_factory=dict)
     """What holds unless the seat says otherwise."""
+
+    @classmethod
+    def named_by(cls, action: ArmyAction, model: type[Model] | None) -> Self:
+        """Take a move's own fields out of the action's input, and find the units that they or a due roll name."""
+        units, given = cls(action.input), action.due.input if action.due else {}
+        if model is None:
+            return units
+        action.input = action.input | {name: given[name] for name in NAMING if name in given}
+        units.named = named = action.take(model)
+        if isinstance(named, OwnUnit) and named.unit_id:
+            units.unit = unit_by_id(action, action.side, named.unit_id, "/unitId")
+        for side, id, at in _targets(action, named):
+            units.targets.append(unit_by_id(action, side, id, at))
+            units.target_fields.append(at)
+        if isinstance(named, StruckUnits) and not units.targets and "targets" not in action.input:
+            units.known |= {"targets": []} if "targetUnitIds" in units.sent else {}
+        return units
+
+    def named_as(self, model: type[M]) -> M:
+        assert isinstance(self.named, model)
+        return self.named
+
+    @property
+    def remembered(self) -> TrackedUnit | None:
+        """The acting unit, if the match remembers all that its units do."""
+        return self.unit if self.unit and remembers(self.unit.seat) else None
 
     @property
     def target(self) -> TrackedUnit | None:
@@ -71,37 +103,22 @@ class Units:
         return list({id(each): each for unit in units for each in (unit.state, *unit.passengers)}.values())
 
 
-def fielded(seat: ArmySeat, side: ArmySide, id: str, at: str, on_table: bool | None = True) -> TrackedUnit:
-    """The unit that a field names, if it is still in the game and where it has to be. None is anywhere."""
-    unit = track(seat, side, side.unit(id, at))
-    check_fielded(seat, unit.state, at, on_table)
-    return unit
+def required_when_guided(name: str) -> Malformed:
+    return Malformed.at(f"/input/{name}", "MISSING_FIELD", "This field is required in a guided match.")
 
 
-def check_fielded(seat: ArmySeat, unit: MatchUnit, at: str, on_table: bool | None) -> None:
-    if not unit.models:
-        seat.forbid("casualties", "UNIT_DESTROYED", f"Nothing is left of {unit.name}.", at)
-    if on_table is True and not unit.deployed:
-        seat.forbid("reserves", "NOT_DEPLOYED", f"{unit.name} is not on the table.", at)
-    if on_table is False and unit.deployed:
-        seat.forbid("reserves", "ALREADY_DEPLOYED", f"{unit.name} is on the table already.", at)
-
-
-def check_apart(seat: ArmySeat, side: ArmySide, unit: MatchUnit, at: str, *, may_be_embarked: bool = False) -> None:
-    """A character in a unit, or a unit in a transport, neither acts nor is attacked by itself."""
-    if unit.joined_to:
-        message = f"{unit.name} has joined {side.unit(unit.joined_to).name}. Name that unit."
-        seat.forbid("joining-units", "JOINED", message, at)
-    if unit.embarked_in and not may_be_embarked:
-        seat.forbid("embarking", "EMBARKED", f"{unit.name} is inside {side.unit(unit.embarked_in).name}.", at)
-
-
-def exposed(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
-    """A side's units that stand on the table by themselves."""
-    standing = (unit for unit in side.units if unit.models and unit.deployed)
-    return [track(seat, side, unit) for unit in standing if not (unit.embarked_in or unit.joined_to)]
-
-
-def with_company(unit: TrackedUnit) -> list[MatchUnit]:
-    """The unit, and all who go where it goes."""
-    return [*(each.state for each in unit.party), *unit.passengers]
+def _targets(action: ArmyAction, named: Model) -> Iterator[tuple[ArmySide, str, str]]:
+    if isinstance(named, UnitAndTarget) and named.target_unit_id:
+        yield action.other, named.target_unit_id, "/targetUnitId"
+    if not isinstance(named, StruckUnits):
+        return
+    sent, struck = action.input.get("targets"), []
+    for index, id in enumerate(named.target_unit_ids):
+        target = sent[index] if isinstance(sent, list) and index < len(sent) else None
+        side = action.side if isinstance(target, dict) and target.get("side") == Side.ACTING else action.other
+        struck.append((side, id, f"/targetUnitIds/{index}"))
+    struck += ((action.side, id, f"/ownUnitIds/{index}") for index, id in enumerate(named.own_unit_ids))
+    for index, (side, id, at) in enumerate(struck):
+        if any(side is earlier and id == same for earlier, same, _ in struck[:index]):
+            raise Malformed.at(f"/input{at}", "DUPLICATE_ID", "This unit is named twice.")
+        yield side, id, at

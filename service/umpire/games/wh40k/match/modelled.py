@@ -3,10 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from umpire.games.wh40k.army_profiles import ArmyWeapon, is_grenade, is_main_gun
+from umpire.games.wh40k.army_profiles import ArmyWeapon, StatLine, is_grenade, is_main_gun
 from umpire.games.wh40k.harm.targets import GroupLosses
 from umpire.games.wh40k.match.profiles import damaged, wounded
-from umpire.games.wh40k.match.state import ArmySeat, ArmySide, MatchUnit
 from umpire.games.wh40k.match.survivors import Group, Survivors, survivors
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.ready.volley import as_fired
@@ -49,7 +48,7 @@ class ModelledUnit(TrackedUnit):
 
     @property
     def characters(self) -> list["ModelledUnit"]:
-        joined = (each for each in self.side.units if each.joined_to == self.state.id and each.models)
+        joined = (each for each in self.side.units if each.joined_to == self.id and each.models)
         return [ModelledUnit(self.seat, self.side, each) for each in joined]
 
     @property
@@ -68,8 +67,7 @@ class ModelledUnit(TrackedUnit):
         return traits
 
     def firer(self) -> JsonObject:
-        models = sum(each.state.models for each in self.party)
-        return super().firer() | self.traits("specialRules") | {"models": models}
+        return super().firer() | self.traits("specialRules") | {"models": self.all_models}
 
     def weapons(self, names: Sequence[str] = ()) -> list[JsonObject]:
         weapons = self._own_weapons(names)
@@ -97,7 +95,7 @@ class ModelledUnit(TrackedUnit):
         carried = [weapon.name for each in (self, *self.characters) for weapon in each.now.unit.weapons]
         for index, name in enumerate(names):
             if name not in carried:
-                detail = f"{self.state.name} has no {quoted(name)} left to fire.{did_you_mean(name, carried)}"
+                detail = f"{self.name} has no {quoted(name)} left to fire.{did_you_mean(name, carried)}"
                 raise Malformed.at(f"/input/weaponNames/{index}", "UNKNOWN_WEAPON", detail)
 
     def facings(self) -> dict[str, int]:
@@ -203,6 +201,10 @@ class ModelledUnit(TrackedUnit):
         counts = tuple(line.count for line in self.profile.unit.stat_lines) if self.profile.unit else ()
         return survivors(self.seat.ruleset, self.registered, counts, (), ())
 
+    def stat_line(self, at: int) -> StatLine:
+        """One of those that it was registered with."""
+        return self.whole.whole.stat_lines[at]
+
     def lose(self, models: int) -> None:
         for at in self.whole.order:
             if gone := min(models, self.state.models_left[at]):
@@ -214,14 +216,13 @@ class ModelledUnit(TrackedUnit):
         state.casualties = ()
         while wounds and state.models:
             alive = self.now.order
-            died = self.wound_line(
-                alive[-1] if leader else next((at for at in alive if state.wounds_taken[at]), alive[0])
-            )
+            foremost = next((at for at in alive if state.wounds_taken[at]), alive[0])
+            died = self.wound_line(alive[-1] if leader else foremost)
             wounds = 0 if died and leader else wounds - 1
 
     def wound_line(self, at: int) -> bool:
         """True if the wound kills."""
-        dead, hurt = divmod(self.state.wounds_taken[at] + 1, self.whole.whole.stat_lines[at].wounds or 1)
+        dead, hurt = divmod(self.state.wounds_taken[at] + 1, self.stat_line(at).wounds or 1)
         self.remove((at,), dead, hurt)
         return bool(dead)
 
@@ -240,9 +241,8 @@ class ModelledUnit(TrackedUnit):
         state, whole = self.state, self.whole
         left, more = list(state.models_left), models - state.models
         for at in whole.order if more < 0 else reversed(whole.order):
-            change = (
-                max(more, -left[at]) if more < 0 else max(min(more, whole.whole.stat_lines[at].count - left[at]), 0)
-            )
+            missing = max(self.stat_line(at).count - left[at], 0)
+            change = max(more, -left[at]) if more < 0 else min(more, missing)
             left[at], more = left[at] + change, more - change
         left[whole.order[0]] += more
         self.set_lines(left, state.wounds_taken)
@@ -259,12 +259,3 @@ def _bearers(weapons: Sequence[ArmyWeapon], models: int) -> Iterator[tuple[ArmyW
             free -= max(count, 0)
         if count > 0:
             yield weapon, count
-
-
-def track(seat: ArmySeat, side: ArmySide, state: MatchUnit) -> TrackedUnit:
-    return (ModelledUnit if state.models_left else TrackedUnit)(seat, side, state)
-
-
-def tracked(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
-    """A side's units that have models left."""
-    return [track(seat, side, unit) for unit in side.units if unit.models]

@@ -7,7 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.wh40k.match import damage
-from umpire.games.wh40k.match.modelled import ModelledUnit, track
+from umpire.games.wh40k.match.lookup import track
+from umpire.games.wh40k.match.modelled import ModelledUnit
 from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySeat, MatchUnit, remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.errors import Conflict
@@ -41,17 +42,15 @@ class PickCasualties(Pick):
     input = PickCasualtiesInput
 
     def offers(self, seat: ArmySeat) -> Iterator[MatchOffer]:
-        for unit in (
-            ModelledUnit(seat, seat.side, each) for each in seat.side.units if each.casualties and each.models
-        ):
-            standing = _before(unit.state)
+        for state in (each for each in seat.side.units if each.casualties and each.models):
+            unit, standing = ModelledUnit(seat, seat.side, state), _before(state)
             alike = [[at for at in lines if standing[at]] for lines in _hit(unit)]
             if any(len(lines) > 1 for lines in alike):
                 options = tuple(at for lines in alike for at in lines)
                 labels = tuple(_described(unit, at) for at in options)
                 field = self.field("/casualties", options=options, labels=labels, minimum=None, maximum=None)
-                input = {"unitId": unit.state.id, "casualties": list(unit.state.casualties)}
-                label = f"Pick the casualties of {unit.state.name}"
+                input = {"unitId": unit.id, "casualties": list(unit.state.casualties)}
+                label = f"Pick the casualties of {unit.name}"
                 yield MatchOffer(operation=self.name, label=label, input=input, fields=(field,))
 
     def play(self, action: ArmyAction) -> None:
@@ -61,11 +60,8 @@ class PickCasualties(Pick):
             action.forbid(MEMORY, "NOTHING_TO_PICK", f"{state.name} has no casualties to pick just now.", "/unitId")
         unit, picked, standing = ModelledUnit(action, action.side, state), Counter(request.casualties), _before(state)
         as_many = all(sum(picked[at] - state.casualties.count(at) for at in lines) == 0 for lines in _hit(unit))
-        if (
-            not as_many
-            or picked.total() != len(state.casualties)
-            or any(at >= len(standing) or picked[at] > standing[at] for at in picked)
-        ):
+        were_there = all(at < len(standing) and picked[at] <= standing[at] for at in picked)
+        if not (as_many and were_there and picked.total() == len(state.casualties)):
             message = "Pick as many models as were lost, each from those that the attack could not tell apart."
             action.forbid("wound-allocation", "WRONG_CASUALTIES", message, "/casualties")
         left, taken = [models - picked[at] for at, models in enumerate(standing)], list(state.wounds_taken)
@@ -90,7 +86,7 @@ def _hit(unit: ModelledUnit) -> list[tuple[int, ...]]:
 
 
 def _described(unit: ModelledUnit, at: int) -> str:
-    line = unit.whole.whole.stat_lines[at]
+    line = unit.stat_line(at)
     return f"{line.name} ({', '.join(dict.fromkeys(line.weapons))})" if line.weapons else line.name
 
 
@@ -112,8 +108,7 @@ class PickWeapon(Pick):
     def offers(self, seat: ArmySeat) -> Iterator[MatchOffer]:
         for state in (each for each in seat.other.units if each.weapons_to_pick):
             if len(options := _could_have_lost(track(seat, seat.other, state))) > 1:
-                label, field = f"Pick the weapon that {state.name} loses", self.field("/weapon", required=True)
-                fields = (field.model_copy(update={"options": options}),)
+                label, fields = f"Pick the weapon that {state.name} loses", (self.choice("/weapon", options),)
                 yield MatchOffer(operation=self.name, label=label, input={"targetUnitId": state.id}, fields=fields)
 
     def play(self, action: ArmyAction) -> None:
@@ -122,9 +117,8 @@ class PickWeapon(Pick):
         if not state.weapons_to_pick:
             action.forbid(MEMORY, "NOTHING_TO_PICK", f"{state.name} has not just lost a weapon.", "/targetUnitId")
         if request.weapon not in _could_have_lost(track(action, action.other, state)):
-            raise Malformed.at(
-                "/input/weapon", "UNKNOWN_WEAPON", f"{state.name} has no {quoted(request.weapon)} to lose."
-            )
+            detail = f"{state.name} has no {quoted(request.weapon)} to lose."
+            raise Malformed.at("/input/weapon", "UNKNOWN_WEAPON", detail)
         lost = list(state.weapons_lost)
         lost[-state.weapons_to_pick] = request.weapon
         state.weapons_lost, state.weapons_to_pick = tuple(lost), state.weapons_to_pick - 1

@@ -1,11 +1,14 @@
 """A registered unit in the forms that operations take, less what it has lost."""
 
 from functools import lru_cache
+from typing import Annotated
+
+from pydantic import Field
 
 from umpire.games.armies.organising import Organisation
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.match.state import MatchUnit
-from umpire.games.wh40k.rank import OrderKind, Standing
+from umpire.games.wh40k.rank import Rank
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
@@ -20,8 +23,8 @@ class RegisteredUnit(Model):
     """Its `movementTypes`, `vehicle` and `specialRules`."""
     ready: JsonObject
     """Its `firer`, `weapons`, `target` and `combatant`, at full strength."""
-    standing: Standing | None = None
-    activates_as: tuple[OrderKind, ...] = ()
+    rank: Annotated[Rank | None, Field(alias="standing")] = None
+    activates_as: tuple[Rank, ...] = ()
     teams: int = 1
     team_sizes: tuple[int, ...] = ()
     junior_leader: bool = False
@@ -31,23 +34,17 @@ class RegisteredUnit(Model):
     @classmethod
     def of(cls, unit: ArmyUnit, organised: Organisation | None) -> "RegisteredUnit":
         whole = unit.as_json(defaults=False)
-        profile = cls(
+        return cls(
             parent_id=unit.parent_id,
             troops=unit.role is Role.TROOPS,
             leadership=unit.leadership,
             moves={name: whole[name] for name in ("movementTypes", "vehicle", "specialRules") if name in whole},
             ready=whole.get("ready", {}),
-        )
-        if organised is None:
-            return profile
-        return profile.model_copy(
-            update={
-                "standing": Standing(organised.rank),
-                "activates_as": tuple(map(OrderKind, organised.activates_as)),
-                "teams": max(1, len(organised.teams)),
-                "team_sizes": organised.teams,
-                "junior_leader": organised.junior_leader is not None,
-            }
+            rank=organised.rank if organised else None,
+            activates_as=organised.activates_as if organised else (),
+            teams=max(1, len(organised.teams)) if organised else 1,
+            team_sizes=organised.teams if organised else (),
+            junior_leader=bool(organised and organised.junior_leader is not None),
         )
 
     def weapons(self, unit: MatchUnit) -> list[JsonObject]:

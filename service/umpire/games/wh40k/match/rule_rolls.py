@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from umpire.games.rule_reading import special_rule_named
-from umpire.games.wh40k.match.conditions import ConditionCode
 from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.modelled import tracked
-from umpire.games.wh40k.match.play import UnitPlay, Way, grouped
-from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide
+from umpire.games.wh40k.match.lookup import grouped, tracked
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.play import UnitPlay
+from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide, ConditionCode
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.rule_roll import RuleRollOutcome, rule_roll
 from umpire.matches import dues
@@ -27,13 +27,13 @@ class RuleRoll(UnitPlay):
     def check_units(self, action: AnyAction, units: Units) -> None:
         rule = special_rule_named(action.ruleset, str(action.input.get("rule")))
         if units.unit and not action.due and (rule is None or rule.id not in _at_will(units.unit)):
-            action.forbid(MEMORY, "NOT_DUE", f"{units.unit.state.name} has no such roll to make now.", "/rule")
+            units.unit.forbid(MEMORY, "NOT_DUE", "has no such roll to make now.", "/rule")
 
     def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
         own_turn = seat.board.active_player == seat.player
         for rules, alike in grouped(units, _at_will).items() if own_turn else ():
             if rules:
-                yield Way(alike, (self.field("/rule", required=True, options=rules),))
+                yield Way(alike, (self.choice("/rule", rules),))
 
     def binds(self, seat: AnySeat, input: JsonObject) -> bool:
         """It is if a result could hurt the unit."""
@@ -67,7 +67,7 @@ class RuleRoll(UnitPlay):
             unit.state.locked_with = ()
         if rule.id == _BLAZE and not outcome.due:
             unit.state.shed(ConditionCode.ABLAZE)
-        action.text = f"{action.player}'s {unit.state.name} rolls for {rule.name}: {_words(outcome)}."
+        action.text = f"{action.player}'s {unit.name} rolls for {rule.name}: {_words(outcome)}."
 
     def deed(self, outcome: RuleRollOutcome) -> str:
         return f"rolls for a special rule: {_words(outcome)}"
@@ -75,9 +75,15 @@ class RuleRoll(UnitPlay):
 
 def _at_will(unit: TrackedUnit) -> tuple[str, ...]:
     """The rules whose roll no outcome calls for, such as Repair. A unit makes one in a turn, and may fire or repair."""
-    moments = {RuleMoment.START_OF_TURN} | ({RuleMoment.SHOOTING} if "shooting" not in unit.state.acted else set())
-    rules = (ways[0].record for ways in unit.rules.by_id.values() if rule_roll.name not in unit.state.done)
-    return tuple(rule.id for rule in rules if isinstance(rule, Rule) and rule.own_roll and rule.reminder in moments)
+    moments = [RuleMoment.START_OF_TURN, *[RuleMoment.SHOOTING] * ("shooting" not in unit.state.acted)]
+    return () if rule_roll.name in unit.state.done else tuple(rule.id for rule, _ in _with_own_roll(unit, *moments))
+
+
+def _with_own_roll(unit: TrackedUnit, *moments: RuleMoment) -> Iterator[tuple[Rule, int | None]]:
+    """Its rules that have a roll at these moments, each with its number."""
+    for best, *_ in unit.rules.by_id.values():
+        if isinstance(rule := best.record, Rule) and rule.own_roll and rule.reminder in moments:
+            yield rule, best.number
 
 
 def _words(outcome: RuleRollOutcome) -> str:
@@ -89,7 +95,7 @@ def call_at_turn_end(seat: ArmySeat, *ended: ArmySide) -> None:
     for side in seat.board.sides:
         for unit in (each for each in tracked(seat, side) if each.state.deployed):
             for name, rule in _at_turn_end(unit, own=any(side is each for each in ended)):
-                input = {"unitId": unit.state.id, "rule": name}
+                input = {"unitId": unit.id, "rule": name}
                 dues.call(seat, side.name, rule_roll.name, rule.id, input, binding=rule.id == _BLAZE)
 
 
@@ -98,12 +104,6 @@ def _at_turn_end(unit: TrackedUnit, *, own: bool) -> Iterator[tuple[str, Rule]]:
     if state.has(ConditionCode.ABLAZE) and _BLAZE in ruleset:
         yield ruleset.rule(_BLAZE).name, ruleset.rule(_BLAZE)
     if own and (state.wounds_lost or any(state.wounds_taken)):
-        for best, *_ in unit.rules.by_id.values():
-            rule = best.record
-            if (
-                isinstance(rule, Rule)
-                and rule.own_roll
-                and rule.id != _BLAZE
-                and rule.reminder is RuleMoment.END_OF_TURN
-            ):
-                yield f"{rule.name} ({best.number}+)" if best.number else rule.name, rule
+        for rule, number in _with_own_roll(unit, RuleMoment.END_OF_TURN):
+            if rule.id != _BLAZE:
+                yield f"{rule.name} ({number}+)" if number else rule.name, rule

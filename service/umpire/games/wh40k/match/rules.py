@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from umpire.engine.operation import AnyOperation
 from umpire.games import games
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.state import ArmyBoard, ArmySide
-from umpire.matches.move import Move, Play
+from umpire.matches.move import Play
 from umpire.matches.rules import MatchRules
 
 
@@ -21,9 +20,7 @@ class Untracked(Play):
 class BaseGame(MatchRules):
     board = ArmyBoard[ArmySide]
     moves = common.MOVES
-
-    def other_move(self, operation: AnyOperation) -> Move:
-        return Untracked(operation)
+    other_move = Untracked
 
 
 RULES = BaseGame()

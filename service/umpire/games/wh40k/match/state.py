@@ -1,20 +1,56 @@
 """The state of two armies."""
 
+from enum import auto
 from typing import ClassVar, Generic, TypeVar
 
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLine
-from umpire.games.wh40k.match.conditions import ConditionCode, UnitCondition
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.action import Action
 from umpire.matches.board import Board, MatchDue, Mutable, PlayerSide
 from umpire.matches.seat import Seat
 from umpire.rulebook.movement import Rate
 from umpire.wire.errors import Malformed, did_you_mean, quoted
-from umpire.wire.model import Model
+from umpire.wire.model import Code, Model
 
 MEMORY = "remembered-units"
 """The record by which a match remembers all that its units do. Without it, it tracks their losses and their morale."""
+
+
+class ConditionCode(Code):
+    """Something that has happened to a unit.
+
+    LOCKED is for one that has fought a round of its combat, ABLAZE for Soul Blaze, and FORCE for force weapons that
+    are active. TACTICAL and OVERWATCH are Chain of Command's markers. The others are the `states` that an attack
+    takes.
+    """
+
+    BLINDED = auto()
+    CONCUSSED = auto()
+    STRUCK_DOWN = auto()
+    LOCKED = auto()
+    SNAP_SHOTS = auto()
+    FLAT_OUT = auto()
+    TURBO_BOOSTED = auto()
+    SHAKEN = auto()
+    STUNNED = auto()
+    PENETRATED = auto()
+    JINKING = auto()
+    ABLAZE = auto()
+    FORCE = auto()
+    TACTICAL = auto()
+    OVERWATCH = auto()
+
+
+class UnitCondition(Mutable):
+    """Something that has happened to a unit, and still holds."""
+
+    code: ConditionCode
+    """What it is."""
+    until: str | None = None
+    """The player with whose turn it ends, or in Chain of Command 40k whose phase. Null if it does not run out."""
+    turns: int = 1
+    """How many of those have to end first."""
 
 
 class UnitProfile(Model):
@@ -137,6 +173,11 @@ class MatchUnit(Mutable):
     teams: tuple[MatchTeam, ...] = ()
     """For a squad of two teams in Chain of Command 40k, each team. Its leader is in the first."""
 
+    @property
+    def attached_to(self) -> str | None:
+        """The id of its transport, or of the unit that it has joined."""
+        return self.embarked_in or self.joined_to
+
     def has(self, code: ConditionCode) -> bool:
         return any(each.code is code for each in self.conditions)
 
@@ -179,6 +220,10 @@ class ArmyBoard(Board[S], Generic[S]):
     has_shock: ClassVar[bool] = False
 
     @property
+    def all_units(self) -> list[MatchUnit]:
+        return [unit for side in self.sides for unit in side.units]
+
+    @property
     def has_armies(self) -> bool:
         return any(side.units for side in self.sides)
 
@@ -197,7 +242,7 @@ class ArmyBoard(Board[S], Generic[S]):
 
     def rest_units(self, *, keep_rates: bool = False) -> None:
         """Forget what units did in the phase that has ended."""
-        for unit in (unit for side in self.sides for unit in side.units):
+        for unit in self.all_units:
             unit.activated, unit.acted, unit.rate = False, (), unit.rate if keep_rates else None
             unit.lost_this_phase, unit.casualties, unit.weapons_to_pick = 0, (), 0
             for team in unit.teams:
@@ -205,7 +250,7 @@ class ArmyBoard(Board[S], Generic[S]):
 
     def pass_play(self, ended: str | None, begins: str) -> None:
         """One player's turn is over, or in Chain of Command 40k their phase, and one's begins."""
-        for unit in (unit for side in self.sides for unit in side.units):
+        for unit in self.all_units:
             for condition in unit.conditions:
                 condition.turns -= condition.until is not None and condition.until == ended
             unit.conditions = tuple(each for each in unit.conditions if each.turns)

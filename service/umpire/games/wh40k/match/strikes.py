@@ -7,8 +7,9 @@ from umpire.engine.documents import Side
 from umpire.games.wh40k.automatic_hits import AutomaticHitsOutcome, automatic_hits
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.involved import StruckUnits, Units, exposed
-from umpire.games.wh40k.match.play import UnitPlay, ids, owe
+from umpire.games.wh40k.match.involved import StruckUnits, Units
+from umpire.games.wh40k.match.lookup import exposed, ids
+from umpire.games.wh40k.match.play import UnitPlay, owe
 from umpire.games.wh40k.match.state import remembers
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.matches.action import AnyAction, ItemByItem
@@ -52,13 +53,13 @@ class AutomaticHits(Strikes):
         return "ownUnitIds" in input or seat.guided
 
     def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
-        why, fields = seat.ruleset.records[due.rule.partition("/")[2]].name, []
+        why, fields = seat.ruleset.records[due.rule_id].name, []
         if "ownUnitIds" not in due.input:
             for pointer, side in (("/targetUnitIds", seat.other), ("/ownUnitIds", seat.side)):
                 if near := ids(filter(can_be_shot, exposed(seat, side))):
                     fields.append(self.field(pointer, options=near))
             fields += (self.field("/hits"), self.field("/targets"))
-        yield MatchOffer(operation=self.name, label=f"Hits ({why})", expected=True, input=due.input, fields=(*fields,))
+        yield self.expected_offer(f"Hits ({why})", *fields, input=due.input)
 
     def deed(self, outcome: AutomaticHitsOutcome) -> str:
         return f"resolves {wording.plural(outcome.hits, 'automatic hit')}"

@@ -7,11 +7,11 @@ from umpire.games.inputs import needs
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.destroyed_transport import DestroyedTransportOutcome, destroyed_transport
 from umpire.games.wh40k.fire_points import FirePointsOutcome, fire_points
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import OwnUnit, Units, fielded
-from umpire.games.wh40k.match.modelled import track, tracked
-from umpire.games.wh40k.match.play import UnitPlay, Way, grouped, ids, owe
-from umpire.games.wh40k.match.state import MEMORY
+from umpire.games.wh40k.match.involved import OwnUnit, Units
+from umpire.games.wh40k.match.lookup import fielded, grouped, ids, track, tracked, unit_by_id
+from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.play import UnitPlay, owe
+from umpire.games.wh40k.match.state import MEMORY, ConditionCode
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.games.wh40k.transports import DisembarkOutcome, EmbarkOutcome, disembark, embark
 from umpire.games.wh40k.unit_types import UnitType
@@ -38,7 +38,7 @@ def is_transport(unit: TrackedUnit) -> bool:
 
 
 def transport_of(unit: TrackedUnit, id: str | None = None) -> TrackedUnit:
-    return track(unit.seat, unit.side, unit.side.unit(id or unit.state.embarked_in or ""))
+    return unit_by_id(unit.seat, unit.side, id or unit.state.embarked_in or "")
 
 
 def as_left(transport: TrackedUnit) -> JsonObject:
@@ -50,7 +50,7 @@ def as_left(transport: TrackedUnit) -> JsonObject:
 
 def put_aboard(unit: TrackedUnit, transport: TrackedUnit) -> None:
     for each in unit.party:
-        each.state.embarked_in, each.state.deployed = transport.state.id, transport.state.deployed
+        each.state.embarked_in, each.state.deployed = transport.id, transport.state.deployed
 
 
 def put_down(unit: TrackedUnit) -> None:
@@ -68,14 +68,14 @@ class Embark(UnitPlay):
     asks = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
-        id = units.named.transport_id if isinstance(units.named, UnitAndTransport) else None
+        id = units.named_as(UnitAndTransport).transport_id
         if bool(id) != bool(units.unit):
             missing = "unitId" if id else "transportId"
             raise Malformed.at(f"/input/{missing}", "MISSING_FIELD", "Name both the unit and its transport.")
         if id and units.unit:
             transport = fielded(action, action.side, id, "/transportId", None)
             if not transport.has_armour:
-                action.forbid("embarking", "NOT_A_TRANSPORT", f"{transport.state.name} carries nobody.", "/transportId")
+                transport.forbid("embarking", "NOT_A_TRANSPORT", "carries nobody.", "/transportId")
             if not self.in_reach(units.unit, transport):
                 message = "A unit and its transport are both on the table, or neither is."
                 action.forbid("embarking", "NOT_DEPLOYED", message, "/transportId")
@@ -93,18 +93,18 @@ class Embark(UnitPlay):
 
         for transports, alike in grouped(units, open_to).items() if empty else ():
             if transports:
-                yield Way(alike, (self.field("/transportId", required=True, options=transports),))
+                yield Way(alike, (self.choice("/transportId", transports),))
 
     def affect(self, action: AnyAction, units: Units, outcome: EmbarkOutcome) -> None:
         if units.unit:
             put_aboard(units.unit, units.allies[0])
 
     def unit_deed(self, units: Units, outcome: EmbarkOutcome) -> str:
-        return f"gets into {units.allies[0].state.name}"
+        return f"gets into {units.allies[0].name}"
 
 
 def boarding(unit: TrackedUnit, transport: TrackedUnit) -> JsonObject:
-    first, *characters = ({"name": each.state.name, "models": each.state.models} | each.kind() for each in unit.party)
+    first, *characters = ({"name": each.name, "models": each.state.models} | each.kind() for each in unit.party)
     room = {"occupied": bool(transport.passengers), "flatOut": transport.state.rate is Rate.AT_THE_DOUBLE}
     input = {"unit": first, "characters": characters, "disembarked": "disembark" in unit.state.done}
     capacity = transport.profile.unit and transport.profile.unit.capacity
@@ -125,7 +125,7 @@ class Disembark(UnitPlay):
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if not unit.state.embarked_in:
-            seat.forbid("disembarking", "NOT_EMBARKED", f"{unit.state.name} is in no transport.", "/unitId")
+            unit.forbid("disembarking", "NOT_EMBARKED", "is in no transport.")
         super().check_able(seat, unit, freely=freely)
 
     def suits(self, unit: TrackedUnit) -> bool:
@@ -144,14 +144,8 @@ class Disembark(UnitPlay):
             put_down(units.unit)
 
     def unit_deed(self, units: Units, outcome: DisembarkOutcome) -> str:
-        limit = (
-            ""
-            if outcome.may_move
-            else ", and may only fire and charge"
-            if outcome.may_charge
-            else ", and may only fire"
-        )
-        return f"gets out of {units.allies[0].state.name}{limit}"
+        limit = "" if outcome.may_move else f", and may only fire{' and charge' * outcome.may_charge}"
+        return f"gets out of {units.allies[0].name}{limit}"
 
 
 def _at_fire_points(unit: TrackedUnit, stated: int | None = None) -> JsonObject:
@@ -161,7 +155,7 @@ def _at_fire_points(unit: TrackedUnit, stated: int | None = None) -> JsonObject:
     shaken = {code.words: state.has(code) and not tested for code in (ConditionCode.SHAKEN, ConditionCode.STUNNED)}
     moving = {"rate": (state.rate or Rate.STATIONARY).value, "openTopped": transport.is_a(UnitType.OPEN_TOPPED)}
     points = stated if listed is None else listed
-    input = {"models": sum(each.state.models for each in unit.party), "leadership": unit.leadership}
+    input = {"models": unit.all_models, "leadership": unit.leadership}
     return input | {"transport": moving | shaken} | ({} if points is None else {"firePoints": points})
 
 
@@ -171,12 +165,11 @@ def fire_from(unit: TrackedUnit, stated: int | None = None) -> FirePointsOutcome
 
 
 def check_may_fire(unit: TrackedUnit) -> None:
-    name, points = unit.state.name, fire_from(unit)
+    points = fire_from(unit)
     if points is None:
-        unit.seat.forbid("fire-points", "TEST_FIRST", f"{name} has to resolve fire-points first.", "/unitId")
+        unit.forbid("fire-points", "TEST_FIRST", "has to resolve fire-points first.")
     if not points.models:
-        message = f"{name} cannot fire from {transport_of(unit).state.name} just now."
-        unit.seat.forbid("fire-points", "CANNOT_FIRE", message, "/unitId")
+        unit.forbid("fire-points", "CANNOT_FIRE", f"cannot fire from {transport_of(unit).name} just now.")
 
 
 class FirePoints(UnitPlay):
@@ -189,9 +182,9 @@ class FirePoints(UnitPlay):
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if not unit.state.embarked_in:
-            seat.forbid("fire-points", "NOT_EMBARKED", f"{unit.state.name} is in no transport.", "/unitId")
+            unit.forbid("fire-points", "NOT_EMBARKED", "is in no transport.")
         if fire_from(unit) is not None:
-            seat.forbid("fire-points", "NO_TEST", f"{unit.state.name} has no test to take. Send shooting.", "/unitId")
+            unit.forbid("fire-points", "NO_TEST", "has no test to take. Send shooting.")
         super().check_able(seat, unit, freely=freely)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
@@ -213,7 +206,7 @@ class DestroyedTransport(UnitPlay):
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if freely:
-            message = f"No result on the damage table has called for this of {unit.state.name}."
+            message = f"No result on the damage table has called for this of {unit.name}."
             seat.forbid("destroyed-transports", "NOT_DUE", message, "/unitId")
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
@@ -238,4 +231,4 @@ class DestroyedTransport(UnitPlay):
         return "is a wreck" if outcome.radius is None else f'explodes, hitting every model within {outcome.radius}"'
 
     def unit_deed(self, units: Units, outcome: DestroyedTransportOutcome) -> str:
-        return self.deed(outcome) + "".join(f", and {each.state.name} gets out" for each in units.allies)
+        return self.deed(outcome) + "".join(f", and {each.name} gets out" for each in units.allies)

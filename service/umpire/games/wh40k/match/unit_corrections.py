@@ -5,9 +5,9 @@ from typing import Any, NoReturn
 from pydantic.alias_generators import to_camel
 
 from umpire.games.wh40k.army_profiles import MAX_MODELS
-from umpire.games.wh40k.match.conditions import ConditionCode
-from umpire.games.wh40k.match.involved import with_company
-from umpire.games.wh40k.match.modelled import ModelledUnit, track
+from umpire.games.wh40k.match.lookup import unit_by_id
+from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.state import ConditionCode
 from umpire.games.wh40k.match.transports import put_aboard
 from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.wire.errors import Malformed, quoted
@@ -29,7 +29,7 @@ def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
         case "wounds_lost":
             _set_wounds(unit, value, at)
         case "deployed":
-            for each in with_company(unit):
+            for each in unit.everyone_with_it:
                 each.deployed = value
         case "conditions":
             _set_conditions(unit, value)
@@ -70,13 +70,13 @@ def _set_conditions(unit: TrackedUnit, codes: tuple[ConditionCode, ...]) -> None
 def _set_weapons(unit: TrackedUnit, name: str, weapons: tuple[str, ...], at: str) -> None:
     carried = [each.name for each in unit.profile.unit.weapons] if unit.profile.unit else weapons
     for unknown in (each for each in weapons if each not in carried):
-        _refuse(at, f"{unit.state.name} has no weapon called {quoted(unknown)}.")
+        _refuse(at, f"{unit.name} has no weapon called {quoted(unknown)}.")
     setattr(unit.state, name, weapons)
     unit.state.weapons_to_pick = 0
 
 
 def _set_foes(unit: TrackedUnit, ids: tuple[str, ...], at: str) -> None:
-    own, enemy = unit.state.id, unit.seat.board.opponent(unit.side.name)
+    own, enemy = unit.id, unit.seat.board.opponent(unit.side.name)
     unit.state.locked_with = tuple(dict.fromkeys(enemy.unit(id, at).id for id in ids))
     for foe in enemy.units:
         foe.locked_with = tuple(id for id in foe.locked_with if id != own) + (own,) * (foe.id in ids)
@@ -101,19 +101,15 @@ def _set_company(unit: TrackedUnit, name: str, id: str, at: str) -> None:
         for each in unit.party if name == "embarked_in" else [unit]:
             setattr(each.state, name, None)
         return
-    other = track(unit.seat, unit.side, unit.side.unit(id, at))
-    if unit.has_armour or other.has_armour != (name == "embarked_in") or other.state is state:
-        _refuse(at, f"{state.name} cannot be in {other.state.name}.")
+    other = unit_by_id(unit.seat, unit.side, id, at)
+    modelled = isinstance(unit, ModelledUnit) and isinstance(other, ModelledUnit)
+    may_join = modelled and not (other.has_armour or other.state.joined_to or len(unit.party) > 1)
+    if unit.has_armour or other.state is state or not (other.has_armour if name == "embarked_in" else may_join):
+        _refuse(at, f"{state.name} cannot be in {other.name}.")
     if name == "embarked_in":
         put_aboard(unit, other)
-    elif (
-        isinstance(unit, ModelledUnit)
-        and isinstance(other, ModelledUnit)
-        and not (other.state.joined_to or unit.characters)
-    ):
-        state.joined_to, state.embarked_in, state.deployed = id, other.state.embarked_in, other.state.deployed
     else:
-        _refuse(at, f"{state.name} cannot be in {other.state.name}.")
+        state.joined_to, state.embarked_in, state.deployed = id, other.state.embarked_in, other.state.deployed
 
 
 def _refuse(at: str, detail: str) -> NoReturn:

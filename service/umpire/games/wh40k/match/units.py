@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 from umpire.engine.documents import Side
 from umpire.engine.operation import AnyOperation
@@ -13,9 +13,16 @@ from umpire.games.inputs import MAX_SHOCK
 from umpire.games.wh40k.harm.targets import GroupLosses
 from umpire.games.wh40k.leadership import is_pinned
 from umpire.games.wh40k.match import damage
-from umpire.games.wh40k.match.conditions import ConditionCode, UnitCondition
 from umpire.games.wh40k.match.profiles import RegisteredUnit, read_unit
-from umpire.games.wh40k.match.state import MEMORY, ArmySeat, ArmySide, MatchUnit, remembers
+from umpire.games.wh40k.match.state import (
+    MEMORY,
+    ArmySeat,
+    ArmySide,
+    ConditionCode,
+    MatchUnit,
+    UnitCondition,
+    remembers,
+)
 from umpire.games.wh40k.shooting.volley import Harm
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.rulebook.vocabulary import Target, UnitState
@@ -33,9 +40,17 @@ class TrackedUnit:
     side: ArmySide
     state: MatchUnit
 
+    @property
+    def id(self) -> str:
+        return self.state.id
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
     @cached_property
     def registered(self) -> str:
-        return self.seat.snapshot.registered_by(self.side.name)[self.state.id]
+        return self.seat.snapshot.registered_by(self.side.name)[self.id]
 
     @cached_property
     def profile(self) -> RegisteredUnit:
@@ -48,6 +63,10 @@ class TrackedUnit:
     @property
     def has_armour(self) -> bool:
         return "armour" in self.profile.ready.get("target", {})
+
+    @property
+    def is_building(self) -> bool:
+        return self.has_armour and "vehicle" not in self.profile.moves
 
     @property
     def leadership(self) -> int | None:
@@ -64,14 +83,46 @@ class TrackedUnit:
         return [self]
 
     @property
+    def all_models(self) -> int:
+        """Its own models and its characters."""
+        return sum(each.state.models for each in self.party)
+
+    @property
     def passengers(self) -> list[MatchUnit]:
-        return [each for each in self.side.units if each.embarked_in == self.state.id and each.models]
+        return [each for each in self.side.units if each.embarked_in == self.id and each.models]
+
+    @property
+    def everyone_with_it(self) -> list[MatchUnit]:
+        """The unit, and all who go where it goes."""
+        return [*(each.state for each in self.party), *self.passengers]
 
     def is_a(self, *types: UnitType) -> bool:
         return bool(self.profile.unit and self.profile.unit.is_a(*types))
 
     def switch(self, name: str) -> bool:
         return self.seat.ruleset.rule(MEMORY).switch(name)
+
+    # Refusals
+
+    def forbid(self, rule: str, code: str, reason: str, at: str = "/unitId") -> NoReturn:
+        """Refuse an action, in a sentence that starts with the unit's name."""
+        self.seat.forbid(rule, code, f"{self.name} {reason}", at)
+
+    def check_in_play(self, at: str, on_table: bool | None = True) -> None:
+        """It has to have models left, and to be on the table or off it. None is either."""
+        if not self.state.models:
+            self.seat.forbid("casualties", "UNIT_DESTROYED", f"Nothing is left of {self.name}.", at)
+        if on_table is True and not self.state.deployed:
+            self.forbid("reserves", "NOT_DEPLOYED", "is not on the table.", at)
+        if on_table is False and self.state.deployed:
+            self.forbid("reserves", "ALREADY_DEPLOYED", "is on the table already.", at)
+
+    def check_unattached(self, at: str, *, may_be_embarked: bool = False) -> None:
+        """A character in a unit, or a unit in a transport, neither acts nor is attacked by itself."""
+        if id := self.state.joined_to:
+            self.forbid("joining-units", "JOINED", f"has joined {self.side.unit(id).name}. Name that unit.", at)
+        if (id := self.state.embarked_in) and not may_be_embarked:
+            self.forbid("embarking", "EMBARKED", f"is inside {self.side.unit(id).name}.", at)
 
     # As the input of an operation
 
@@ -100,7 +151,7 @@ class TrackedUnit:
         return {name: value for name, value in (("states", states), ("chosen", chosen)) if value}
 
     def standing(self) -> JsonObject:
-        return {"standing": self.profile.standing.value} if self.profile.standing else {}
+        return {"standing": self.profile.rank.value} if self.profile.rank else {}
 
     def firer(self) -> JsonObject:
         firer: JsonObject = self.ready.get("firer", {})
@@ -111,6 +162,9 @@ class TrackedUnit:
         weapons, lost = self.profile.weapons(self.state), self.state.weapons_lost
         weapons = [each | {"count": each["count"] - lost.count(each.get("name", ""))} for each in weapons]
         return [each for each in weapons if each["count"] > 0 and (not names or each.get("name") in names)]
+
+    def check_carries(self, names: Sequence[str]) -> None:
+        """Raise Malformed for the name of a weapon that it is known not to have."""
 
     def target(self) -> JsonObject:
         return self.profile.target(self.state)
@@ -142,10 +196,12 @@ class TrackedUnit:
 
     # What it can do
 
+    def rule_names(self) -> tuple[str, ...]:
+        return tuple(name for names in self.traits("specialRules", "movementTypes").values() for name in names)
+
     @cached_property
     def rules(self) -> HeldRules:
-        traits = self.traits("specialRules", "movementTypes")
-        return held_rules(self.seat.ruleset, Side.ACTING, tuple(name for names in traits.values() for name in names))
+        return held_rules(self.seat.ruleset, Side.ACTING, self.rule_names())
 
     def always(self, target: Target) -> bool:
         """Whether its rules give it a permission or a restriction, whatever the moment."""
