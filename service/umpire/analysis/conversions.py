@@ -12,8 +12,8 @@ from umpire.engine.odds import odds
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
 from umpire.engine.table import Table
-from umpire.games.coc.move_plan import Route
-from umpire.games.coc.planning_moves import plan
+from umpire.games.coc.moving.planning import plan
+from umpire.games.coc.moving.route import Route
 from umpire.games.wh40k.weapon_fire import Band
 from umpire.rulebook.movement import Drive, Ground, MovementType, Rate, Speed
 from umpire.rulebook.record import Record

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import COC, cited, odds, outcome, referee, resolve, violation, walked_odds
-from umpire.games.coc.planning_moves import pace
+from umpire.games.coc.moving.planning import pace
 from umpire.games.inputs import Vehicle
 from umpire.rulebook.movement import MovementType, Rate
 

@@ -10,11 +10,11 @@ from umpire.games.armies.checking import hovers
 from umpire.games.armies.corrections import UnitCorrection, WithArmy
 from umpire.games.armies.firepower import ConvertedWeapon, GunneryAtRate, convert_weapons, gunnery
 from umpire.games.armies.organising import is_fixture, organise
-from umpire.games.coc.assault_move import assault_move_type
 from umpire.games.coc.command_dice import activating_dice, as_sum
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
-from umpire.games.coc.move_plan import rate_rule
-from umpire.games.coc.planning_moves import pace
+from umpire.games.coc.moving.assault_move import assault_move_type
+from umpire.games.coc.moving.planning import pace
+from umpire.games.coc.moving.route import rate_rule
 from umpire.games.inputs import Vehicle
 from umpire.games.wh40k.army import ArmyUnit, Role
 from umpire.games.wh40k.rank import ForceElement, OrderKind, Rank

@@ -17,6 +17,10 @@ from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.vocabulary import Permission
 from umpire.wire.model import Model
 
+# A request to shoot needs these, though they have no bearing on the number of shots.
+_ANY_TARGET = TargetUnit(toughness=1)
+_ANY_WEAPON = FiredWeapon(type="Heavy 1", range=1, strength=1)
+
 
 class ShotsAtRate(Model):
     """What one weapon fires after a move."""
@@ -69,7 +73,7 @@ def convert_weapons(unit: ArmyUnit, table: Table) -> tuple[ConvertedWeapon, ...]
     firer = _firer(unit)
     cited: dict[str, None] = {}
     for weapon in unit.weapons:
-        fire = _fire(ruleset, firer, weapon.model_copy(update={"name": "It", "count": 1}))
+        fire = _weapon_shots(ruleset, firer, weapon.model_copy(update={"name": "It", "count": 1}))
         values = {"unitId": unit.id, "weapon": weapon.name}
         if fire is None:
             text = f"{weapon.name} has no row in the weapon table, so its own rules say how it is used."
@@ -96,7 +100,7 @@ def _firer(unit: ArmyUnit) -> Firer:
 
 def _request(firer: Firer, rate: Rate, weapon: FiredWeapon, distance: float) -> ShootingInput:
     moved = firer.model_copy(update={"movement": rate})
-    return ShootingInput(firer=moved, weapons=(weapon,), distance=distance, target=_ANYONE)
+    return ShootingInput(firer=moved, weapons=(weapon,), distance=distance, target=_ANY_TARGET)
 
 
 def _in_words(fire: ShotsAtRate) -> str:
@@ -104,14 +108,14 @@ def _in_words(fire: ShotsAtRate) -> str:
     return fire.shots + near + " as snap shots" * fire.snap_shots
 
 
-class _Fire(NamedTuple):
+class _WeaponShots(NamedTuple):
     gun: Gun
     rates: tuple[ShotsAtRate, ...]
     cited: tuple[str, ...]
 
 
 @lru_cache(maxsize=512)
-def _fire(ruleset: Ruleset, firer: Firer, weapon: ArmyWeapon) -> _Fire | None:
+def _weapon_shots(ruleset: Ruleset, firer: Firer, weapon: ArmyWeapon) -> _WeaponShots | None:
     """Load the weapon at each rate, on a table of its own, with nothing else in the volley."""
     kind, reach = weapon.read_type, weapon.range or 1
     gun = Gun.of(ruleset, kind, reach) if kind else None
@@ -133,8 +137,4 @@ def _fire(ruleset: Ruleset, firer: Firer, weapon: ArmyWeapon) -> _Fire | None:
         snap = near.snap != NO_SHOTS
         counts = (each.snap if snap else each.aimed for each in (far, near))
         rates.append(ShotsAtRate(rate=rate, shots=next(counts), short_range_shots=next(counts), snap_shots=snap))
-    return _Fire(gun, tuple(rates), tuple(dict.fromkeys(step["rule"].partition("/")[2] for step in table.trail)))
-
-
-_ANYONE = TargetUnit(toughness=1)
-_ANY_WEAPON = FiredWeapon(type="Heavy 1", range=1, strength=1)
+    return _WeaponShots(gun, tuple(rates), tuple(dict.fromkeys(step["rule"].partition("/")[2] for step in table.trail)))

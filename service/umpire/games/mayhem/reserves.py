@@ -8,7 +8,7 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import Turn, WithStratagems
 from umpire.games.mayhem.stratagem_limits import Bar, Situation, cite_infantry_ruling, unmet_condition
-from umpire.games.mayhem.using_stratagems import attack_due, citation, stratagems_named
+from umpire.games.mayhem.using_stratagems import attack_due, offer_to_cite, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import stratagems_of
 from umpire.games.wh40k.outflanking import WithEdgeChoice, roll_edge
@@ -171,6 +171,6 @@ def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, 
     for offer in effects.offers(EffectType.ATTACK, unit):
         awaits_reserves = any(condition.fact is Fact.FROM_RESERVE for condition in offer.conditions)
         if isinstance(offer.record, Stratagem) and offer.owner is Side.OPPONENT and awaits_reserves:
-            effects.apply(citation(offer.record, offer.owner), "the opponent may attack the unit as it arrives")
+            effects.apply(offer_to_cite(offer.record, offer.owner), "the opponent may attack the unit as it arrives")
             due += attack_due(offer.record, theirs, Side.OPPONENT)
     return tuple(due)

@@ -10,7 +10,7 @@ from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.stratagem_limits import cite_infantry_ruling
 from umpire.games.mayhem.units import ListedUnits
-from umpire.games.mayhem.using_stratagems import citation, stratagems_named
+from umpire.games.mayhem.using_stratagems import offer_to_cite, stratagems_named
 from umpire.games.rule_reading import unknown_rules
 from umpire.rulebook.effects import EffectType
 from umpire.rulebook.stratagems import Stratagem, Timing
@@ -106,7 +106,7 @@ def _stratagem_steps(request: SetUpInput, effects: Effects, timing: Timing) -> I
     for side, ids in ((Side.ACTING, request.stratagems), (Side.OPPONENT, request.opponent_stratagems)):
         for stratagem in stratagems_named(effects.table, ids):
             for task, text in _tasks(stratagem, timing):
-                effects.apply(citation(stratagem, side), text, "SET_UP", step=task, side=side)
+                effects.apply(offer_to_cite(stratagem, side), text, "SET_UP", step=task, side=side)
                 yield SetUpStep(step=task, stratagem=stratagem.id, side=side)
 
 

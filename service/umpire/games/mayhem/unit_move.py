@@ -9,7 +9,7 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.inputs import Stratagems, Vehicle, WithStratagems, needs
 from umpire.games.mayhem.difficult_terrain import difficult_roll, is_slowed, laboured_roll
-from umpire.games.mayhem.using_stratagems import citation, stratagems_named
+from umpire.games.mayhem.using_stratagems import offer_to_cite, stratagems_named
 from umpire.games.subject import Subject
 from umpire.games.wh40k.dangerous_terrain import (
     DangerousTerrainInput,
@@ -145,7 +145,7 @@ def _ground(request: UnitMoveInput, effects: Effects, unit: Subject) -> _Ground:
     for stratagem in stratagems_named(effects.table, request.crosses):
         if stratagem.markers:
             side = Side.ACTING if stratagem.id in request.stratagems else Side.OPPONENT
-            _cross(effects, unit, citation(stratagem, side), stratagem.markers, ground)
+            _cross(effects, unit, offer_to_cite(stratagem, side), stratagem.markers, ground)
     for offer in effects.offers(Restriction.DANGEROUS_GROUND, unit):
         if isinstance(offer.record, Stratagem) and offer.record.secret and offer.record.id not in request.crosses:
             effects.explain(offer.record, "applies only in the piece of terrain that was noted")

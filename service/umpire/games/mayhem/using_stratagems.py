@@ -139,7 +139,7 @@ def use_stratagem(request: UseStratagemInput, table: Table) -> UseStratagemOutco
     check_use(table, stratagem, request)
     with Effects(table, request) as effects:
         text = f"it is used, {_DURATION_WORDS[stratagem.duration]}"
-        effects.apply(citation(stratagem, Side.ACTING), text, "USE", duration=stratagem.duration)
+        effects.apply(offer_to_cite(stratagem, Side.ACTING), text, "USE", duration=stratagem.duration)
         table.cite(stratagem, stratagem.summary)
     due = attack_due(stratagem, request)
     if stratagem.markers and stratagem.markers.drift:
@@ -158,7 +158,7 @@ def _due(name: str, stratagem: Stratagem, situation: Situation, side: Side = Sid
     return Due(operation=name, side=side, rule=stratagem.ref, input={"stratagem": stratagem.id, **known})
 
 
-def citation(stratagem: Stratagem, owner: Side) -> Offer:
+def offer_to_cite(stratagem: Stratagem, owner: Side) -> Offer:
     """A stratagem to cite where none of its effects is played yet, and so none of their rulings is read out."""
     return Offer(stratagem, stratagem.effects[0].model_copy(update={"rulings": ()}), owner)
 

@@ -7,10 +7,9 @@ from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.inputs import WithStratagems
 from umpire.games.wh40k.automatic_hits import hits_from
-from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, leadership_due
+from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, hits_due, leadership_due
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.targets import Losses, TargetUnit
-from umpire.games.wh40k.hits_due import hits_due
 from umpire.games.wh40k.shooting.volley import Harm, Volley
 from umpire.games.wh40k.shooting.volley_odds import count_volley
 from umpire.wire.errors import Malformed

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from umpire.engine.documents import Due
 from umpire.games.effects import Effects
 from umpire.games.subject import Subject
+from umpire.games.wh40k.harm.aftermath import hits_due
 from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.hits_due import hits_due
 from umpire.rulebook.vocabulary import Fact
 
 

@@ -18,8 +18,8 @@ from umpire.games.inputs import (
 )
 from umpire.games.rule_reading import read_rule
 from umpire.games.subject import special_rule_named
+from umpire.games.wh40k.harm.aftermath import hits_due
 from umpire.games.wh40k.harm.checks import plural
-from umpire.games.wh40k.hits_due import hits_due
 from umpire.games.wh40k.leadership_roll import Leadership, LeadershipRoll
 from umpire.games.wh40k.unit_kind import subject_of
 from umpire.rulebook.own_roll import OwnRoll, RollResult, TestedCharacteristic

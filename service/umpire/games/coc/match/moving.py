@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from umpire.games.coc.assault_move import AssaultMoveOutcome, assault_move, assault_move_type
 from umpire.games.coc.match import charges, teams
 from umpire.games.coc.match.play import InPhase
 from umpire.games.coc.match.state import CocAction, CocSeat
-from umpire.games.coc.movement import MovementOutcome, movement
+from umpire.games.coc.moving.assault_move import AssaultMoveOutcome, assault_move, assault_move_type
+from umpire.games.coc.moving.operation import MovementOutcome, movement
 from umpire.games.wh40k.match import collisions, fighting, transports
 from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.lookup import grouped, ids

@@ -112,6 +112,11 @@ def explosion_due(table: Table, side: Side, totals: Totals, open_topped: bool) -
     return [Due(operation="destroyed-transport", side=side, rule=rule.ref, input=input)]
 
 
+def hits_due(rule: Rule, side: Side, hits: int | None = None) -> Due:
+    input = {"rule": rule.id} | ({} if hits is None else {"hits": hits})
+    return Due(operation="automatic-hits", side=side, rule=rule.ref, input=input)
+
+
 def known(**fields: Json) -> JsonObject:
     """The fields that say something."""
     return {name: value for name, value in fields.items() if value}

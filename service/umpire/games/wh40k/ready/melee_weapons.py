@@ -54,12 +54,12 @@ def chosen_weapon(fielded: FieldedUnit, line: StatLine) -> tuple[MeleeWeapon | N
 
 
 def _best(fielded: FieldedUnit, weapons: list[_Wielded]) -> _Wielded:
-    """Some weapons, such as a Tyranid's talons, lend their rule to whichever is used."""
+    """Some weapons, such as a Tyranid's talons, share their rule with whichever is used."""
     named = ((name, special_rule_named(fielded.ruleset, name)) for each in weapons for name in each.sent.special_rules)
-    lent = {name: None for name, rule in named if rule and rule.switches.get("addsToOtherWeapons")}
-    best = min(weapons, key=lambda each: (each.ap, -each.strength, lent.keys() >= set(each.sent.special_rules)))
-    rules = tuple(dict.fromkeys((*best.sent.special_rules, *lent)))[:MAX_NAMES]
-    return replace(best, sent=best.sent.model_copy(update={"special_rules": rules})) if lent else best
+    shared = {name: None for name, rule in named if rule and rule.switches.get("addsToOtherWeapons")}
+    best = min(weapons, key=lambda each: (each.ap, -each.strength, shared.keys() >= set(each.sent.special_rules)))
+    rules = tuple(dict.fromkeys((*best.sent.special_rules, *shared)))[:MAX_NAMES]
+    return replace(best, sent=best.sent.model_copy(update={"special_rules": rules})) if shared else best
 
 
 def _in_edition(fielded: FieldedUnit, line: StatLine, weapon: ArmyMeleeWeapon) -> ArmyMeleeWeapon:

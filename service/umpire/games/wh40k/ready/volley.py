@@ -15,7 +15,7 @@ from umpire.rulebook.vocabulary import Value
 
 _MOST_WEAPONS = 40
 _USUAL_RANGE = 24
-_POISON = 4
+_STRENGTH_OF_POISON = 4
 """What a gun that wounds without a Strength is about as good as."""
 
 
@@ -45,7 +45,7 @@ def volley(fielded: FieldedUnit) -> tuple[FiredWeapon, ...]:
     spare = fielded.spare_modes([weapon.name for weapon in usable])
     chosen = {weapon: weapon.count for weapon in usable if is_main_gun(weapon) and weapon.name not in spare}
     if fielded.in_full:
-        _lay_down_extra_guns(fielded, chosen)
+        _drop_extra_guns(fielded, chosen)
     unarmed = fielded.unit.models - sum(chosen.values())
     pistols = (weapon for weapon in usable if weapon.category == "pistol" and weapon.name not in spare)
     for pistol in sorted(pistols, key=lambda weapon: weapon.count):
@@ -65,7 +65,7 @@ def _with_a_category(fielded: FieldedUnit, weapon: ArmyWeapon) -> ArmyWeapon:
     return weapon.model_copy(update={"type": str(heavy), "category": "heavy"})
 
 
-def _lay_down_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> None:
+def _drop_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> None:
     """Models with more kinds of gun than they may fire, such as one for each kind of shell, keep the heaviest."""
     if fielded.unit.vehicle or fielded.hull or sum(guns.values()) <= fielded.unit.models:
         return
@@ -78,7 +78,7 @@ def _lay_down_extra_guns(fielded: FieldedUnit, guns: dict[ArmyWeapon, int]) -> N
 
 def _weight_of_fire(gun: ArmyWeapon) -> float:
     shots = parse(read_weapon_type(gun.type).shots or "1")
-    return (gun.strength or _POISON) * (shots.minimum + shots.maximum) * min(gun.range or 0, _USUAL_RANGE)
+    return (gun.strength or _STRENGTH_OF_POISON) * (shots.minimum + shots.maximum) * min(gun.range or 0, _USUAL_RANGE)
 
 
 def _guns_at_once(fielded: FieldedUnit, line: StatLine) -> int:

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from umpire.engine.table import Table
-from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule, with_multiplier
+from umpire.games.coc.moving.route import (
+    Adjustment,
+    MoveRoll,
+    Obstacle,
+    Route,
+    dice_at,
+    per_die,
+    rate_rule,
+    with_multiplier,
+)
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.subject import movement_types
 from umpire.games.values import positive
@@ -19,9 +28,9 @@ _ROUGH_GROUND = {Ground.BROKEN_GROUND: "broken-ground", Ground.HEAVY_GOING: "hea
 _OBSTACLES = {Obstacle.MINOR: "minor-obstacle", Obstacle.MEDIUM: "medium-obstacle", Obstacle.MAJOR: "major-obstacle"}
 
 
-def infantry_move(route: Route, table: Table) -> Move:
+def infantry_move(route: Route, table: Table) -> MoveRoll:
     ruleset = table.ruleset
-    types = _types(route, table)
+    types = _cite_types(route, table)
     rough = rough_ground(ruleset, _eased(table, types, route.terrain, _GROUND_LEVELS))
     if route.rate is Rate.AT_THE_DOUBLE and route.terrain in _ROUGH_GROUND:
         cite_ruling(table, "rough-ground-running")
@@ -36,8 +45,8 @@ def infantry_move(route: Route, table: Table) -> Move:
         kept = min(rolled, positive(crossing, "diceKept"))
         dice += f"{'kh' if crossing.switch('keepsHighest') else 'kl'}{kept}"
     bonuses, costs = _per_die(route, table, types, rough, rolled + extra, kept)
-    changes = _boosted(table, types, bonuses) if route.turbo_boost else bonuses
-    return Move(rate_rule(ruleset, route.rate), dice, changes + costs, takes_shock=True)
+    adjustments = _boosted(table, types, bonuses) if route.turbo_boost else bonuses
+    return MoveRoll(rate_rule(ruleset, route.rate), dice, adjustments + costs, takes_shock=True)
 
 
 def rough_ground(ruleset: Ruleset, ground: Ground | None) -> Rule | None:
@@ -49,7 +58,7 @@ def check_running(route: Route, table: Table, rough: Rule) -> None:
         table.forbid(rough, "ROUGH_GROUND", f"A unit cannot move At the Double in {rough.name.lower()}.", "/rate")
 
 
-def _types(route: Route, table: Table) -> list[MovementType]:
+def _cite_types(route: Route, table: Table) -> list[MovementType]:
     named = route.movement_types or ("standard",)
     types = movement_types(table.ruleset, named)
     for each in types:
@@ -102,7 +111,7 @@ def _extra_dice(route: Route, table: Table, types: Sequence[MovementType]) -> in
     counts = [each.extra_dice for each in adding]
     extra = sum(counts)
     # The ruling also settles a type that is had twice, and the rates that the source does not name.
-    in_doubt = _sources(route, types, having) > 1 or (having and dice_at(table.ruleset, route.rate) == 1)
+    in_doubt = _times_held(route, types, having) > 1 or (having and dice_at(table.ruleset, route.rate) == 1)
     if in_doubt and not cite_ruling(table, "extra-dice-stack").switch("stack"):
         extra = max(counts, default=0)
     if extra:
@@ -112,7 +121,7 @@ def _extra_dice(route: Route, table: Table, types: Sequence[MovementType]) -> in
     return extra
 
 
-def _sources(route: Route, types: Sequence[MovementType], wanted: Sequence[MovementType]) -> int:
+def _times_held(route: Route, types: Sequence[MovementType], wanted: Sequence[MovementType]) -> int:
     """How many times over the unit has the wanted types, by name or through its other types."""
     named = [*route.movement_types, *(id for each in types for id in each.acts_as)]
     return sum(named.count(each.id) for each in wanted)
@@ -120,12 +129,12 @@ def _sources(route: Route, types: Sequence[MovementType], wanted: Sequence[Movem
 
 def _per_die(
     route: Route, table: Table, types: Sequence[MovementType], rough: Rule | None, rolled: int, kept: int
-) -> tuple[list[Change], list[Change]]:
+) -> tuple[list[Adjustment], list[Adjustment]]:
     """What the unit's types add for each die, and what the ground takes."""
     earning = sorted((each for each in types if each.bonus_per_die), key=lambda each: -each.bonus_per_die)
     cost = rough.numbers.get("costPerDie", 0) if rough else 0
     dice = kept
-    if _sources(route, types, earning) > 1 or (rolled > kept and (earning or cost)):
+    if _times_held(route, types, earning) > 1 or (rolled > kept and (earning or cost)):
         ruling = cite_ruling(table, "bonus-per-kept-die")
         dice = kept if ruling.switch("keptDiceOnly") else rolled
         earning = earning if ruling.switch("bonusesStack") else earning[:1]
@@ -133,7 +142,7 @@ def _per_die(
     return bonuses, [per_die(rough, -cost, dice)] if rough and cost else []
 
 
-def _boosted(table: Table, types: Sequence[MovementType], bonuses: list[Change]) -> list[Change]:
+def _boosted(table: Table, types: Sequence[MovementType], bonuses: list[Adjustment]) -> list[Adjustment]:
     bike = max(types, key=lambda each: each.turbo_boost or 0)
-    boost = Change(table.ruleset.rule("turbo-boost"), f"Turbo boost, ×{bike.turbo_boost}", 0, bike.turbo_boost or 1)
+    boost = Adjustment(table.ruleset.rule("turbo-boost"), f"Turbo boost, ×{bike.turbo_boost}", 0, bike.turbo_boost or 1)
     return with_multiplier(bonuses, boost, cite_ruling(table, "turbo-boost-order"))

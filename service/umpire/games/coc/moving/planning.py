@@ -6,9 +6,9 @@ from typing import NamedTuple
 from umpire.dice.sources import TableDice
 from umpire.engine.stops import Illegal
 from umpire.engine.table import Table
-from umpire.games.coc.infantry_moves import infantry_move
-from umpire.games.coc.move_plan import Move, Route, rate_rule
-from umpire.games.coc.vehicle_moves import vehicle_move, vehicle_row
+from umpire.games.coc.moving.infantry import infantry_move
+from umpire.games.coc.moving.route import MoveRoll, Route, rate_rule
+from umpire.games.coc.moving.vehicles import vehicle_move, vehicle_row
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types
 from umpire.rulebook.movement import Rate
@@ -34,17 +34,17 @@ def pace(
         move = None
     cited = [step["rule"].partition("/")[2] for step in table.trail if step["kind"] != "NOT_APPLIED"]
     if move:
-        cited = [move.record.id, *cited, *(change.record.id for change in move.changes)]
+        cited = [move.record.id, *cited, *(each.record.id for each in move.adjustments)]
     return Pace(move.notation if move else None, tuple(ruleset.records[id] for id in dict.fromkeys(cited)))
 
 
-def plan(route: Route, table: Table) -> Move:
+def plan(route: Route, table: Table) -> MoveRoll:
     if route.turbo_boost:
         _check_turbo_boost(route, table)
     if route.rate is Rate.STATIONARY:
         for each in movement_types(table.ruleset, route.movement_types):
             table.note(each, "NOT_APPLIED", f"{each.name} does nothing for a unit that stands still.")
-        return Move(rate_rule(table.ruleset, route.rate), "0")
+        return MoveRoll(rate_rule(table.ruleset, route.rate), "0")
     return vehicle_move(route, route.vehicle, table) if route.vehicle else infantry_move(route, table)
 
 

@@ -6,8 +6,8 @@ from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due
-from umpire.games.coc.move_plan import Move, Route, dice_at, slowed_by
-from umpire.games.coc.planning_moves import plan
+from umpire.games.coc.moving.planning import plan
+from umpire.games.coc.moving.route import MoveRoll, Route, dice_at, slowed_by
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
 from umpire.games.effects import Effects
 from umpire.games.inputs import Shock, WithRules
@@ -140,7 +140,7 @@ def _bogs_down(table: Table) -> bool:
     return cite_ruling(table, "heavy-going-immobilised").switch("takesTest") and immobilised_by_terrain(table)
 
 
-def _roll(request: MovementInput, move: Move, table: Table) -> tuple[int, int]:
+def _roll(request: MovementInput, move: MoveRoll, table: Table) -> tuple[int, int]:
     """The distance, and the shock that the move gives."""
     gained = shock = 0
     if move.takes_shock:
@@ -151,5 +151,5 @@ def _roll(request: MovementInput, move: Move, table: Table) -> tuple[int, int]:
         table.cite(table.ruleset.rule("vehicles-take-no-shock"), "A vehicle neither takes shock nor is slowed by it.")
     if gained and cite_ruling(table, "shock-timing").switch("slowsSameMove"):
         shock += gained
-    move.changes += slowed_by(table.ruleset, shock)
+    move.adjustments += slowed_by(table.ruleset, shock)
     return move.roll(table), gained

@@ -1,8 +1,17 @@
 """Planning a move by the vehicles' table."""
 
 from umpire.engine.table import Table
-from umpire.games.coc.infantry_moves import check_running, infantry_move, rough_ground
-from umpire.games.coc.move_plan import Change, Move, Obstacle, Route, dice_at, per_die, rate_rule, with_multiplier
+from umpire.games.coc.moving.infantry import check_running, infantry_move, rough_ground
+from umpire.games.coc.moving.route import (
+    Adjustment,
+    MoveRoll,
+    Obstacle,
+    Route,
+    dice_at,
+    per_die,
+    rate_rule,
+    with_multiplier,
+)
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import Vehicle
 from umpire.games.subject import movement_types
@@ -11,7 +20,7 @@ from umpire.rulebook.record import RulesetFault
 from umpire.rulebook.ruleset import Ruleset
 
 
-def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> Move:
+def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> MoveRoll:
     ground = route.terrain
     row = vehicle_row(table.ruleset, vehicle.drive, ground)
     if row.as_infantry:
@@ -42,7 +51,8 @@ def vehicle_move(route: Route, vehicle: Vehicle, table: Table) -> Move:
     dice = dice_at(table.ruleset, route.rate)
     rate = rate_rule(table.ruleset, route.rate)
     table.cite(rate, f"{rate.name}: it rolls {dice}D6.", dice=dice)
-    return Move(rates, f"{dice}D6", _changes(table, row, vehicle, ground, dice), vehicle.drive in row.dangerous_to)
+    adjustments = _adjustments(table, row, vehicle, ground, dice)
+    return MoveRoll(rates, f"{dice}D6", adjustments, dangerous=vehicle.drive in row.dangerous_to)
 
 
 def vehicle_row(ruleset: Ruleset, drive: Drive, ground: Ground) -> VehicleMovement:
@@ -58,12 +68,12 @@ def _blocks(table: Table, obstacle: Obstacle) -> bool:
     return cite_ruling(table, "vehicles-and-obstacles").switch("heavyGoing") and obstacle is not Obstacle.MINOR
 
 
-def _changes(table: Table, row: VehicleMovement, vehicle: Vehicle, ground: Ground, dice: int) -> list[Change]:
+def _adjustments(table: Table, row: VehicleMovement, vehicle: Vehicle, ground: Ground, dice: int) -> list[Adjustment]:
     inches = 0 if vehicle.drive in row.no_bonus_for else row.bonus_per_die.of(vehicle.speed)
     bonuses = [per_die(row, inches, dice)] if inches else []
     if row.terrain not in (ground, None):
         return bonuses if cite_ruling(table, "vehicle-open-ground").switch("roadBonuses") else []
     if vehicle.drive is not Drive.WHEELED or row.wheeled_multiplier == 1:
         return bonuses
-    wheels = Change(row, f"On wheels, ×{row.wheeled_multiplier}", multiply=row.wheeled_multiplier)
+    wheels = Adjustment(row, f"On wheels, ×{row.wheeled_multiplier}", multiply=row.wheeled_multiplier)
     return with_multiplier(bonuses, wheels, cite_ruling(table, "wheeled-road-order"))

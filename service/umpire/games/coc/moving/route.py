@@ -48,7 +48,7 @@ class Route(Model):
 
 
 @dataclass(frozen=True)
-class Change:
+class Adjustment:
     """Something that lengthens or shortens a move once its dice are known."""
 
     record: Record
@@ -58,30 +58,33 @@ class Change:
 
 
 @dataclass
-class Move:
+class MoveRoll:
+    """The dice for a move, and what is then done to their total."""
+
     record: Record
     dice: str
-    changes: list[Change] = field(default_factory=list)
+    adjustments: list[Adjustment] = field(default_factory=list)
     dangerous: bool = False
+    """Whether a vehicle tests to see if it bogs down."""
     takes_shock: bool = False
 
     @property
     def notation(self) -> str:
         text = self.dice
-        for change in self.changes:
-            if change.multiply != 1:
-                text = f"({text})*{change.multiply}"
-            if change.add:
-                text += f"{change.add:+}"
+        for each in self.adjustments:
+            if each.multiply != 1:
+                text = f"({text})*{each.multiply}"
+            if each.add:
+                text += f"{each.add:+}"
         return text
 
     def roll(self, table: Table) -> int:
-        """Throw the dice, and make each change with a step of its own."""
+        """Throw the dice, and make each adjustment with a step of its own."""
         distance = table.roll(self.record, self.dice, self.record.name)
-        for change in self.changes:
-            before, distance = distance, distance * change.multiply + change.add
-            text = f'{change.reason}: {before}" becomes {distance}".'
-            table.note(change.record, "MODIFIER", text, value="MOVE_DISTANCE", before=before, after=distance)
+        for each in self.adjustments:
+            before, distance = distance, distance * each.multiply + each.add
+            text = f'{each.reason}: {before}" becomes {distance}".'
+            table.note(each.record, "MODIFIER", text, value="MOVE_DISTANCE", before=before, after=distance)
         if distance < 0:
             text = 'No move is shorter than 0".'
             floor = table.ruleset.ruling("turbo-boost-order")
@@ -97,15 +100,15 @@ def dice_at(ruleset: Ruleset, rate: Rate) -> int:
     return 0 if rate is Rate.STATIONARY else positive(rate_rule(ruleset, rate), "dice", _MOST_DICE)
 
 
-def per_die(record: Record, inches: int, dice: int) -> Change:
+def per_die(record: Record, inches: int, dice: int) -> Adjustment:
     counted = "for its one die" if dice == 1 else f"for each of {dice} dice"
-    return Change(record, f'{record.name}, {inches:+}" {counted}', add=inches * dice)
+    return Adjustment(record, f'{record.name}, {inches:+}" {counted}', add=inches * dice)
 
 
-def with_multiplier(bonuses: list[Change], multiplier: Change, order: Ruling) -> list[Change]:
+def with_multiplier(bonuses: list[Adjustment], multiplier: Adjustment, order: Ruling) -> list[Adjustment]:
     return [*bonuses, multiplier] if order.switch("multipliesBonus") else [multiplier, *bonuses]
 
 
-def slowed_by(ruleset: Ruleset, shock: int) -> list[Change]:
+def slowed_by(ruleset: Ruleset, shock: int) -> list[Adjustment]:
     rule = ruleset.rule("shock-slows")
-    return [Change(rule, f"Slowed by {shock} shock", add=-shock * rule.number("inchesEach"))] if shock else []
+    return [Adjustment(rule, f"Slowed by {shock} shock", add=-shock * rule.number("inchesEach"))] if shock else []

@@ -6,7 +6,7 @@ from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.engagement import combat_due
-from umpire.games.coc.move_plan import Move, slowed_by
+from umpire.games.coc.moving.route import MoveRoll, slowed_by
 from umpire.games.coc.rulings import cite_ruling
 from umpire.games.inputs import MovementTypes, Shock
 from umpire.games.subject import movement_types
@@ -52,7 +52,7 @@ def assault_move(request: AssaultMoveInput, table: Table) -> AssaultMoveOutcome:
         text = "This unit has no movement type with an assault move."
         table.forbid(table.ruleset.rule("movement-conversion"), "NO_ASSAULT_MOVE", text, "/movementTypes")
     shock = request.shock if cite_ruling(table, "assault-move-roll").switch("slowedByShock") else 0
-    distance = Move(mover, mover.assault_move, slowed_by(table.ruleset, shock)).roll(table)
+    distance = MoveRoll(mover, mover.assault_move, slowed_by(table.ruleset, shock)).roll(table)
     table.note(mover, "TOTAL", f'With its assault move of {mover.assault_move} it may go {distance}".', total=distance)
     combat = combat_due(table, request.enemy_distance, distance, turbo_boosted=request.turbo_boosted)
     return AssaultMoveOutcome(distance=distance, engages=bool(combat), due=combat)
