@@ -115,7 +115,7 @@ class MatchOddsRequest(Model):
     """As for the action itself. The match fills in the rest."""
 
 
-class _Deed(Model):
+class _EventFields(Model):
     format: int
     """The version of the event's format."""
     player: str
@@ -140,7 +140,7 @@ class _Deed(Model):
     """The digest of the event before it, or of the match's header."""
 
 
-class MatchEvent(_Deed):
+class MatchEvent(_EventFields):
     """One entry in the log of a match."""
 
     sequence: int
@@ -149,7 +149,7 @@ class MatchEvent(_Deed):
     """SHA-256 of the event's canonical JSON less `text`, `secret` and this field, with `resolution` as its digest."""
 
 
-class ActionAnswer(_Deed):
+class ActionAnswer(_EventFields):
     """The event that an action became. If the rules forbid the action, it has no place in the log."""
 
     sequence: int | None

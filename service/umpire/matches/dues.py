@@ -23,7 +23,7 @@ def add(board: Board[Any], *dues: MatchDue) -> None:
     board.due = tuple(due for due in (*board.due, *dues)[-MAX_DUE:] if board.can_roll(due))
 
 
-def call(seat: AnySeat, player: str, operation: str, rule: str, input: JsonObject, *, binding: bool) -> None:
+def call_for(seat: AnySeat, player: str, operation: str, rule: str, input: JsonObject, *, binding: bool) -> None:
     ref = seat.ruleset.get(rule, Record).ref
     add(seat.board, MatchDue(player=player, operation=operation, rule=ref, input=input, binding=binding))
 

@@ -128,11 +128,11 @@ class Play(Move):
 
     def play(self, action: AnyAction) -> None:
         self.apply(action, outcome := action.resolve(self.operation, self.known(action)))
-        action.text = action.text or f"{action.player} {self.deed(outcome)}."
+        action.text = action.text or f"{action.player} {self.phrase(outcome)}."
 
     def apply(self, action: AnyAction, outcome: Any) -> None:
         """Change the board as the outcome says."""
 
-    def deed(self, outcome: Any) -> str:
+    def phrase(self, outcome: Any) -> str:
         """What the player did, for the event's text. The trail has the working."""
         return f"resolves {self.label.lower()}"

@@ -11,11 +11,11 @@ from umpire.games.inputs import needs
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import fielded, grouped, ids, unit_by_id
-from umpire.games.wh40k.match.offering import Way, options_of
+from umpire.games.wh40k.match.lookup import grouped, ids, unit_by_id, unit_in_play
+from umpire.games.wh40k.match.offering import UnitOffer, options_of
+from umpire.games.wh40k.match.participants import OwnUnit, Units
 from umpire.games.wh40k.match.state import MEMORY, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches import dues
@@ -37,7 +37,9 @@ class EngagingUnit(OwnUnit):
 
 
 def can_engage(unit: TrackedUnit) -> bool:
-    return close_combat.name not in unit.state.acted and not unit.state.embarked_in and fighting.can_attack(unit)
+    return (
+        close_combat.name not in unit.state.done_this_phase and not unit.state.embarked_in and fighting.can_attack(unit)
+    )
 
 
 def target_of(action: CocAction, units: Units) -> TrackedUnit | None:
@@ -49,7 +51,7 @@ def target_of(action: CocAction, units: Units) -> TrackedUnit | None:
         raise Malformed.at(f"/input/{missing}", "MISSING_FIELD", "To engage, give both the enemy and its distance.")
     if not (id and units.unit):
         return None
-    target = fielded(action, action.other, id, "/targetUnitId")
+    target = unit_in_play(action, action.other, id, "/targetUnitId")
     target.check_unattached("/targetUnitId")
     if not (can_engage(units.unit) and fighting.can_be_attacked(target)):
         reason = f"cannot attack {target.name} in this phase."
@@ -63,10 +65,10 @@ def declare(action: CocAction, unit: TrackedUnit, target: TrackedUnit | None) ->
     action.board.coc.charge = CocCharge(player=action.player, unit_id=id, target_unit_id=defender.get("unitId"))
     if target and target.state.broken:
         test = defender | {"test": LeadershipTest.BROKEN_CHARGED.value}
-        dues.call(action, action.other.name, "leadership", "broken-charged", test, binding=True)
+        dues.call_for(action, action.other.name, "leadership", "broken-charged", test, binding=True)
     elif target is None or _fires_at_charges(action, target):
         fire = defender | {"targetUnitId": id, "overwatch": Overwatch.CHARGED.value}
-        dues.call(action, action.other.name, "shooting", FIRED_AT_A_CHARGE, fire, binding=False)
+        dues.call_for(action, action.other.name, "shooting", FIRED_AT_A_CHARGE, fire, binding=False)
     if not action.guided:
         _call_for_combat(action, action.board.coc.charge)
     return f", and engages {target.name if target else 'the enemy'}"
@@ -76,7 +78,7 @@ def _fires_at_charges(seat: CocSeat, unit: TrackedUnit) -> bool:
     may = not unit.has_armour or unit.is_a(UnitType.WALKER)
     shooting = seat.moves["shooting"]
     assert isinstance(shooting, InPhase)
-    return may and FIRED_AT_A_CHARGE not in unit.state.acted and shooting.suits(unit)
+    return may and FIRED_AT_A_CHARGE not in unit.state.done_this_phase and shooting.worth_offering(unit)
 
 
 def go_on(seat: CocSeat) -> None:
@@ -92,13 +94,13 @@ def go_on(seat: CocSeat) -> None:
 
 def _call_for_combat(seat: CocSeat, charge: CocCharge) -> None:
     input = {"unitId": charge.unit_id} | ({"targetUnitId": charge.target_unit_id} if charge.target_unit_id else {})
-    dues.call(seat, charge.player, close_combat.name, _ENGAGEMENT, input, binding=seat.guided)
+    dues.call_for(seat, charge.player, close_combat.name, _ENGAGEMENT, input, binding=seat.guided)
 
 
 class CloseCombat(InPhase, fighting.CloseCombat):
     """Outside a guided match, a unit that has an order can also attack with no move that engaged."""
 
-    asks = ("/throughCover",)
+    optional_fields = ("/throughCover",)
     in_steps = ()
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
@@ -118,11 +120,11 @@ class CloseCombat(InPhase, fighting.CloseCombat):
     def expected(self, seat: CocSeat) -> bool:
         return super().expected(seat) and not (remembers(seat) and seat.side.units)
 
-    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         enemies = ids(fighting.attackable(seat))
         for options, alike in grouped(units, partial(options_of, in_combat=True)).items() if enemies else ():
             target = self.choice("/targetUnitId", enemies)
-            yield Way(alike, (target, self.field("/charged"), *self.unit_options("/attacker", options)))
+            yield UnitOffer(alike, (target, self.field("/charged"), *self.unit_options("/attacker", options)))
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         fields: tuple[OfferField, ...] = ()
@@ -137,7 +139,7 @@ class CloseCombat(InPhase, fighting.CloseCombat):
             fields += self.unit_options("/attacker", options_of(unit, in_combat=True))
         yield self.due_offer(seat, due, *fields)
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return remembers(seat) and "unitId" in input and "targetUnitId" in input
 
     def resolve(self, action: CocAction, units: Units) -> Any:
@@ -155,6 +157,6 @@ class CloseCombat(InPhase, fighting.CloseCombat):
             for unit in units.everyone:
                 teams.remove_markers(unit.state)
 
-    def unit_deed(self, units: Units, outcome: CloseCombatOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: CloseCombatOutcome) -> str:
         who = "the loser falls" if outcome.attacker_wins or outcome.defender_wins else "both fall"
-        return super().unit_deed(units, outcome) + (f': {who} back {outcome.fall_back}"' if outcome.fall_back else "")
+        return super().unit_phrase(units, outcome) + (f': {who} back {outcome.fall_back}"' if outcome.fall_back else "")

@@ -11,12 +11,12 @@ from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.play import CocPlay, InPhase
 from umpire.games.coc.match.state import CocAction, CocReserve, CocSeat
 from umpire.games.wh40k.match import fighting, transports, wording
-from umpire.games.wh40k.match.involved import Units, required_when_guided
-from umpire.games.wh40k.match.lookup import fielded, grouped, ids, tracked
-from umpire.games.wh40k.match.offering import Way
-from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.lookup import grouped, ids, unit_in_play, units_left
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import Units, required_when_guided
+from umpire.games.wh40k.match.play import add_dues
 from umpire.games.wh40k.match.state import ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import Rank
 from umpire.games.wh40k.transports import embark
 from umpire.matches.board import MatchDue
@@ -31,7 +31,7 @@ class Deployment(InPhase):
     input = transports.UnitAndTransport
     acts = True
     on_table = False
-    asks = ()
+    optional_fields = ()
     in_steps = (steps.JUMP_OFF_POINTS, *steps.WHEN_UNITS_ACT)
 
     def known(self, seat: CocSeat) -> JsonObject:
@@ -47,7 +47,7 @@ class Deployment(InPhase):
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         """The second team of a squad that has just come on may be sent too, though it is on the table already."""
         state = unit.state
-        if not (freely and state.deployed and self.name in state.acted and teams.ready(state, self.name)):
+        if not (freely and state.deployed and self.name in state.done_this_phase and teams.ready(state, self.name)):
             super().check_able(seat, unit, freely=freely)
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
@@ -71,14 +71,14 @@ class Deployment(InPhase):
             reason = f"{f'can come on only by {ways}' if ways else 'cannot come on like that'}."
             unit.forbid(reserves.RULE, "NO_SUCH_ABILITY", reason, "/method")
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return takes_orders(unit) and not unit.state.deployed
 
     def expected(self, seat: CocSeat) -> bool:
         return super().expected(seat) and not _in_patrol_phase(seat)
 
-    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        empty = [each for each in tracked(seat, seat.side) if _is_free(each)]
+    def unit_offers(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
+        empty = [each for each in units_left(seat, seat.side) if _is_free(each)]
         for transport in (None, *empty):
             riders = [each for each in units if transport is None or _may_ride(each, transport)]
             for methods, alike in grouped(riders, partial(_methods, transport=transport)).items():
@@ -88,16 +88,16 @@ class Deployment(InPhase):
                 fields += [self.field("/beacon")] * (DeploymentMethod.DEEP_STRIKE in methods)
                 if transport:
                     fields.append(self.choice("/transportId", (transport.id,)))
-                yield Way(alike, tuple(fields), f"Deploy in {transport.name}" if transport else "Deploy")
+                yield UnitOffer(alike, tuple(fields), f"Deploy in {transport.name}" if transport else "Deploy")
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         if not (remembers(seat) and seat.side.units):
             yield from super().due_offers(seat, due)
             return
-        for way in self.ways(seat, list(filter(can_be_forced_on, tracked(seat, seat.side)))):
-            yield self.offer_of(seat, way).model_copy(update={"expected": True})
+        for way in self.unit_offers(seat, list(filter(can_be_forced_on, units_left(seat, seat.side)))):
+            yield self.remembered_offer(seat, way).model_copy(update={"expected": True})
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return seat.guided
 
     def resolve(self, action: CocAction, units: Units) -> Any:
@@ -111,17 +111,17 @@ class Deployment(InPhase):
         if not (unit := units.unit):
             return
         for team in teams.ready(unit.state, self.name):
-            team.acted += (self.name,)
-        for each in (*unit.party, *units.allies):
+            team.done_this_phase += (self.name,)
+        for each in (*unit.with_characters, *units.allies):
             each.state.deployed |= outcome.arrives
         for transport in units.allies if outcome.arrives else ():
             transports.put_aboard(unit, transport)
-            transport.state.acted += (self.name,)
+            transport.state.done_this_phase += (self.name,)
 
-    def deed(self, outcome: DeploymentOutcome) -> str:
+    def phrase(self, outcome: DeploymentOutcome) -> str:
         return wording.arrival(outcome.arrives)
 
-    def unit_deed(self, units: Units, outcome: DeploymentOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: DeploymentOutcome) -> str:
         if not outcome.arrives:
             return "fails to come on"
         deed = "comes on" + "".join(f" in {each.name}" for each in units.allies)
@@ -158,13 +158,13 @@ def _transport(action: CocAction, unit: TrackedUnit, units: Units) -> TrackedUni
     """The one that is named. A `transport` with no id means the unit's own, or else the only one that is left."""
     id = units.named_as(transports.UnitAndTransport).transport_id
     if id is None and action.input.get("transport") is not None:
-        meant = reserves.own_transports(unit) or list(filter(_is_free, tracked(action, action.side)))
+        meant = reserves.own_transports(unit) or list(filter(_is_free, units_left(action, action.side)))
         if len(meant) != 1:
             raise Malformed.at("/input/transportId", "MISSING_FIELD", "Say which transport the unit comes on in.")
         id = meant[0].id
     if id is None:
         return None
-    transport = fielded(action, action.side, id, "/transportId", False)
+    transport = unit_in_play(action, action.side, id, "/transportId", False)
     if not transport.has_armour or transport.state is unit.state:
         transport.forbid("embarking", "NOT_A_TRANSPORT", "carries nobody.", "/transportId")
     action.check_rules(embark, transports.boarding(unit, transport), "/transportId")
@@ -180,7 +180,10 @@ def _is_drop_pod(transport: TrackedUnit) -> bool:
 
 
 def _describe(action: CocAction, unit: TrackedUnit, units: Units) -> None:
-    units.assumed |= {"quality": action.side.coc.quality.value, "withSeniorLeader": any(map(_is_senior, unit.party))}
+    units.assumed |= {
+        "quality": action.side.coc.quality.value,
+        "withSeniorLeader": any(map(_is_senior, unit.with_characters)),
+    }
     reserve = reserves.waiting(unit)
     if reserve and reserve.returning_by:
         units.known["returningBy"] = reserve.returning_by.value
@@ -192,14 +195,14 @@ def _describe(action: CocAction, unit: TrackedUnit, units: Units) -> None:
     if not action.board.turn:
         units.assumed["fromPatrolMarker"] = units.known["fromPatrolMarker"] = True
     if action.guided:
-        behind = (each for each in tracked(action, action.side) if not each.state.deployed)
+        behind = (each for each in units_left(action, action.side) if not each.state.deployed)
         units.known["noSeniorLeaderOffTable"] = not any(map(_is_senior, behind))
 
 
 class Landing(CocPlay):
     operation = deep_strike_landing
     input = charges.EngagingUnit
-    asks = ("/offTableBy",)
+    optional_fields = ("/offTableBy",)
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         super().check_able(seat, unit, freely=freely)
@@ -212,12 +215,12 @@ class Landing(CocPlay):
             watch = any(each.has(ConditionCode.OVERWATCH) and each.models for each in action.other.units)
             units.assumed["enemyOnOverwatch"] = watch
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return remembers(seat) and "unitId" in input
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         yield self.due_offer(seat, due)
-        unit = self.binds(seat, due.input) and fielded(seat, seat.side, due.input["unitId"], "/unitId")
+        unit = self.is_binding(seat, due.input) and unit_in_play(seat, seat.side, due.input["unitId"], "/unitId")
         if unit and charges.can_engage(unit) and (enemies := ids(fighting.attackable(seat))):
             fields = (self.choice("/targetUnitId", enemies), self.field("/enemyDistance", required=True))
             yield self.expected_offer(f"{unit.name} lands near the enemy", *fields, input=due.input)
@@ -240,7 +243,7 @@ class Landing(CocPlay):
         if not (unit := units.remembered):
             super().follow_up(action, units, outcome)
             return
-        owe(action, (due for due in outcome.due if due.operation == "shooting"), _carrier(unit))
+        add_dues(action, (due for due in outcome.due if due.operation == "shooting"), _carrier(unit))
         deed = "lands" if outcome.on_table else f"scatters off the table{', and loses its pod' * outcome.pod_lost}"
         if outcome.engages:
             deed += charges.declare(action, unit, charges.target_of(action, units))

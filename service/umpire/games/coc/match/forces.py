@@ -7,7 +7,7 @@ from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.random_event import RandomEventOutcome, random_event
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.lookup import tracked
+from umpire.games.wh40k.match.lookup import units_left
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchEnding, MatchResult, MatchScore
 from umpire.wire.documents import JsonObject
@@ -34,7 +34,7 @@ class ForceMorale(CocPlay):
             action.text = f"{action.input_of(force_morale).setback.words.capitalize()}: {action.text}"
             action.text += f" {action.other.name} removes one of its jump-off points." * outcome.jump_off_points_lost
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return "setback" in input
 
 
@@ -58,10 +58,10 @@ class RandomEvent(CocPlay):
             effects = action.ruleset.chart("force-morale-effects").row(outcome.morale)
             force.command_dice_lost = effects.numbers.get("commandDiceLost", 0)
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return not seat.loose
 
-    def deed(self, outcome: RandomEventOutcome) -> str:
+    def phrase(self, outcome: RandomEventOutcome) -> str:
         return wording.row("a random event", outcome.event)
 
 
@@ -76,7 +76,7 @@ def end_game(seat: CocSeat, ending: MatchEnding, winner: str | None) -> None:
 
 def end_if_wiped_out(action: CocAction) -> None:
     """A small force can lose its last unit before its morale runs out."""
-    standing = [side.name for side in action.board.sides if any(map(takes_orders, tracked(action, side)))]
+    standing = [side.name for side in action.board.sides if any(map(takes_orders, units_left(action, side)))]
     if len(standing) < len(action.board.sides):
         end_game(action, MatchEnding.WIPED_OUT, next(iter(standing), None))
         action.text += "".join(f" {name} has no unit left." for name in action.header.players if name not in standing)

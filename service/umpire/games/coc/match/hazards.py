@@ -6,10 +6,10 @@ from umpire.games.coc.match import steps
 from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction
 from umpire.games.wh40k.leadership import LeadershipTest
-from umpire.games.wh40k.match import hazards, rule_rolls, strikes, transports
-from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match import automatic_hits, hazards, rule_rolls, transports
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.seat import AnySeat
 
 
@@ -39,7 +39,7 @@ class DestroyedTransport(transports.DestroyedTransport):
     pass
 
 
-class AutomaticHits(strikes.AutomaticHits):
+class AutomaticHits(automatic_hits.AutomaticHits):
     pass
 
 

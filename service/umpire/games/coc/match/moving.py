@@ -8,11 +8,11 @@ from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.moving.assault_move import AssaultMoveOutcome, assault_move, assault_move_type
 from umpire.games.coc.moving.operation import MovementOutcome, movement
 from umpire.games.wh40k.match import collisions, fighting, transports
-from umpire.games.wh40k.match.involved import Units
 from umpire.games.wh40k.match.lookup import grouped, ids
-from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.state import ConditionCode, MatchTeam, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.state import OfferField
 from umpire.rulebook.movement import Rate
@@ -33,7 +33,7 @@ class Moving(InPhase):
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
         state = unit.state
-        if "deployment" in state.acted and (remembers(seat) or self.name == movement.name):
+        if "deployment" in state.done_this_phase and (remembers(seat) or self.name == movement.name):
             unit.forbid("just-deployed", "JUST_DEPLOYED", "has just deployed.")
         if not remembers(seat):
             return
@@ -41,7 +41,7 @@ class Moving(InPhase):
             seat.forbid("random-events", "HALTED", "A random event keeps every unit from moving.", "/unitId")
         if unit.is_a(UnitType.IMMOBILE):
             unit.forbid("vehicle-damage", "IMMOBILE", "cannot move.")
-        if not {"tank-shock", "ram"}.isdisjoint(state.acted):
+        if not {"tank-shock", "ram"}.isdisjoint(state.done_this_phase):
             unit.forbid("once-a-phase", "ALREADY_ACTED", "has moved in this phase.")
 
 
@@ -52,13 +52,15 @@ class Approach(Moving):
         if units.remembered:
             charges.target_of(action, units)
 
-    def with_and_without_a_charge(self, seat: CocSeat, units: list[TrackedUnit], *fields: OfferField) -> Iterator[Way]:
-        yield Way(units, fields)
+    def with_and_without_a_charge(
+        self, seat: CocSeat, units: list[TrackedUnit], *fields: OfferField
+    ) -> Iterator[UnitOffer]:
+        yield UnitOffer(units, fields)
         if enemies := ids(fighting.attackable(seat)):
             target = self.choice("/targetUnitId", enemies)
             engaging = (*(each for each in fields if each.pointer != "/turboBoost"), target)
             distance = self.field("/enemyDistance", required=True)
-            yield Way(list(filter(charges.can_engage, units)), (*engaging, distance), f"{self.label}, to engage")
+            yield UnitOffer(list(filter(charges.can_engage, units)), (*engaging, distance), f"{self.label}, to engage")
 
     def follow_up(self, action: CocAction, units: Units, outcome: MovementOutcome | AssaultMoveOutcome) -> None:
         if not (unit := units.remembered):
@@ -78,7 +80,7 @@ class Movement(Approach):
     input = MovingTeams
     by_teams = True
     fills = dict.fromkeys(("movementTypes", "vehicle", "shock", "pinned", "broken"), ())
-    asks = ("/terrain", "/obstacle")
+    optional_fields = ("/terrain", "/obstacle")
 
     def check_units(self, action: CocAction, units: Units) -> None:
         super().check_units(action, units)
@@ -90,7 +92,7 @@ class Movement(Approach):
             reason = f"has fired at the rate {fired.value}, so that is how it moves."
             unit.forbid("weapon-table", "ALREADY_FIRED", reason, "/rate")
 
-    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         def options(unit: TrackedUnit) -> tuple[tuple[Rate, ...], tuple[OfferField, ...]]:
             boosts = _allows(unit, Rate.AT_THE_DOUBLE, turboBoost=True)
             return _rates(unit), (*teams.choice(unit.state, self.name), *[self.field("/turboBoost")] * boosts)
@@ -133,29 +135,29 @@ class Movement(Approach):
         if outcome.immobilised:
             unit.take_damage(False, outcome.hull_points_lost or 0, ["IMMOBILISED"])
 
-    def deed(self, outcome: MovementOutcome) -> str:
+    def phrase(self, outcome: MovementOutcome) -> str:
         return f'moves a unit up to {outcome.distance}"{", and is immobilised" * outcome.immobilised}'
 
 
 def _mover(unit: TrackedUnit) -> JsonObject:
     mover, state = unit.traits("movementTypes", "vehicle", "specialRules"), unit.state
-    if state.left_transport and "disembark" in state.acted:
+    if state.left_transport and "disembark" in state.done_this_phase:
         transport = transports.transport_of(unit, state.left_transport)
-        left, ramp = transports.as_left(transport), transport.always(Permission.CHARGE_AFTER_DISEMBARKING)
+        left, ramp = transports.as_left(transport), transport.always_has(Permission.CHARGE_AFTER_DISEMBARKING)
         mover["disembark"] = {"transportMoved": left["moved"], "openTopped": left["openTopped"], "assaultRamp": ramp}
     return mover
 
 
 def _allows(unit: TrackedUnit, rate: Rate, **more: bool) -> bool:
     input = _mover(unit) | unit.shock_state("pinned", "broken") | {"rate": rate.value} | more
-    return unit.fits(movement, repr(input), lambda: input)
+    return unit.accepted_by(movement, repr(input), lambda: input)
 
 
 def _rate_when_it_fired(unit: TrackedUnit, moving: list[MatchTeam]) -> Rate | None:
     """A unit that fires first has said how it will move."""
     if moving:
-        return next((team.rate for team in moving if "shooting" in team.acted), None)
-    return unit.state.rate if "shooting" in unit.state.acted else None
+        return next((team.rate for team in moving if "shooting" in team.done_this_phase), None)
+    return unit.state.rate if "shooting" in unit.state.done_this_phase else None
 
 
 def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
@@ -167,22 +169,22 @@ class AssaultMove(Approach):
     operation = assault_move
     input = charges.EngagingUnit
     fills = dict.fromkeys(("movementTypes", "shock"), ())
-    asks = ()
+    optional_fields = ()
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
         if remembers(seat):
             seat.check_rules(movement, unit.shock_state("pinned", "broken") | {"rate": Rate.NORMAL.value}, "/unitId")
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         types = unit.traits("movementTypes").get("movementTypes", ())
         return assault_move_type(unit.seat.ruleset, types) is not None
 
     def expected(self, seat: CocSeat) -> bool:
         return seat.guided
 
-    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        return self.with_and_without_a_charge(seat, [each for each in units if each.state.acted])
+    def unit_offers(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
+        return self.with_and_without_a_charge(seat, [each for each in units if each.state.done_this_phase])
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.known |= unit.shock_state("shock")
@@ -195,7 +197,7 @@ class AssaultMove(Approach):
             teams.remove_markers(units.unit.state)
             action.text = f"{action.player}'s {units.unit.name} makes an assault move of up to {outcome.distance}\""
 
-    def deed(self, outcome: AssaultMoveOutcome) -> str:
+    def phrase(self, outcome: AssaultMoveOutcome) -> str:
         return f'moves a unit up to {outcome.distance}"'
 
 
@@ -207,7 +209,7 @@ class Collision(Moving):
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
-        if not {movement.name, "shooting"}.isdisjoint(unit.state.acted):
+        if not {movement.name, "shooting"}.isdisjoint(unit.state.done_this_phase):
             unit.forbid("once-a-phase", "ALREADY_ACTED", "has moved or fired.")
 
 

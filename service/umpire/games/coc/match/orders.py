@@ -9,9 +9,9 @@ from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderActionType, Order, action_cost, leader_rule, unit_key
 from umpire.games.wh40k.match.firing import can_be_shot
 from umpire.games.wh40k.match.lookup import track
-from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.play import add_dues
 from umpire.games.wh40k.match.state import ConditionCode, MatchUnit, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import Rank
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import quoted
@@ -94,11 +94,11 @@ def with_target(action: CocAction, leader: TrackedUnit | None, deed: JsonObject,
     return deed | known
 
 
-def owe_for(action: CocAction, order: Order, first: int, owed: Sequence[Due]) -> None:
+def add_dues_of(action: CocAction, order: Order, first: int, owed: Sequence[Due]) -> None:
     """Call for the rolls of an order's actions, from the `first` on."""
     for deed in (each for each in order.actions[first:] if each.type in _ROLLS):
         name = (deed.type is LeaderActionType.RALLY and deed.target) or order.unit
-        owe(action, [next(due for due in owed if due.operation == _ROLLS[deed.type])], named(action, name))
+        add_dues(action, [next(due for due in owed if due.operation == _ROLLS[deed.type])], named(action, name))
 
 
 def carry_out(action: CocAction, order: Order, first: int, at: str) -> str:
@@ -126,7 +126,7 @@ def takes_commands(unit: TrackedUnit) -> bool:
 
 
 def has_acted(unit: MatchUnit) -> bool:
-    return any(each != "deployment" for each in unit.acted)
+    return any(each != "deployment" for each in unit.done_this_phase)
 
 
 def awaits_an_order(unit: MatchUnit) -> bool:
@@ -155,8 +155,8 @@ def _spare_an_action(action: CocAction, squad: MatchUnit, order: Order, at: str)
         teams.activate(squad)
         return
     ordered = [team_name(squad, number + 1) in action.board.coc.activated for number in range(len(squad.teams))]
-    by_him = [team.acted for team, by_a_die in zip(squad.teams, ordered, strict=True) if not by_a_die]
-    if any(by_him) if squad.teams else squad.acted:
+    by_him = [team.done_this_phase for team, by_a_die in zip(squad.teams, ordered, strict=True) if not by_a_die]
+    if any(by_him) if squad.teams else squad.done_this_phase:
         message = f"It took one of its leader's actions to activate {squad.name}."
         action.forbid("junior-leader", "TOO_MANY_ACTIONS", message, at)
     squad.activated = any(ordered)

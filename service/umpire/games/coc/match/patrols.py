@@ -7,7 +7,7 @@ from umpire.games.coc.match import steps
 from umpire.games.coc.match.play import CocPlay
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.patrol import JumpOffPointOutcome, PatrolMoveOutcome, jump_off_point, patrol_move
-from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.action import Consent
 from umpire.matches.state import MatchOffer

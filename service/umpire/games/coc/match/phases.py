@@ -11,12 +11,12 @@ from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.play import CocPlay, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, Player
 from umpire.games.coc.turn_end import TurnEndOutcome, UnitAfterTurn, turn_end
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import ids, tracked
-from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.lookup import ids, units_left
+from umpire.games.wh40k.match.participants import OwnUnit, Units
+from umpire.games.wh40k.match.play import add_dues
 from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
 from umpire.games.wh40k.match.state import MatchUnit, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import Rank
 from umpire.matches import dues
 from umpire.matches.board import MatchDue
@@ -33,13 +33,15 @@ def end_phase(seat: CocSeat) -> None:
     active = board.active_player or seat.player
     board.active_player = active if game.keeps_phase else board.opponent(active).name
     board.coc = CocBoard(**{name: getattr(game, name) for name in _OUTLAST_A_PHASE})
-    eventful = any(each.lost_this_phase or (each.deployed and "deployment" in each.acted) for each in board.all_units)
+    eventful = any(
+        each.lost_this_phase or (each.deployed and "deployment" in each.done_this_phase) for each in board.all_units
+    )
     if seat.guided and not eventful:
         board.coc.quiet_phases = game.quiet_phases + 1
     for unit in (each for each in board.all_units if not each.deployed):
         unit.joined_to = unit.embarked_in = None  # Those who deploy together all need a die in that phase.
-    board.rest_units()
-    board.pass_play(active, board.active_player)
+    board.reset_phase()
+    board.change_turn(active, board.active_player)
     dues.lapse(board)
     if game.turn_ends:
         _call_turn_end(seat, active, seat.ruleset.rule("sixes").ref)
@@ -85,7 +87,7 @@ class TurnEnd(CocPlay):
 
     def follow_up(self, action: CocAction, units: Units, outcome: TurnEndOutcome) -> None:
         """A guided match calls for psychic pools only when a psyker is on the table."""
-        owe(action, (due for due in outcome.due if not (action.guided and due.operation == "psychic-pool")))
+        add_dues(action, (due for due in outcome.due if not (action.guided and due.operation == "psychic-pool")))
 
 
 def _recovery(before: MatchUnit, after: UnitAfterTurn) -> str:
@@ -95,7 +97,7 @@ def _recovery(before: MatchUnit, after: UnitAfterTurn) -> str:
 
 
 def _shaken(seat: CocSeat, side: Player) -> list[TrackedUnit]:
-    return [unit for unit in tracked(seat, side) if unit.state.pinned or unit.state.broken]
+    return [unit for unit in units_left(seat, side) if unit.state.pinned or unit.state.broken]
 
 
 def _at_turn_end(whose: Side, unit: TrackedUnit) -> JsonObject:
@@ -126,7 +128,7 @@ class CommandDie(CocPlay):
                 continue
             fields = [self.field("/distance", maximum=outcome.max_distance)] if outcome.max_distance else []
             if seat.side.units and (outcome.interrupts or outcome.deploys):
-                able = ids(each for each in tracked(seat, seat.side) if _can_be_named(each, deploys=outcome.deploys))
+                able = ids(each for each in units_left(seat, seat.side) if _can_be_named(each, deploys=outcome.deploys))
                 if not able:
                     continue
                 fields.append(self.field("/unitId", required=remembers(seat), options=able))
@@ -152,7 +154,7 @@ class CommandDie(CocPlay):
             elif units.unit:
                 units.unit.state.activated = True
                 units.unit.state.deployed |= outcome.deploys
-                units.unit.state.acted = ("deployment",) if outcome.deploys else ()
+                units.unit.state.done_this_phase = ("deployment",) if outcome.deploys else ()
         if outcome.turn_ends:
             _call_turn_end(action, action.player, use.ref)
         if outcome.skips_morale_roll and (owed := dues.owed(action, "force-morale")):
@@ -187,10 +189,10 @@ def _step_in(action: CocAction, unit: TrackedUnit | None, *, deploys: bool) -> N
         reason = f"cannot {'come on and fire' if deploys else 'interrupt'} just now."
         unit.forbid("chain-of-command-dice", "CANNOT_ACT", reason)
     action.text += f" {state.name} {'comes on, and may fire' if deploys else 'acts'}."
-    state.activated, state.rate, state.acted = True, None, ("deployment",) * deploys
+    state.activated, state.rate, state.done_this_phase = True, None, ("deployment",) * deploys
     for index, team in enumerate(state.teams):
-        team.activated, team.rate, team.acted = not (deploys and index), None, state.acted
-    for each in unit.party:
+        team.activated, team.rate, team.done_this_phase = not (deploys and index), None, state.done_this_phase
+    for each in unit.with_characters:
         each.state.deployed = True
 
 

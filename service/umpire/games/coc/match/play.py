@@ -6,7 +6,7 @@ from umpire.games.coc.match import steps, teams
 from umpire.games.coc.match.state import CocSeat
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.matches.steps import Step
 

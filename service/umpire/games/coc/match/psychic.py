@@ -16,12 +16,12 @@ from umpire.games.coc.psychic_pools import (
 )
 from umpire.games.inputs import needs
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import tracked, unit_by_id
-from umpire.games.wh40k.match.modelled import ModelledUnit
-from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.lookup import unit_by_id, units_left
+from umpire.games.wh40k.match.participants import OwnUnit, Units
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
+from umpire.games.wh40k.match.play import add_dues
 from umpire.games.wh40k.match.state import MEMORY, ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import Rank
 from umpire.matches import dues
 from umpire.matches.state import MatchOffer, OfferField
@@ -50,10 +50,10 @@ class PsychicPool(CocPlay):
             side.coc.mastery_levels = _on_table(action, side)
         dues.cancel(action.board, self.name)
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return seat.guided
 
-    def deed(self, outcome: PsychicPoolOutcome) -> str:
+    def phrase(self, outcome: PsychicPoolOutcome) -> str:
         return f"has psychic pools of {outcome.casting} to cast and {outcome.dispel} to dispel"
 
 
@@ -78,7 +78,7 @@ class ChangePsychicPool(CocPlay):
         if action.guided:
             force.mastery_levels += action.input_of(change_psychic_pool).mastery_levels_gained
 
-    def deed(self, outcome: ChangePsychicPoolOutcome) -> str:
+    def phrase(self, outcome: ChangePsychicPoolOutcome) -> str:
         return f"has psychic pools of {outcome.casting} to cast and {outcome.dispel} to dispel"
 
 
@@ -92,7 +92,7 @@ class CastingUnit(OwnUnit):
 class CastPower(InPhase):
     operation = cast_power
     input = CastingUnit
-    asks = ("/force", "/target")
+    optional_fields = ("/force", "/target")
     in_steps = ()
 
     def known(self, seat: CocSeat) -> JsonObject:
@@ -105,12 +105,12 @@ class CastPower(InPhase):
         if seat.side.coc.casting_pool:
             yield from super().offers(seat)
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return not remembers(unit.seat) or bool(mastery_level(unit))
 
-    def asked(self, seat: CocSeat) -> list[OfferField]:
+    def extra_fields(self, seat: CocSeat) -> list[OfferField]:
         dice = self.field("/dice", required=True, maximum=seat.side.coc.casting_pool)
-        return [self.field("/cost", required=True), dice, *super().asked(seat)]
+        return [self.field("/cost", required=True), dice, *super().extra_fields(seat)]
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         if remembers(unit.seat):
@@ -121,7 +121,7 @@ class CastPower(InPhase):
             _with_whom(units.unit).gain_until_next_turn(ConditionCode.FORCE)
         action.side.coc.casting_pool, action.other.coc.dispel_pool = outcome.casting, outcome.opponent_dispel
 
-    def deed(self, outcome: CastPowerOutcome) -> str:
+    def phrase(self, outcome: CastPowerOutcome) -> str:
         deed = "is denied" if outcome.denied else "manifests" if outcome.manifested else "fails to manifest"
         return f"{deed} a psychic power{', with Perils' * outcome.perils}"
 
@@ -132,20 +132,20 @@ class Perils(CocPlay):
     operation = perils
     input = OwnUnit
     fills = dict.fromkeys(("leadership", "shock", "woundsLeft", "senior"), ())
-    asks = ()
+    optional_fields = ()
 
     def check(self, seat: CocSeat) -> None:
         seat.forbid("psychic-test", "NOT_DUE", "Perils come only from a psychic test.")
 
-    def binds(self, seat: CocSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return True
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return unit.profile.leadership is not None
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         profile = unit.profile
-        psyker = unit.target().get("leader") or unit.foremost()
+        psyker = unit.target().get("leader") or unit.next_to_be_wounded()
         left = psyker.get("hullPoints") or psyker.get("wounds", 1) - psyker.get("woundsLost", 0)
         units.known |= unit.shock_state("shock") | {"woundsLeft": left}
         if profile.leadership:
@@ -156,7 +156,7 @@ class Perils(CocPlay):
             leader = senior or (profile.junior_leader and not unit.state.leader_lost)
             units.assumed |= unit.traits("specialRules") | {"leader": leader, "models": unit.state.models}
 
-    def asked(self, seat: CocSeat) -> list[OfferField]:
+    def extra_fields(self, seat: CocSeat) -> list[OfferField]:
         psykers = (due.input.get("unitId") for due in dues.owed(seat, self.name))
         known = all(unit_by_id(seat, seat.side, id).profile.leadership for id in psykers if id)
         return [] if known else [self.field("/leadership", required=True)]
@@ -165,7 +165,7 @@ class Perils(CocPlay):
         own, other = action.side.coc, action.other.coc
         own.casting_pool = max(0, own.casting_pool - outcome.dice_lost)
         other.dispel_pool = max(0, other.dispel_pool - outcome.dice_lost)
-        if isinstance(unit := units.unit, ModelledUnit) and not unit.has_armour:
+        if isinstance(unit := units.unit, PerModelUnit) and not unit.has_armour:
             wounds = (action.input_of(perils).wounds_left or 1) if outcome.removed else outcome.wounds
             unit.wound(wounds, leader=not outcome.model)
         elif unit and remembers(action) and unit.has_armour:
@@ -182,11 +182,11 @@ class Perils(CocPlay):
     def follow_up(self, action: CocAction, units: Units, outcome: PerilsOutcome) -> None:
         unit = units.unit and _with_whom(units.unit)
         owed = [due for due in outcome.due if not (unit and unit.state.embarked_in and due.operation == "shooting")]
-        owe(action, owed, unit)
+        add_dues(action, owed, unit)
         if unit and len(owed) < len(outcome.due):
-            action.text = f"{action.player} {self.deed(outcome)}. Umpire does not play its hits on passengers."
+            action.text = f"{action.player} {self.phrase(outcome)}. Umpire does not play its hits on passengers."
 
-    def deed(self, outcome: PerilsOutcome) -> str:
+    def phrase(self, outcome: PerilsOutcome) -> str:
         return wording.row("Perils", outcome.result)
 
 
@@ -201,7 +201,7 @@ def mastery_level(unit: TrackedUnit) -> int:
 
 
 def _on_table(seat: CocSeat, side: Player) -> int:
-    return sum(mastery_level(unit) for unit in tracked(seat, side) if unit.state.deployed)
+    return sum(mastery_level(unit) for unit in units_left(seat, side) if unit.state.deployed)
 
 
 def call_for_pools(seat: CocSeat) -> None:
@@ -210,5 +210,5 @@ def call_for_pools(seat: CocSeat) -> None:
     operation = change_psychic_pool if board.coc.pools_rolled else psychic_pool
     for side in board.sides:
         if _on_table(seat, side) != side.coc.mastery_levels * board.coc.pools_rolled:
-            dues.call(seat, side.name, operation.name, "psychic-pool", {}, binding=True)
+            dues.call_for(seat, side.name, operation.name, "psychic-pool", {}, binding=True)
             return

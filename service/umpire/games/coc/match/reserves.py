@@ -5,9 +5,9 @@ from functools import lru_cache
 from umpire.games.coc.deployment import DeploymentMethod, ways_to_deploy
 from umpire.games.coc.match.orders import takes_orders
 from umpire.games.coc.match.state import CocReserve, CocSeat, CocSide, Player
-from umpire.games.wh40k.match.lookup import tracked
+from umpire.games.wh40k.match.lookup import units_left
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.match.transports import is_transport
-from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.rulebook.ruleset import Ruleset
 
 RULE = "arriving-from-reserve"
@@ -28,7 +28,7 @@ def abilities(unit: TrackedUnit, transport: TrackedUnit | None = None) -> frozen
 
 
 def own_transports(unit: TrackedUnit) -> list[TrackedUnit]:
-    bought = (each for each in tracked(unit.seat, unit.side) if each.profile.parent_id == unit.id)
+    bought = (each for each in units_left(unit.seat, unit.side) if each.profile.parent_id == unit.id)
     return [each for each in bought if is_transport(each) and not each.state.deployed]
 
 
@@ -56,4 +56,4 @@ def may_wait(unit: TrackedUnit) -> bool:
 
 
 def undeclared(seat: CocSeat, side: Player) -> bool:
-    return not side.coc.reserves_declared and any(map(may_wait, tracked(seat, side)))
+    return not side.coc.reserves_declared and any(map(may_wait, units_left(seat, side)))

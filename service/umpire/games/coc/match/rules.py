@@ -9,7 +9,7 @@ from umpire.games.coc.match.state import CocAction, CocBoard, CocSeat, CocSide, 
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.wh40k.match import common
 from umpire.games.wh40k.match.army_rules import ArmyRules
-from umpire.games.wh40k.match.lookup import tracked
+from umpire.games.wh40k.match.lookup import units_left
 from umpire.games.wh40k.match.state import remembers
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
@@ -19,9 +19,10 @@ from umpire.rulebook.rules import RuleMoment
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.errors import Malformed
 
+# The modules whose moves are offered first. A new one need not be listed.
 _OFFER_ORDER = (
-    *("set_up", "patrols", "hazards", "forces", "psychic", "deploying", "shooting", "moving", "charges"),
-    *("company", "leading", "activating", "phases"),
+    *("set_up", "patrols", "hazards", "forces", "psychic", "deploying", "shooting"),
+    *("moving", "charges", "transports_and_characters", "leader_actions", "activation", "phases"),
 )
 _ACTING = frozenset(RuleMoment[name] for name in ("MOVEMENT", "TRANSPORT", "PSYCHIC", "SHOOTING", "CHARGE"))
 
@@ -100,7 +101,7 @@ def _is_moot(seat: CocSeat, due: MatchDue) -> bool:
         case "cast-power":
             return seat.guided and not side.coc.casting_pool
         case "deployment":
-            return bool(side.units) and not any(map(deploying.can_be_forced_on, tracked(seat, side)))
+            return bool(side.units) and not any(map(deploying.can_be_forced_on, units_left(seat, side)))
         case "close-combat" if "unitId" in due.input:
             return side.unit(due.input["unitId"]).broken and "round" not in due.input
     return False

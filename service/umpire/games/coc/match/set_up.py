@@ -16,8 +16,8 @@ from umpire.games.coc.scenario import ScenarioOutcome, SupportOutcome, scenario,
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.armies import RegisterArmy
-from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.lookup import fielded, ids, tracked
+from umpire.games.wh40k.match.lookup import ids, unit_in_play, units_left
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.state import MatchTeam, remembers
 from umpire.matches import dues
 from umpire.matches.action import Consent
@@ -44,7 +44,7 @@ class Register(RegisterArmy):
         return seat.guided and steps.current(seat).step is steps.ARMIES
 
     def apply(self, action: CocAction, outcome: CheckArmyOutcome) -> None:
-        for unit in tracked(action, action.side) if remembers(action) else ():
+        for unit in units_left(action, action.side) if remembers(action) else ():
             unit.state.deployed = not unit.profile.activates_as  # A building stands where it is placed.
             if unit.profile.teams > 1:
                 unit.state.teams = tuple(MatchTeam(starting_models=n, models=n) for n in unit.profile.team_sizes)
@@ -70,7 +70,7 @@ class Scenario(CocPlay):
             action.obtain(Consent("scenarios", f"Have the players agreed on scenario {outcome.number}?"))
         action.board.coc.scenario = outcome.scenario
 
-    def deed(self, outcome: ScenarioOutcome) -> str:
+    def phrase(self, outcome: ScenarioOutcome) -> str:
         return wording.row("the scenario", outcome.scenario)
 
 
@@ -96,7 +96,7 @@ class Support(CocPlay):
         action.other.coc.support_points = outcome.defender_points
         dues.cancel(action.board, self.name)
 
-    def deed(self, outcome: SupportOutcome) -> str:
+    def phrase(self, outcome: SupportOutcome) -> str:
         return f"attacks with {outcome.points} support points to {outcome.defender_points}"
 
 
@@ -144,12 +144,14 @@ class DeclareReserves(Move):
         return seat.guided
 
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
-        yield self.offer(seat, self.field("/unitIds", options=ids(filter(reserves.may_wait, tracked(seat, seat.side)))))
+        yield self.offer(
+            seat, self.field("/unitIds", options=ids(filter(reserves.may_wait, units_left(seat, seat.side))))
+        )
 
     def play(self, action: CocAction) -> None:
         names = {}
         for index, id in enumerate(action.read(DeclareReservesInput).unit_ids):
-            unit = fielded(action, action.side, id, at := f"/unitIds/{index}", False)
+            unit = unit_in_play(action, action.side, id, at := f"/unitIds/{index}", False)
             if not reserves.may_wait(unit):
                 unit.forbid(reserves.RULE, "NO_SUCH_ABILITY", "has no way to arrive from reserve.", at)
             names[id] = unit.name

@@ -6,11 +6,11 @@ from umpire.games.coc.match import charges, teams
 from umpire.games.coc.match.play import InPhase, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.wh40k.match import firing
-from umpire.games.wh40k.match.involved import Units, required_when_guided
-from umpire.games.wh40k.match.lookup import exposed, grouped
-from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.lookup import grouped, units_on_table
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import Units, required_when_guided
 from umpire.games.wh40k.match.state import ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import Overwatch
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.matches.action import Action
@@ -29,7 +29,7 @@ class FiringTeams(firing.FiringUnits, teams.OneTeam):
 class Shooting(InPhase, firing.Shooting):
     input = FiringTeams
     by_teams = True
-    asks = ("/weaponNames", "/target/cover", "/target/coverSave")
+    optional_fields = ("/weaponNames", "/target/cover", "/target/coverSave")
 
     def check(self, seat: CocSeat) -> None:
         if not _out_of_phase(seat):
@@ -59,7 +59,7 @@ class Shooting(InPhase, firing.Shooting):
             return
         teams.name_the_ready_team(unit, self.name, units)
         kind = action.input.get("overwatch")
-        if kind == Overwatch.CHARGED and (not action.due or charges.FIRED_AT_A_CHARGE in unit.state.acted):
+        if kind == Overwatch.CHARGED and (not action.due or charges.FIRED_AT_A_CHARGE in unit.state.done_this_phase):
             reason = "fires at a charge once, after a move has engaged it."
             unit.forbid(charges.FIRED_AT_A_CHARGE, "NOT_CHARGED", reason, "/overwatch")
         if kind == Overwatch.ON_WATCH:
@@ -78,9 +78,9 @@ class Shooting(InPhase, firing.Shooting):
             yield from super().offers(seat)
         elif remembers(seat) and seat.side.units:
             watchers, input = self._watchers(seat), {"overwatch": Overwatch.ON_WATCH.value}
-            for way in super().ways(seat, watchers) if watchers else ():
-                label = (way.label or self.label).replace(self.label, "Overwatch")
-                yield self.offer_of(seat, way._replace(label=label), input)
+            for group in super().unit_offers(seat, watchers) if watchers else ():
+                label = (group.label or self.label).replace(self.label, "Overwatch")
+                yield self.remembered_offer(seat, group._replace(label=label), input)
         else:
             for offer in super().offers(seat):
                 others = (each for each in offer.fields if each.pointer != "/overwatch")
@@ -88,25 +88,25 @@ class Shooting(InPhase, firing.Shooting):
                 yield offer.model_copy(update={"label": offer.label.replace(self.label, "Overwatch"), "fields": fields})
 
     def _watchers(self, seat: CocSeat) -> list[TrackedUnit]:
-        on_watch = (each for each in exposed(seat, seat.side) if each.state.has(ConditionCode.OVERWATCH))
-        return [each for each in on_watch if self.name not in each.state.acted and self.suits(each)]
+        on_watch = (each for each in units_on_table(seat, seat.side) if each.state.has(ConditionCode.OVERWATCH))
+        return [each for each in on_watch if self.name not in each.state.done_this_phase and self.worth_offering(each)]
 
-    def ways(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         def options(unit: TrackedUnit) -> tuple[OfferField, ...] | None:
             ready = teams.ready(unit.state, self.name)
             rate = teams.rate_of(unit.state, ready)
             if (rate in _NO_FIRE and not unit.has_armour) or not teams.weapons_of(unit, ready, unit.weapons()):
                 return None
             rates = tuple(each.value for each in Rate if each not in _NO_FIRE)
-            may_move = rate is None and "deployment" not in unit.state.acted
+            may_move = rate is None and "deployment" not in unit.state.done_this_phase
             armed = all(teams.weapons_of(unit, [team], unit.weapons()) for team in ready)
             moves = [self.field("/firer/movement", options=rates)] * may_move
             return *teams.choice(unit.state, self.name) * armed, *moves
 
         for more, alike in grouped(units, options).items():
             if more is not None:
-                for way in super().ways(seat, alike):
-                    yield way._replace(fields=(*way.fields, *more))
+                for group in super().unit_offers(seat, alike):
+                    yield group._replace(fields=(*group.fields, *more))
 
     def due_offers(self, seat: CocSeat, due: MatchDue) -> Iterator[MatchOffer]:
         if remembers(seat) and {"weapons", "targetUnitId"} <= due.input.keys():  # The hits of Perils have no firer.
@@ -117,12 +117,12 @@ class Shooting(InPhase, firing.Shooting):
             return
         target = seat.other.unit(due.input["targetUnitId"])
         fields = [self.field("/distance", required=True, minimum=1), self.field("/modelsCovered")]
-        if any(each.state is target and each.facings() for each in exposed(seat, seat.other)):
+        if any(each.state is target and each.facings() for each in units_on_table(seat, seat.other)):
             fields.append(self.field("/target/facing", required=True))
         charged = due.input["overwatch"] == Overwatch.CHARGED
-        firers = list(filter(self.suits, exposed(seat, seat.side))) if charged else self._watchers(seat)
-        way = Way([] if "unitId" in due.input else firers, tuple(fields), f"Overwatch at {target.name}")
-        yield self.offer_of(seat, way, due.input).model_copy(update={"expected": bool(firers)})
+        firers = list(filter(self.worth_offering, units_on_table(seat, seat.side))) if charged else self._watchers(seat)
+        group = UnitOffer([] if "unitId" in due.input else firers, tuple(fields), f"Overwatch at {target.name}")
+        yield self.remembered_offer(seat, group, due.input).model_copy(update={"expected": bool(firers)})
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         super().describe(unit, units)
@@ -157,9 +157,9 @@ class Shooting(InPhase, firing.Shooting):
         name = teams.name_of(unit.state, fired)
         super().affect(action, units, outcome)
         action.text = f"{action.player}'s {name}{', on overwatch,' * bool(request.overwatch)}"
-        action.text += f" {self.unit_deed(units, outcome)}."
+        action.text += f" {self.unit_phrase(units, outcome)}."
         if request.overwatch is Overwatch.CHARGED:
-            unit.state.acted += (charges.FIRED_AT_A_CHARGE,)
+            unit.state.done_this_phase += (charges.FIRED_AT_A_CHARGE,)
         elif request.overwatch is None:
             teams.record(unit, fired, self.name, request.firer.movement)
             if outcome.shots:

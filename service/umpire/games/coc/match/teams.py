@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.inputs import needs
-from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.state import MEMORY, ConditionCode, MatchTeam, MatchUnit
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.state import OfferField
 from umpire.rulebook.movement import Rate
 from umpire.wire.documents import JsonObject
@@ -47,7 +47,7 @@ def numbered(unit: MatchUnit, number: int) -> MatchTeam:
 
 def ready(unit: MatchUnit, operation: str) -> list[MatchTeam]:
     """The teams that have an order, and have yet to do this."""
-    return [team for team in unit.teams if team.models and team.activated and operation not in team.acted]
+    return [team for team in unit.teams if team.models and team.activated and operation not in team.done_this_phase]
 
 
 def acting(unit: MatchUnit, units: Units) -> list[MatchTeam]:
@@ -86,15 +86,15 @@ def rate_of(unit: MatchUnit, teams: Sequence[MatchTeam]) -> Rate | None:
 def record(unit: TrackedUnit, teams: Sequence[MatchTeam], operation: str, rate: Rate) -> None:
     """These teams, or the unit if it has none, have moved or fired in their own phase."""
     for team in teams:
-        team.acted, team.rate = (*team.acted, operation), rate
-    for each in unit.party:
+        team.done_this_phase, team.rate = (*team.done_this_phase, operation), rate
+    for each in unit.with_characters:
         each.state.rate = rate
 
 
 def remove_markers(unit: MatchUnit, teams: Sequence[MatchTeam] | None = None) -> None:
     if unit.conditions:
-        unit.shed(ConditionCode.TACTICAL)
-        unit.shed(ConditionCode.OVERWATCH)
+        unit.remove_condition(ConditionCode.TACTICAL)
+        unit.remove_condition(ConditionCode.OVERWATCH)
     for team in unit.teams if teams is None else teams:
         team.tactical = False
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from umpire.games.mayhem.charging import ChargeOutcome, charge
-from umpire.games.mayhem.match import openings, steps
+from umpire.games.mayhem.match import steps, triggers
 from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.combat.operation import CloseCombatOutcome, close_combat
 from umpire.games.wh40k.leadership import LeadershipTest
 from umpire.games.wh40k.match import fighting, transports
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units
 from umpire.games.wh40k.match.lookup import grouped, ids, track
-from umpire.games.wh40k.match.offering import Way, options_of
+from umpire.games.wh40k.match.offering import UnitOffer, options_of
+from umpire.games.wh40k.match.participants import UnitAndTarget, Units
 from umpire.games.wh40k.match.state import ConditionCode, MatchUnit, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches import dues
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
@@ -25,7 +25,7 @@ def _charging(unit: TrackedUnit, target: MatchUnit | None) -> JsonObject:
     """The input of its charge, but for the distance. It may charge the passengers of a transport that it shot at."""
     state = unit.state
     elsewhere = bool(target and state.fired_at and state.fired_at not in (target.id, target.left_transport))
-    input = {"ran": "run" in state.done, "fired": list(state.fired), "shotAnotherUnit": elsewhere}
+    input = {"ran": "run" in state.done_this_turn, "fired": list(state.fired), "shotAnotherUnit": elsewhere}
     input["broken"] = state.broken
     if state.left_transport:
         input["leftTransport"] = transports.as_left(transports.transport_of(unit, state.left_transport))
@@ -42,13 +42,13 @@ class Charge(InPhase):
     input = UnitAndTarget
     phase = Phase.ASSAULT
     acts = moves = True
-    asks = ("/difficult",)
-    asks_with_stratagems = ()
+    optional_fields = ("/difficult",)
+    stratagem_fields = ()
     in_steps = (steps.ASSAULT,)
 
     def check(self, seat: MayhemSeat) -> None:
         super().check(seat)
-        if seat.guided and any(close_combat.name in unit.acted for unit in seat.side.units):
+        if seat.guided and any(close_combat.name in unit.done_this_phase for unit in seat.side.units):
             seat.forbid("charging", "PHASE_OVER", "Every charge is made before the first combat is fought.")
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -62,16 +62,16 @@ class Charge(InPhase):
             message = f"There are no rules for charging {units.target.name}."
             action.forbid("charging", "CANNOT_BE_CHARGED", message, "/targetUnitId")
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         input = _charging(unit, None) | {"distance": 1}
-        return fighting.can_attack(unit) and unit.fits(charge, repr(input), lambda: input)
+        return fighting.can_attack(unit) and unit.accepted_by(charge, repr(input), lambda: input)
 
-    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         enemies = [each.state for each in fighting.attackable(seat)]
         distance = self.field("/distance", required=True, minimum=1)
         for shot, alike in grouped(units, lambda each: each.state.fired_at).items():
             if targets := tuple(each.id for each in enemies if shot is None or shot in (each.id, each.left_transport)):
-                yield Way(alike, (self.choice("/targetUnitId", targets), distance))
+                yield UnitOffer(alike, (self.choice("/targetUnitId", targets), distance))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= _charging(unit, units.target.state if units.target else None)
@@ -82,22 +82,22 @@ class Charge(InPhase):
         unit, target = units.unit.state, units.target.state
         if target.broken and not target.locked_with:
             input = {"test": LeadershipTest.BROKEN_CHARGED.value, "unitId": target.id}
-            dues.call(action, action.other.name, "leadership", "broken-charged", input, binding=True)
+            dues.call_for(action, action.other.name, "leadership", "broken-charged", input, binding=True)
         unit.charged, unit.through_cover = True, action.input_of(charge).difficult
         _lock(unit, target)
 
-    def deed(self, outcome: ChargeOutcome) -> str:
+    def phrase(self, outcome: ChargeOutcome) -> str:
         return f"charges, and {'reaches the enemy' if outcome.reaches else 'falls short'}"
 
-    def unit_deed(self, units: Units, outcome: ChargeOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: ChargeOutcome) -> str:
         if units.target is None:
-            return self.deed(outcome)
+            return self.phrase(outcome)
         return f"charges {units.target.name}{', and falls short' * (not outcome.reaches)}"
 
 
 def unfought(seat: MayhemSeat) -> list[MatchUnit]:
     """The seat's units that are in a combat which has yet to be fought in this phase."""
-    return [unit for unit in seat.side.units if unit.locked_with and close_combat.name not in unit.acted]
+    return [unit for unit in seat.side.units if unit.locked_with and close_combat.name not in unit.done_this_phase]
 
 
 def _whole_combat(unit: TrackedUnit, target: TrackedUnit) -> tuple[list[TrackedUnit], list[TrackedUnit]]:
@@ -115,8 +115,8 @@ class CloseCombat(InPhase, fighting.CloseCombat):
 
     phase = Phase.ASSAULT
     attacked = "defender"
-    asks = ("/defender/limitsMet",)
-    asks_with_stratagems = ("/attacker/zone", "/defender/zone")
+    optional_fields = ("/defender/limitsMet",)
+    stratagem_fields = ("/attacker/zone", "/defender/zone")
     in_steps = (steps.ASSAULT,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -146,14 +146,14 @@ class CloseCombat(InPhase, fighting.CloseCombat):
         units.unit, *friends = sorted(own, key=lambda each: not each.state.charged)
         units.allies = [*friends[:_MOST_ALLIES], *foes[1 : 1 + _MOST_ALLIES]]
 
-    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         enemies = ids(fighting.attackable(seat))
         groups = grouped(units, lambda each: (each.state.locked_with, options_of(each, in_combat=True)))
         for (foes, options), alike in groups.items():
             charging = () if foes else (self.field("/charged"), self.field("/throughCover"))
             if foes or enemies:
                 target = self.choice("/targetUnitId", foes or enemies)
-                yield Way(alike, (target, *charging, *self.unit_options("/attacker", options)))
+                yield UnitOffer(alike, (target, *charging, *self.unit_options("/attacker", options)))
 
     def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:
         super().describe(unit, units, role)
@@ -188,4 +188,4 @@ class CloseCombat(InPhase, fighting.CloseCombat):
             (units.target, units.unit, outcome.on_attacker),
         ):
             if wreck.has_armour and not wreck.state.models and blows.hits:
-                openings.after_wrecking(action, winner, wreck)
+                triggers.after_wrecking(action, winner, wreck)

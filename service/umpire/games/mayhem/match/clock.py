@@ -60,7 +60,7 @@ def begin_turn(seat: MayhemSeat, turn: int, player: str | None) -> None:
     # What was used before the first turn was settled counts as used in it.
     renewed = board.turn > 0
     if player and remembers(seat):
-        board.pass_play(board.active_player if renewed else None, player)
+        board.change_turn(board.active_player if renewed else None, player)
     board.turn, board.active_player = turn, player
     dues.lapse(board)
     _begin_phase(seat, Phase.MOVEMENT)
@@ -105,7 +105,7 @@ def moment(seat: MayhemSeat, owner: str, stratagem: Stratagem | None = None) -> 
 def _begin_phase(seat: MayhemSeat, phase: Phase) -> None:
     game = seat.board.mayhem
     game.phase, game.phase_begun, game.phase_opened = phase, False, False
-    seat.board.rest_units(keep_rates=remembers(seat))
+    seat.board.reset_phase(keep_rates=remembers(seat))
     for side in seat.board.sides:
         for held in side.mayhem.stratagems:
             held.holds &= seat.ruleset.get(held.id, Stratagem).duration in (Duration.TURN, Duration.GAME)

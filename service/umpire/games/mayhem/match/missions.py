@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.mayhem.final_score import MAX_OBJECTIVES, ScoreOutcome, score
-from umpire.games.mayhem.match import clock, holding, steps
+from umpire.games.mayhem.match import clock, held_stratagems, steps
 from umpire.games.mayhem.match.state import MatchMission, MayhemAction, MayhemSeat, NearObjective, Player
 from umpire.games.mayhem.missions import MissionInput, mission, mission_rule
-from umpire.games.wh40k.match.lookup import exposed, fielded, ids
+from umpire.games.wh40k.match.lookup import ids, unit_in_play, units_on_table
 from umpire.matches.action import Consent
 from umpire.matches.board import MatchEnding, MatchResult, MatchScore
 from umpire.matches.move import Move, Play
@@ -76,7 +76,7 @@ class ReportObjectives(Move):
             seat.forbid("scoring", "WRONG_MOMENT", "Each player says this once, at the end of a guided game.")
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        units, places = ids(exposed(seat, seat.side)), range(_objectives(seat))
+        units, places = ids(units_on_table(seat, seat.side)), range(_objectives(seat))
         fields = tuple(self.field(f"/objectives/{at}/unitIds", options=units) for at in places if units)
         input: JsonObject = {"objectives": [{} for _ in places]}
         yield self.expected_offer(self.label, *fields, input=input)
@@ -86,7 +86,7 @@ class ReportObjectives(Move):
         if len(report) != count:
             raise Malformed.at("/input/objectives", "WRONG_LENGTH", f"The mission has {count} objectives.")
         for at, near in enumerate(report):
-            units = (fielded(action, action.side, id, f"/objectives/{at}/unitIds") for id in near.unit_ids)
+            units = (unit_in_play(action, action.side, id, f"/objectives/{at}/unitIds") for id in near.unit_ids)
             if names := ", ".join(unit.name for unit in units):
                 said.append(f"{names} at objective {at + 1}")
         action.side.mayhem.objectives = report
@@ -128,7 +128,7 @@ class Score(Play):
 
 def _at_the_end(seat: MayhemSeat, side: Player) -> tuple[list[JsonObject], list[str]]:
     """A side's units, and the stratagems that let one of them score."""
-    in_force = holding.in_force(seat, side)
+    in_force = held_stratagems.in_force(seat, side)
     picking = [held for held, each in in_force if any(one.target is Permission.SCORE for one in each.effects)]
     picked = {name for held in picking for name in held.used_on}
     units = []

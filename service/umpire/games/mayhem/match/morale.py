@@ -8,11 +8,11 @@ from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.psychic_test import PsychicTestOutcome, psychic_test
 from umpire.games.wh40k.combat.pursuit import NoRetreatOutcome, SweepingAdvanceOutcome, no_retreat, sweeping_advance
 from umpire.games.wh40k.leadership import LeadershipOutcome, LeadershipTest, leadership
-from umpire.games.wh40k.match import hazards, rule_rolls, strikes, wording
-from umpire.games.wh40k.match.involved import OwnUnit, UnitAndTarget, Units
-from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match import automatic_hits, hazards, rule_rolls, wording
+from umpire.games.wh40k.match.participants import OwnUnit, UnitAndTarget, Units
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.state import ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches import dues
 from umpire.rulebook.movement import Rate
 from umpire.rulebook.stratagems import Phase
@@ -30,7 +30,7 @@ class Leadership(MayhemPlay, hazards.Leadership):
             elif remembers(action) and not unit.state.locked_with:
                 action.forbid("broken-charged", "NOT_DUE", f"No charge has reached {unit.name}.", "/test")
             self.check_times(unit, "base-game", 1)
-            unit.state.acted += (self.name,)
+            unit.state.done_this_phase += (self.name,)
         return super().resolve(action, units)
 
     def affect(self, action: MayhemAction, units: Units, outcome: LeadershipOutcome) -> None:
@@ -43,7 +43,7 @@ class Leadership(MayhemPlay, hazards.Leadership):
         if test is LeadershipTest.RALLY and outcome.rallied:
             state.rate = Rate.MOVE_AND_FIRE
         if action.due and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
-            state.acted += (self.name,)
+            state.done_this_phase += (self.name,)
 
 
 def call_for_pursuits(seat: MayhemSeat) -> None:
@@ -63,8 +63,8 @@ class SweepingAdvance(MayhemPlay):
     input = UnitAndTarget
     only_when_due = True
     target_fills = {"loserBroke": ()}
-    asks = ()
-    asks_with_stratagems = ()
+    optional_fields = ()
+    stratagem_fields = ()
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         units.known["loserBroke"] = target.state.broken
@@ -85,10 +85,10 @@ class SweepingAdvance(MayhemPlay):
             if due.input.get("unitId") == units.unit.id:
                 due.input = {"winnerRoll": faces[0]} | due.input
 
-    def deed(self, outcome: SweepingAdvanceOutcome) -> str:
+    def phrase(self, outcome: SweepingAdvanceOutcome) -> str:
         return f"{'catches' if outcome.destroyed else 'fails to catch'} the loser"
 
-    def unit_deed(self, units: Units, outcome: SweepingAdvanceOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: SweepingAdvanceOutcome) -> str:
         verb = "catches" if outcome.destroyed or outcome.fights_on else "fails to catch"
         loser = units.target.name if units.target else "the loser"
         return f"{verb} {loser}{', which fights on' * bool(outcome.fights_on)}"
@@ -97,13 +97,13 @@ class SweepingAdvance(MayhemPlay):
 class NoRetreat(MayhemPlay):
     operation = no_retreat
     input = OwnUnit
-    asks = ()
-    asks_with_stratagems = ("/unit/zone",)
+    optional_fields = ()
+    stratagem_fields = ("/unit/zone",)
 
-    def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: MayhemSeat, input: JsonObject) -> bool:
         return "unitId" in input
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return not remembers(unit.seat)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
@@ -114,10 +114,10 @@ class NoRetreat(MayhemPlay):
         if units.unit:
             units.unit.suffer(outcome)
 
-    def deed(self, outcome: NoRetreatOutcome) -> str:
+    def phrase(self, outcome: NoRetreatOutcome) -> str:
         return f"cannot retreat, with {wording.lost(outcome.casualties)}"
 
-    def unit_deed(self, units: Units, outcome: NoRetreatOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: NoRetreatOutcome) -> str:
         return f"does not retreat, and takes {wording.plural(outcome.wounds, 'wound')}"
 
 
@@ -129,38 +129,38 @@ class PsychicTest(MayhemPlay):
 
     operation = psychic_test
     input = UnitAndTarget
-    asks = ("/hood",)
+    optional_fields = ("/hood",)
     in_steps = steps.ANY_PHASE
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         is_psyker = not _PSYKERS.isdisjoint(unit.rules.certain)
-        return is_psyker and unit.leadership is not None and self.name not in unit.state.done
+        return is_psyker and unit.leadership is not None and self.name not in unit.state.done_this_turn
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
         if units.target and not action.due:
             action.forbid("using-psychic-powers", "NOT_DUE", "No force weapon has wounded that unit.", "/targetUnitId")
         if units.unit and action.due:
-            units.unit = units.unit.party[-1]
+            units.unit = units.unit.with_characters[-1]
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        psyker = unit.target().get("leader") or unit.foremost()
-        own = unit.now.unit.leadership if isinstance(unit, ModelledUnit) else unit.leadership
+        psyker = unit.target().get("leader") or unit.next_to_be_wounded()
+        own = unit.survivors.unit.leadership if isinstance(unit, PerModelUnit) else unit.leadership
         units.assumed |= unit.traits("movementTypes", "specialRules") | unit.states()
         units.assumed |= {"leadership": own, "invulnerableSave": psyker.get("invulnerableSave")}
-        units.assumed |= {"models": unit.state.models, "powersUsed": unit.state.done.count(self.name)}
+        units.assumed |= {"models": unit.state.models, "powersUsed": unit.state.done_this_turn.count(self.name)}
 
     def affect(self, action: MayhemAction, units: Units, outcome: PsychicTestOutcome) -> None:
         if unit := units.unit:
-            unit.state.done += (self.name,)
+            unit.state.done_this_turn += (self.name,)
             if not unit.has_armour:
                 unit.wound(outcome.wounds_lost, leader=outcome.model is None)
-        for each in units.target.party if units.target and outcome.manifested else ():
+        for each in units.target.with_characters if units.target and outcome.manifested else ():
             wounded = [at for at, wounds in enumerate(each.state.wounds_taken) if wounds]
-            if isinstance(each, ModelledUnit) and wounded and "eternal-warrior" not in each.rules.certain:
+            if isinstance(each, PerModelUnit) and wounded and "eternal-warrior" not in each.rules.certain:
                 each.remove(wounded[-1:], 1)
                 break
 
-    def deed(self, outcome: PsychicTestOutcome) -> str:
+    def phrase(self, outcome: PsychicTestOutcome) -> str:
         result = "uses" if outcome.manifested else "is stopped from using" if outcome.cancelled else "fails to use"
         return f"{result} a psychic power{', with Perils' * outcome.perils}"
 
@@ -169,5 +169,5 @@ class RuleRoll(MayhemPlay, rule_rolls.RuleRoll):
     in_steps = steps.ANY_PHASE
 
 
-class AutomaticHits(MayhemPlay, strikes.AutomaticHits):
+class AutomaticHits(MayhemPlay, automatic_hits.AutomaticHits):
     pass

@@ -6,13 +6,13 @@ from typing import Any
 
 from umpire.engine.documents import Side
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.match import asking, clock, holding
+from umpire.games.mayhem.match import clock, held_stratagems, opponent_consent
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.units import UnitInPlay
-from umpire.games.wh40k.match.involved import Units
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.state import MatchOffer, OfferField
 from umpire.rulebook.effects import EffectType, Whose
 from umpire.rulebook.stratagems import Phase, Stratagem
@@ -23,7 +23,7 @@ from umpire.wire.documents import JsonObject
 class MayhemPlay(UnitPlay):
     attacked: str | None = None
     """For an attack, the input field that has the opponent's units."""
-    asks_with_stratagems: tuple[str, ...] = ("/zone",)
+    stratagem_fields: tuple[str, ...] = ("/zone",)
     """What else is read off the table in a game that has any."""
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -41,28 +41,30 @@ class MayhemPlay(UnitPlay):
 
     def check_not_after(self, unit: TrackedUnit, rule: str, *others: str) -> None:
         for name in others:
-            if name in unit.state.done:
+            if name in unit.state.done_this_turn:
                 unit.forbid(rule, "ALREADY_ACTED", f"cannot do that after its {name.replace('-', ' ')} in this turn.")
 
-    def asked(self, seat: MayhemSeat) -> list[OfferField]:
+    def extra_fields(self, seat: MayhemSeat) -> list[OfferField]:
         if not any(side.mayhem.stratagems for side in seat.board.sides):
-            return super().asked(seat)
+            return super().extra_fields(seat)
         listed = self.field("/stratagems", options=self.usable(seat))
-        return [*super().asked(seat), *map(self.field, self.asks_with_stratagems), listed]
+        return [*super().extra_fields(seat), *map(self.field, self.stratagem_fields), listed]
 
     def units_for_odds(self, action: MayhemAction) -> Units:
         units = super().units_for_odds(action)
         if issubclass(self.operation.input, WithStratagems):
             sent = action.take(WithStratagems)
-            own = dict.fromkeys((*holding.standing(action, action.side), *sent.stratagems))
-            theirs = dict.fromkeys((*holding.standing(action, action.other), *sent.opponent_stratagems))
+            own = dict.fromkeys((*held_stratagems.standing(action, action.side), *sent.stratagems))
+            theirs = dict.fromkeys((*held_stratagems.standing(action, action.other), *sent.opponent_stratagems))
             units.known = {"stratagems": list(own), "opponentStratagems": list(theirs)} | units.known
         return units
 
     def usable(self, seat: MayhemSeat) -> tuple[str, ...]:
         """The stratagems that the seat could list."""
-        bearing = (held for held, stratagem in holding.in_force(seat, seat.side) if self._may_bear(seat, stratagem))
-        return tuple(held.id for held in bearing if not holding.bars(seat, seat.side, held))
+        bearing = (
+            held for held, stratagem in held_stratagems.in_force(seat, seat.side) if self._may_bear(seat, stratagem)
+        )
+        return tuple(held.id for held in bearing if not held_stratagems.objections_to(seat, seat.side, held))
 
     def offer(self, seat: MayhemSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
         listed = self.field("/stratagems", options=self.usable(seat))
@@ -72,12 +74,12 @@ class MayhemPlay(UnitPlay):
         if not issubclass(self.operation.input, WithStratagems):
             return super().resolve(action, units)
         sent = action.take(WithStratagems)
-        own, theirs = holding.standing(action, action.side), holding.standing(action, action.other)
+        own, theirs = held_stratagems.standing(action, action.side), held_stratagems.standing(action, action.other)
         chosen = [id for id in dict.fromkeys(sent.stratagems) if id not in (*own, action.input.get("stratagem"))]
         for id in chosen:
-            holding.check_usable(action, id, units, f"/stratagems/{sent.stratagems.index(id)}")
+            held_stratagems.check_usable(action, id, units, f"/stratagems/{sent.stratagems.index(id)}")
         for index, id in enumerate(sent.opponent_stratagems):
-            holding.owned(action, action.other, id, f"/opponentStratagems/{index}")
+            held_stratagems.owned(action, action.other, id, f"/opponentStratagems/{index}")
         units.known |= {"stratagems": own + chosen, "opponentStratagems": theirs}
         answered = list(self._reactions(action, units))
         units.known["opponentStratagems"] = theirs + answered
@@ -85,14 +87,14 @@ class MayhemPlay(UnitPlay):
         for side, ids in ((action.side, chosen), (action.other, answered)):
             for id in ids:
                 if action.applied(action.ruleset.records[id]):
-                    holding.use(action, side.mayhem.held(id), units)
+                    held_stratagems.use(action, side.mayhem.held(id), units)
         return outcome
 
     def _reactions(self, action: MayhemAction, units: Units) -> Iterator[str]:
         """The stratagems with which the opponent answers an attack. They are asked before any die is rolled."""
         candidates = [
             (held, stratagem)
-            for held, stratagem in holding.in_force(action, action.other)
+            for held, stratagem in held_stratagems.in_force(action, action.other)
             if stratagem.turn is not Whose.OWNER and self._may_bear(action, stratagem)
         ]
         if not self.attacked or not candidates:
@@ -106,7 +108,7 @@ class MayhemPlay(UnitPlay):
             if getattr(each, "side", None) is not Side.ACTING
         ]
         for held, stratagem in candidates:
-            if any(not holding.bars(action, action.other, held, units, unit) for unit in victims):
+            if any(not held_stratagems.objections_to(action, action.other, held, units, unit) for unit in victims):
                 question = f"Does {stratagem.name} protect the unit that {action.player} attacks?"
                 if action.ask_opponent(stratagem, held.id, question):
                     yield held.id
@@ -116,7 +118,7 @@ class MayhemPlay(UnitPlay):
         reads: set[Target | EffectType | None] = set(self.operation.reads)
         if self.name == "stratagem-attack":
             reads |= set(seat.referee.operation("shooting").reads)
-        return not holding.applies_by_itself(stratagem) and any(
+        return not held_stratagems.applies_by_itself(stratagem) and any(
             effect.units is not Whose.OPPONENT
             and (effect.target in reads or (effect.type is EffectType.GRANT and self.attacked))
             for effect in stratagem.effects
@@ -135,7 +137,7 @@ class InPhase(MayhemPlay):
 
     def play(self, action: MayhemAction) -> None:
         if not action.due:
-            asking.go_on_to(action, self.phase)
+            opponent_consent.go_on_to(action, self.phase)
         super().play(action)
 
     def expected(self, seat: MayhemSeat) -> bool:

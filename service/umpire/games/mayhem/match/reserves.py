@@ -7,17 +7,17 @@ from pydantic import Field
 
 from umpire.games.mayhem.deep_strike import DeepStrikeMishapOutcome, DeepStrikeOutcome, deep_strike, deep_strike_mishap
 from umpire.games.mayhem.deep_strike import Mishap as MishapResult
-from umpire.games.mayhem.match import clock, holding, openings, steps
+from umpire.games.mayhem.match import clock, held_stratagems, steps, triggers
 from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.reserves import ReservesOutcome, WayIn, reserves
 from umpire.games.mayhem.set_up import set_up
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import grouped, track, tracked, unit_by_id
-from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.lookup import grouped, track, unit_by_id, units_left
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import OwnUnit, Units
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
@@ -65,17 +65,17 @@ class HoldInReserve(Move):
         action.text = f"{action.player} {'deploys, and ' * action.guided}holds {names or 'nothing'} in reserve."
         side.mayhem.deployed = action.guided
         if side.mayhem.deployed and action.other.mayhem.deployed:
-            openings.after_deployment(action)
+            triggers.after_deployment(action)
 
 
 def _forced(seat: MayhemSeat) -> list[str]:
     """The units that a stratagem holds back."""
-    own, theirs = holding.standing(seat, seat.side), holding.standing(seat, seat.other)
-    stratagems = (each for side in seat.board.sides for _, each in holding.in_force(seat, side))
+    own, theirs = held_stratagems.standing(seat, seat.side), held_stratagems.standing(seat, seat.other)
+    stratagems = (each for side in seat.board.sides for _, each in held_stratagems.in_force(seat, side))
     effects = (effect for each in stratagems for effect in each.effects)
     if not (remembers(seat) and any(effect.target is Restriction.START_IN_RESERVE for effect in effects)):
         return []
-    able = (unit for unit in tracked(seat, seat.side) if not (unit.is_building or unit.state.attached_to))
+    able = (unit for unit in units_left(seat, seat.side) if not (unit.is_building or unit.state.attached_to))
     units = [{"name": unit.id} | unit.kind() for unit in able]
     outcome = seat.ask(set_up, {"stratagems": own, "opponentStratagems": theirs, "units": units})
     return list(outcome.in_reserve) if outcome else []
@@ -83,12 +83,12 @@ def _forced(seat: MayhemSeat) -> list[str]:
 
 def _entries(seat: MayhemSeat, unit: TrackedUnit) -> tuple[str, ...]:
     """The ways in which it can come on."""
-    own = holding.standing(seat, seat.side)
+    own = held_stratagems.standing(seat, seat.side)
 
     def allowed(way: WayIn) -> bool:
         if way is WayIn.DEEP_STRIKE:
             return "deep-strike" in unit.rules.certain
-        return unit.fits(
+        return unit.accepted_by(
             reserves, (way, *own), lambda: unit.kind() | {"turn": 2, "entry": way.value, "stratagems": own}
         )
 
@@ -101,12 +101,12 @@ class Reserves(InPhase):
     acts = needs_turn = True
     on_table = False
     fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules"), ())
-    asks = ()
-    asks_with_stratagems = ("/enemyDistance",)
+    optional_fields = ()
+    stratagem_fields = ("/enemyDistance",)
 
-    def ways(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         for entries, alike in grouped(units, lambda unit: _entries(seat, unit)).items():
-            yield Way(alike, (self.field("/entry", options=entries),))
+            yield UnitOffer(alike, (self.field("/entry", options=entries),))
 
     def due_offers(self, seat: MayhemSeat, due: MatchDue) -> Iterator[MatchOffer]:
         entries = _entries(seat, unit_by_id(seat, seat.side, due.input["unitId"]))
@@ -127,7 +127,7 @@ class Reserves(InPhase):
             if remembers(action):
                 strikes = action.input_of(reserves).entry is WayIn.DEEP_STRIKE
                 state.rate = Rate.NORMAL if strikes and units.unit.has_armour else Rate.MOVE_AND_FIRE
-                state.done += (deep_strike.name,) * strikes
+                state.done_this_turn += (deep_strike.name,) * strikes
 
     def apply(self, action: MayhemAction, outcome: ReservesOutcome) -> None:
         """A guided match calls for these rolls first, so they cannot be what ends the start of the phase."""
@@ -137,12 +137,12 @@ class Reserves(InPhase):
     def follow_up(self, action: MayhemAction, units: Units, outcome: ReservesOutcome) -> None:
         super().follow_up(action, units, outcome)
         if action.guided and units.unit and outcome.arrives:
-            openings.after_arrival(action, units.unit)
+            triggers.after_arrival(action, units.unit)
 
-    def deed(self, outcome: ReservesOutcome) -> str:
+    def phrase(self, outcome: ReservesOutcome) -> str:
         return wording.arrival(outcome.arrives)
 
-    def unit_deed(self, units: Units, outcome: ReservesOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: ReservesOutcome) -> str:
         edge = f" (edge: {outcome.edge.words})" if outcome.edge else ""
         return f"comes on{edge}" if outcome.arrives else "stays in reserve"
 
@@ -153,30 +153,34 @@ class DeepStrike(InPhase):
     def expected(self, seat: MayhemSeat) -> bool:
         return not remembers(seat) and super().expected(seat)
 
-    def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: MayhemSeat, input: JsonObject) -> bool:
         return seat.guided
 
-    def deed(self, outcome: DeepStrikeOutcome) -> str:
+    def phrase(self, outcome: DeepStrikeOutcome) -> str:
         return wording.scattered(outcome.distance)
 
 
 class Mishap(InPhase):
     operation = deep_strike_mishap
     input = OwnUnit
-    asks = ()
-    asks_with_stratagems = ()
+    optional_fields = ()
+    stratagem_fields = ()
     in_steps = (steps.MOVEMENT,)
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         state = unit.state
-        landed = deep_strike.name in state.done and not state.attached_to
-        return not remembers(unit.seat) or (landed and self.name not in state.done)
+        landed = deep_strike.name in state.done_this_turn and not state.attached_to
+        return not remembers(unit.seat) or (landed and self.name not in state.done_this_turn)
 
     def expected(self, seat: MayhemSeat) -> bool:
         return not remembers(seat) and super().expected(seat)
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
-        if units.unit and not self.suits(units.unit) and (action.guided or self.name in units.unit.state.done):
+        if (
+            units.unit
+            and not self.worth_offering(units.unit)
+            and (action.guided or self.name in units.unit.state.done_this_turn)
+        ):
             units.unit.forbid("deep-strike", "NOT_DUE", "has no landing to go wrong.")
 
     def affect(self, action: MayhemAction, units: Units, outcome: DeepStrikeMishapOutcome) -> None:
@@ -184,8 +188,8 @@ class Mishap(InPhase):
             if outcome.destroyed:
                 track(action, action.side, state).destroy()
             if remembers(action):
-                state.done += (self.name,)
+                state.done_this_turn += (self.name,)
                 state.deployed = outcome.result is not MishapResult.DELAYED
 
-    def deed(self, outcome: DeepStrikeMishapOutcome) -> str:
+    def phrase(self, outcome: DeepStrikeMishapOutcome) -> str:
         return wording.row("a mishap", outcome.result)

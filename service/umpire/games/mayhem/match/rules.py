@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from umpire.games.mayhem.match import holding, morale, openings, steps
+from umpire.games.mayhem.match import held_stratagems, morale, steps, triggers
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSeat, MayhemSide, Player, State
 from umpire.games.wh40k.match import common
@@ -16,9 +16,10 @@ from umpire.rulebook.rules import RuleMoment
 from umpire.rulebook.ruleset import Ruleset
 from umpire.rulebook.stratagems import Phase
 
+# The modules whose moves are offered first. A new one need not be listed.
 _OFFER_ORDER = (
-    *("set_up", "missions", "movement", "reserves", "company", "shooting", "assault", "morale", "turns"),
-    "stratagems",
+    *("set_up", "missions", "movement", "reserves", "transports_and_characters", "shooting"),
+    *("assault", "morale", "turns", "stratagems"),
 )
 _PSYCHIC, _MORALE = RuleMoment.PSYCHIC, RuleMoment.MORALE
 # For each phase, the moments of the player whose turn it is, and those of the other.
@@ -68,15 +69,17 @@ class Mayhem(ArmyRules):
         return () if early else _MOMENTS[game.phase][seat.board.active_player != seat.player]
 
     def reminders(self, seat: MayhemSeat) -> Iterator[MatchReminder]:
-        for held, stratagem in holding.in_force(seat, seat.side) if remembers(seat) else ():
-            if not holding.bars(seat, seat.side, held) and holding.could_matter(seat, seat.side, stratagem):
+        for held, stratagem in held_stratagems.in_force(seat, seat.side) if remembers(seat) else ():
+            if not held_stratagems.objections_to(seat, seat.side, held) and held_stratagems.could_matter(
+                seat, seat.side, stratagem
+            ):
                 yield MatchReminder(rule=stratagem.ref, name=stratagem.name, text=stratagem.summary)
         yield from super().reminders(seat)
 
     def after_move(self, action: MayhemAction) -> None:
         super().after_move(action)
         if action.guided and action.board.turn and not action.board.mayhem.phase_opened:
-            openings.open_phase(action)
+            triggers.open_phase(action)
         if remembers(action):
             morale.call_for_pursuits(action)
             action.board.due = tuple(due for due in action.board.due if not _is_moot(action, due))
@@ -88,7 +91,7 @@ def _is_moot(seat: MayhemSeat, due: MatchDue) -> bool:
     if due.operation == "leadership" and due.binding and due.rule_id not in ("combat-result", "broken-charged"):
         return side.unit(due.input["unitId"]).broken
     if due.operation == "psychic-test" and "unitId" in due.input:
-        return due.operation in unit_by_id(seat, side, due.input["unitId"]).party[-1].state.done
+        return due.operation in unit_by_id(seat, side, due.input["unitId"]).with_characters[-1].state.done_this_turn
     offered = seat.guided and not due.binding and "stratagem" in due.input
     return offered and side.mayhem.held(due.input["stratagem"]).spent
 

@@ -7,10 +7,10 @@ from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.running import RunOutcome, run
 from umpire.games.wh40k.match import firing
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import exposed, fielded, ids
+from umpire.games.wh40k.match.lookup import ids, unit_in_play, units_on_table
+from umpire.games.wh40k.match.participants import OwnUnit, Units
 from umpire.games.wh40k.match.state import ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
@@ -30,7 +30,7 @@ class Shooting(InPhase, firing.Shooting):
     phase = Phase.SHOOTING
     attacked = "target"
     needs_turn = True
-    asks_with_stratagems = ("/firer/zone", "/target/zone", "/target/insideTerrain", "/target/behind")
+    stratagem_fields = ("/firer/zone", "/target/zone", "/target/insideTerrain", "/target/behind")
     in_steps = (steps.SHOOTING,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -57,8 +57,8 @@ class Run(InPhase):
     input = OwnUnit
     phase = Phase.SHOOTING
     acts = moves = True
-    asks = ()
-    asks_with_stratagems = ()
+    optional_fields = ()
+    stratagem_fields = ()
     in_steps = (steps.SHOOTING,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -66,14 +66,14 @@ class Run(InPhase):
         self.check_not_after(unit, "running", "shooting")
         _check_not_boosted(unit)
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         traits = unit.traits("movementTypes", "vehicle", "specialRules")
-        return not unit.is_building and unit.fits(run, None, lambda: traits)
+        return not unit.is_building and unit.accepted_by(run, None, lambda: traits)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= unit.kind()
 
-    def deed(self, outcome: RunOutcome) -> str:
+    def phrase(self, outcome: RunOutcome) -> str:
         return f'runs up to {outcome.distance}"'
 
 
@@ -96,11 +96,11 @@ class GoToGround(Move):
             seat.forbid("going-to-ground", "WRONG_MOMENT", "A registered unit goes to ground in the enemy's turn.")
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        if able := ids(filter(firing.may_go_to_ground, exposed(seat, seat.side))):
+        if able := ids(filter(firing.may_go_to_ground, units_on_table(seat, seat.side))):
             yield self.offer(seat, self.choice("/unitId", able))
 
     def play(self, action: MayhemAction) -> None:
-        unit = fielded(action, action.side, action.read(GoToGroundInput).unit_id, "/unitId")
+        unit = unit_in_play(action, action.side, action.read(GoToGroundInput).unit_id, "/unitId")
         unit.check_unattached("/unitId")
         if not firing.may_go_to_ground(unit):
             unit.forbid("going-to-ground", "CANNOT_GO_TO_GROUND", "cannot go to ground.")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from umpire.games.mayhem.match import holding
+from umpire.games.mayhem.match import held_stratagems
 from umpire.games.mayhem.match.state import MayhemSeat, Player
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.match.lookup import track
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.steps import CurrentStep, Step
 from umpire.rulebook.stratagems import Phase, Stratagem
 
@@ -92,12 +92,12 @@ def _in_battle(seat: MayhemSeat) -> CurrentStep:
 
 
 def _has_to_prepare(seat: MayhemSeat, side: Player) -> bool:
-    undeclared = not side.mayhem.declared and any(each.standing for _, each in holding.in_force(seat, side))
-    return bool(undeclared or holding.unnoted(seat, side) or unplaced(seat, side))
+    undeclared = not side.mayhem.declared and any(each.standing for _, each in held_stratagems.in_force(seat, side))
+    return bool(undeclared or held_stratagems.unnoted(seat, side) or unplaced(seat, side))
 
 
 def unplaced(seat: MayhemSeat, side: Player) -> list[Stratagem]:
-    return [each for held, each in holding.in_force(seat, side) if each.markers and not held.placed]
+    return [each for held, each in held_stratagems.in_force(seat, side) if each.markers and not held.placed]
 
 
 def deploying(seat: MayhemSeat) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from umpire.engine.naming import StratagemId
 from umpire.games.mayhem.markers import PlaceMarkersOutcome, place_markers
-from umpire.games.mayhem.match import asking, clock, holding, steps
+from umpire.games.mayhem.match import clock, held_stratagems, opponent_consent, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MatchSecret, MayhemAction, MayhemSeat
 from umpire.games.mayhem.moving_markers import MoveMarkerOutcome, move_marker
@@ -13,13 +13,13 @@ from umpire.games.mayhem.stratagem_attack import StratagemAttackOutcome, stratag
 from umpire.games.mayhem.stratagem_limits import SecretNote
 from umpire.games.mayhem.using_stratagems import UseStratagemOutcome, available_stratagems, use_stratagem
 from umpire.games.wh40k.match import wording
+from umpire.games.wh40k.match.automatic_hits import HitsOnSeveral
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, Units
-from umpire.games.wh40k.match.lookup import exposed, ids
+from umpire.games.wh40k.match.lookup import ids, units_on_table
+from umpire.games.wh40k.match.participants import NAMING, OwnUnit, StruckUnits, Units
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.strikes import Strikes
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches import dues
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Move, Play
@@ -56,7 +56,7 @@ class NoteSecret(Move):
         clock.check_no_auction(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        for stratagem in holding.unnoted(seat, seat.side):
+        for stratagem in held_stratagems.unnoted(seat, seat.side):
             pieces = _pieces(seat) if seat.guided else None
             offer = self.offer(seat, self.choice("/terrain", pieces), without=["stratagem"])
             label, input = f"Note the secret of {stratagem.name}", {"stratagem": stratagem.id}
@@ -64,9 +64,9 @@ class NoteSecret(Move):
 
     def play(self, action: MayhemAction) -> None:
         note = action.read(NoteSecretInput)
-        holding.owned(action, action.side, note.stratagem, "/stratagem")
+        held_stratagems.owned(action, action.side, note.stratagem, "/stratagem")
         stratagem = action.ruleset.get(note.stratagem, Stratagem)
-        if stratagem not in holding.unnoted(action, action.side):
+        if stratagem not in held_stratagems.unnoted(action, action.side):
             message = f"{stratagem.name} has no secret left to note."
             action.forbid(stratagem.id, "NOTHING_TO_NOTE", message, "/stratagem")
         secret = MatchSecret(stratagem=stratagem.id, sequence=action.sequence, terrain=note.terrain, turn=note.turn)
@@ -98,11 +98,13 @@ class PlaceMarkers(MayhemPlay):
                 count = stratagem.markers.count if stratagem.markers else 0
                 input = {"stratagem": stratagem.id, "markers": [{} for _ in range(count)]}
                 yield self.expected_offer(f"Place the markers of {stratagem.name}", self.field("/markers"), input=input)
-        elif own := tuple(held.id for held, stratagem in holding.in_force(seat, seat.side) if stratagem.markers):
+        elif own := tuple(
+            held.id for held, stratagem in held_stratagems.in_force(seat, seat.side) if stratagem.markers
+        ):
             yield self.offer(seat, OfferField(pointer="/stratagem", options=own))
 
     def apply(self, action: MayhemAction, outcome: PlaceMarkersOutcome) -> None:
-        held = holding.owned(action, action.side, action.input_of(place_markers).stratagem, "/stratagem")
+        held = held_stratagems.owned(action, action.side, action.input_of(place_markers).stratagem, "/stratagem")
         if remembers(action):
             held.placed = True
             markers = wording.plural(outcome.placed, "marker")
@@ -113,7 +115,7 @@ class StratagemPlay(MayhemPlay):
     """One use of a stratagem can take several of these in a row. The first counts the use, and the rest fall due."""
 
     verb = ""
-    stale = (*UnitPlay.stale, "unit")
+    stale_fields = (*UnitPlay.stale_fields, "unit")
 
     def begins(self, stratagem: Stratagem) -> bool:
         """Whether a use of the stratagem starts with this move."""
@@ -123,19 +125,19 @@ class StratagemPlay(MayhemPlay):
         clock.check_no_auction(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        for held, stratagem in holding.in_force(seat, seat.side):
+        for held, stratagem in held_stratagems.in_force(seat, seat.side):
             if seat.board.active_player and self.begins(stratagem) and not stratagem.secret:
                 afresh = held.model_copy(update={"holds": False})
-                if not holding.bars(seat, seat.side, afresh):
+                if not held_stratagems.objections_to(seat, seat.side, afresh):
                     yield from self._offers_of(seat, stratagem)
 
     def _offers_of(self, seat: MayhemSeat, stratagem: Stratagem) -> Iterator[MatchOffer]:
         label, input = f"{self.verb} {stratagem.name}", {"stratagem": stratagem.id}
         if not _knows_the_armies(seat):
-            offer = self.tracked_offer(seat) or self.offer(seat, without=NAMING)
+            offer = self.offer_with_units(seat) or self.offer(seat, without=NAMING)
             fields = tuple(field for field in offer.fields if field.pointer != "/stratagem")
             yield offer.model_copy(update={"label": label, "input": input, "fields": fields})
-        elif not holding.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
+        elif not held_stratagems.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
             yield from self.uses(seat, stratagem, MatchOffer(operation=self.name, label=label, input=input))
 
     def due_offers(self, seat: MayhemSeat, due: MatchDue) -> Iterator[MatchOffer]:
@@ -158,28 +160,28 @@ class StratagemPlay(MayhemPlay):
         named = NamedStratagem.read({"stratagem": action.input.get("stratagem")}, at="/input", context=action.ruleset)
         stratagem = action.ruleset.get(named.stratagem, Stratagem)
         action.input = action.input | {"stratagem": stratagem.id}
-        held = holding.owned(action, action.side, stratagem.id, "/stratagem")
+        held = held_stratagems.owned(action, action.side, stratagem.id, "/stratagem")
         action.text = f"{action.player} uses {stratagem.name}."
         self.prepare(action, units, stratagem)
         if action.due or dues.claim(action, self):
             outcome = super().resolve(action, units)
             if remembers(action) and not held.spent:
-                holding.use(action, held, units, ahead=not holding.attack_of(stratagem))
+                held_stratagems.use(action, held, units, ahead=not held_stratagems.attack_of(stratagem))
             return outcome
         self._check_start(action, stratagem)
         if stratagem.phase in clock.ORDER[1:-1] and action.board.mayhem.phase is not Phase.END_OF_TURN:
-            asking.go_on_to(action, stratagem.phase)
-        situation = holding.situation(action, action.side, stratagem).as_json(defaults=False)
+            opponent_consent.go_on_to(action, stratagem.phase)
+        situation = held_stratagems.situation(action, action.side, stratagem).as_json(defaults=False)
         units.known |= {name: situation[name] for name in _SITUATION if name in situation}
         outcome = super().resolve(action, units)
-        holding.use(action, held, units, ahead=not holding.attack_of(stratagem))
+        held_stratagems.use(action, held, units, ahead=not held_stratagems.attack_of(stratagem))
         return outcome
 
     def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
         """Check and complete the named units, now that the stratagem is known."""
 
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
-        if _knows_the_armies(action) and holding.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
+        if _knows_the_armies(action) and held_stratagems.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
             action.forbid(stratagem.id, "NOT_DUE", "No monster has just destroyed a vehicle.", "/stratagem")
         if stratagem.secret:
             message = f"{stratagem.name} goes off by itself, at the start of the turn that was noted for it."
@@ -195,7 +197,7 @@ class UseStratagem(StratagemPlay):
 
     def begins(self, stratagem: Stratagem) -> bool:
         lasts = stratagem.duration is not Duration.ACTION or _withdraws(stratagem)
-        return lasts and not stratagem.standing and not holding.attack_of(stratagem)
+        return lasts and not stratagem.standing and not held_stratagems.attack_of(stratagem)
 
     def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
         if units := _usable_on(seat, stratagem):
@@ -211,11 +213,11 @@ class UseStratagem(StratagemPlay):
         if units.unit and _withdraws(action.ruleset.get(outcome.stratagem, Stratagem)):
             for state in units.unit.everyone_with_it:
                 state.deployed = False
-                state.acted += ("reserves",)
+                state.done_this_phase += ("reserves",)
 
 
 def _usable_on(seat: MayhemSeat, stratagem: Stratagem) -> tuple[str, ...]:
-    states = (unit.state for unit in holding.candidates(seat, seat.side, stratagem))
+    states = (unit.state for unit in held_stratagems.eligible_units(seat, seat.side, stratagem))
     if _withdraws(stratagem):
         states = (each for each in states if each.deployed and not (each.attached_to or each.locked_with))
     return tuple(each.id for each in states)
@@ -226,13 +228,13 @@ class MoveMarker(StratagemPlay):
     verb = "Move the marker of"
 
     def begins(self, stratagem: Stratagem) -> bool:
-        return holding.drifts(stratagem)
+        return held_stratagems.drifts(stratagem)
 
     def apply(self, action: MayhemAction, outcome: MoveMarkerOutcome) -> None:
         action.side.mayhem.held(action.input_of(move_marker).stratagem).in_force = not outcome.lost
 
 
-class StratagemAttack(StratagemPlay, Strikes):
+class StratagemAttack(StratagemPlay, HitsOnSeveral):
     operation = stratagem_attack
     verb = "Attack with"
     input = StruckUnits
@@ -241,28 +243,29 @@ class StratagemAttack(StratagemPlay, Strikes):
     in_steps = steps.ANY_PHASE
 
     def begins(self, stratagem: Stratagem) -> bool:
-        return bool(holding.attack_of(stratagem)) and not holding.drifts(stratagem)
+        return bool(held_stratagems.attack_of(stratagem)) and not held_stratagems.drifts(stratagem)
 
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
         super()._check_start(action, stratagem)
-        if holding.drifts(stratagem):
+        if held_stratagems.drifts(stratagem):
             message = f"The marker of {stratagem.name} moves first."
             action.forbid(stratagem.id, "MARKER_NOT_MOVED", message, "/stratagem")
 
-    def binds(self, seat: MayhemSeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: MayhemSeat, input: JsonObject) -> bool:
         return seat.guided
 
     def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
-        effect, more = holding.attack_of(stratagem), self.field("/targets")
+        effect, more = held_stratagems.attack_of(stratagem), self.field("/targets")
         if not (effect and effect.attack) or "targetUnitIds" in offer.input:
             yield offer.model_copy(update={"fields": (more,)})
             return
         own: tuple[str, ...]
         if effect.units is Whose.OWNER:  # The conditions are for the unit that attacks.
-            enemies, own = ids(filter(can_be_shot, exposed(seat, seat.other))), ()
+            enemies, own = ids(filter(can_be_shot, units_on_table(seat, seat.other))), ()
         else:
             enemies, own = (
-                ids(filter(can_be_shot, holding.candidates(seat, side, stratagem))) for side in (seat.other, seat.side)
+                ids(filter(can_be_shot, held_stratagems.eligible_units(seat, side, stratagem)))
+                for side in (seat.other, seat.side)
             )
         friends = (self.field("/ownUnitIds", options=own),) * bool(own and effect.units is Whose.BOTH)
         if enemies:
@@ -278,9 +281,9 @@ class StratagemAttack(StratagemPlay, Strikes):
 
     def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
         for index, target in enumerate(units.targets if remembers(action) else ()):
-            if holding.asks_for(stratagem, Fact.FROM_RESERVE):
-                units.known["targets"][index]["fromReserve"] = "reserves" in target.state.done
-            if holding.asks_for(stratagem, Fact.IN_OWNERS_ZONE):  # To name it is to say that it stands there.
+            if held_stratagems.asks_for(stratagem, Fact.FROM_RESERVE):
+                units.known["targets"][index]["fromReserve"] = "reserves" in target.state.done_this_turn
+            if held_stratagems.asks_for(stratagem, Fact.IN_OWNERS_ZONE):  # To name it is to say that it stands there.
                 units.assumed["targets"][index]["zone"] = "OWN" if target.side is action.side else "ENEMY"
 
     def affect(self, action: MayhemAction, units: Units, outcome: StratagemAttackOutcome) -> None:
@@ -294,8 +297,8 @@ class AvailableStratagems(Play):
     in_any_step = True
 
     def known(self, seat: MayhemSeat) -> JsonObject:
-        situation = holding.situation(seat, seat.side).as_json()
-        own = [held.id for held, _ in holding.in_force(seat, seat.side)]
+        situation = held_stratagems.situation(seat, seat.side).as_json()
+        own = [held.id for held, _ in held_stratagems.in_force(seat, seat.side)]
         return {name: value for name, value in situation.items() if name != "unit"} | {"stratagems": own}
 
 

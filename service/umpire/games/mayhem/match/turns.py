@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from umpire.games.mayhem.game_length import GameLengthOutcome, game_length
-from umpire.games.mayhem.match import asking, assault, clock, steps
+from umpire.games.mayhem.match import assault, clock, opponent_consent, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
@@ -41,9 +41,15 @@ class EndPhase(Move):
     def play(self, action: MayhemAction) -> None:
         action.read(NoInput)
         game, ended = action.board.mayhem, action.board.mayhem.phase
-        ends_set_up = (ended is Phase.SET_UP or asking.can_call_auction(action, action.other)) and not action.guided
+        ends_set_up = (
+            ended is Phase.SET_UP or opponent_consent.can_call_auction(action, action.other)
+        ) and not action.guided
         game.phases_kept, following = True, clock.ORDER[clock.ORDER.index(ended) + 1]
-        if consent := asking.to_end_set_up(action) if ends_set_up else asking.to_reach(action, following):
+        if (
+            consent := opponent_consent.to_end_set_up(action)
+            if ends_set_up
+            else opponent_consent.to_reach(action, following)
+        ):
             action.obtain(consent)
         if ended is Phase.ASSAULT and action.player == game.first_turn:
             clock.begin_turn(action, action.board.turn, action.other.name)
@@ -72,7 +78,7 @@ class GameLength(MayhemPlay):
 
     def play(self, action: MayhemAction) -> None:
         if self._opponent_is_done(action):
-            action.consent = asking.to_reach(action, Phase.END_OF_TURN)
+            action.consent = opponent_consent.to_reach(action, Phase.END_OF_TURN)
         else:
             action.consent = Consent("game-length", f"Is turn {max(action.board.turn, 1)} over for both players?")
         action.board.mayhem.phase = Phase.END_OF_TURN

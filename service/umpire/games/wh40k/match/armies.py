@@ -4,7 +4,7 @@ from umpire.games.armies.checking import CheckArmyInput, check_army
 from umpire.games.armies.corrections import UnitCorrection
 from umpire.games.armies.organising import Organisation
 from umpire.games.wh40k.army import ArmyUnit
-from umpire.games.wh40k.match.profiles import RegisteredUnit
+from umpire.games.wh40k.match.registered_unit import RegisteredUnit
 from umpire.games.wh40k.match.state import MatchUnit, remembers
 from umpire.games.wh40k.match.survivors import survivors, with_whole_lines
 from umpire.games.wh40k.ready import with_ready_inputs

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from umpire.games.wh40k.match.lookup import tracked
-from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.lookup import units_left
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySide, ConditionCode, MatchUnit, remembers
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
@@ -26,9 +26,9 @@ class ArmyRules(MatchRules):
     def reminders(self, seat: AnySeat) -> Iterator[MatchReminder]:
         moments = self.moments(seat) if remembers(seat) else ()
         holders: dict[str, list[str]] = {}
-        for unit in tracked(seat, seat.side) if moments else ():
-            if isinstance(unit, ModelledUnit) and (unit.state.deployed or RuleMoment.DEPLOYMENT in moments):
-                for rule in (each for each in unit.now.reminders if each.reminder in moments):
+        for unit in units_left(seat, seat.side) if moments else ():
+            if isinstance(unit, PerModelUnit) and (unit.state.deployed or RuleMoment.DEPLOYMENT in moments):
+                for rule in (each for each in unit.survivors.reminders if each.reminder in moments):
                     holders.setdefault(rule.id, []).append(unit.id)
         for id, units in holders.items():
             rule = seat.ruleset.get(id, Rule)
@@ -38,8 +38,8 @@ class ArmyRules(MatchRules):
         for side, shown in zip(seat.board.sides, state["sides"], strict=True):
             for unit, each in zip(side.units, shown["units"], strict=True):
                 if unit.models and unit.models_left:
-                    modelled = ModelledUnit(seat, side, unit)
-                    each["profile"] = modelled.now.shown | {"hullPoints": modelled.hull_points}
+                    modelled = PerModelUnit(seat, side, unit)
+                    each["profile"] = modelled.survivors.shown | {"hullPoints": modelled.hull_points}
 
     def after_move(self, action: AnyAction) -> None:
         """Nobody stays joined to, inside of or locked with a unit that is gone."""
@@ -49,14 +49,14 @@ class ArmyRules(MatchRules):
         for side in board.sides:
             for unit in side.units:
                 if unit.joined_to or unit.embarked_in:
-                    _part_company(action, side, unit)
+                    _detach_from_destroyed(action, side, unit)
         for side in board.sides:
             enemy = board.opponent(side.name)
             for unit in (each for each in side.units if each.locked_with or each.conditions):
                 foes = (enemy.unit(id) for id in unit.locked_with if _fights(unit))
                 unit.locked_with = tuple(foe.id for foe in foes if _fights(foe) and unit.id in foe.locked_with)
                 if not unit.locked_with:
-                    unit.shed(ConditionCode.LOCKED)
+                    unit.remove_condition(ConditionCode.LOCKED)
         dues.add(board)
 
 
@@ -64,7 +64,7 @@ def _fights(unit: MatchUnit) -> bool:
     return bool(unit.models and unit.deployed)
 
 
-def _part_company(action: ArmyAction, side: ArmySide, unit: MatchUnit) -> None:
+def _detach_from_destroyed(action: ArmyAction, side: ArmySide, unit: MatchUnit) -> None:
     if unit.joined_to and not (left := side.unit(unit.joined_to)).models and unit.models:
         # He takes its place in a combat, and in flight.
         unit.joined_to, unit.locked_with, unit.broken, unit.pinned = None, left.locked_with, left.broken, left.pinned

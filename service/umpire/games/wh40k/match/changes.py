@@ -18,7 +18,7 @@ _OF_THE_UNIT = frozenset(
 )
 
 
-def altered(sent: Json, assumed: Json, at: str = "") -> Iterator[str]:
+def overridden_fields(sent: Json, assumed: Json, at: str = "") -> Iterator[str]:
     """The fields in which a seat has put something else for what the match has."""
     if not isinstance(sent, dict):
         return
@@ -27,10 +27,10 @@ def altered(sent: Json, assumed: Json, at: str = "") -> Iterator[str]:
         if name in _SEEN or value == usual or value is None:
             continue
         if isinstance(usual, dict) and isinstance(value, dict):
-            yield from altered(value, usual, f"{at}{name}.")
+            yield from overridden_fields(value, usual, f"{at}{name}.")
         elif name == "targets" and isinstance(usual, list) and isinstance(value, list):
             for one, other in zip(value, usual, strict=False):
-                yield from altered(one, other, f"{name}.")
+                yield from overridden_fields(one, other, f"{name}.")
         elif name == "chosen":
             yield from [at + name] * (at in ("target.", "defender.") or "force" in str(value))
         elif usual is not None or (value and name in _OF_THE_UNIT):
@@ -46,7 +46,7 @@ _CONDITIONS = {
 _UNTOLD = (ConditionCode.LOCKED, ConditionCode.PENETRATED, ConditionCode.FLAT_OUT, ConditionCode.TURBO_BOOSTED)
 
 
-def told(subject: str, before: MatchUnit, after: MatchUnit, has_shock: bool) -> str:
+def sentence(subject: str, before: MatchUnit, after: MatchUnit, has_shock: bool) -> str:
     """A sentence with a space before it, or nothing."""
     if vars(before) == vars(after):
         return ""

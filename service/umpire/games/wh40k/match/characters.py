@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from umpire.games.wh40k.joining import JoinOutcome, join
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import fielded, grouped, ids, tracked
-from umpire.games.wh40k.match.modelled import ModelledUnit
-from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.lookup import grouped, ids, unit_in_play, units_left
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import OwnUnit, Units
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import ArmySeat, MatchUnit, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.action import AnyAction
 from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
@@ -33,7 +33,7 @@ class Join(UnitPlay):
     input = CharacterAndUnit
     acts = True
     on_table = None
-    asks = ()
+    optional_fields = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         id = units.named_as(CharacterAndUnit).joins_unit_id
@@ -41,7 +41,7 @@ class Join(UnitPlay):
             missing = "unitId" if id else "joinsUnitId"
             raise Malformed.at(f"/input/{missing}", "MISSING_FIELD", "Name both the character and the unit.")
         if id and units.unit:
-            unit = fielded(action, action.side, id, "/joinsUnitId", units.unit.state.deployed)
+            unit = unit_in_play(action, action.side, id, "/joinsUnitId", units.unit.state.deployed)
             self.check_pair(action, units.unit, unit)
             units.allies = [unit]
             units.assumed |= _joining(units.unit, unit)
@@ -49,25 +49,25 @@ class Join(UnitPlay):
     def check_pair(self, seat: AnySeat, character: TrackedUnit, unit: TrackedUnit) -> None:
         state, at = unit.state, "/joinsUnitId"
         unit.check_unattached(at)
-        if not _is_independent(character) or len(character.party) > 1:
+        if not _is_independent(character) or len(character.with_characters) > 1:
             character.forbid("joining-units", "NOT_INDEPENDENT", "is not an independent character on his own.")
-        if state is character.state or state.broken or state.locked_with or not isinstance(unit, ModelledUnit):
+        if state is character.state or state.broken or state.locked_with or not isinstance(unit, PerModelUnit):
             unit.forbid("joining-units", "CANNOT_BE_JOINED", "cannot be joined just now.", at)
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return _is_independent(unit)
 
-    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        others = [each for each in tracked(seat, seat.side) if not each.has_armour]
+    def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
+        others = [each for each in units_left(seat, seat.side) if not each.has_armour]
 
         def may_join(character: TrackedUnit, unit: TrackedUnit) -> bool:
             near = unit.state.deployed == character.state.deployed
             allowed = near and seat.allows(lambda _: self.check_pair(seat, character, unit))
-            return allowed and character.fits(join, unit.registered, lambda: _joining(character, unit))
+            return allowed and character.accepted_by(join, unit.registered, lambda: _joining(character, unit))
 
         for joinable, alike in grouped(units, lambda he: ids(each for each in others if may_join(he, each))).items():
             if joinable:
-                yield Way(alike, (self.choice("/joinsUnitId", joinable),))
+                yield UnitOffer(alike, (self.choice("/joinsUnitId", joinable),))
 
     def affect(self, action: AnyAction, units: Units, outcome: JoinOutcome) -> None:
         if units.unit:
@@ -77,21 +77,21 @@ class Join(UnitPlay):
             # A unit that a character joins after his move stays where it is, but he has moved.
             unit.rate = unit.rate or his.rate
 
-    def unit_deed(self, units: Units, outcome: JoinOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: JoinOutcome) -> str:
         return f"joins {units.allies[0].name}"
 
 
 def _is_independent(unit: TrackedUnit) -> bool:
     """Many army lists mark a lone character only as a character."""
-    if not isinstance(unit, ModelledUnit) or unit.has_armour or unit.state.starting_models > 1:
+    if not isinstance(unit, PerModelUnit) or unit.has_armour or unit.state.starting_models > 1:
         return False
-    return unit.always(Permission.JOIN_UNITS) or any(line.leader for line in unit.now.unit.stat_lines)
+    return unit.always_has(Permission.JOIN_UNITS) or any(line.leader for line in unit.survivors.unit.stat_lines)
 
 
 def _joining(character: TrackedUnit, unit: TrackedUnit) -> JsonObject:
     his: JsonObject = character.kind() | {"leadership": character.leadership}
     theirs = unit.kind() | {"leadership": unit.leadership}
-    if not character.always(Permission.JOIN_UNITS):
+    if not character.always_has(Permission.JOIN_UNITS):
         his["specialRules"] = [*his.get("specialRules", ()), "Independent Character"]
     return {"character": his, "unit": theirs}
 

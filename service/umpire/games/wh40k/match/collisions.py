@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from umpire.games.wh40k.harm.targets import Facing
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units
-from umpire.games.wh40k.match.lookup import exposed, ids
-from umpire.games.wh40k.match.offering import Way
+from umpire.games.wh40k.match.lookup import ids, units_on_table
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import UnitAndTarget, Units
 from umpire.games.wh40k.match.play import UnitPlay
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.ram import RamOutcome, ram
 from umpire.games.wh40k.tank_shock import TankShockOutcome, tank_shock
 from umpire.games.wh40k.unit_types import UnitType
@@ -31,7 +31,7 @@ class Collision(UnitPlay):
     of_vehicles: bool
     """Whether its targets are vehicles."""
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return unit.is_a(UnitType.TANK) and can_be_shot(unit)
 
     def check_units(self, action: AnyAction, units: Units) -> None:
@@ -43,9 +43,9 @@ class Collision(UnitPlay):
         tests = self.of_vehicles or (unit.leadership and not unit.state.locked_with)
         return unit.has_armour == self.of_vehicles and bool(tests) and can_be_shot(unit)
 
-    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        if targets := ids(each for each in exposed(seat, seat.other) if self.can_be_hit(each)):
-            yield Way(units, (self.choice("/targetUnitId", targets), *self.required()))
+    def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
+        if targets := ids(each for each in units_on_table(seat, seat.other) if self.can_be_hit(each)):
+            yield UnitOffer(units, (self.choice("/targetUnitId", targets), *self.required()))
 
     def required(self) -> tuple[OfferField, ...]:
         return ()
@@ -63,7 +63,7 @@ class TankShock(Collision):
     operation = tank_shock
     input = UnitAndTarget
     of_vehicles = False
-    asks = ("/deathOrGlory",)
+    optional_fields = ("/deathOrGlory",)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed["tank"] = _colliding(unit)
@@ -82,7 +82,7 @@ class TankShock(Collision):
             target.state.broken |= not outcome.passed
             target.lose(int(outcome.model_removed))
 
-    def unit_deed(self, units: Units, outcome: TankShockOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: TankShockOutcome) -> str:
         result = "holds" if outcome.passed else f'falls back {outcome.fall_back}"'
         return f"drives at {units.target.name if units.target else 'a unit'}, which {result}"
 
@@ -91,7 +91,7 @@ class Ram(Collision):
     operation = ram
     input = RammingUnits
     of_vehicles = True
-    asks = ()
+    optional_fields = ()
 
     def required(self) -> tuple[OfferField, ...]:
         return self.field("/facing", required=True), self.field("/distance", required=True, minimum=1)
@@ -109,5 +109,5 @@ class Ram(Collision):
             if unit and harm:
                 unit.suffer(harm)
 
-    def unit_deed(self, units: Units, outcome: RamOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: RamOutcome) -> str:
         return f"rams {units.target.name if units.target else 'a vehicle'}{', which dodges' * outcome.dodged}"

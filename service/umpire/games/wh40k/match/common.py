@@ -20,7 +20,7 @@ class Roll(Play):
         tables = OfferField(pointer="/table", options=tuple(each.id for each in seat.ruleset.all(Chart) if each.roll))
         yield MatchOffer(operation=self.name, label="Roll on a table", fields=(tables,))
 
-    def deed(self, outcome: RollOutcome) -> str:
+    def phrase(self, outcome: RollOutcome) -> str:
         return f"rolls {outcome.total}"
 
 

@@ -6,7 +6,7 @@ from umpire.games.wh40k.match.state import ConditionCode
 from umpire.matches import dues
 
 if TYPE_CHECKING:
-    from umpire.games.wh40k.match.units import TrackedUnit
+    from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 
 WEAPON_DESTROYED, IMMOBILISED, EXPLODES = "WEAPON_DESTROYED", "IMMOBILISED", "EXPLODES"
 _KEPT = 20
@@ -62,4 +62,4 @@ def _wreck(vehicle: "TrackedUnit", *, explodes: bool) -> None:
     if carried or explodes:
         rule = "destroyed-transports" if carried else "explosion"
         input = {"unitId": state.id, "explodes": explodes}
-        dues.call(seat, vehicle.side.name, "destroyed-transport", rule, input, binding=carried or seat.guided)
+        dues.call_for(seat, vehicle.side.name, "destroyed-transport", rule, input, binding=carried or seat.guided)

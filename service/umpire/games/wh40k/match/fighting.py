@@ -7,11 +7,11 @@ from umpire.engine.documents import Side
 from umpire.games.wh40k.combat.inputs import Pace
 from umpire.games.wh40k.combat.operation import BlowsTaken, CloseCombatOutcome, close_combat
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units
-from umpire.games.wh40k.match.lookup import exposed
-from umpire.games.wh40k.match.play import UnitPlay, owe
+from umpire.games.wh40k.match.lookup import units_on_table
+from umpire.games.wh40k.match.participants import UnitAndTarget, Units
+from umpire.games.wh40k.match.play import UnitPlay, add_dues
 from umpire.games.wh40k.match.state import ArmySeat, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches import dues
 from umpire.matches.action import AnyAction
 from umpire.rulebook.movement import Rate
@@ -28,7 +28,7 @@ class CloseCombat(UnitPlay):
     fills = {"attacker": ("zone",)}
     target_fills = {"defender": ("zone",)}
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return not remembers(unit.seat) or can_attack(unit)
 
     def describe(self, unit: TrackedUnit, units: Units, role: str = "attacker") -> None:
@@ -59,7 +59,7 @@ class CloseCombat(UnitPlay):
                 else:
                     unit.take_blows(lost.casualties, blows.losses)
                 unit.gain_shock(lost.shock)
-                unit.be_left_in(blows.inflicted, by_blows=True)
+                unit.gain_states(blows.inflicted, by_blows=True)
                 unit.state.broken |= outcome.loser_breaks and loses
 
     def follow_up(self, action: AnyAction, units: Units, outcome: CloseCombatOutcome) -> None:
@@ -67,15 +67,15 @@ class CloseCombat(UnitPlay):
         dues.add(action.board)  # A unit that has fallen owes nothing more.
         for due in outcome.due:
             places = {due.side: due.unit or 0, due.side.other: due.target or 0}
-            owe(action, [due], *(next(iter(sides[side][places[side] :]), None) for side in sides))
+            add_dues(action, [due], *(next(iter(sides[side][places[side] :]), None) for side in sides))
 
-    def deed(self, outcome: CloseCombatOutcome) -> str:
+    def phrase(self, outcome: CloseCombatOutcome) -> str:
         losses = f"{wording.lost(outcome.attacker_casualties)} to {outcome.defender_casualties}"
         return f"{_verb(outcome)} a close combat, with {losses}"
 
-    def unit_deed(self, units: Units, outcome: CloseCombatOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: CloseCombatOutcome) -> str:
         if units.target is None:
-            return self.deed(outcome)
+            return self.phrase(outcome)
         return f"fights {units.target.name}, and {_verb(outcome)}{f' by {outcome.margin}' * bool(outcome.margin)}"
 
 
@@ -116,16 +116,16 @@ def _engaged(unit: TrackedUnit, foes: Sequence[TrackedUnit]) -> JsonObject:
 
 
 def can_attack(unit: TrackedUnit) -> bool:
-    return unit.fits(close_combat, "attacks", lambda: {"attacker": unit.combatant(), "defender": _ANY_FOE})
+    return unit.accepted_by(close_combat, "attacks", lambda: {"attacker": unit.combatant(), "defender": _ANY_FOE})
 
 
 def attackable(seat: ArmySeat) -> list[TrackedUnit]:
     """The enemy's units that can be attacked."""
-    return list(filter(can_be_attacked, exposed(seat, seat.other)))
+    return list(filter(can_be_attacked, units_on_table(seat, seat.other)))
 
 
 def can_be_attacked(unit: TrackedUnit) -> bool:
-    return unit.fits(close_combat, "defends", lambda: {"attacker": _ANY_FOE, "defender": unit.combatant()})
+    return unit.accepted_by(close_combat, "defends", lambda: {"attacker": _ANY_FOE, "defender": unit.combatant()})
 
 
 def _verb(outcome: CloseCombatOutcome) -> str:

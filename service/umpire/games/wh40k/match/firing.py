@@ -8,13 +8,13 @@ from pydantic import Field
 from umpire.engine.documents import Side
 from umpire.games.held_rules import held_rules
 from umpire.games.wh40k.match import transports, wording
-from umpire.games.wh40k.match.involved import UnitAndTarget, Units
-from umpire.games.wh40k.match.lookup import exposed, grouped, ids
-from umpire.games.wh40k.match.modelled import ModelledUnit
-from umpire.games.wh40k.match.offering import Way, options_of
+from umpire.games.wh40k.match.lookup import grouped, ids, units_on_table
+from umpire.games.wh40k.match.offering import UnitOffer, options_of
+from umpire.games.wh40k.match.participants import UnitAndTarget, Units
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.shooting.inputs import FiredWeapon, ShootingInput
 from umpire.games.wh40k.shooting.operation import ShootingOutcome, shooting
 from umpire.games.wh40k.spelling import ProfileError
@@ -51,7 +51,7 @@ class Shooting(UnitPlay):
     operation = shooting
     input = FiringUnits
     acts = from_transports = True
-    asks: tuple[str, ...] = ("/weaponNames", "/target/coverSave")
+    optional_fields: tuple[str, ...] = ("/weaponNames", "/target/coverSave")
     fills = {"firer": ("movement", "zone"), "weapons": ()}
     target_fills = {"target": ("coverSave", "cover", "zone", "insideTerrain", "goneToGround", "tactical", "armour")}
     replaceable = ("weapons",)
@@ -78,18 +78,20 @@ class Shooting(UnitPlay):
             unit.check_carries(names)
             unit.forbid("shooting", "NO_WEAPON", "has no weapon to fire.")
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         if not remembers(unit.seat):
             return "firer" in unit.ready and bool(unit.weapons())
 
         def volley() -> JsonObject:
             return _ANY_SHOT | {"firer": unit.firer(), "weapons": unit.weapons()}
 
-        return not unit.state.broken and unit.fits(shooting, ("fires", *ids(unit.party)), volley)
+        return not unit.state.broken and unit.accepted_by(shooting, ("fires", *ids(unit.with_characters)), volley)
 
-    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         distance = self.field("/distance", required=True, minimum=1)
-        enemies = (each for each in exposed(seat, seat.other) if not each.state.locked_with and can_be_shot(each))
+        enemies = (
+            each for each in units_on_table(seat, seat.other) if not each.state.locked_with and can_be_shot(each)
+        )
         kinds = sorted(grouped(enemies, lambda each: bool(each.facings())).items())
         for (covers, options), alike in grouped(units, lambda each: (_covers(each), options_of(each))).items():
             own = self.unit_options("/firer", options)
@@ -98,7 +100,7 @@ class Shooting(UnitPlay):
             for has_facings, targets in kinds:
                 facing = [self.field("/target/facing", required=True)] * has_facings
                 fields = (self.choice("/targetUnitId", ids(targets)), distance, *facing, *own)
-                yield Way(alike, fields, "Shooting at a vehicle" if has_facings else None)
+                yield UnitOffer(alike, fields, "Shooting at a vehicle" if has_facings else None)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         state, named = unit.state, units.named_as(FiringUnits)
@@ -157,12 +159,12 @@ class Shooting(UnitPlay):
             elif outcome.firer_wounds:
                 _overheat(unit, request, outcome.firer_wounds)
 
-    def deed(self, outcome: ShootingOutcome) -> str:
+    def phrase(self, outcome: ShootingOutcome) -> str:
         return f"fires {wording.plural(outcome.shots, 'shot')}: {wording.harm(outcome)}"
 
-    def unit_deed(self, units: Units, outcome: ShootingOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: ShootingOutcome) -> str:
         if units.target is None:
-            return self.deed(outcome)
+            return self.phrase(outcome)
         shots, hits = wording.plural(outcome.shots, "shot"), wording.plural(outcome.hits, "hit")
         through = outcome.glancing_hits + outcome.penetrating_hits
         harm = f"{through} through the armour" if units.target.has_armour else wording.plural(outcome.wounds, "wound")
@@ -171,7 +173,7 @@ class Shooting(UnitPlay):
 
 def can_be_shot(unit: TrackedUnit) -> bool:
     """Neither game has rules for some units, such as flyers."""
-    return unit.fits(shooting, "is shot", lambda: _ANY_SHOT | {"target": unit.target()})
+    return unit.accepted_by(shooting, "is shot", lambda: _ANY_SHOT | {"target": unit.target()})
 
 
 def may_jink(unit: TrackedUnit) -> bool:
@@ -181,7 +183,7 @@ def may_jink(unit: TrackedUnit) -> bool:
 def may_go_to_ground(unit: TrackedUnit) -> bool:
     state = unit.state
     busy = state.pinned or state.broken or state.locked_with or state.has(ConditionCode.TURBO_BOOSTED)
-    return not (busy or unit.has_armour or unit.always(Restriction.NO_GOING_TO_GROUND))
+    return not (busy or unit.has_armour or unit.always_has(Restriction.NO_GOING_TO_GROUND))
 
 
 def _rules_of(unit: TrackedUnit, type: str) -> frozenset[str]:
@@ -199,12 +201,12 @@ def _is_placed(unit: TrackedUnit, type: str) -> bool:
 
 def _covers(unit: TrackedUnit) -> bool | None:
     """True if its usual volley has a blast or a template, false if only another weapon has, and otherwise None."""
-    key = ("covers", *ids(unit.party))
-    if key not in unit.answers:
-        others = unit.now.unit.weapons if isinstance(unit, ModelledUnit) else ()
+    key = ("covers", *ids(unit.with_characters))
+    if key not in unit.cache:
+        others = unit.survivors.unit.weapons if isinstance(unit, PerModelUnit) else ()
         usual = any(_is_placed(unit, each["type"]) for each in unit.weapons())
-        unit.answers[key] = usual or (False if any(_is_placed(unit, each.type) for each in others) else None)
-    covers: bool | None = unit.answers[key]
+        unit.cache[key] = usual or (False if any(_is_placed(unit, each.type) for each in others) else None)
+    covers: bool | None = unit.cache[key]
     return covers
 
 
@@ -251,8 +253,8 @@ def _overheat(unit: TrackedUnit, request: ShootingInput, wounds: int) -> None:
     """The wounds fall on the models who carry the weapons that get hot."""
     hot = {each.name for each in request.weapons if "gets-hot" in _rules_of(unit, each.type)}
     for _ in range(wounds):
-        alive = (each for each in unit.party if isinstance(each, ModelledUnit) and each.state.models)
-        lines = ((each, at) for each in alive for at in each.now.order)
+        alive = (each for each in unit.with_characters if isinstance(each, PerModelUnit) and each.state.models)
+        lines = ((each, at) for each in alive for at in each.survivors.order)
         if bearer := next(((each, at) for each, at in lines if hot & set(each.stat_line(at).weapons)), None):
             bearer[0].wound_line(bearer[1])
         else:
@@ -263,7 +265,7 @@ def _overheat(unit: TrackedUnit, request: ShootingInput, wounds: int) -> None:
 def _spend(unit: TrackedUnit, weapon: FiredWeapon) -> None:
     """The characters in the unit are asked first, since its own list takes in theirs."""
     count = weapon.count
-    for bearer in reversed(unit.party) if weapon.name else ():
+    for bearer in reversed(unit.with_characters) if weapon.name else ():
         spent = min(count, sum(each["count"] for each in bearer.weapons([weapon.name or ""])))
         bearer.state.weapons_spent += (weapon.name or "",) * spent
         count -= spent

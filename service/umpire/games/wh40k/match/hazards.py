@@ -6,12 +6,12 @@ from typing import Any
 from umpire.games.wh40k.dangerous_terrain import DangerousTerrainOutcome, dangerous_terrain
 from umpire.games.wh40k.leadership import LeadershipOutcome, LeadershipTest, leadership
 from umpire.games.wh40k.match import wording
-from umpire.games.wh40k.match.involved import OwnUnit, Units
 from umpire.games.wh40k.match.lookup import unit_by_id
-from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.participants import OwnUnit, Units
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.play import UnitPlay
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.scatter import ScatterOutcome, scatter
 from umpire.matches.action import AnyAction
 from umpire.matches.board import MatchDue
@@ -28,13 +28,13 @@ class Leadership(UnitPlay):
     input = OwnUnit
     fills = dict.fromkeys((*_CONDITION, "models", "startingModels", "unpinned"), ())
     replaceable = ("leadership",)
-    afresh = (*UnitPlay.afresh, "models", "startingModels", "withCharacter", "turn")
-    asks: tuple[str, ...] = ("/test", "/friendlyRules", "/enemyRules")
+    reread_fields = (*UnitPlay.reread_fields, "models", "startingModels", "withCharacter", "turn")
+    optional_fields: tuple[str, ...] = ("/test", "/friendlyRules", "/enemyRules")
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         return unit.leadership is not None
 
-    def binds(self, seat: AnySeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: AnySeat, input: JsonObject) -> bool:
         return "unitId" in input and input.get("test") != LeadershipTest.RALLY
 
     def fulfils(self, due: MatchDue, sent: JsonObject) -> bool:
@@ -46,14 +46,14 @@ class Leadership(UnitPlay):
         yield self.due_offer(seat, due, *[self.field("/leadership", required=True)] * bool(unknown))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        at_first = sum(each.state.starting_models for each in unit.party)
+        at_first = sum(each.state.starting_models for each in unit.with_characters)
         counts = {"models": unit.all_models, "startingModels": max(at_first, unit.all_models)}
         units.known |= unit.shock_state("shock") | counts | {"unpinned": unit.state.unpinned}
         units.assumed |= unit.traits("movementTypes", "specialRules") | unit.standing() | unit.states()
         if unit.leadership:
             units.assumed["leadership"] = unit.leadership
-        if isinstance(unit, ModelledUnit):
-            has_leader = any(each.leader for each in unit.now.unit.stat_lines)
+        if isinstance(unit, PerModelUnit):
+            has_leader = any(each.leader for each in unit.survivors.unit.stat_lines)
             units.assumed["withCharacter"] = has_leader or bool(unit.characters)
             units.assumed["turn"] = unit.seat.board.turn or None
 
@@ -66,21 +66,21 @@ class Leadership(UnitPlay):
             if outcome.destroyed:
                 units.unit.destroy()
 
-    def deed(self, outcome: LeadershipOutcome) -> str:
+    def phrase(self, outcome: LeadershipOutcome) -> str:
         return f"{'passes' if outcome.passed else 'fails'} a Leadership test"
 
-    def unit_deed(self, units: Units, outcome: LeadershipOutcome) -> str:
-        return self.deed(outcome) + (f', and falls back {outcome.fall_back}"' if outcome.fall_back else "")
+    def unit_phrase(self, units: Units, outcome: LeadershipOutcome) -> str:
+        return self.phrase(outcome) + (f', and falls back {outcome.fall_back}"' if outcome.fall_back else "")
 
 
-class Crossing(UnitPlay):
+class TerrainMove(UnitPlay):
     """A move in which the ground can hurt a unit."""
 
     input = OwnUnit
     fills = dict.fromkeys((*_CONDITION, *_RESILIENCE, "vehicle", "otherModels", "earlierCasualties"), ())
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
-        state, first, models = unit.state, unit.foremost(), unit.all_models
+        state, first, models = unit.state, unit.next_to_be_wounded(), unit.all_models
         crossing = units.sent.get("models")
         crossing = min(crossing, models) if isinstance(crossing, int) else models
         units.known |= unit.shock_state("shock") | {"models": crossing, "otherModels": models - max(crossing, 0)}
@@ -103,19 +103,19 @@ class Crossing(UnitPlay):
                 unit.lose(outcome.casualties)
 
 
-class DangerousTerrain(Crossing):
+class DangerousTerrain(TerrainMove):
     operation = dangerous_terrain
-    asks: tuple[str, ...] = ("/models",)
+    optional_fields: tuple[str, ...] = ("/models",)
 
-    def unit_deed(self, units: Units, outcome: DangerousTerrainOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: DangerousTerrainOutcome) -> str:
         return "crosses dangerous terrain"
 
-    def deed(self, outcome: DangerousTerrainOutcome) -> str:
+    def phrase(self, outcome: DangerousTerrainOutcome) -> str:
         return f"crosses dangerous terrain{wording.terrain(outcome)}"
 
 
 class Scatter(UnitPlay):
     operation = scatter
 
-    def deed(self, outcome: ScatterOutcome) -> str:
+    def phrase(self, outcome: ScatterOutcome) -> str:
         return wording.scattered(outcome.distance)

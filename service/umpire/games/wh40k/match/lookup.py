@@ -3,15 +3,15 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.state import ArmySeat, ArmySide, MatchUnit
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 def track(seat: ArmySeat, side: ArmySide, state: MatchUnit) -> TrackedUnit:
-    return (ModelledUnit if state.models_left else TrackedUnit)(seat, side, state)
+    return (PerModelUnit if state.models_left else TrackedUnit)(seat, side, state)
 
 
 def unit_by_id(seat: ArmySeat, side: ArmySide, id: str, at: str = "") -> TrackedUnit:
@@ -19,18 +19,18 @@ def unit_by_id(seat: ArmySeat, side: ArmySide, id: str, at: str = "") -> Tracked
     return track(seat, side, side.unit(id, at))
 
 
-def tracked(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
+def units_left(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
     """A side's units that have models left."""
     return [track(seat, side, unit) for unit in side.units if unit.models]
 
 
-def exposed(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
+def units_on_table(seat: ArmySeat, side: ArmySide) -> list[TrackedUnit]:
     """A side's units that stand on the table by themselves."""
     standing = (unit for unit in side.units if unit.models and unit.deployed)
     return [track(seat, side, unit) for unit in standing if not unit.attached_to]
 
 
-def fielded(seat: ArmySeat, side: ArmySide, id: str, at: str, on_table: bool | None = True) -> TrackedUnit:
+def unit_in_play(seat: ArmySeat, side: ArmySide, id: str, at: str, on_table: bool | None = True) -> TrackedUnit:
     """The unit that a field names, if it is still in the game and where it has to be. None is anywhere."""
     unit = unit_by_id(seat, side, id, at)
     unit.check_in_play(at, on_table)

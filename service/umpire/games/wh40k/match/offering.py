@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from umpire.games.wh40k.match.involved import NAMING, OwnUnit, StruckUnits, UnitAndTarget
-from umpire.games.wh40k.match.lookup import exposed, ids, tracked
+from umpire.games.wh40k.match.lookup import ids, units_left, units_on_table
+from umpire.games.wh40k.match.participants import NAMING, OwnUnit, StruckUnits, UnitAndTarget
 from umpire.games.wh40k.match.state import ArmySeat, ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.board import MatchDue
 from umpire.matches.move import Play
 from umpire.matches.seat import AnySeat, Forbidden
@@ -17,7 +17,7 @@ from umpire.wire.documents import JsonObject
 from umpire.wire.model import Model
 
 
-class Way(NamedTuple):
+class UnitOffer(NamedTuple):
     """One offer: any of these units can make the move with any of these fields' options."""
 
     units: list[TrackedUnit]
@@ -25,7 +25,7 @@ class Way(NamedTuple):
     label: str | None = None
 
 
-class UnitOffers(Play):
+class OfferedPlay(Play):
     """The half of `UnitPlay` that comes before a request."""
 
     acts = False
@@ -38,7 +38,7 @@ class UnitOffers(Play):
     """Where the unit has to be. None is either."""
     from_transports = False
     """True if a passenger can make it."""
-    asks: tuple[str, ...] | None = None
+    optional_fields: tuple[str, ...] | None = None
     """Pointers to the optional fields that an offer shows, if the match `remembers` its units.
 
     With (), it shows none. With None, it shows every field that the units do not fill.
@@ -52,16 +52,16 @@ class UnitOffers(Play):
     def check_unit(self, seat: AnySeat, unit: TrackedUnit) -> None:
         """Raise Forbidden unless the unit can act of its own accord."""
 
-    def suits(self, unit: TrackedUnit) -> bool:
+    def worth_offering(self, unit: TrackedUnit) -> bool:
         """Whether the unit is worth offering for it."""
         return True
 
-    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
+    def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         """The offers for the remembered units that can make the move."""
-        yield Way(units)
+        yield UnitOffer(units)
 
-    def asked(self, seat: AnySeat) -> list[OfferField]:
-        return [self.field(pointer) for pointer in self.asks or ()]
+    def extra_fields(self, seat: AnySeat) -> list[OfferField]:
+        return [self.field(pointer) for pointer in self.optional_fields or ()]
 
     def check_able(self, seat: ArmySeat, unit: TrackedUnit, *, freely: bool) -> None:
         state = unit.state
@@ -78,7 +78,7 @@ class UnitOffers(Play):
             unit.forbid("vehicle-damage", "STUNNED", "is stunned, and cannot move.")
 
     def check_times(self, unit: TrackedUnit, rule: str, most: int) -> None:
-        if unit.state.acted.count(self.name) >= most:
+        if unit.state.done_this_phase.count(self.name) >= most:
             unit.forbid(rule, "ALREADY_ACTED", "has done that in this phase.")
 
     def takes(self, model: type[Model]) -> bool:
@@ -91,20 +91,20 @@ class UnitOffers(Play):
 
     def able(self, seat: ArmySeat, *, freely: bool) -> list[TrackedUnit]:
         able = []
-        for unit in tracked(seat, seat.side):
+        for unit in units_left(seat, seat.side):
             try:
                 self.check_able(seat, unit, freely=freely)
             except Forbidden:
                 continue
-            if self.suits(unit):
+            if self.worth_offering(unit):
                 able.append(unit)
         return able
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        if self.asks is None or not remembers(seat):
-            yield from filter(None, [self.tracked_offer(seat)])
+        if self.optional_fields is None or not remembers(seat):
+            yield from filter(None, [self.offer_with_units(seat)])
         elif self.takes(OwnUnit) and not self.only_when_due and (able := self.able(seat, freely=True)):
-            yield from (self.offer_of(seat, way) for way in self.ways(seat, able) if way.units)
+            yield from (self.remembered_offer(seat, group) for group in self.unit_offers(seat, able) if group.units)
         if not (seat.guided and self.input):
             yield self._offer_with_no_unit(seat)
 
@@ -114,40 +114,43 @@ class UnitOffers(Play):
     def due_offer(self, seat: AnySeat, due: MatchDue, *first: OfferField) -> MatchOffer:
         """The offer of a due roll, with some fields before its usual ones."""
         why, input = seat.ruleset.records[due.rule_id].name, due.input
-        if self.asks is not None and remembers(seat) and "unitId" in input:
-            offer, why = self.offer_of(seat, Way([]), input), f"{seat.side.unit(input['unitId']).name}: {why}"
+        if self.optional_fields is not None and remembers(seat) and "unitId" in input:
+            offer, why = (
+                self.remembered_offer(seat, UnitOffer([]), input),
+                f"{seat.side.unit(input['unitId']).name}: {why}",
+            )
         else:
-            with_units = self.tracked_offer(seat, due)
+            with_units = self.offer_with_units(seat, due)
             offer = with_units or self.offer(seat, without=[*input, *NAMING])
             # If the seat is yet to name its unit, that unit's own values take the place of the attacker's word.
             if with_units and "unitId" not in input:
                 input = {name: value for name, value in input.items() if name not in self.fills}
         return self.expected_offer(f"{self.label} ({why})", *first, *offer.fields, input=input)
 
-    def offer_of(self, seat: AnySeat, way: Way, input: JsonObject | None = None) -> MatchOffer:
+    def remembered_offer(self, seat: AnySeat, group: UnitOffer, input: JsonObject | None = None) -> MatchOffer:
         """An offer with remembered units, which has only what the table shows."""
-        named = [self.choice("/unitId", ids(way.units))] if way.units else []
-        fields = {each.pointer: each for each in (*named, *way.fields)}
+        named = [self.choice("/unitId", ids(group.units))] if group.units else []
+        fields = {each.pointer: each for each in (*named, *group.fields)}
         input = dict(input or {})
-        for each in self.asked(seat):
+        for each in self.extra_fields(seat):
             if each.pointer not in fields and each.pointer[1:] not in input and each.options != ():
                 fields[each.pointer] = each
-        for pointer in (each.pointer for each in way.fields if each.required and each.pointer.count("/") == 2):
+        for pointer in (each.pointer for each in group.fields if each.required and each.pointer.count("/") == 2):
             input.setdefault(pointer.split("/")[1], {})
-        label, expected = way.label or self.label, self.expected(seat)
+        label, expected = group.label or self.label, self.expected(seat)
         return MatchOffer(operation=self.name, label=label, expected=expected, input=input, fields=(*fields.values(),))
 
     def unit_options(self, role: str, options: tuple[tuple[str, ...], ...]) -> tuple[OfferField, ...]:
         named = zip(("chosen", "limitsMet"), options, strict=True)
         return tuple(self.field(f"{role}/{name}", options=each) for name, each in named if each)
 
-    def tracked_offer(self, seat: ArmySeat, due: MatchDue | None = None) -> MatchOffer | None:
+    def offer_with_units(self, seat: ArmySeat, due: MatchDue | None = None) -> MatchOffer | None:
         """The offer with registered units in it, if there are any to name."""
         if self.input is None or (self.only_when_due and due is None):
             return None
         given = due.input if due else {}
         own = ids(self.able(seat, freely=due is None)) if self.takes(OwnUnit) else ()
-        enemies = ids(exposed(seat, seat.other))
+        enemies = ids(units_on_table(seat, seat.other))
         if not (own or "unitId" in given or (enemies and self.takes(StruckUnits))):
             return None
         fills = self.fills | (self.target_fills if enemies else {})
@@ -163,7 +166,7 @@ class UnitOffers(Play):
 
     def _offer_with_no_unit(self, seat: ArmySeat) -> MatchOffer:
         attacks = self.acts and self.takes(UnitAndTarget) and not seat.side.units
-        target = self.field("/targetUnitId", options=ids(exposed(seat, seat.other) if attacks else ()))
+        target = self.field("/targetUnitId", options=ids(units_on_table(seat, seat.other) if attacks else ()))
         offer = self.offer(seat, target, without=self.own_fields)
         if seat.side.units and self.input:
             return offer.model_copy(update={"label": f"{self.label}, with no unit named", "expected": False})
@@ -173,10 +176,10 @@ class UnitOffers(Play):
 def options_of(unit: TrackedUnit, *, in_combat: bool = False) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The rules whose option it can take in an attack of its own, and the foes or terrain that any are limited to."""
     key = ("options", in_combat)
-    if key not in unit.answers:
+    if key not in unit.cache:
         asking = (each for each in unit.rules.offers if any(one.fact is Fact.CHOSEN for one in each.effect.conditions))
         chosen = {each.record.id for each in asking if in_combat} - {"jink", "force"}
         limits = {held.limit for ways in unit.rules.by_id.values() for held in ways if held.limit}
-        unit.answers[key] = tuple(sorted(chosen)), tuple(sorted(limits))
-    options: tuple[tuple[str, ...], tuple[str, ...]] = unit.answers[key]
+        unit.cache[key] = tuple(sorted(chosen)), tuple(sorted(limits))
+    options: tuple[tuple[str, ...], tuple[str, ...]] = unit.cache[key]
     return options

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from umpire.games.wh40k.match import damage
 from umpire.games.wh40k.match.lookup import track
-from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.state import MEMORY, ArmyAction, ArmySeat, MatchUnit, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.errors import Conflict
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
@@ -43,7 +43,7 @@ class PickCasualties(Pick):
 
     def offers(self, seat: ArmySeat) -> Iterator[MatchOffer]:
         for state in (each for each in seat.side.units if each.casualties and each.models):
-            unit, standing = ModelledUnit(seat, seat.side, state), _before(state)
+            unit, standing = PerModelUnit(seat, seat.side, state), _before(state)
             alike = [[at for at in lines if standing[at]] for lines in _hit(unit)]
             if any(len(lines) > 1 for lines in alike):
                 options = tuple(at for lines in alike for at in lines)
@@ -58,7 +58,7 @@ class PickCasualties(Pick):
         state = action.side.unit(request.unit_id, "/unitId")
         if not (state.casualties and state.models):
             action.forbid(MEMORY, "NOTHING_TO_PICK", f"{state.name} has no casualties to pick just now.", "/unitId")
-        unit, picked, standing = ModelledUnit(action, action.side, state), Counter(request.casualties), _before(state)
+        unit, picked, standing = PerModelUnit(action, action.side, state), Counter(request.casualties), _before(state)
         as_many = all(sum(picked[at] - state.casualties.count(at) for at in lines) == 0 for lines in _hit(unit))
         were_there = all(at < len(standing) and picked[at] <= standing[at] for at in picked)
         if not (as_many and were_there and picked.total() == len(state.casualties)):
@@ -79,13 +79,13 @@ def _before(state: MatchUnit) -> list[int]:
     return [left + state.casualties.count(at) for at, left in enumerate(state.models_left)]
 
 
-def _hit(unit: ModelledUnit) -> list[tuple[int, ...]]:
+def _hit(unit: PerModelUnit) -> list[tuple[int, ...]]:
     """The lines of each group that has just lost models."""
-    groups = (*unit.whole.groups, *filter(None, [unit.whole.leader]))
+    groups = (*unit.at_full_strength.groups, *filter(None, [unit.at_full_strength.leader]))
     return [each.lines for each in groups if set(each.lines) & set(unit.state.casualties)]
 
 
-def _described(unit: ModelledUnit, at: int) -> str:
+def _described(unit: PerModelUnit, at: int) -> str:
     line = unit.stat_line(at)
     return f"{line.name} ({', '.join(dict.fromkeys(line.weapons))})" if line.weapons else line.name
 

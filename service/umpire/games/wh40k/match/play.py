@@ -5,10 +5,10 @@ from typing import Any
 
 from umpire.engine.documents import Due, Side
 from umpire.games.wh40k.match import changes
-from umpire.games.wh40k.match.involved import OwnUnit, StruckUnits, UnitAndTarget, Units, required_when_guided
-from umpire.games.wh40k.match.offering import UnitOffers
+from umpire.games.wh40k.match.offering import OfferedPlay
+from umpire.games.wh40k.match.participants import OwnUnit, StruckUnits, UnitAndTarget, Units, required_when_guided
 from umpire.games.wh40k.match.state import MEMORY, ArmyAction, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches import dues
 from umpire.matches.action import AnyAction, Consent, overlaid
 from umpire.matches.board import MatchDue
@@ -17,15 +17,30 @@ from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 
 
-class UnitPlay(UnitOffers):
+class UnitPlay(OfferedPlay):
     """Fills an operation's input from the match's units, and applies its outcome to them.
 
-    To have units named, set `input` to one of the models in `involved`. `play` then calls these, in this order.
+    To have units named, set `input` to one of the models in `participants`. `play` then calls these, in this order.
     """
 
-    stale: tuple[str, ...] = ("stratagems", "opponentStratagems", "moment", "usedThisTurn", "usedThisGame", "noted")
+    stale_fields: tuple[str, ...] = (
+        "stratagems",
+        "opponentStratagems",
+        "moment",
+        "usedThisTurn",
+        "usedThisGame",
+        "noted",
+    )
     """The fields of a due roll that the match knows better by the time that the roll is made."""
-    afresh: tuple[str, ...] = ("leadership", "specialRules", "movementTypes", "states", "unit", "attacker", "defender")
+    reread_fields: tuple[str, ...] = (
+        "leadership",
+        "specialRules",
+        "movementTypes",
+        "states",
+        "unit",
+        "attacker",
+        "defender",
+    )
     """Those that are then read from the unit, where the match remembers it."""
 
     def check_units(self, action: AnyAction, units: Units) -> None:
@@ -45,11 +60,11 @@ class UnitPlay(UnitOffers):
 
     def follow_up(self, action: AnyAction, units: Units, outcome: Any) -> None:
         """Call for the rolls that follow."""
-        owe(action, getattr(outcome, "due", ()), units.unit, units.target)
+        add_dues(action, getattr(outcome, "due", ()), units.unit, units.target)
 
-    def unit_deed(self, units: Units, outcome: Any) -> str:
+    def unit_phrase(self, units: Units, outcome: Any) -> str:
         """What a remembered unit did, for the event's text. What changed is added to it."""
-        return self.deed(outcome) + (f" against {units.target.name}" if units.target else "")
+        return self.phrase(outcome) + (f" against {units.target.name}" if units.target else "")
 
     def play(self, action: AnyAction) -> None:
         units = Units.named_by(action, self.input)
@@ -69,14 +84,14 @@ class UnitPlay(UnitOffers):
         self.apply(action, outcome)
         self.follow_up(action, units, outcome)
         if before and units.unit and not action.text:
-            action.text = f"{action.player}'s {units.unit.name} {self.unit_deed(units, outcome)}."
-        action.text = action.text or f"{action.player} {self.deed(outcome)}."
+            action.text = f"{action.player}'s {units.unit.name} {self.unit_phrase(units, outcome)}."
+        action.text = action.text or f"{action.player} {self.phrase(outcome)}."
         alone = units.unit and not (units.targets or units.allies) and units.unit.state
         for was, state in before:
-            action.text += changes.told("It" if state is alone else state.name, was, state, action.board.has_shock)
+            action.text += changes.sentence("It" if state is alone else state.name, was, state, action.board.has_shock)
         action.text += altered
 
-    def binds(self, seat: AnySeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: AnySeat, input: JsonObject) -> bool:
         """Whether a player could gain by letting this roll lapse when it is due."""
         return False
 
@@ -99,9 +114,9 @@ class UnitPlay(UnitOffers):
         return units
 
     def count_action(self, unit: TrackedUnit) -> None:
-        for each in unit.party:
-            each.state.acted += (self.name,)
-            each.state.done += (self.name,) * remembers(unit.seat)
+        for each in unit.with_characters:
+            each.state.done_this_phase += (self.name,)
+            each.state.done_this_turn += (self.name,) * remembers(unit.seat)
 
     def _check(self, action: ArmyAction, units: Units) -> None:
         if isinstance(units.named, UnitAndTarget) and units.named.player not in (None, action.player):
@@ -139,14 +154,14 @@ class UnitPlay(UnitOffers):
 
     def _have_changes_agreed(self, action: ArmyAction, units: Units) -> str:
         """The opponent has a say in a test, and in a guided match in anything. Otherwise the log tells them."""
-        fields = ", ".join(dict.fromkeys(changes.altered(action.input, overlaid(units.assumed, units.known))))
+        fields = ", ".join(dict.fromkeys(changes.overridden_fields(action.input, overlaid(units.assumed, units.known))))
         if fields and (action.guided or action.due or not (self.acts or units.targets)):
             question = f"{action.player} has changed {fields}. Does {action.other.name} agree?"
             action.consent = Consent(MEMORY, f"{action.consent.question} {question}" if action.consent else question)
         return fields and f" {action.player} changed {fields}."
 
 
-def owe(
+def add_dues(
     action: ArmyAction, called_for: Iterable[Due], unit: TrackedUnit | None = None, target: TrackedUnit | None = None
 ) -> None:
     """Add an outcome's `due`, each with the tracked unit whose roll it is."""
@@ -157,7 +172,11 @@ def owe(
         # A remembered vehicle calls for its own wreck, with its passengers.
         if not isinstance(move, UnitPlay) or (own and due.operation == "destroyed-transport"):
             continue
-        stale = (*move.stale, "shock", *(move.afresh if remembers(action) else ())) if own else move.stale
+        stale = (
+            (*move.stale_fields, "shock", *(move.reread_fields if remembers(action) else ()))
+            if own
+            else move.stale_fields
+        )
         input = {name: value for name, value in due.as_json()["input"].items() if name not in stale}
         if own and move.takes(OwnUnit):
             input["unitId"] = own.id
@@ -165,6 +184,6 @@ def owe(
             input["ownUnitIds"] = [own.id]
         if enemy and move.takes(UnitAndTarget):
             input["targetUnitId"] = enemy.id
-        player, binding = action.named(due.side), move.binds(action, input) and not due.optional
+        player, binding = action.named(due.side), move.is_binding(action, input) and not due.optional
         owed.append(MatchDue(player=player, operation=move.name, rule=due.rule, input=input, binding=binding))
     dues.add(action.board, *owed)

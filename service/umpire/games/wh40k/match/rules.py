@@ -12,9 +12,9 @@ from umpire.matches.rules import MatchRules
 class Untracked(Play):
     """An operation that is told in the words of the variant which has a move for it."""
 
-    def deed(self, outcome: Any) -> str:
+    def phrase(self, outcome: Any) -> str:
         moves = (move for game in games() for move in game.match_rules.moves if isinstance(move, Play))
-        return next((move for move in moves if move.name == self.name), Play(self.operation)).deed(outcome)
+        return next((move for move in moves if move.name == self.name), Play(self.operation)).phrase(outcome)
 
 
 class BaseGame(MatchRules):

@@ -1,7 +1,9 @@
 """The state of two armies."""
 
 from enum import auto
-from typing import ClassVar, Generic, TypeVar
+from typing import Annotated, ClassVar, Generic, TypeVar
+
+from pydantic import Field
 
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLine
@@ -85,7 +87,7 @@ class MatchTeam(Mutable):
     """The models that it has left. The squad's losses are shared between its teams."""
     activated: bool = False
     """True if it has had an order in this phase."""
-    acted: tuple[str, ...] = ()
+    done_this_phase: Annotated[tuple[str, ...], Field(alias="acted")] = ()
     """The operations in which it has acted in this phase."""
     rate: Rate | None = None
     """How it has moved in this phase."""
@@ -126,7 +128,7 @@ class MatchUnit(Mutable):
     """True once it is on the table."""
     activated: bool = False
     """True if it has had an order in this phase of Chain of Command 40k."""
-    acted: tuple[str, ...] = ()
+    done_this_phase: Annotated[tuple[str, ...], Field(alias="acted")] = ()
     """The operations in which it has acted in this phase."""
     rate: Rate | None = None
     """How it has moved in this phase, or in Mayhem 40k since its turn began. Null if it has not, or moves in teams."""
@@ -158,7 +160,7 @@ class MatchUnit(Mutable):
     """The special rules that he lends to that unit."""
     locked_with: tuple[str, ...] = ()
     """The ids of the enemy units that it is in close combat with."""
-    done: tuple[str, ...] = ()
+    done_this_turn: Annotated[tuple[str, ...], Field(alias="done")] = ()
     """The operations in which it has acted since its own turn began, or in Chain of Command 40k its own phase."""
     fired: tuple[str, ...] = ()
     """The categories of the weapons that it has fired since then."""
@@ -181,7 +183,7 @@ class MatchUnit(Mutable):
     def has(self, code: ConditionCode) -> bool:
         return any(each.code is code for each in self.conditions)
 
-    def shed(self, code: ConditionCode) -> None:
+    def remove_condition(self, code: ConditionCode) -> None:
         self.conditions = tuple(each for each in self.conditions if each.code is not code)
 
     def set_rate(self, rate: Rate) -> None:
@@ -190,7 +192,7 @@ class MatchUnit(Mutable):
             team.rate = rate
 
     def begin_turn(self) -> None:
-        self.done, self.fired, self.fired_at, self.left_transport, self.rate = (), (), None, None, None
+        self.done_this_turn, self.fired, self.fired_at, self.left_transport, self.rate = (), (), None, None, None
         self.charged = self.through_cover = False
 
 
@@ -240,15 +242,15 @@ class ArmyBoard(Board[S], Generic[S]):
             units += map(side.unit, due.input.get(field, ()))
         return all(unit.models and unit.deployed != (due.operation == "reserves") for unit in units)
 
-    def rest_units(self, *, keep_rates: bool = False) -> None:
+    def reset_phase(self, *, keep_rates: bool = False) -> None:
         """Forget what units did in the phase that has ended."""
         for unit in self.all_units:
-            unit.activated, unit.acted, unit.rate = False, (), unit.rate if keep_rates else None
+            unit.activated, unit.done_this_phase, unit.rate = False, (), unit.rate if keep_rates else None
             unit.lost_this_phase, unit.casualties, unit.weapons_to_pick = 0, (), 0
             for team in unit.teams:
-                team.activated, team.acted, team.rate = False, (), None
+                team.activated, team.done_this_phase, team.rate = False, (), None
 
-    def pass_play(self, ended: str | None, begins: str) -> None:
+    def change_turn(self, ended: str | None, begins: str) -> None:
         """One player's turn is over, or in Chain of Command 40k their phase, and one's begins."""
         for unit in self.all_units:
             for condition in unit.conditions:

@@ -11,7 +11,7 @@ from umpire.games.held_rules import held_rules
 from umpire.games.wh40k.army import ArmyUnit
 from umpire.games.wh40k.army_profiles import ArmyMeleeWeapon, ArmyWeapon, StatLine
 from umpire.games.wh40k.harm.targets import Facing
-from umpire.games.wh40k.match.profiles import read_unit
+from umpire.games.wh40k.match.registered_unit import read_unit
 from umpire.games.wh40k.match.state import UnitProfile
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.games.wh40k.ready.combatant import in_combat
@@ -51,7 +51,7 @@ class Survivors:
     def __init__(
         self, ruleset: Ruleset, whole: ArmyUnit, left: Sequence[int], lost: Iterable[str], spent: Iterable[str]
     ):
-        self.whole, self._left, self._lost, self._spent = whole, left, Counter(lost), Counter(spent)
+        self.as_registered, self._left, self._lost, self._spent = whole, left, Counter(lost), Counter(spent)
         # The plainest models are removed first, however few of them are left.
         order = sorted(range(len(left)), key=lambda at: (whole.stat_lines[at].leader, -whole.stat_lines[at].count))
         self._lines = {at: whole.stat_lines[at].model_copy(update={"count": left[at]}) for at in order if left[at]}
@@ -68,7 +68,7 @@ class Survivors:
         self.ready: JsonObject = self.unit.ready.as_json(defaults=False) if self.unit.ready else {}
         self.order = tuple(at for at, line in self._lines.items() if self._counts(line))
         """The lines whose models can be lost, in the order in which they are."""
-        self.answers: dict[Hashable, Any] = {}
+        self.cache: dict[Hashable, Any] = {}
         """What offers have asked about the unit, such as whether an operation takes it."""
 
     def _counts(self, line: StatLine) -> bool:
@@ -76,7 +76,7 @@ class Survivors:
 
     def _carried(self, weapons: Iterable[Weapon]) -> tuple[Weapon, ...]:
         """A dead model takes its weapons with it. One that no stat line names is spread over all the models."""
-        lines, kept = self.whole.stat_lines, []
+        lines, kept = self.as_registered.stat_lines, []
         for weapon in weapons:
             each = [line.weapons.count(weapon.name) for line in lines]
             each = each if any(each) else [1] * len(lines)

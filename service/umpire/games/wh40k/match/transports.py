@@ -7,12 +7,12 @@ from umpire.games.inputs import needs
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.destroyed_transport import DestroyedTransportOutcome, destroyed_transport
 from umpire.games.wh40k.fire_points import FirePointsOutcome, fire_points
-from umpire.games.wh40k.match.involved import OwnUnit, Units
-from umpire.games.wh40k.match.lookup import fielded, grouped, ids, track, tracked, unit_by_id
-from umpire.games.wh40k.match.offering import Way
-from umpire.games.wh40k.match.play import UnitPlay, owe
+from umpire.games.wh40k.match.lookup import grouped, ids, track, unit_by_id, unit_in_play, units_left
+from umpire.games.wh40k.match.offering import UnitOffer
+from umpire.games.wh40k.match.participants import OwnUnit, Units
+from umpire.games.wh40k.match.play import UnitPlay, add_dues
 from umpire.games.wh40k.match.state import MEMORY, ConditionCode
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.transports import DisembarkOutcome, EmbarkOutcome, disembark, embark
 from umpire.games.wh40k.unit_types import UnitType
 from umpire.matches.action import AnyAction
@@ -49,13 +49,13 @@ def as_left(transport: TrackedUnit) -> JsonObject:
 
 
 def put_aboard(unit: TrackedUnit, transport: TrackedUnit) -> None:
-    for each in unit.party:
+    for each in unit.with_characters:
         each.state.embarked_in, each.state.deployed = transport.id, transport.state.deployed
 
 
 def put_down(unit: TrackedUnit) -> None:
     """It counts as having moved."""
-    for state in (each.state for each in unit.party):
+    for state in (each.state for each in unit.with_characters):
         state.embarked_in, state.left_transport = None, state.embarked_in
         state.rate = state.rate or Rate.MOVE_AND_FIRE
 
@@ -65,7 +65,7 @@ class Embark(UnitPlay):
     input = UnitAndTransport
     acts = True
     on_table: bool | None = None
-    asks = ()
+    optional_fields = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         id = units.named_as(UnitAndTransport).transport_id
@@ -73,7 +73,7 @@ class Embark(UnitPlay):
             missing = "unitId" if id else "transportId"
             raise Malformed.at(f"/input/{missing}", "MISSING_FIELD", "Name both the unit and its transport.")
         if id and units.unit:
-            transport = fielded(action, action.side, id, "/transportId", None)
+            transport = unit_in_play(action, action.side, id, "/transportId", None)
             if not transport.has_armour:
                 transport.forbid("embarking", "NOT_A_TRANSPORT", "carries nobody.", "/transportId")
             if not self.in_reach(units.unit, transport):
@@ -85,65 +85,67 @@ class Embark(UnitPlay):
     def in_reach(self, unit: TrackedUnit, transport: TrackedUnit) -> bool:
         return unit.state.deployed == transport.state.deployed
 
-    def ways(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[Way]:
-        empty = [each for each in tracked(seat, seat.side) if is_transport(each) and not each.passengers]
+    def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
+        empty = [each for each in units_left(seat, seat.side) if is_transport(each) and not each.passengers]
 
         def open_to(unit: TrackedUnit) -> tuple[str, ...]:
             return ids(each for each in empty if self.in_reach(unit, each) and may_board(unit, each))
 
         for transports, alike in grouped(units, open_to).items() if empty else ():
             if transports:
-                yield Way(alike, (self.choice("/transportId", transports),))
+                yield UnitOffer(alike, (self.choice("/transportId", transports),))
 
     def affect(self, action: AnyAction, units: Units, outcome: EmbarkOutcome) -> None:
         if units.unit:
             put_aboard(units.unit, units.allies[0])
 
-    def unit_deed(self, units: Units, outcome: EmbarkOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: EmbarkOutcome) -> str:
         return f"gets into {units.allies[0].name}"
 
 
 def boarding(unit: TrackedUnit, transport: TrackedUnit) -> JsonObject:
-    first, *characters = ({"name": each.name, "models": each.state.models} | each.kind() for each in unit.party)
+    first, *characters = (
+        {"name": each.name, "models": each.state.models} | each.kind() for each in unit.with_characters
+    )
     room = {"occupied": bool(transport.passengers), "flatOut": transport.state.rate is Rate.AT_THE_DOUBLE}
-    input = {"unit": first, "characters": characters, "disembarked": "disembark" in unit.state.done}
+    input = {"unit": first, "characters": characters, "disembarked": "disembark" in unit.state.done_this_turn}
     capacity = transport.profile.unit and transport.profile.unit.capacity
     return input | {"transport": room | ({} if capacity is None else {"capacity": capacity})}
 
 
 def may_board(unit: TrackedUnit, transport: TrackedUnit) -> bool:
-    party = tuple((each.registered, each.state.models) for each in unit.party[1:])
-    role = (transport.registered, transport.state.rate, party, "disembark" in unit.state.done)
-    return unit.fits(embark, role, lambda: boarding(unit, transport))
+    characters = tuple((each.registered, each.state.models) for each in unit.with_characters[1:])
+    role = (transport.registered, transport.state.rate, characters, "disembark" in unit.state.done_this_turn)
+    return unit.accepted_by(embark, role, lambda: boarding(unit, transport))
 
 
 class Disembark(UnitPlay):
     operation = disembark
     input = OwnUnit
     acts = from_transports = True
-    asks = ()
+    optional_fields = ()
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if not unit.state.embarked_in:
             unit.forbid("disembarking", "NOT_EMBARKED", "is in no transport.")
         super().check_able(seat, unit, freely=freely)
 
-    def suits(self, unit: TrackedUnit) -> bool:
-        role = (transport_of(unit).state.rate, "embark" in unit.state.done)
-        return unit.fits(disembark, role, lambda: self._leaving(unit))
+    def worth_offering(self, unit: TrackedUnit) -> bool:
+        role = (transport_of(unit).state.rate, "embark" in unit.state.done_this_turn)
+        return unit.accepted_by(disembark, role, lambda: self._leaving(unit))
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.allies = [transport_of(unit)]
         units.assumed |= self._leaving(unit)
 
     def _leaving(self, unit: TrackedUnit) -> JsonObject:
-        return {"transport": as_left(transport_of(unit)), "embarked": "embark" in unit.state.done}
+        return {"transport": as_left(transport_of(unit)), "embarked": "embark" in unit.state.done_this_turn}
 
     def affect(self, action: AnyAction, units: Units, outcome: DisembarkOutcome) -> None:
         if units.unit:
             put_down(units.unit)
 
-    def unit_deed(self, units: Units, outcome: DisembarkOutcome) -> str:
+    def unit_phrase(self, units: Units, outcome: DisembarkOutcome) -> str:
         limit = "" if outcome.may_move else f", and may only fire{' and charge' * outcome.may_charge}"
         return f"gets out of {units.allies[0].name}{limit}"
 
@@ -151,7 +153,7 @@ class Disembark(UnitPlay):
 def _at_fire_points(unit: TrackedUnit, stated: int | None = None) -> JsonObject:
     transport = transport_of(unit)
     state, listed = transport.state, transport.profile.unit and transport.profile.unit.fire_points
-    tested = fire_points.name in unit.state.done
+    tested = fire_points.name in unit.state.done_this_turn
     shaken = {code.words: state.has(code) and not tested for code in (ConditionCode.SHAKEN, ConditionCode.STUNNED)}
     moving = {"rate": (state.rate or Rate.STATIONARY).value, "openTopped": transport.is_a(UnitType.OPEN_TOPPED)}
     points = stated if listed is None else listed
@@ -178,7 +180,7 @@ class FirePoints(UnitPlay):
     operation = fire_points
     input = OwnUnit
     acts = from_transports = True
-    asks = ()
+    optional_fields = ()
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if not unit.state.embarked_in:
@@ -195,14 +197,14 @@ class FirePoints(UnitPlay):
         if units.unit and outcome.snap_shots:
             units.unit.gain(ConditionCode.SNAP_SHOTS, action.player)
 
-    def deed(self, outcome: FirePointsOutcome) -> str:
+    def phrase(self, outcome: FirePointsOutcome) -> str:
         return "tests to fire from a transport"
 
 
 class DestroyedTransport(UnitPlay):
     operation = destroyed_transport
     input = OwnUnit
-    asks = ("/noRoom",)
+    optional_fields = ("/noRoom",)
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if freely:
@@ -225,10 +227,10 @@ class DestroyedTransport(UnitPlay):
                 passengers.lose(outcome.casualties)
 
     def follow_up(self, action: AnyAction, units: Units, outcome: DestroyedTransportOutcome) -> None:
-        owe(action, outcome.due, next(iter(units.allies), None))
+        add_dues(action, outcome.due, next(iter(units.allies), None))
 
-    def deed(self, outcome: DestroyedTransportOutcome) -> str:
+    def phrase(self, outcome: DestroyedTransportOutcome) -> str:
         return "is a wreck" if outcome.radius is None else f'explodes, hitting every model within {outcome.radius}"'
 
-    def unit_deed(self, units: Units, outcome: DestroyedTransportOutcome) -> str:
-        return self.deed(outcome) + "".join(f", and {each.name} gets out" for each in units.allies)
+    def unit_phrase(self, units: Units, outcome: DestroyedTransportOutcome) -> str:
+        return self.phrase(outcome) + "".join(f", and {each.name} gets out" for each in units.allies)

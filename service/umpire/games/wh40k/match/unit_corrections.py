@@ -6,10 +6,10 @@ from pydantic.alias_generators import to_camel
 
 from umpire.games.wh40k.army_profiles import MAX_MODELS
 from umpire.games.wh40k.match.lookup import unit_by_id
-from umpire.games.wh40k.match.modelled import ModelledUnit
+from umpire.games.wh40k.match.per_model_unit import PerModelUnit
 from umpire.games.wh40k.match.state import ConditionCode
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.match.transports import put_aboard
-from umpire.games.wh40k.match.units import TrackedUnit
 from umpire.wire.errors import Malformed, quoted
 
 REMEMBERED = (
@@ -36,7 +36,7 @@ def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
         case "weapons_lost" | "weapons_spent":
             _set_weapons(unit, name, value, at)
         case "embarked_in" | "joined_to":
-            _set_company(unit, name, value, at)
+            _attach(unit, name, value, at)
         case "rate":
             state.set_rate(value)
         case "locked_with":
@@ -49,7 +49,7 @@ def correct_unit(unit: TrackedUnit, name: str, value: Any) -> None:
 
 def _set_lines(unit: TrackedUnit, left: tuple[int, ...], at: str) -> None:
     state = unit.state
-    if not isinstance(unit, ModelledUnit) or len(left) != len(state.models_left):
+    if not isinstance(unit, PerModelUnit) or len(left) != len(state.models_left):
         _refuse(at, f"{state.name} was registered with {len(state.models_left)} stat lines.")
     unit.set_lines(left, state.wounds_taken)
     state.casualties = ()
@@ -87,7 +87,7 @@ def _set_wounds(unit: TrackedUnit, wounds: int, at: str) -> None:
     if not state.models:
         _refuse(at, f"Nothing is left of {state.name}.")
     unit.heal(state.wounds_lost + sum(state.wounds_taken))
-    if wounds >= (unit.hull_points or unit.foremost().get("wounds", 1)):
+    if wounds >= (unit.hull_points or unit.next_to_be_wounded().get("wounds", 1)):
         _refuse(at, "A model that has lost so many is a casualty. Correct the unit's models.")
     if unit.has_armour:
         state.wounds_lost = wounds
@@ -95,15 +95,15 @@ def _set_wounds(unit: TrackedUnit, wounds: int, at: str) -> None:
         unit.wound(wounds)
 
 
-def _set_company(unit: TrackedUnit, name: str, id: str, at: str) -> None:
+def _attach(unit: TrackedUnit, name: str, id: str, at: str) -> None:
     state = unit.state
     if not id:
-        for each in unit.party if name == "embarked_in" else [unit]:
+        for each in unit.with_characters if name == "embarked_in" else [unit]:
             setattr(each.state, name, None)
         return
     other = unit_by_id(unit.seat, unit.side, id, at)
-    modelled = isinstance(unit, ModelledUnit) and isinstance(other, ModelledUnit)
-    may_join = modelled and not (other.has_armour or other.state.joined_to or len(unit.party) > 1)
+    modelled = isinstance(unit, PerModelUnit) and isinstance(other, PerModelUnit)
+    may_join = modelled and not (other.has_armour or other.state.joined_to or len(unit.with_characters) > 1)
     if unit.has_armour or other.state is state or not (other.has_armour if name == "embarked_in" else may_join):
         _refuse(at, f"{state.name} cannot be in {other.name}.")
     if name == "embarked_in":

@@ -7,11 +7,11 @@ from umpire.engine.documents import Side
 from umpire.games.wh40k.automatic_hits import AutomaticHitsOutcome, automatic_hits
 from umpire.games.wh40k.match import wording
 from umpire.games.wh40k.match.firing import can_be_shot
-from umpire.games.wh40k.match.involved import StruckUnits, Units
-from umpire.games.wh40k.match.lookup import exposed, ids
-from umpire.games.wh40k.match.play import UnitPlay, owe
+from umpire.games.wh40k.match.lookup import ids, units_on_table
+from umpire.games.wh40k.match.participants import StruckUnits, Units
+from umpire.games.wh40k.match.play import UnitPlay, add_dues
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.action import AnyAction, ItemByItem
 from umpire.matches.board import MatchDue
 from umpire.matches.seat import AnySeat
@@ -19,7 +19,7 @@ from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
 
 
-class Strikes(UnitPlay):
+class HitsOnSeveral(UnitPlay):
     """A move whose outcome has one of its `results` for each of its `targets`."""
 
     input = StruckUnits
@@ -41,25 +41,25 @@ class Strikes(UnitPlay):
     def follow_up(self, action: AnyAction, units: Units, outcome: Any) -> None:
         for index, harm in enumerate(outcome.results):
             struck = units.targets[index] if index < len(units.targets) else None
-            owe(action, harm.due, struck, struck)
+            add_dues(action, harm.due, struck, struck)
 
 
-class AutomaticHits(Strikes):
+class AutomaticHits(HitsOnSeveral):
     operation = automatic_hits
     only_when_due = True
-    asks = ()
+    optional_fields = ()
 
-    def binds(self, seat: AnySeat, input: JsonObject) -> bool:
+    def is_binding(self, seat: AnySeat, input: JsonObject) -> bool:
         return "ownUnitIds" in input or seat.guided
 
     def due_offers(self, seat: AnySeat, due: MatchDue) -> Iterator[MatchOffer]:
         why, fields = seat.ruleset.records[due.rule_id].name, []
         if "ownUnitIds" not in due.input:
             for pointer, side in (("/targetUnitIds", seat.other), ("/ownUnitIds", seat.side)):
-                if near := ids(filter(can_be_shot, exposed(seat, side))):
+                if near := ids(filter(can_be_shot, units_on_table(seat, side))):
                     fields.append(self.field(pointer, options=near))
             fields += (self.field("/hits"), self.field("/targets"))
         yield self.expected_offer(f"Hits ({why})", *fields, input=due.input)
 
-    def deed(self, outcome: AutomaticHitsOutcome) -> str:
+    def phrase(self, outcome: AutomaticHitsOutcome) -> str:
         return f"resolves {wording.plural(outcome.hits, 'automatic hit')}"

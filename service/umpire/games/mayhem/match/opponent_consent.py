@@ -1,6 +1,6 @@
 """Moving the game on without taking from the opponent a chance that they still have."""
 
-from umpire.games.mayhem.match import clock, holding
+from umpire.games.mayhem.match import clock, held_stratagems
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat, Player
 from umpire.matches.action import Consent
 from umpire.rulebook.effects import Whose
@@ -25,7 +25,7 @@ def to_reach(seat: MayhemSeat, phase: Phase) -> Consent | None:
         return None
     other, in_hand = seat.other, _in_hand(seat, seat.other)
     left = clock.ORDER[clock.ORDER.index(seat.board.mayhem.phase) : clock.ORDER.index(phase)]
-    unready = other.units or holding.unnoted(seat, other) or any(each.phase is Phase.SET_UP for each in in_hand)
+    unready = other.units or held_stratagems.unnoted(seat, other) or any(each.phase is Phase.SET_UP for each in in_hand)
     if Phase.SET_UP in left and unready:
         return to_end_set_up(seat)
     for stratagem in () if clock.kept_loosely(seat) else in_hand:
@@ -41,5 +41,5 @@ def go_on_to(action: MayhemAction, phase: Phase) -> None:
 
 def _in_hand(seat: MayhemSeat, side: Player) -> list[Stratagem]:
     """The stratagems with a use to lose."""
-    unspent = holding.in_hand(seat, side)
+    unspent = held_stratagems.in_hand(seat, side)
     return [each for each in unspent if not each.standing and each.usage is not UsageLimit.UNLIMITED]

@@ -13,7 +13,7 @@ from umpire.games.inputs import MAX_SHOCK
 from umpire.games.wh40k.harm.targets import GroupLosses
 from umpire.games.wh40k.leadership import is_pinned
 from umpire.games.wh40k.match import damage
-from umpire.games.wh40k.match.profiles import RegisteredUnit, read_unit
+from umpire.games.wh40k.match.registered_unit import RegisteredUnit, read_unit
 from umpire.games.wh40k.match.state import (
     MEMORY,
     ArmySeat,
@@ -34,7 +34,7 @@ _CHOSEN = {ConditionCode.JINKING: "jink", ConditionCode.FORCE: "force"}
 
 @dataclass
 class TrackedUnit:
-    """One whose models are counted. `ModelledUnit` knows which they are, and `track` gives the right one."""
+    """One whose models are counted. `PerModelUnit` knows which they are, and `track` gives the right one."""
 
     seat: ArmySeat
     side: ArmySide
@@ -66,7 +66,7 @@ class TrackedUnit:
 
     @property
     def is_building(self) -> bool:
-        return self.has_armour and "vehicle" not in self.profile.moves
+        return self.has_armour and "vehicle" not in self.profile.traits
 
     @property
     def leadership(self) -> int | None:
@@ -78,14 +78,14 @@ class TrackedUnit:
         return self.target().get("hullPoints") if self.has_armour and "hull-points" in self.seat.ruleset else None
 
     @property
-    def party(self) -> list["TrackedUnit"]:
+    def with_characters(self) -> list["TrackedUnit"]:
         """The unit, and the characters who have joined it."""
         return [self]
 
     @property
     def all_models(self) -> int:
         """Its own models and its characters."""
-        return sum(each.state.models for each in self.party)
+        return sum(each.state.models for each in self.with_characters)
 
     @property
     def passengers(self) -> list[MatchUnit]:
@@ -94,7 +94,7 @@ class TrackedUnit:
     @property
     def everyone_with_it(self) -> list[MatchUnit]:
         """The unit, and all who go where it goes."""
-        return [*(each.state for each in self.party), *self.passengers]
+        return [*(each.state for each in self.with_characters), *self.passengers]
 
     def is_a(self, *types: UnitType) -> bool:
         return bool(self.profile.unit and self.profile.unit.is_a(*types))
@@ -132,7 +132,7 @@ class TrackedUnit:
 
     def traits(self, *names: str) -> JsonObject:
         """Any of its `movementTypes`, `vehicle` and `specialRules`."""
-        return {name: value for name, value in self.profile.moves.items() if name in names}
+        return {name: value for name, value in self.profile.traits.items() if name in names}
 
     def kind(self) -> JsonObject:
         """All that an operation asks of it which needs no characteristic."""
@@ -169,7 +169,7 @@ class TrackedUnit:
     def target(self) -> JsonObject:
         return self.profile.target(self.state)
 
-    def foremost(self) -> JsonObject:
+    def next_to_be_wounded(self) -> JsonObject:
         """The models that take the next wound."""
         target = self.target()
         first: JsonObject = target.get("groups", [target])[0]
@@ -191,7 +191,7 @@ class TrackedUnit:
             named = (each for each in self.facings().items() if sent.get("facing", sent.get("armour")) in each)
             for facing, armour in reversed(list(named)):
                 assumed |= {"facing": facing, "armour": armour}
-        lost = sum(each.state.lost_this_phase for each in self.party)
+        lost = sum(each.state.lost_this_phase for each in self.with_characters)
         return known | self.shock_state("shock", "pinned"), assumed | {"earlierCasualties": lost}
 
     # What it can do
@@ -203,30 +203,30 @@ class TrackedUnit:
     def rules(self) -> HeldRules:
         return held_rules(self.seat.ruleset, Side.ACTING, self.rule_names())
 
-    def always(self, target: Target) -> bool:
+    def always_has(self, target: Target) -> bool:
         """Whether its rules give it a permission or a restriction, whatever the moment."""
         offers = (each for each in self.rules.offers if each.held and each.held.certain)
         return any(each.effect.target is target and not each.effect.conditions for each in offers)
 
     @cached_property
-    def answers(self) -> dict[Hashable, Any]:
+    def cache(self) -> dict[Hashable, Any]:
         return {}
 
-    def fits(self, operation: AnyOperation, role: Hashable, input: Callable[[], JsonObject]) -> bool:
+    def accepted_by(self, operation: AnyOperation, role: Hashable, input: Callable[[], JsonObject]) -> bool:
         """Whether an operation takes the unit as far as its first die. `role` has all that the input varies by."""
         key = (operation.name, role)
-        if key not in self.answers:
+        if key not in self.cache:
             try:
                 operation.play(operation.input.read(input(), context=self.seat.ruleset), self.seat.scratch_table())
-                self.answers[key] = True
+                self.cache[key] = True
             except (Waiting, Illegal, Malformed) as stop:
-                self.answers[key] = isinstance(stop, Waiting)
-        return bool(self.answers[key])
+                self.cache[key] = isinstance(stop, Waiting)
+        return bool(self.cache[key])
 
     # What befalls it
 
     def gain(self, code: ConditionCode, until: str | None = None, turns: int = 1) -> None:
-        self.state.shed(code)
+        self.state.remove_condition(code)
         self.state.conditions += (UnitCondition(code=code, until=until, turns=turns),)
 
     def gain_through_next_turn(self, code: ConditionCode) -> None:
@@ -242,7 +242,7 @@ class TrackedUnit:
 
     def wound(self, wounds: int, *, leader: bool = False) -> None:
         """Take wounds that have not been saved, one model after another."""
-        each = self.foremost().get("wounds", 1)
+        each = self.next_to_be_wounded().get("wounds", 1)
         dead, self.state.wounds_lost = divmod(self.state.wounds_lost + wounds, each)
         self.lose(dead)
 
@@ -253,7 +253,7 @@ class TrackedUnit:
         self.state.models = models
 
     def destroy(self) -> None:
-        for each in self.party:
+        for each in self.with_characters:
             each.lose(each.state.models)
 
     def immobilise(self, happened: bool) -> None:
@@ -278,9 +278,9 @@ class TrackedUnit:
             self.take_fire(harm)
         self.state.pinned |= harm.pinned and self.seat.board.has_shock
         self.gain_shock(harm.shock)
-        self.be_left_in(() if harm.destroyed else harm.inflicted, by_blows=False)
+        self.gain_states(() if harm.destroyed else harm.inflicted, by_blows=False)
 
-    def be_left_in(self, states: Iterable[UnitState], *, by_blows: bool) -> None:
+    def gain_states(self, states: Iterable[UnitState], *, by_blows: bool) -> None:
         board = self.seat.board
         for code in (ConditionCode(state) for state in states if self.state.models):
             if code in (ConditionCode.PENETRATED, ConditionCode.ABLAZE):

@@ -12,10 +12,10 @@ from umpire.games.coc.match.play import check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import LeaderActionType, Order
 from umpire.games.coc.turn_end import turn_end
-from umpire.games.wh40k.match.lookup import ids, tracked
-from umpire.games.wh40k.match.play import owe
+from umpire.games.wh40k.match.lookup import ids, units_left
+from umpire.games.wh40k.match.play import add_dues
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import ACTIVATED_RANKS, Rank
 from umpire.matches import dues
 from umpire.matches.action import merged
@@ -47,7 +47,7 @@ class Activation(Play):
         if seat.allows(self.check_roll):
             yield self.expected_offer("Roll the command dice")
         elif seat.board.active_player == seat.player and game.unspent_dice and not game.interrupting:
-            units, unspent = list(filter(takes_orders, tracked(seat, seat.side))), Counter(game.unspent_dice)
+            units, unspent = list(filter(takes_orders, units_left(seat, seat.side))), Counter(game.unspent_dice)
             for rank in ACTIVATED_RANKS:
                 able = [unit for unit in units if _can_be_ordered(seat, unit, rank)]
                 for dice in activating_dice(seat.ruleset, rank):
@@ -99,14 +99,14 @@ class Activation(Play):
         )
         game = action.board.coc
         if not board.turn and remembers(action):
-            board.rest_units()  # Infiltrators may have come on in the patrol phase.
+            board.reset_phase()  # Infiltrators may have come on in the patrol phase.
         board.turn, board.active_player, game.phase = max(board.turn, 1), action.player, game.phase + 1
         game.command_roll, game.unspent_dice = outcome.command_roll, outcome.unused_dice
         game.keeps_phase, game.turn_ends = outcome.keeps_phase, outcome.turn_ends
         game.activation = action.input_of(activation).as_json(defaults=False)
         force.pips = outcome.pips
         force.chain_of_command_dice += outcome.chain_of_command_dice_gained
-        owe(action, (due for due in outcome.due if due.operation != turn_end.name))
+        add_dues(action, (due for due in outcome.due if due.operation != turn_end.name))
         action.text = f"{action.player} rolls {', '.join(map(str, game.command_roll))} on the command dice."
         if remembers(action):
             action.text += " That gains a Chain of Command die." * bool(outcome.chain_of_command_dice_gained)
@@ -124,7 +124,7 @@ class Activation(Play):
         for index, order in enumerate(action.input_of(activation).orders[-len(new) :]):
             unit = orders.named(action, order.unit)
             names.append(unit.name + order.unit.removeprefix(unit.id) if unit else order.unit)
-            orders.owe_for(action, order, 0, outcome.due)
+            orders.add_dues_of(action, order, 0, outcome.due)
             if remembers(action) and (words := orders.carry_out(action, order, 0, f"/orders/{index}/actions")):
                 deeds += f" {names[-1]} {words}."
         for name in () if remembers(action) else game.activated:

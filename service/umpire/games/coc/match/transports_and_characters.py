@@ -6,8 +6,8 @@ from umpire.games.coc.match import steps, teams
 from umpire.games.coc.match.play import InPhase, check_own_phase
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.wh40k.match import characters, transports
-from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.participants import Units
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.transports import DisembarkOutcome, EmbarkOutcome
 from umpire.matches.state import MatchOffer
 
@@ -23,7 +23,7 @@ class Embark(InPhase, transports.Embark):
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
         state = unit.state
-        if "deployment" in state.acted or state.broken or state.pinned:
+        if "deployment" in state.done_this_phase or state.broken or state.pinned:
             unit.forbid("embarking", "CANNOT_MOVE", "cannot move in this phase.")
 
     def affect(self, action: CocAction, units: Units, outcome: EmbarkOutcome) -> None:

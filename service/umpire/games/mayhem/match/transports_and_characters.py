@@ -4,8 +4,8 @@ from umpire.games.mayhem.match import clock, steps
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.match import characters, transports
-from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.participants import Units
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.transports import DisembarkOutcome
 from umpire.rulebook.stratagems import Phase
 
@@ -21,10 +21,10 @@ def _check_moment(seat: MayhemSeat) -> None:
         clock.check_phase(seat, Phase.MOVEMENT)
 
 
-class Regrouping(MayhemPlay):
+class InSetUpOrMovement(MayhemPlay):
     """In the set-up it costs the unit nothing."""
 
-    asks_with_stratagems = ()
+    stratagem_fields = ()
     in_steps = (steps.DEPLOYING, steps.MOVEMENT)
 
     def check(self, seat: MayhemSeat) -> None:
@@ -40,12 +40,12 @@ class Regrouping(MayhemPlay):
             super().count_action(unit)
 
 
-class Embark(Regrouping, transports.Embark):
+class Embark(InSetUpOrMovement, transports.Embark):
     def in_reach(self, unit: TrackedUnit, transport: TrackedUnit) -> bool:
         return not unit.seat.board.turn or super().in_reach(unit, transport)
 
 
-class Disembark(Regrouping, transports.Disembark):
+class Disembark(InSetUpOrMovement, transports.Disembark):
     on_table = None
 
     def expected(self, seat: MayhemSeat) -> bool:
@@ -53,11 +53,11 @@ class Disembark(Regrouping, transports.Disembark):
 
     def affect(self, action: MayhemAction, units: Units, outcome: DisembarkOutcome) -> None:
         super().affect(action, units, outcome)
-        for each in units.unit.party if units.unit and not outcome.may_move else ():
-            each.state.acted += ("unit-move",)
+        for each in units.unit.with_characters if units.unit and not outcome.may_move else ():
+            each.state.done_this_phase += ("unit-move",)
 
 
-class Join(Regrouping, characters.Join):
+class Join(InSetUpOrMovement, characters.Join):
     pass
 
 
@@ -70,4 +70,4 @@ class LeaveUnit(characters.LeaveUnit):
 
 
 class DestroyedTransport(MayhemPlay, transports.DestroyedTransport):
-    asks_with_stratagems = ()
+    stratagem_fields = ()

@@ -19,7 +19,7 @@ class RegisteredUnit(Model):
     parent_id: str | None
     troops: bool
     leadership: int | None
-    moves: JsonObject
+    traits: Annotated[JsonObject, Field(alias="moves")]
     """Its `movementTypes`, `vehicle` and `specialRules`."""
     ready: JsonObject
     """Its `firer`, `weapons`, `target` and `combatant`, at full strength."""
@@ -38,7 +38,7 @@ class RegisteredUnit(Model):
             parent_id=unit.parent_id,
             troops=unit.role is Role.TROOPS,
             leadership=unit.leadership,
-            moves={name: whole[name] for name in ("movementTypes", "vehicle", "specialRules") if name in whole},
+            traits={name: whole[name] for name in ("movementTypes", "vehicle", "specialRules") if name in whole},
             ready=whole.get("ready", {}),
             rank=organised.rank if organised else None,
             activates_as=organised.activates_as if organised else (),
@@ -50,7 +50,7 @@ class RegisteredUnit(Model):
     def weapons(self, unit: MatchUnit) -> list[JsonObject]:
         """The usual volley. Casualties are taken to have carried the commonest weapon."""
         weapons = [{"count": 1} | weapon for weapon in self.ready.get("weapons", ())]
-        if "vehicle" in self.moves:
+        if "vehicle" in self.traits:
             for weapon in weapons:
                 weapon["count"] = -(-weapon["count"] * unit.models // unit.starting_models)
         elif weapons:

@@ -9,7 +9,7 @@ from pydantic import Field
 from umpire.engine.documents import Side
 from umpire.games.wh40k.match.lookup import unit_by_id
 from umpire.games.wh40k.match.state import ArmyAction, ArmySide, MatchUnit, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.action import M
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
@@ -99,7 +99,7 @@ class Units:
     @property
     def states(self) -> list[MatchUnit]:
         """Those of all who take part, with their characters and their passengers."""
-        units = [each for unit in (*self.everyone, *self.allies) for each in unit.party]
+        units = [each for unit in (*self.everyone, *self.allies) for each in unit.with_characters]
         return list({id(each): each for unit in units for each in (unit.state, *unit.passengers)}.values())
 
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from umpire.games.wh40k.army_profiles import ArmyWeapon, StatLine, is_grenade, is_main_gun
 from umpire.games.wh40k.harm.targets import GroupLosses
-from umpire.games.wh40k.match.profiles import damaged, wounded
+from umpire.games.wh40k.match.registered_unit import damaged, wounded
 from umpire.games.wh40k.match.survivors import Group, Survivors, survivors
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.ready.volley import as_fired
 from umpire.games.wh40k.shooting.volley import Harm
 from umpire.wire.documents import JsonObject
@@ -19,9 +19,9 @@ _MOST_GROUPS = 30
 
 
 class _Part(NamedTuple):
-    """A group of one of the units in a party."""
+    """A group of the unit's own, or of a character who has joined it."""
 
-    unit: "ModelledUnit"
+    unit: "PerModelUnit"
     group: Group
 
     @property
@@ -30,9 +30,9 @@ class _Part(NamedTuple):
         return wounded(self.group.document, max(taken[at] for at in self.group.lines))
 
 
-class ModelledUnit(TrackedUnit):
+class PerModelUnit(TrackedUnit):
     @property
-    def now(self) -> Survivors:
+    def survivors(self) -> Survivors:
         """Once it is destroyed, the unit that it was."""
         state, whole = self.state, self.profile.unit
         left = state.models_left if state.models or not whole else tuple(line.count for line in whole.stat_lines)
@@ -40,30 +40,30 @@ class ModelledUnit(TrackedUnit):
 
     @property
     def ready(self) -> JsonObject:
-        return self.now.ready
+        return self.survivors.ready
 
     @property
-    def answers(self) -> dict[Hashable, Any]:
-        return self.now.answers
+    def cache(self) -> dict[Hashable, Any]:
+        return self.survivors.cache
 
     @property
-    def characters(self) -> list["ModelledUnit"]:
+    def characters(self) -> list["PerModelUnit"]:
         joined = (each for each in self.side.units if each.joined_to == self.id and each.models)
-        return [ModelledUnit(self.seat, self.side, each) for each in joined]
+        return [PerModelUnit(self.seat, self.side, each) for each in joined]
 
     @property
-    def party(self) -> list[TrackedUnit]:
+    def with_characters(self) -> list[TrackedUnit]:
         return [self, *self.characters]
 
     @property
     def leadership(self) -> int | None:
-        return max(each.now.unit.leadership or 0 for each in (self, *self.characters)) or None
+        return max(each.survivors.unit.leadership or 0 for each in (self, *self.characters)) or None
 
     def traits(self, *names: str) -> JsonObject:
         traits = super().traits(*names)
         if "specialRules" in names:
             lent = (name for each in self.characters for name in each.state.shared_rules)
-            traits["specialRules"] = [*self.now.fielded.rules, *lent]
+            traits["specialRules"] = [*self.survivors.fielded.rules, *lent]
         return traits
 
     def firer(self) -> JsonObject:
@@ -78,7 +78,7 @@ class ModelledUnit(TrackedUnit):
         return weapons
 
     def _own_weapons(self, names: Sequence[str]) -> list[JsonObject]:
-        now = self.now
+        now = self.survivors
         if not names:
             return [{"count": 1} | each for each in now.ready.get("weapons", ())]
         if second := now.fielded.spare_modes(list(names)):
@@ -92,14 +92,14 @@ class ModelledUnit(TrackedUnit):
         ]
 
     def check_carries(self, names: Sequence[str]) -> None:
-        carried = [weapon.name for each in (self, *self.characters) for weapon in each.now.unit.weapons]
+        carried = [weapon.name for each in (self, *self.characters) for weapon in each.survivors.unit.weapons]
         for index, name in enumerate(names):
             if name not in carried:
                 detail = f"{self.name} has no {quoted(name)} left to fire.{did_you_mean(name, carried)}"
                 raise Malformed.at(f"/input/weaponNames/{index}", "UNKNOWN_WEAPON", detail)
 
     def facings(self) -> dict[str, int]:
-        return self.now.facings
+        return self.survivors.facings
 
     def target(self) -> JsonObject:
         whole = self.ready.get("target", {})
@@ -124,19 +124,19 @@ class ModelledUnit(TrackedUnit):
     def _together(self) -> JsonObject:
         return self.traits("specialRules") | ({"leadership": leadership} if (leadership := self.leadership) else {})
 
-    def _beyond_ours(self, character: "ModelledUnit") -> list[str]:
-        return [name for name in character.now.fielded.rules if name not in self.now.fielded.rules]
+    def _beyond_ours(self, character: "PerModelUnit") -> list[str]:
+        return [name for name in character.survivors.fielded.rules if name not in self.survivors.fielded.rules]
 
-    def _joined(self, character: "ModelledUnit", groups: Sequence[Group], **more: object) -> Iterator[_Part]:
+    def _joined(self, character: "PerModelUnit", groups: Sequence[Group], **more: object) -> Iterator[_Part]:
         for document, lines in groups:
             rules = [*document.get("specialRules", ()), *self._beyond_ours(character)]
             yield _Part(character, Group(document | more | ({"specialRules": rules} if rules else {}), lines))
 
     def _under_fire(self) -> tuple[list[_Part], _Part | None]:
         """Its groups in the order in which they take wounds, and the leader whom a volley may single out."""
-        now = self.now
+        now = self.survivors
         groups, leader = [_Part(self, each) for each in now.groups], now.leader and _Part(self, now.leader)
-        joined = [part for each in self.characters for part in self._joined(each, each.now.all_groups)]
+        joined = [part for each in self.characters for part in self._joined(each, each.survivors.all_groups)]
         if not joined:
             return groups, leader
         groups = [*(_Part(self, each) for each in now.all_groups), *joined][-_MOST_GROUPS:]
@@ -148,8 +148,8 @@ class ModelledUnit(TrackedUnit):
         return groups[:-1], _Part(last.unit, Group(his | rank, last.group.lines))
 
     def _in_combat(self) -> list[_Part]:
-        joined = (self._joined(each, each.now.fighters, independentCharacter=True) for each in self.characters)
-        own = (_Part(self, each) for each in self.now.fighters)
+        joined = (self._joined(each, each.survivors.fighters, independentCharacter=True) for each in self.characters)
+        own = (_Part(self, each) for each in self.survivors.fighters)
         return [*own, *(part for parts in joined for part in parts)][-_MOST_GROUPS:]
 
     # Losses
@@ -158,8 +158,8 @@ class ModelledUnit(TrackedUnit):
         groups, leader = self._under_fire()
         self._take([*groups, leader] if leader else groups, harm.casualties, harm.losses)
         if harm.guns_lost and self.state.models:
-            self.remove(self.now.guns, harm.guns_lost)
-        if harm.destroyed and len(self.party) == 1:  # Guns do not outlast their crew.
+            self.remove(self.survivors.guns, harm.guns_lost)
+        if harm.destroyed and len(self.with_characters) == 1:  # Guns do not outlast their crew.
             self.lose(self.state.models)
 
     def take_blows(self, casualties: int, groups: Sequence[GroupLosses]) -> None:
@@ -185,7 +185,7 @@ class ModelledUnit(TrackedUnit):
         self.set_lines(left, taken)
 
     def set_lines(self, left: Sequence[int], taken: Sequence[int]) -> None:
-        state, whole = self.state, self.whole
+        state, whole = self.state, self.at_full_strength
         state.models_left = tuple(left)
         state.wounds_taken = tuple(wounds if models else 0 for models, wounds in zip(left, taken, strict=True))
         state.models = sum(left[at] for at in whole.order)
@@ -196,17 +196,17 @@ class ModelledUnit(TrackedUnit):
                 state.leader_wounds_lost, state.leader_lost = state.wounds_taken[leader], not left[leader]
 
     @property
-    def whole(self) -> Survivors:
+    def at_full_strength(self) -> Survivors:
         """The unit at full strength."""
         counts = tuple(line.count for line in self.profile.unit.stat_lines) if self.profile.unit else ()
         return survivors(self.seat.ruleset, self.registered, counts, (), ())
 
     def stat_line(self, at: int) -> StatLine:
         """One of those that it was registered with."""
-        return self.whole.whole.stat_lines[at]
+        return self.at_full_strength.as_registered.stat_lines[at]
 
     def lose(self, models: int) -> None:
-        for at in self.whole.order:
+        for at in self.at_full_strength.order:
             if gone := min(models, self.state.models_left[at]):
                 self.remove((at,), gone)
                 models -= gone
@@ -215,7 +215,7 @@ class ModelledUnit(TrackedUnit):
         state = self.state
         state.casualties = ()
         while wounds and state.models:
-            alive = self.now.order
+            alive = self.survivors.order
             foremost = next((at for at in alive if state.wounds_taken[at]), alive[0])
             died = self.wound_line(alive[-1] if leader else foremost)
             wounds = 0 if died and leader else wounds - 1
@@ -231,14 +231,14 @@ class ModelledUnit(TrackedUnit):
             super().heal(wounds)
             return
         taken = list(self.state.wounds_taken)
-        for at in reversed(self.whole.order):
+        for at in reversed(self.at_full_strength.order):
             healed = min(wounds, taken[at])
             taken[at], wounds = taken[at] - healed, wounds - healed
         self.set_lines(self.state.models_left, taken)
 
     def set_models(self, models: int) -> None:
         """Those that were lost first come back last. Any beyond its full strength are of its plainest kind."""
-        state, whole = self.state, self.whole
+        state, whole = self.state, self.at_full_strength
         left, more = list(state.models_left), models - state.models
         for at in whole.order if more < 0 else reversed(whole.order):
             missing = max(self.stat_line(at).count - left[at], 0)

@@ -9,9 +9,9 @@ from umpire.games.coc.match.play import check_own_phase
 from umpire.games.coc.match.psychic import mastery_level
 from umpire.games.coc.match.state import CocAction, CocSeat
 from umpire.games.coc.orders import ACTIVATING, LeaderAction, LeaderActionType, Order, action_cost, leader_rule
-from umpire.games.wh40k.match.lookup import fielded, ids, tracked
+from umpire.games.wh40k.match.lookup import ids, unit_in_play, units_left
 from umpire.games.wh40k.match.state import ConditionCode, remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import Rank
 from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
@@ -76,7 +76,7 @@ class TakeAction(Move):
             if rule or type is LeaderActionType.OWN_ABILITY:
                 yield MatchOffer(operation=self.name, label=label, input=input)
         elif rule:
-            units = tracked(seat, seat.side) if order.rank is Rank.SENIOR_LEADER else [leader]
+            units = units_left(seat, seat.side) if order.rank is Rank.SENIOR_LEADER else [leader]
             if able := ids(each for each in units if _needs(seat, each, type, own=each.state is leader.state)):
                 reach = self.field("/distance", maximum=rule.number("commandRange"))
                 fields = (self.choice("/forUnitId", able), reach)
@@ -85,18 +85,18 @@ class TakeAction(Move):
     def play(self, action: CocAction) -> None:
         request, given = action.read(LeaderActionInput), orders.given(action)
         action.input = {}
-        leader = fielded(action, action.side, request.unit_id, "/unitId")
+        leader = unit_in_play(action, action.side, request.unit_id, "/unitId")
         places = [place for unit, place in _ordered(action) if unit.state is leader.state]
         if not places:
             leader.forbid("commanding", "NOT_ACTIVATED", "has had no order of its own in this phase.")
         index, order = max(places, key=lambda place: orders.actions_left(action, place[1]))
-        target = request.for_unit_id and fielded(action, action.side, request.for_unit_id, "/forUnitId").id
+        target = request.for_unit_id and unit_in_play(action, action.side, request.for_unit_id, "/forUnitId").id
         deed = LeaderAction(type=request.type, target=target, distance=request.distance).as_json(defaults=False)
         deeds = [*given[index].get("actions", ()), orders.with_target(action, leader, deed, "/forUnitId")]
         given[index] = given[index] | {"actions": deeds}
         outcome = orders.spend(action, given)
         first, order = len(order.actions), action.input_of(activation).orders[index]
-        orders.owe_for(action, order, first, outcome.due)
+        orders.add_dues_of(action, order, first, outcome.due)
         action.text = f"{action.player}'s {leader.name} {orders.carry_out(action, order, first, '/forUnitId')}."
 
 
@@ -110,7 +110,7 @@ def _ordered(seat: CocSeat) -> Iterator[tuple[TrackedUnit, tuple[int, Order]]]:
 def _owes_an_action(leader: TrackedUnit, order: Order) -> bool:
     """Whether a junior leader's unit has acted on an action that he has yet to spend."""
     is_junior = order.rank is Rank.JUNIOR_LEADER and leader.profile.junior_leader
-    return is_junior and bool(leader.state.acted) and not orders.activates_own_unit(order)
+    return is_junior and bool(leader.state.done_this_phase) and not orders.activates_own_unit(order)
 
 
 def _needs(seat: CocSeat, unit: TrackedUnit, type: LeaderActionType, *, own: bool) -> bool:

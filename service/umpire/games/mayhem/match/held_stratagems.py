@@ -6,10 +6,10 @@ from umpire.games.mayhem.match import clock
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemSeat, Player
 from umpire.games.mayhem.stratagem_limits import Bar, Objection, Situation, objections
 from umpire.games.mayhem.units import UnitInPlay
-from umpire.games.wh40k.match.involved import Units
-from umpire.games.wh40k.match.lookup import exposed, tracked
+from umpire.games.wh40k.match.lookup import units_left, units_on_table
+from umpire.games.wh40k.match.participants import Units
 from umpire.games.wh40k.match.state import remembers
-from umpire.games.wh40k.match.units import TrackedUnit
+from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.seat import Forbidden
 from umpire.rulebook.effects import Effect, EffectType, Whose
 from umpire.rulebook.stratagems import Duration, Stratagem, UsageLimit
@@ -58,17 +58,17 @@ def drifts(stratagem: Stratagem) -> bool:
     return bool(stratagem.markers and stratagem.markers.drift)
 
 
-def candidates(seat: MayhemSeat, side: Player, stratagem: Stratagem) -> list[TrackedUnit]:
+def eligible_units(seat: MayhemSeat, side: Player, stratagem: Stratagem) -> list[TrackedUnit]:
     """A side's units that meet a stratagem's conditions, as far as the match can tell."""
     asked = [each for each in stratagem.conditions if each.fact in _KNOWN]
-    units = exposed(seat, side) if attack_of(stratagem) else tracked(seat, side)
+    units = units_on_table(seat, side) if attack_of(stratagem) else units_left(seat, side)
     return [unit for unit in units if all(_KNOWN[each.fact](unit) == each.holds for each in asked)]
 
 
 _KNOWN: dict[Fact, Callable[[TrackedUnit], bool]] = {
     Fact.TROOPS: lambda unit: unit.profile.troops,
     Fact.VEHICLE: lambda unit: unit.has_armour,
-    Fact.FROM_RESERVE: lambda unit: not unit.state.deployed or "reserves" in unit.state.done,
+    Fact.FROM_RESERVE: lambda unit: not unit.state.deployed or "reserves" in unit.state.done_this_turn,
     Fact.MONSTROUS_CREATURE: lambda unit: Fact.MONSTROUS_CREATURE in unit.rules.facts,
 }
 
@@ -79,7 +79,7 @@ def could_matter(seat: MayhemSeat, owner: Player, stratagem: Stratagem) -> bool:
         return True
     whose = {effect.units for effect in stratagem.effects if effect.type is not EffectType.PLACE} or {Whose.BOTH}
     sides = [owner] * (whose != {Whose.OPPONENT}) + [seat.board.opponent(owner.name)] * (whose != {Whose.OWNER})
-    return any(not side.units or candidates(seat, side, stratagem) for side in sides)
+    return any(not side.units or eligible_units(seat, side, stratagem) for side in sides)
 
 
 def in_hand(seat: MayhemSeat, side: Player) -> Iterator[Stratagem]:
@@ -99,7 +99,7 @@ def situation(
     )
 
 
-def bars(
+def objections_to(
     seat: MayhemSeat, side: Player, held: HeldStratagem, units: Units | None = None, unit: UnitInPlay | None = None
 ) -> list[Objection]:
     """What keeps a stratagem out of this action. A use that still holds is no new use."""
@@ -109,7 +109,7 @@ def bars(
 
 
 def check_usable(seat: MayhemSeat, id: str, units: Units, path: str) -> None:
-    for objection in bars(seat, seat.side, owned(seat, seat.side, id, path), units):
+    for objection in objections_to(seat, seat.side, owned(seat, seat.side, id, path), units):
         raise Forbidden(objection.record, objection.code, objection.reason, path)
 
 
