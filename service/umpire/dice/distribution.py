@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 from types import MappingProxyType
 
@@ -14,7 +15,7 @@ class Distribution:
     A whole value is held as an int (True as 1) and a half as a float. Weights are in lowest terms, by ascending value.
     """
 
-    __slots__ = ("_total", "_weights")
+    __slots__ = ("_hash", "_total", "_weights")
 
     def __init__(self, weights: Mapping[float, int] | Mapping[int, int]) -> None:
         ordered = sorted(item for item in weights.items() if item[1])
@@ -26,6 +27,7 @@ class Distribution:
             ordered = [(value, weight // divisor) for value, weight in ordered]
         self._weights = {value if type(value) is int else _exact(value): weight for value, weight in ordered}
         self._total = sum(self._weights.values())
+        self._hash: int | None = None
 
     @property
     def weights(self) -> Mapping[float, int]:
@@ -36,7 +38,12 @@ class Distribution:
         """The sum of the weights."""
         return self._total
 
+    @property
+    def highest(self) -> float:
+        return next(reversed(self._weights))
+
     @staticmethod
+    @lru_cache(maxsize=256)
     def certain(value: float) -> "Distribution":
         return Distribution({value: 1})
 
@@ -116,7 +123,9 @@ class Distribution:
         return isinstance(other, Distribution) and self._weights == other._weights
 
     def __hash__(self) -> int:
-        return hash(tuple(self._weights.items()))
+        if self._hash is None:
+            self._hash = hash(tuple(self._weights.items()))
+        return self._hash
 
     def __repr__(self) -> str:
         return f"Distribution({self._weights})"

@@ -27,6 +27,7 @@ T = TypeVar("T")
 MAX_COST = 600_000
 REPLAY_COST = 100
 MAX_DIGITS = 4_000_000
+_ENTRY_COST = 20
 
 
 @dataclass(frozen=True)
@@ -43,22 +44,18 @@ class Counts:
 
 
 class Memo:
-    """Working that several counts can share. It starts afresh once it holds too much."""
+    """The working that several counts share. See `shared`."""
 
-    MOST_STATES = 40_000
+    MAX_COST = 1_000_000
+    """The cost of work is a fair measure of the memory that it fills. Past this, the next count starts afresh."""
 
     def __init__(self) -> None:
-        self._kept: dict[Hashable, Any] = {}
-        self.states = 0
+        self.results: dict[Hashable, tuple[Any, int]] = {}
+        self.cost = 0
 
-    def kept(self, key: Hashable, work_out: Callable[[], T]) -> T:
-        if self.states > self.MOST_STATES:
-            self._kept, self.states = {}, 0
-        found: T | None = self._kept.get(key)
-        if found is None:
-            found = self._kept[key] = work_out()
-            self.states += 10
-        return found
+    def trim(self) -> None:
+        if self.cost > self.MAX_COST:
+            self.results, self.cost = {}, 0
 
 
 def odds(operation: AnyOperation, ruleset: Ruleset, input: Json) -> JsonObject:
@@ -105,8 +102,12 @@ def is_wanted(table: Table, *measures: str) -> bool:
     return not isinstance(table, _CountingTable) or table.wanted is None or any(m in table.wanted for m in measures)
 
 
-def memo_of(table: Table) -> Memo:
-    return table.memo if isinstance(table, _CountingTable) else Memo()
+def shared(table: Table, key: Hashable, work_out: Callable[[], T]) -> T:
+    """Do a piece of arithmetic once for all the counts that share a `Memo`. `key` has to hold all that it depends on.
+
+    Its cost is still declared each time, so that a limit means the same with a memo as without.
+    """
+    return table.recall(key, work_out) if isinstance(table, _CountingTable) else work_out()
 
 
 def settled(table: Table, play: Callable[[], T]) -> T:
@@ -159,10 +160,13 @@ class _Fork:
 class _CountingTable(Table):
     """A table whose dice fall every way in turn, and which keeps no trail."""
 
+    keeps_trail = False
+
     def __init__(self, ruleset: Ruleset, wanted: Collection[str] | None, limit: int, memo: Memo) -> None:
         super().__init__(ruleset, TableDice(()))
         self.wanted = wanted
-        self.memo = memo
+        self._memo = memo
+        memo.trim()
         self.cited: dict[str, Record] = {}
         self._limit = limit
         self._forks: list[_Fork] = []
@@ -195,6 +199,16 @@ class _CountingTable(Table):
     def spend(self, cost: int) -> None:
         self.spent += cost
         self._check(max(self.spent, cost * self._width))
+
+    def recall(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        before = self.spent
+        kept: tuple[T, int] | None = self._memo.results.get(key)
+        if kept is None:
+            kept = self._memo.results[key] = work_out(), self.spent - before
+            self._memo.cost += kept[1] + _ENTRY_COST
+        self.spent = before + kept[1]
+        self._check(self.spent)
+        return kept[0]
 
     def note(self, record: Record, kind: str, text: str, /, **values: Json) -> None:
         if kind != "NOT_APPLIED":

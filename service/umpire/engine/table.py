@@ -27,6 +27,8 @@ class Table:
     a player is told when the dice are awaited.
     """
 
+    keeps_trail = True
+
     def __init__(self, ruleset: Ruleset, dice: Dice, *, ask: bool = False) -> None:
         self.ruleset = ruleset
         self.ask = ask

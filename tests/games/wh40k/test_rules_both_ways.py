@@ -7,7 +7,7 @@ import pytest
 
 from tests.games.wh40k.attacking import fight, fighters, gun, some, unit, volley
 from tests.support import COC, MAYHEM, referee, resolve
-from umpire.engine.odds import count
+from umpire.engine.odds import Memo, count
 from umpire.wire.errors import Malformed
 
 HITTING = ["Master-crafted", "Twin-linked", "Tesla", "Gets Hot", "Precision Shots (5+)", "Blast", "Template", "Skyfire"]
@@ -104,6 +104,17 @@ def test_the_odds_of_any_set_of_rules_are_those_of_its_throws(operation, draw, r
         if found := both_ways(operation, ruleset, input, most_throws=300):
             assert found[0] == found[1], input
             checked += 1
+
+
+@pytest.mark.parametrize(("name", "draw"), DRAWN)
+def test_counts_that_share_their_working_and_skip_measures_give_what_each_gives_alone(name, draw):
+    random, memo, operation = Random(name), Memo(), referee().operation(name)
+    for _ in range(200):
+        ruleset, input = referee().library.ruleset(random.choice([MAYHEM, COC])), draw(random)
+        request, wanted = operation.input.read(input, context=ruleset), random.sample([*operation.measures.values()], 4)
+        alone = count(operation, ruleset, request).measures
+        shared = count(operation, ruleset, request, wanted=wanted, memo=memo).measures
+        assert shared == {measure: alone[measure] for measure in wanted if measure in alone}, input
 
 
 @pytest.mark.parametrize(("operation", "draw"), DRAWN)

@@ -8,7 +8,7 @@ from umpire.games.effects import Effects
 from umpire.games.wh40k.combat.engaged import ROLES, Engaged
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, Combatant
 from umpire.games.wh40k.combat.melee import Melee
-from umpire.games.wh40k.combat.result import Judge, Result, SideLosses
+from umpire.games.wh40k.combat.result import Judge, Losses, Result
 from umpire.games.wh40k.harm import aftermath
 from umpire.games.wh40k.harm.aftermath import force_morale_due, known, stratagems_of
 from umpire.games.wh40k.harm.checks import plural
@@ -34,7 +34,7 @@ class Ending:
     follow_ups: FollowUps
     result: Result
     totals: dict[Engaged, Totals]
-    losses: tuple[SideLosses, SideLosses]
+    losses: tuple[Losses, Losses]
     shock: dict[Engaged, int]
     inflicted: dict[Engaged, tuple[UnitState, ...]] = field(default_factory=dict)
 
@@ -44,7 +44,7 @@ class Ending:
 
     def announce(self) -> None:
         table, judge, result = self.table, self.judge, self.result
-        scores = [judge.score(losses) for losses in self.losses]
+        scores = [judge.counted(losses) for losses in self.losses]
         names = [
             side[0].name if len(side) == 1 else f"the {ROLES[role]}'s side" for role, side in enumerate(judge.sides)
         ]
@@ -109,7 +109,7 @@ class Ending:
         elif not self.judge.chart:
             yield from _for(unit, [self._morale(table.ruleset.rule("combat-result"), unit, 0)])
             yield from self._pursuit(unit)
-        elif self.judge.breaks(self.result, unit):
+        elif unit in self.result.broken:
             yield from _for(unit, force_morale_due(table, side, unit.sent.rank, "BREAKS", "The loser breaks"))
         elif self.result.shock(unit):
             rule = table.ruleset.rule("break-check")
@@ -134,7 +134,7 @@ class Ending:
     def _penalty(self, unit: Engaged) -> int:
         """The modifier to a loser's Leadership, for the wounds by which its side lost."""
         rule = self.table.ruleset.rule("combat-result")
-        wounds = max(self.losses[unit.role].wounds - self.losses[1 - unit.role].wounds, 0)
+        wounds = max(self.losses[unit.role].wounds_lost - self.losses[1 - unit.role].wounds_lost, 0)
         modifier = max(-wounds * rule.number("leadershipPerWound"), _LEAST_MODIFIER)
         if modifier:
             text = f"For losing by {plural(wounds, 'wound')}, its test is at {modifier:+} Leadership."

@@ -1,39 +1,31 @@
 """The blows of one round, in order of Initiative: thrown, or counted."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from math import log2, prod
-from typing import NamedTuple
+from operator import attrgetter
 
 from umpire.engine.table import Table
 from umpire.games.wh40k.combat.engaged import Engaged
-from umpire.games.wh40k.combat.strikers import Striker
+from umpire.games.wh40k.combat.result import Losses
+from umpire.games.wh40k.combat.strikers import Blows, Striker
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving
 from umpire.games.wh40k.harm.checks import SIDES, plural
-from umpire.games.wh40k.harm.exact import Weights
+from umpire.games.wh40k.harm.exact import S, Weights
 from umpire.games.wh40k.harm.follow_ups import FollowUps
-from umpire.games.wh40k.harm.hitting import by_picks
-from umpire.games.wh40k.harm.tracks import UNLIMITED, Lost, State, Totals, Tracking, WoundTrack
-from umpire.games.wh40k.weapon_fire import NO_SHOTS
+from umpire.games.wh40k.harm.hitting import Cases, Pool, by_picks
+from umpire.games.wh40k.harm.impact import Impact
+from umpire.games.wh40k.harm.tracks import UNLIMITED, Lost, Measure, State, Totals, Tracking, WoundTrack
 
 _ROUGH_COST = 0.2
 _STATE_COST = 3
 _STRIKE_COST = 100
 
 
-class Condition(NamedTuple):
-    """What the result of a round needs to know of one unit."""
-
-    lost: Lost
-    armour_saved: bool = False
-
-
-class Blows(NamedTuple):
-    striker: Striker
-    attacks: str
-    each: str
+Condition = tuple[Lost, int]
+"""A unit between two steps of Initiative: what it has lost, and 1 if it has made an armour save."""
 
 
 class Melee:
@@ -41,6 +33,7 @@ class Melee:
         self.table, self.units, self.strikers = table, units, strikers
         self._places = {unit: index for index, unit in enumerate(units)}
         self._fresh = [unit.body.fresh for unit in units]
+        self._hits = cache(lambda blows, aim: blows.attempts(aim).count_hits(table))
 
     def _steps(self) -> list[list[Striker]]:
         initiatives = sorted({striker.initiative for striker in self.strikers}, reverse=True)
@@ -49,11 +42,10 @@ class Melee:
     def _blows(self, strikers: list[Striker], losses: Sequence[Lost]) -> Iterator[tuple[int, Blows]]:
         """Blows at one Initiative are struck by all who were alive as it began. Each comes after its target."""
         for striker in strikers:
-            own = losses[self._places[striker.unit]]
-            if striker.models(own) and (attacks := striker.attacks(own)) != NO_SHOTS:
+            if blows := striker.blows(losses[self._places[striker.unit]]):
                 for foe in striker.foes:
                     if not foe.body.destroyed(losses[target := self._places[foe]]):
-                        yield target, Blows(striker, attacks, striker.attacks_each(own))
+                        yield target, blows
                         break
 
     def throw(self, follow_ups: FollowUps) -> list[Totals]:
@@ -63,9 +55,10 @@ class Melee:
             start = [totals.lost for totals in suffered]
             for totals in suffered:
                 totals.turn = 0
-            for target, (striker, attacks, each) in self._blows(strikers, start):
+            for target, blows in self._blows(strikers, start):
+                striker, attacks, _ = blows
                 foe, totals, initiative = self.units[target], suffered[target], striker.initiative
-                aim, before = striker.aim(foe, start[target], attacks, each), totals.so_far()
+                aim, before = striker.aim(foe, start[target]), totals.so_far()
                 if striker.is_extra:
                     what, values = striker.weapon.name, {}
                 else:
@@ -73,7 +66,7 @@ class Melee:
                     totals.attacks += int(attacks)
                 text = f"Initiative {initiative}: {what}{f', on {foe.name}' if len(self.units) > 2 else ''}."
                 table.note(table.ruleset.rule("close-combat"), "ATTACKS", text, initiative=initiative, **values)
-                scored = aim.attempts.throw(table)
+                scored = blows.attempts(aim).throw(table)
                 totals.hits += scored.picked + scored.ordinary
                 aim.impact.throw(scored, totals, start[target])
                 follow_ups.after_hits(before, totals, foe, aim.impact.bearer, striker.unit)
@@ -84,31 +77,41 @@ class Melee:
         aims = (each.aims(unit, unit.body.fresh) for each in self.strikers if unit in each.foes and not each.is_extra)
         return any(each[-1].impact.odds.can_harm for each in aims)
 
-    def count(self, watched: Collection[Engaged]) -> Weights[tuple[Condition, ...]]:
+    def count(self, watched: Collection[Engaged]) -> Weights[tuple[Losses, ...]]:
         """The chances of each way in which the units can be left. The armour saves of `watched` are kept."""
-        table = self.table
-        exact.spend_on_writing(table, 20, sum(map(self._bits, self.strikers)))
-        exact.refuse_if_hopeless(table, self._rough_cost())
-        shock = [unit in watched and bool(shock_for_saving(table)) for unit in self.units]
-        states: Weights[tuple[Condition, ...]] = {tuple(map(Condition, self._fresh)): 1}
-        steps = self._steps()
-
-        def after(strikers: list[Striker]) -> Iterator[tuple[int, Weights[tuple[Condition, ...]]]]:
-            last = strikers is steps[-1]
-            struck = cache(lambda at, blows, start: self._count_blows(self.units[at], blows, start, shock[at], last))
-            for conditions, weight in states.items():
-                aimed: list[tuple[Blows, ...]] = [()] * len(conditions)
-                for target, blows in self._blows(strikers, [each.lost for each in conditions]):
-                    aimed[target] += (blows,)
-                yield weight, exact.product(table, list(map(struck, range(len(aimed)), aimed, conditions)))
-
+        exact.spend_on_writing(self.table, 20, sum(map(self._bits, self.strikers)))
+        exact.refuse_if_hopeless(self.table, self._rough_cost())
+        watched = [unit for unit in watched if shock_for_saving(self.table) and isinstance(unit.body, WoundTrack)]
+        states: Weights[tuple[Condition, ...]] = {tuple((lost, 0) for lost in self._fresh): 1}
+        *steps, last = self._steps() or [[]]
         for strikers in steps:
-            table.spend(_STATE_COST * len(states) * (len(strikers) + len(self.units)))
-            states = exact.mix(table, after(strikers))
-        return states
+            states = self._count_step(states, strikers, partial(self._count_blows, watched, False))
+        losses_of = cache(Losses.of)
+
+        def final(foe: Engaged, blows: tuple[Blows, ...], start: Condition) -> Weights[Losses]:
+            return exact.project(self._count_blows(watched, True, foe, blows, start), lambda end: losses_of(foe, *end))
+
+        return self._count_step(states, last, final)
+
+    def _count_step(
+        self,
+        states: Weights[tuple[Condition, ...]],
+        strikers: list[Striker],
+        strike: Callable[[Engaged, tuple[Blows, ...], Condition], Weights[S]],
+    ) -> Weights[tuple[S, ...]]:
+        """Once it is known who is left to strike, what happens to each unit is independent."""
+        self.table.spend(_STATE_COST * len(states) * (len(strikers) + len(self.units)))
+        struck, parts = cache(strike), []
+        for conditions, weight in states.items():
+            aimed: list[tuple[Blows, ...]] = [()] * len(conditions)
+            for target, blows in self._blows(strikers, [lost for lost, _ in conditions]):
+                aimed[target] += (blows,)
+            parts.append((weight, exact.product(self.table, list(map(struck, self.units, aimed, conditions)))))
+        return exact.mix(self.table, parts)
 
     def _most_attacks(self, striker: Striker) -> int:
-        return int(self.table.ruleset.dice(striker.attacks(striker.unit.body.fresh)).maximum)
+        blows = striker.blows(striker.unit.body.fresh)
+        return int(self.table.ruleset.dice(blows.attacks).maximum) if blows else 0
 
     def _bits(self, striker: Striker) -> float:
         """What a group's attacks add to the length of a fraction."""
@@ -133,21 +136,32 @@ class Melee:
         return prod(unit.body.reach(count) for unit, count in zip(self.units, blows, strict=True))
 
     def _count_blows(
-        self, foe: Engaged, blows: tuple[Blows, ...], start: Condition, shock: bool, last: bool
+        self, watched: Collection[Engaged], last: bool, foe: Engaged, blows: tuple[Blows, ...], start: Condition
     ) -> Weights[Condition]:
         """How the blows of one step leave a unit."""
         if not blows:
             return {start: 1}
-        watch = shock and not start.armour_saved and isinstance(foe.body, WoundTrack)
-        table, tracking = self.table, Tracking(True, "armour_saved" if watch else None, damage=not last)
-        states: Weights[State] = {State(start.lost): 1}
-        for striker, attacks, each in blows:
-            table.spend(_STRIKE_COST)
-            attempts, impact, _ = striker.aim(foe, start.lost, attacks, each)
-            cases = (
-                by_picks(attempts.count_picks(table))
-                if attempts.picks
-                else [(Fraction(1), 0, [attempts.count_hits(table)])]
-            )
-            states = impact.count(states, cases, start.lost, tracking)
-        return exact.project(states, lambda state: Condition(state.lost, start.armour_saved or bool(state.counted)))
+        lost, saved = start
+        measure: Measure | None = "armour_saved" if foe in watched and not saved else None
+        states: Weights[State] = {State(lost, counted=saved): 1}
+        lots = list(self._lots(foe, blows, lost))
+        for number, (impact, cases) in enumerate(lots, 1):
+            states = impact.count(states, cases, lost, Tracking(True, measure, not last, number < len(lots)))
+        return exact.project(states, attrgetter("lost", "counted"))
+
+    def _lots(self, foe: Engaged, blows: tuple[Blows, ...], lost: Lost) -> Iterator[tuple[Impact, Cases]]:
+        """The hits of each group in turn. Those that do just what the group before does are counted with them."""
+        waiting: Impact | None = None
+        tries: list[Pool] = []
+        for each in blows:
+            self.table.spend(_STRIKE_COST)
+            attempts, impact, _ = aim = each.striker.aim(foe, lost)
+            if waiting and (attempts.picks or not waiting.odds.adds_to(impact.odds)):
+                yield waiting, [(Fraction(1), 0, tries)]
+                waiting, tries = None, []
+            if attempts.picks:
+                yield impact, by_picks(each.attempts(aim).count_picks(self.table))
+            else:
+                waiting, tries = impact, [*tries, self._hits(each, aim)]
+        if waiting:
+            yield waiting, [(Fraction(1), 0, tries)]

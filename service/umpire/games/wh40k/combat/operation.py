@@ -1,7 +1,7 @@
 """One round of close combat."""
 
-from collections.abc import Sequence
-from functools import cache
+from functools import partial
+from operator import attrgetter, itemgetter
 from typing import Annotated
 
 from umpire.dice.distribution import Distribution
@@ -14,8 +14,8 @@ from umpire.games.inputs import OMIT_UNSET
 from umpire.games.wh40k.combat.due import Ending
 from umpire.games.wh40k.combat.engaged import ROLES, Engaged, engage, path_of
 from umpire.games.wh40k.combat.inputs import CloseCombatInput
-from umpire.games.wh40k.combat.melee import Condition, Melee
-from umpire.games.wh40k.combat.result import Judge, Result, SideLosses
+from umpire.games.wh40k.combat.melee import Melee
+from umpire.games.wh40k.combat.result import Judge, Losses
 from umpire.games.wh40k.combat.strikers import strikers
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving, take_shock
@@ -32,6 +32,9 @@ from umpire.wire.model import Model
 
 _PLANNING_COST = 500
 _JUDGING_COST = 30
+# The outcome's fields that come from the `Result`, and those that come from each side's `Losses`.
+_OF_RESULT = ("attacker_wins", "defender_wins", "margin", "fall_back", "loser_breaks", "fight_again")
+_OF_LOSSES = ("casualties", "wounds_lost", "destroyed")
 
 
 class BlowsTaken(Model):
@@ -134,49 +137,35 @@ def _engage(request: CloseCombatInput, effects: Effects) -> tuple[Melee, Judge]:
     return Melee(table, units, striking), Judge(effects, units, request.round)
 
 
-def _sides(judge: Judge, conditions: Sequence[Condition]) -> tuple[SideLosses, SideLosses]:
-    attackers, defenders = judge.sides
-    first, second = zip(attackers, conditions, strict=False), zip(defenders, conditions[len(attackers) :], strict=True)
-    return SideLosses.of(first), SideLosses.of(second)
-
-
-def _measures(
-    table: Table, judge: Judge, losses: tuple[SideLosses, SideLosses], result: Result
-) -> dict[str, int | None]:
-    """The outcome's numbers, by name."""
-    measures: dict[str, int | None] = {
-        "margin": result.margin,
-        "fall_back": result.fall_back,
-        "loser_breaks": any(judge.breaks(result, unit) for side in judge.sides for unit in side),
-        "fight_again": result.fight_again,
-    }
-    for index, (role, lost) in enumerate(zip(ROLES, losses, strict=True)):
-        measures[f"{role}_wins"] = result.loser == 1 - index
-        measures[f"{role}_casualties"] = lost.casualties
-        measures[f"{role}_wounds_lost"] = lost.wounds
-        measures[f"{role}_destroyed"] = lost.destroyed
-        measures[f"{role}_shock"] = lost.armour_saved * shock_for_saving(table) + result.shock(judge.sides[index][0])
-    return measures
-
-
 def _count(request: CloseCombatInput, table: Table) -> Counted:
     effects = Effects(table, request, request.all_rules)
     melee, judge = _engage(request, effects)
     watched = [side[0] for side, role in zip(judge.sides, ROLES, strict=True) if is_wanted(table, f"{role}_shock")]
-    states, first = melee.count(watched), len(judge.sides[0])
-    table.spend(2 * len(states))
-    side = cache(lambda role, conditions: SideLosses.of(zip(judge.sides[role], conditions, strict=True)))
-    losses = exact.project(states, lambda conditions: (side(0, conditions[:first]), side(1, conditions[first:])))
+    losses = melee.count(watched)
+    table.spend(2 * len(losses))
+    if len(melee.units) > 2:
+        losses = exact.project(losses, judge.by_side)
     size = exact.bits(losses)
     table.spend(len(losses) * (_JUDGING_COST + size // 500))
-    exact.spend_on_writing(table, 3 * sum(len({pair[role].wounds for pair in losses}) for role in (0, 1)), size)
-    outcomes = {pair: _measures(table, judge, pair, judge.decide(*pair)) for pair in losses}
+    sides = [exact.project(losses, itemgetter(index)) for index in (0, 1)]
+    exact.spend_on_writing(table, 3 * sum(len({lost.wounds_lost for lost in side}) for side in sides), size)
+    endings = exact.project(losses, lambda pair: (judge.score(*pair), pair[0].armour_saved, pair[1].armour_saved))
+    scores, shock = exact.project(endings, itemgetter(0)), shock_for_saving(table)
+    results = {score: judge.decide(score) for score in scores}
 
-    def measure(name: str) -> Distribution:
-        return exact.measure(losses, lambda pair: outcomes[pair][name] or 0)
+    def of_result(name: str) -> Distribution:
+        return exact.measure(scores, lambda score: getattr(results[score], name) or 0)
 
-    names = (name for name in next(iter(outcomes.values())) if is_wanted(table, name))
-    return {**{name: measure(name) for name in names}, "not_applied": effects.not_applied()}
+    def shock_of(role: int) -> Distribution:
+        unit = judge.sides[role][0]
+        return exact.measure(endings, lambda ending: bool(ending[1 + role]) * shock + results[ending[0]].shock(unit))
+
+    measures = {name: partial(of_result, name) for name in _OF_RESULT}
+    for index, role in enumerate(ROLES):
+        measures |= {f"{role}_{name}": partial(exact.measure, sides[index], attrgetter(name)) for name in _OF_LOSSES}
+        measures[f"{role}_shock"] = partial(shock_of, index)
+    wanted = {name: measure() for name, measure in measures.items() if is_wanted(table, name)}
+    return {**wanted, "not_applied": effects.not_applied()}
 
 
 _READS: list[Target | EffectType] = [
@@ -198,8 +187,8 @@ def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
         follow_ups = FollowUps(effects, request)
         totals = dict(zip(melee.units, melee.throw(follow_ups), strict=True))
         shock = {unit: take_shock(table, unit.name, each) for unit, each in totals.items()}
-        losses = _sides(judge, [Condition(each.lost, bool(each.armour_saves)) for each in totals.values()])
-        result = judge.decide(*losses)
+        losses = judge.by_side([Losses.of(unit, each.lost, each.armour_saves) for unit, each in totals.items()])
+        result = judge.decide(judge.score(*losses))
         shock = {unit: gained + result.shock(unit) for unit, gained in shock.items()}
         ending = Ending(request, effects, melee, judge, follow_ups, result, totals, losses, shock)
         ending.announce()
@@ -207,7 +196,10 @@ def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
         (attacker, *attackers), (defender, *defenders) = (
             [_taken(ending, unit) for unit in side] for side in judge.sides
         )
-    rest = {
+    fields = {name: getattr(result, name) for name in _OF_RESULT}
+    for role, lost, side in zip(ROLES, losses, judge.sides, strict=True):
+        fields |= {f"{role}_{name}": getattr(lost, name) for name in _OF_LOSSES} | {f"{role}_shock": shock[side[0]]}
+    fields |= {
         "on_attacker": attacker,
         "on_defender": defender,
         "on_attacker_allies": tuple(attackers),
@@ -215,7 +207,7 @@ def close_combat(request: CloseCombatInput, table: Table) -> CloseCombatOutcome:
         "due": due,
         "not_applied": effects.not_applied(),
     }
-    return CloseCombatOutcome.model_validate({**_measures(table, judge, losses, result), **rest})
+    return CloseCombatOutcome.model_validate(fields)
 
 
 def _taken(ending: Ending, unit: Engaged) -> BlowsTaken:

@@ -1,40 +1,41 @@
 """Who has won a round of close combat, and what that costs the loser."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from umpire.games.effects import Effects
 from umpire.games.wh40k.combat.engaged import Engaged
-from umpire.games.wh40k.combat.melee import Condition
-from umpire.games.wh40k.harm.tracks import WoundTrack
+from umpire.games.wh40k.harm.tracks import Lost, WoundTrack
 from umpire.games.wh40k.leadership_roll import taking
 from umpire.rulebook.rules import Row
 from umpire.rulebook.vocabulary import Fact, Permission
 
 
-class SideLosses(NamedTuple):
-    """What one side has lost, in all its units."""
+class Losses(NamedTuple):
+    """What a unit has lost in a round, or a side in all its units."""
 
     casualties: int
-    wounds: int
+    wounds_lost: int
     destroyed: bool
     armour_saved: bool
-    """Whether its first unit made an armour save."""
+    """Whether it made an armour save. A side goes by its first unit."""
 
     @classmethod
-    def of(cls, units: Iterable[tuple[Engaged, Condition]]) -> "SideLosses":
-        bodies = [(unit.body, condition) for unit, condition in units]
-        return cls(
-            sum(body.casualties(each.lost) for body, each in bodies),
-            sum(body.wounds_lost(each.lost) for body, each in bodies),
-            all(body.destroyed(each.lost) for body, each in bodies),
-            bodies[0][1].armour_saved,
-        )
+    def of(cls, unit: Engaged, lost: Lost, armour_saves: int) -> "Losses":
+        return cls(unit.body.casualties(lost), unit.body.wounds_lost(lost), unit.body.destroyed(lost), armour_saves > 0)
+
+    @classmethod
+    def together(cls, units: Sequence["Losses"]) -> "Losses":
+        casualties, wounds, destroyed, armour_saved = zip(*units, strict=True)
+        return cls(sum(casualties), sum(wounds), all(destroyed), armour_saved[0])
 
 
-@dataclass(frozen=True)
-class Result:
+Score = tuple[int, bool, bool]
+"""All that a result depends on: the attacker's lead, and whether the attacker and the defender are destroyed."""
+
+
+class Result(NamedTuple):
     loser: int | None = None
     """0 for the attacker and 1 for the defender."""
     margin: int = 0
@@ -42,6 +43,20 @@ class Result:
     """The row of the result table, if one is used."""
     fall_back: int | None = None
     fight_again: bool = False
+    broken: tuple[Engaged, ...] = ()
+    """The units that the table breaks without a test."""
+
+    @property
+    def attacker_wins(self) -> bool:
+        return self.loser == 1
+
+    @property
+    def defender_wins(self) -> bool:
+        return self.loser == 0
+
+    @property
+    def loser_breaks(self) -> bool:
+        return bool(self.broken)
 
     def shock(self, unit: Engaged) -> int:
         """What the result adds to a unit's shock."""
@@ -56,26 +71,28 @@ class Judge:
         self.sides = [[unit for unit in units if unit.role == role] for role in (0, 1)]
         self.chart = ruleset.chart("combat-result-table") if "combat-result-table" in ruleset else None
         """Chain of Command's result table, which goes by casualties. Without it the result goes by wounds."""
+        self.counted: Callable[[Losses], int] = attrgetter("casualties" if self.chart else "wounds_lost")
         tested = ((unit, taking(unit.subject, Fact.MORALE_TEST)) for unit in units)
         self.fearless = {unit: next(iter(effects.offers(Permission.PASS_MORALE, each)), None) for unit, each in tested}
 
-    def score(self, losses: SideLosses) -> int:
-        return losses.casualties if self.chart else losses.wounds
+    def by_side(self, units: Sequence[Losses]) -> tuple[Losses, Losses]:
+        first = len(self.sides[0])
+        return Losses.together(units[:first]), Losses.together(units[first:])
 
-    def breaks(self, result: Result, unit: Engaged) -> bool:
-        """Whether the result table breaks a unit without a test."""
-        lost = result.row and unit.role == result.loser and result.row.numbers.get("breaks")
-        return bool(lost) and isinstance(unit.body, WoundTrack) and not self.fearless[unit]
+    def score(self, attacker: Losses, defender: Losses) -> Score:
+        return self.counted(defender) - self.counted(attacker), attacker.destroyed, defender.destroyed
 
-    def decide(self, attacker: SideLosses, defender: SideLosses) -> Result:
-        lead = self.score(defender) - self.score(attacker)
-        if attacker.destroyed != defender.destroyed:
-            return Result(int(defender.destroyed), max(lead if defender.destroyed else -lead, 0))
-        if attacker.destroyed or not any(unit.fights for unit in self.sides[1]):
+    def decide(self, score: Score) -> Result:
+        lead, attacker_destroyed, defender_destroyed = score
+        if attacker_destroyed != defender_destroyed:
+            return Result(int(defender_destroyed), max(lead if defender_destroyed else -lead, 0))
+        if attacker_destroyed or not any(unit.fights for unit in self.sides[1]):
             return Result()
-        result = Result(int(lead > 0) if lead else None, abs(lead))
+        loser = int(lead > 0) if lead else None
         if not self.chart:
-            return result
-        row = self.chart.row(result.margin)
-        again = result.loser is None and self.round < row.number("rounds")
-        return replace(result, row=row, fight_again=again, fall_back=None if again else row.number("inches"))
+            return Result(loser, abs(lead))
+        row = self.chart.row(abs(lead))
+        again = not lead and self.round < row.number("rounds")
+        losers = self.sides[loser] if loser is not None and row.numbers.get("breaks") else ()
+        broken = tuple(unit for unit in losers if isinstance(unit.body, WoundTrack) and not self.fearless[unit])
+        return Result(loser, abs(lead), row, None if again else row.number("inches"), again, broken)

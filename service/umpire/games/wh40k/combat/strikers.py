@@ -1,12 +1,13 @@
 """When each group of models strikes, and with how many attacks."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
+from typing import NamedTuple
 
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
-from umpire.games.wh40k.combat import blows
-from umpire.games.wh40k.combat.blows import Aim
+from umpire.games.wh40k.combat.blows import Aim, aims, blow
 from umpire.games.wh40k.combat.engaged import Engaged, path_of
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, MeleeWeapon
 from umpire.games.wh40k.harm.checks import NEVER, Check
@@ -14,7 +15,7 @@ from umpire.games.wh40k.harm.hitting import Attempts
 from umpire.games.wh40k.harm.impact import Impact, damage_states, new_damage
 from umpire.games.wh40k.harm.tracks import DamageTrack, Lost
 from umpire.games.wh40k.weapon import Weapon
-from umpire.games.wh40k.weapon_fire import times
+from umpire.games.wh40k.weapon_fire import NO_SHOTS, times
 from umpire.rulebook.attacks import Attack
 from umpire.rulebook.triggers import ArmourHit, Trigger
 from umpire.rulebook.vocabulary import Fact, Permission, Restriction, Value
@@ -23,6 +24,17 @@ from umpire.wire.errors import Malformed
 _NO_RULES = {Fact.CLOSE_COMBAT: True, Fact.TEMPLATE_WEAPON: False, Fact.PERCENT_OF_RANGE: inf}
 _REMOVES = Trigger(instant_death=True, ignores_saves=True, damage="100", at_least=ArmourHit.EXPLODING)
 _PENETRATES = Trigger(at_least=ArmourHit.PENETRATING)
+
+
+class Blows(NamedTuple):
+    """The attacks that a group makes, in all and for each model, in dice notation."""
+
+    striker: "Striker"
+    attacks: str
+    each: str
+
+    def attempts(self, aim: Aim) -> Attempts:
+        return replace(aim.attempts, number=self.attacks, each=int(self.each) if self.each.isdigit() else 0)
 
 
 class Striker:
@@ -42,22 +54,33 @@ class Striker:
         if grenade and self.attack:
             self.weapon = Weapon.of_attack(grenade.record.name, self.attack, self.fighters.strength)
         self._attacks: dict[int, str] = {}
+        self._blows: dict[Lost, Blows | None] = {}
         self._aims: dict[tuple[Engaged, int], tuple[Aim, ...]] = {}
 
-    def plan(self, request: CloseCombatInput) -> None:
-        self.attacks_each(self.unit.body.fresh)
+    def plan(self, request: CloseCombatInput, earlier: Iterable["Striker"]) -> None:
+        # The aims of groups that strike alike differ only in the names that a trail gives them.
+        if not self.effects.table.keeps_trail:
+            self._aims = next((each._aims for each in earlier if self._strikes_like(each)), self._aims)
+        self._attacks_each(self.unit.body.fresh)
         self.initiative = self._initiative(request)
         self.aims(self.foes[0], self.foes[0].body.fresh)
 
-    def models(self, lost: Lost) -> int:
-        engaged = self.fighters.engaged
-        return min(self.unit.body.living(lost)[self.group], self.fighters.models if engaged is None else engaged)
+    def _strikes_like(self, other: "Striker") -> bool:
+        def aiming(each: Striker) -> tuple[object, ...]:
+            return each.weapon[1:], each.bearer, each.unit.weapon_skills[each.group], each.foes, each.fighters.picked
 
-    def attacks(self, lost: Lost) -> str:
-        """In dice notation."""
-        return times(self.attacks_each(lost), self.models(lost))
+        return not (self.attack or other.attack) and aiming(self) == aiming(other)
 
-    def attacks_each(self, lost: Lost) -> str:
+    def blows(self, lost: Lost) -> Blows | None:
+        """Those that it has left, when its unit has lost this much."""
+        if lost not in self._blows:
+            engaged = self.fighters.engaged
+            models = min(self.unit.body.living(lost)[self.group], self.fighters.models if engaged is None else engaged)
+            attacks = times(each := self._attacks_each(lost), models) if models else NO_SHOTS
+            self._blows[lost] = None if attacks == NO_SHOTS else Blows(self, attacks, each)
+        return self._blows[lost]
+
+    def _attacks_each(self, lost: Lost) -> str:
         if (damage := new_damage(self.effects, self.unit, lost)) not in self._attacks:
             self._attacks[damage] = self._count_attacks(damage)
         return self._attacks[damage]
@@ -67,9 +90,8 @@ class Striker:
             self._aims[key] = self._plan_aims(*key)
         return self._aims[key]
 
-    def aim(self, foe: Engaged, lost: Lost, attacks: str, each: str) -> Aim:
-        aim = next(aim for aim in self.aims(foe, lost) if aim.group is None or foe.body.living(lost)[aim.group])
-        return aim._replace(attempts=replace(aim.attempts, number=attacks, each=int(each) if each.isdigit() else 0))
+    def aim(self, foe: Engaged, lost: Lost) -> Aim:
+        return next(aim for aim in self.aims(foe, lost) if aim.group is None or foe.body.living(lost)[aim.group])
 
     def _bearer_against(self, foe: Engaged) -> Subject:
         """An attack with a profile of its own has none of the model's rules."""
@@ -84,8 +106,8 @@ class Striker:
             raise Malformed.at(
                 path, "OUT_OF_RANGE", f"The enemy's groups are numbered up to {len(foe.sent.groups) - 1}."
             )
-        hit = blows.blow(self.effects, self.weapon, self._bearer_against(foe), foe, own_ap=bool(self.attack))
-        return blows.aims(self.effects, hit, self.unit.weapon_skills[self.group], foe, damage, picked)
+        hit = blow(self.effects, self.weapon, self._bearer_against(foe), foe, own_ap=bool(self.attack))
+        return aims(self.effects, hit, self.unit.weapon_skills[self.group], foe, damage, picked)
 
     def _count_attacks(self, damage: int) -> str:
         if self.attack:
@@ -143,23 +165,24 @@ class ExtraAttack(Striker):
     """Hits that a special rule gives each model besides its blows."""
 
     is_extra = True
+    attack: Attack
 
     def __init__(
         self, effects: Effects, unit: Engaged, group: int, foes: list[Engaged], offer: Offer, attack: Attack
     ) -> None:
         super().__init__(effects, unit, group, foes, offer)
-        self.record, self.profile = offer.record, attack
+        self.record, self.attack = offer.record, attack
         self.weapon = self.weapon._replace(name=f"{offer.record.name} from {self.name}")
 
     def _initiative(self, request: CloseCombatInput) -> int:
-        return self.profile.initiative or self.fighters.initiative
+        return self.attack.initiative or self.fighters.initiative
 
     def _count_attacks(self, damage: int) -> str:
-        return self.profile.markers or "1"
+        return self.attack.markers or "1"
 
     def _plan_aims(self, foe: Engaged, damage: int) -> tuple[Aim, ...]:
-        effects, attack, name = self.effects, self.profile, self.weapon.name
-        hit = blows.blow(effects, self.weapon, self._bearer_against(foe), foe, own_ap=True)
+        effects, attack, name = self.effects, self.attack, self.weapon.name
+        hit = blow(effects, self.weapon, self._bearer_against(foe), foe, own_ap=True)
         if not attack.hits_on:
             hits = Attempts(self.record, name, "", hits_each=attack.hits or "1")
             return (Aim(hits, Impact.of(effects, hit, foe, damage)),)
@@ -195,6 +218,6 @@ def strikers(request: CloseCombatInput, effects: Effects, unit: Engaged) -> list
                 effects.apply(offer, f"{name} makes a further attack{when}")
                 group_strikers.append(ExtraAttack(effects, unit, index, foes, offer, attack))
         for striker in group_strikers:
-            striker.plan(request)
+            striker.plan(request, found)
         found += group_strikers
     return found

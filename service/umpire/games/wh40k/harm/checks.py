@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from umpire.dice.distribution import Distribution
@@ -26,6 +26,8 @@ FAILED, FAILED_ON_ONE = -1, -2
 """What a die comes to if it fails. A success comes to its kind: 0, or the number of triggers that its face reaches."""
 
 Pair = tuple[int, int]
+
+_THIRTY_SIXTHS = [Fraction(ways, SIDES**2) for ways in range(SIDES**2 + 1)]
 
 
 class Reroll(NamedTuple):
@@ -66,9 +68,7 @@ class Check:
     """The names of the rules behind the triggers."""
 
     def result(self, face: int, needed: int) -> int:
-        if face >= needed or face >= self.succeeds_on:
-            return bisect(self.triggers, face)
-        return FAILED_ON_ONE if face == 1 else FAILED
+        return _result(face, min(needed, self.succeeds_on), self.triggers)
 
     def _rerolled_faces(self, reroll: Reroll) -> Container[int]:
         needed = min(self.needed, self.succeeds_on)
@@ -144,19 +144,29 @@ class Check:
             taken.update(lot)
         return lots
 
-    @cached_property
-    def results(self) -> Counter[int]:
+    @property
+    def results(self) -> Weights[int]:
         """What a die that is thrown alone comes to, among all 36 pairs of a face and its re-roll."""
         if min(self.needed, self.succeeds_on) >= NEVER:
-            return Counter({FAILED: SIDES**2})
+            return {FAILED: SIDES**2}
         if self.needed <= AUTOMATIC:
-            return Counter({self.result(1, AUTOMATIC): SIDES**2})
-        return Counter(result for face in FACES for result in self._settled(face, once=True))
+            return {self.result(1, AUTOMATIC): SIDES**2}
+        return self._with_rerolls if self.rerolls else _plain_results(min(self.needed, self.succeeds_on), self.triggers)
 
     @cached_property
+    def _with_rerolls(self) -> Weights[int]:
+        return Counter(result for face in FACES for result in self._settled(face, once=True))
+
+    @property
+    def passes(self) -> int:
+        """How many of those 36 are successes."""
+        results = self.results
+        return SIDES**2 - results.get(FAILED, 0) - results.get(FAILED_ON_ONE, 0)
+
+    @property
     def chance(self) -> Fraction:
         """That one die succeeds."""
-        return Fraction(sum(ways for result, ways in self.results.items() if result >= 0), SIDES**2)
+        return _THIRTY_SIXTHS[self.passes]
 
     def _reroll_for(self, face: int, once: bool) -> Reroll | None:
         allowed = (each for each in self.rerolls if once or not each.once)
@@ -196,6 +206,17 @@ class Check:
         thrown = Chain(table, SIDES**2, step).repeated({(0, 0, NEVER): 1}, Distribution.certain(dice))
         last = Chain[tuple[int, int, int]](table, SIDES, lambda at: ((end, 1) for end in settle(at, at[2], 0, True)))
         return exact.project(last.once(thrown), lambda state: state[:2])
+
+
+def _result(face: int, needed: int, triggers: tuple[int, ...]) -> int:
+    if face >= needed:
+        return bisect(triggers, face)
+    return FAILED_ON_ONE if face == 1 else FAILED
+
+
+@lru_cache(maxsize=256)
+def _plain_results(needed: int, triggers: tuple[int, ...]) -> Weights[int]:
+    return Counter(_result(face, needed, triggers) for face in list(FACES) * SIDES)
 
 
 def _added(table: Table, start: Weights[Pair], each: Weights[Pair], times: Distribution) -> Weights[Pair]:

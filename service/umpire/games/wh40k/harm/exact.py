@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from umpire.dice import counting, polynomials
 from umpire.dice.distribution import Distribution
 from umpire.dice.polynomials import Shape, multiplication_cost
-from umpire.engine.odds import MAX_COST, Memo, memo_of
+from umpire.engine.odds import MAX_COST, shared
 from umpire.engine.table import Table
 
 S = TypeVar("S", bound=Hashable)
@@ -27,12 +27,17 @@ _PAIR_COST = 3
 _ENTRY_COST = 0.45
 
 
+def key_of(tries: Tries) -> list[Hashable]:
+    """For `shared`. A Fraction is slow to hash."""
+    return [(counts, hit.as_integer_ratio()) for counts, hit in tries]
+
+
 def bits(states: Weights[S]) -> int:
     return max(states.values()).bit_length()
 
 
 def most(numbers: Distribution) -> int:
-    return int(max(numbers.weights))
+    return int(numbers.highest)
 
 
 def spend_on_writing(table: Table, values: int, size: float) -> None:
@@ -123,7 +128,13 @@ def without(table: Table, tries: Tries, chance: Fraction) -> tuple[Fraction, Tri
 
 def successes(table: Table, tries: Tries, chance: Fraction) -> Distribution:
     """How many of the hits go on to pass a further test of this chance."""
-    return total(table, (_thinned(table, counts, hit * chance) for counts, hit in tries))
+    pools: list[tuple[Distribution, Fraction]] = []
+    for counts, hit in tries:
+        if pools and pools[-1][1] == hit and len(counts.weights) == len(pools[-1][0].weights) == 1:
+            counts = Distribution.certain(counts.highest + pools.pop()[0].highest)
+        pools.append((counts, hit))
+    pools = [(counts, hit * chance) for counts, hit in pools]
+    return shared(table, (successes, *key_of(pools)), lambda: total(table, (_thinned(table, *each) for each in pools)))
 
 
 def scored(table: Table, tries: Tries, each: Distribution) -> Distribution:
@@ -174,6 +185,13 @@ def _thinned(table: Table, counts: Distribution, chance: Fraction) -> Distributi
     return Distribution(polynomials.unpack(packed, width))
 
 
+class _Known(Generic[S]):
+    def __init__(self) -> None:
+        self.next: dict[S, list[tuple[S, int]]] = {}
+        self.powers: dict[S, list[Weights[S]]] = {}
+        self.ends: dict[Hashable, list[Weights[S]]] = {}
+
+
 class Chain(Generic[S]):
     """What one wound or hit can do to each state, with weights that always add up to `ways`.
 
@@ -184,22 +202,19 @@ class Chain(Generic[S]):
         self, table: Table, ways: int, step: Callable[[S], Iterable[tuple[S, int]]], key: Hashable = None
     ) -> None:
         self.table, self.ways, self._step = table, ways, step
-        self._memo = Memo() if key is None else memo_of(table)
-        fresh: tuple[dict[S, list[tuple[S, int]]], dict[S, list[Weights[S]]]] = {}, {}
-        self._next, self._powers = self._memo.kept(key, lambda: fresh)
+        self._known = _Known[S]() if key is None else shared(table, key, _Known)
 
     def _following(self, state: S) -> list[tuple[S, int]]:
         self.table.spend(NEW_STATE_COST)
         found: defaultdict[S, int] = defaultdict(int)
         for after, ways in self._step(state):
             found[after] += ways
-        following = self._next[state] = [item for item in found.items() if item[1]]
-        self._memo.states += len(following)
+        following = self._known.next[state] = [item for item in found.items() if item[1]]
         return following
 
     def once(self, states: Weights[S]) -> defaultdict[S, int]:
         after: defaultdict[S, int] = defaultdict(int)
-        known = self._next
+        known = self._known.next
         for state, weight in states.items():
             for following, ways in known.get(state) or self._following(state):
                 after[following] += weight * ways
@@ -210,9 +225,9 @@ class Chain(Generic[S]):
         own = bits(states) + top * self.ways.bit_length() / 2
         each = 3 * (_ENTRY_COST + own / 10_000) + uses * (_ENTRY_COST + multiplication_cost(own, size))
         found, paid = [states], 0
-        if shared := len(states) == 1:
+        if len(states) == 1:
             [start] = states
-            found = self._powers.setdefault(start, [{start: 1}])
+            found = self._known.powers.setdefault(start, [{start: 1}])
         for step in range(top):
             # A state is paid for to the end as soon as it appears, so that a refusal comes early.
             if (reached := len(found[step]) + 2) > paid:
@@ -220,16 +235,23 @@ class Chain(Generic[S]):
                 paid = reached
             if step + 1 == len(found):
                 found.append(self.once(found[step]))
-                self._memo.states += len(found[-1]) * shared
         return found[: top + 1]
 
-    def repeated(self, states: Weights[S], counts: Distribution) -> Weights[S]:
-        """The weights after a random number of steps."""
-        top = most(counts)
-        mixed: defaultdict[S, int] = defaultdict(int)
-        for count, after in enumerate(self.powers(states, top, 1, counts.total.bit_length())):
-            add(mixed, after, counts.weights.get(count, 0) * self.ways ** (top - count))
-        return mixed
+    def repeated(self, states: Weights[S], counts: Distribution, end: Callable[[S], S] | None = None) -> Weights[S]:
+        """The weights after a random number of steps. `end` drops what no longer matters then, which saves work."""
+
+        def mixed() -> Weights[S]:
+            top, found = most(counts), defaultdict[S, int](int)
+            powers = self.powers(states, top, 1, counts.total.bit_length())
+            if end:
+                ends = self._known.ends.setdefault((end, *states), []) if len(states) == 1 else []
+                ends += [project(each, end) for each in powers[len(ends) :]]
+                powers = ends
+            for count, weight in counts.weights.items():
+                add(found, powers[int(count)], weight * self.ways ** (top - int(count)))
+            return found
+
+        return shared(self.table, (self._known, counts, end, *states.items()), mixed)
 
 
 def in_order(kinds: Sequence[tuple[Chain[S], Fraction]], states: Weights[S], counts: Distribution) -> Weights[S]:

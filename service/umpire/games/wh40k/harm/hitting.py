@@ -29,7 +29,7 @@ class Scored(NamedTuple):
     unfired: int = 0
 
 
-@dataclass
+@dataclass(eq=False)
 class Attempts:
     """A number of shots or blows, and what each needs to hit."""
 

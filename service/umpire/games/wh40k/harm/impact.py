@@ -75,7 +75,9 @@ class Impact:
         """The unit's states after these hits."""
         parts = []
         for chance, picked, tries in cases:
-            after = self.picked_odds.count(states, certain(picked), start, tracking) if picked else states
+            after = states
+            if picked:
+                after = self.picked_odds.count(states, certain(picked), start, tracking._replace(turn=True))
             parts.append((chance, self.odds.count(after, tries, start, tracking)))
         return parts[0][1] if len(parts) == 1 else exact.mix(self.effects.table, parts)
 

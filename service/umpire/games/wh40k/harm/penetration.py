@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from umpire.dice.rolling import listed
-from umpire.engine.odds import memo_of
+from umpire.engine.odds import shared
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.wh40k.harm import exact, throws
@@ -150,7 +150,7 @@ class Penetration:
     def chances(self) -> dict[Pierced, Fraction]:
         """For one hit, before any save."""
         dice = self.best_of_dice, self.extra_dice, *self.triggers, *(each.faces for each in self.rerolls)
-        return memo_of(self.table).kept((self.strength, self.bonus, self.armour, dice), self._count)
+        return shared(self.table, (self.strength, self.bonus, self.armour, dice), self._count)
 
     def _count(self) -> dict[Pierced, Fraction]:
         rolls = self._die({face: face**self.best_of_dice - (face - 1) ** self.best_of_dice for face in FACES})

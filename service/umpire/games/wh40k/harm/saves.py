@@ -29,6 +29,15 @@ class Saves:
     """Why it has no armour save, or no save at all. Empty if there is nothing to say."""
     feel_no_pain_denied: str = ""
 
+    @property
+    def key(self) -> tuple[int, int, bool]:
+        """All that the odds depend on."""
+        return (
+            self.save.passes if self.save else 0,
+            self.feel_no_pain.passes if self.feel_no_pain else 0,
+            self.by_armour,
+        )
+
     @cached_property
     def unsaved(self) -> Fraction:
         """The chance that a wound gets past both rolls."""

@@ -1,8 +1,10 @@
 """What a unit has left to lose: its models' wounds, or a vehicle's hull points."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from math import prod
 from operator import floordiv
 from typing import Literal, NamedTuple
@@ -44,6 +46,8 @@ class Tracking(NamedTuple):
     measure: Measure | None = None
     damage: bool = True
     """False if nothing follows on which a vehicle's `DAMAGE_BITS` could bear."""
+    turn: bool = True
+    """False if no wounds follow that are dealt on from where these end."""
 
 
 @dataclass
@@ -108,6 +112,11 @@ class WoundTrack:
             text = f"The models of {name} differ, and are wounded against their commonest Toughness, {self.toughness}."
             table.cite(table.ruleset.rule("mixed-units"), text, toughness=self.toughness)
 
+    @cached_property
+    def key(self) -> Hashable:
+        """All that the odds depend on."""
+        return *((models.number, models.wounds) for models in self.everyone), len(self.groups), self.nearest_first
+
     def living(self, lost: Lost) -> tuple[int, ...]:
         return tuple(models.number - models.dead(each) for models, each in zip(self.everyone, lost, strict=True))
 
@@ -136,15 +145,15 @@ class WoundTrack:
         if not (queue := self.queue(self.fresh)):
             return min(wounds, sum(room)) + 1
         rounds, rest = divmod(wounds, len(queue))
-        extra = Counter(queue[:rest])
-        return prod(min(rounds * each.number + extra[index], room[index]) + 1 for index, each in enumerate(self.groups))
+        dealt = (rounds * each.number + queue[:rest].count(index) for index, each in enumerate(self.groups))
+        return prod(min(each) + 1 for each in zip(dealt, room, strict=True))
 
     def queue(self, lost: Lost) -> tuple[int, ...]:
         """The group of each model that was living at `lost`, if wounds are dealt round."""
         if self.nearest_first or len(self.groups) == 1:
             return ()
         living = self.living(lost)
-        return tuple(index for index in range(len(self.groups)) for _ in range(living[index]))
+        return tuple(chain.from_iterable([index] * living[index] for index in range(len(self.groups))))
 
     def next_group(self, lost: Lost, queue: tuple[int, ...], turn: int) -> int:
         if queue:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from umpire.dice.distribution import Distribution
 from umpire.dice.notation import parse
 from umpire.dice.rolling import listed
-from umpire.engine.odds import memo_of
+from umpire.engine.odds import shared
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
@@ -169,7 +169,7 @@ class Piercing:
             return self._count_hit()
         damage = id(self.chart), *((hit, self._modifier(hit)) for hit in self.modifiers), *self.conversions, self.reroll
         key = *self.penetration.chances.items(), self.saves.unsaved, damage, self.watched
-        return memo_of(self.table).kept(key, self._count_hit)
+        return shared(self.table, key, self._count_hit)
 
     def _count_hit(self) -> Weights[tuple[Damage, ...]]:
         chances = defaultdict[tuple[Damage, ...], Fraction](Fraction)
@@ -215,6 +215,10 @@ class Piercing:
 
     def each_hit(self, number: Callable[[Damage], int]) -> Distribution:
         return exact.measure(self.per_hit, lambda damages: sum(map(number, damages)))
+
+    def adds_to(self, other: object) -> bool:
+        """Whether these hits and another weapon's that follow them can be counted as one lot."""
+        return isinstance(other, Piercing) and other.per_hit == self.per_hit
 
     def count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
         """The vehicle's states after these hits."""

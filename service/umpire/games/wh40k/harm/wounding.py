@@ -64,6 +64,11 @@ class Wounding:
         """Whether a wound can cost a model more than it has left, with the excess lost."""
         return self.repeats > 1 or any(roll != ONE for roll in cost.rolls)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether a hit is at most one wound, which is saved once and lost once."""
+        return self.repeats == 1 and not self.hits_again and all(set(cost.times) == {1} for cost in self.costs)
+
     def after(self, lost: Lost, index: int, cost: Cost, wounds: int) -> Lost:
         """Once a model of this group has lost so many wounds together."""
         each = self.track.everyone[index].wounds

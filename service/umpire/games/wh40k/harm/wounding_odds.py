@@ -3,99 +3,32 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, cached_property
-from math import comb, lcm, log2
-from typing import NamedTuple
+from functools import cached_property
+from math import lcm
+from operator import attrgetter
 
 from umpire.dice.distribution import Distribution
+from umpire.engine.odds import shared
 from umpire.engine.table import Table
 from umpire.games.wh40k.harm import exact
-from umpire.games.wh40k.harm.checks import SIDES
+from umpire.games.wh40k.harm.checks import Pair
 from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
+from umpire.games.wh40k.harm.hit_odds import MISS, HitOdds, Result
 from umpire.games.wh40k.harm.tracks import Lost, Measure, State, Tracking
 from umpire.games.wh40k.harm.wounding import ONE, Wounding
-
-
-class Result(NamedTuple):
-    """What one hit comes to, with any that it brings."""
-
-    hits: int = 0
-    wounds: int = 0
-    unsaved: int = 0
-    armour_saved: int = 0
-    """1 if there was any such save."""
-
-    def plus(self, other: "Result") -> "Result":
-        return Result(
-            self.hits + other.hits,
-            self.wounds + other.wounds,
-            self.unsaved + other.unsaved,
-            self.armour_saved | other.armour_saved,
-        )
-
-
-_MISS = Result(hits=1)
 
 
 class WoundingOdds:
     def __init__(self, table: Table, wounding: Wounding) -> None:
         self.table, self.wounding, self.track = table, wounding, wounding.track
+        self.hit = hit = HitOdds.of(table, wounding)
+        self.kinds, self.bits, self.can_harm = hit.kinds, hit.bits, bool(hit.kinds)
         self._chains: dict[tuple[object, ...], Chain[State]] = {}
-        self._saved = cache(self._saved_chances)
-
-    @cached_property
-    def kinds(self) -> dict[int, Fraction]:
-        """The chance that a hit is a wound of each kind. A kind that does just what the one before does joins it."""
-        wounding, found, last = self.wounding, dict[int, Fraction](), -1
-        for kind, ways in sorted(item for item in wounding.to_wound.results.items() if item[0] >= 0):
-            if last < 0 or (self._chances(kind), wounding.costs[kind]) != (self._chances(last), wounding.costs[last]):
-                last = kind
-            found[last] = found.get(last, 0) + Fraction(ways, SIDES**2)
-        return found
-
-    def _chances(self, kind: int) -> list[tuple[Fraction, Fraction]]:
-        return [(each.unsaved, each.saved_by_armour) for each in self.wounding.saves[kind]]
-
-    @property
-    def can_harm(self) -> bool:
-        return bool(self.kinds)
-
-    @property
-    def bits(self) -> float:
-        """What one hit adds to the length of a fraction."""
-        wounding = self.wounding
-        saves = lcm(*(chance.denominator for kind in self.kinds for pair in self._chances(kind) for chance in pair))
-        wounds = lcm(*(chance.denominator for chance in self.kinds.values()))
-        return log2(wounds * saves**wounding.repeats) * (2 if wounding.hits_again else 1)
-
-    @cached_property
-    def saves_alike(self) -> bool:
-        """Whether a wound has the same saves wherever it falls."""
-        wounding, groups = self.wounding, len(self.track.groups)
-        if wounding.only is not None:
-            return True
-        among = {*range(groups), wounding.picked or 0}
-        return len(among) == 1 or all(len({self._chances(kind)[each] for each in among}) == 1 for kind in self.kinds)
-
-    def _saved_chances(self, kind: int, index: int) -> dict[Result, Fraction]:
-        """What the saves make of one wound."""
-        saves, repeats = self.wounding.saves[kind][index], self.wounding.repeats
-        unsaved, found = saves.unsaved, {}
-        for count in range(repeats + 1):
-            ways = comb(repeats, count) * unsaved**count
-            quiet = ways * (1 - unsaved - saves.saved_by_armour) ** (repeats - count)
-            found[Result(1, 1, count, 0)] = quiet
-            found[Result(1, 1, count, 1)] = ways * (1 - unsaved) ** (repeats - count) - quiet
-        return {result: chance for result, chance in found.items() if chance}
 
     @cached_property
     def per_hit(self) -> Weights[Result]:
-        """It holds if `saves_alike`."""
-        chances = defaultdict(Fraction, {_MISS: 1 - self.wounding.to_wound.chance})
-        for kind, share in self.kinds.items():
-            for result, chance in self._saved(kind, self.wounding.only or 0).items():
-                chances[result] += share * chance
-        first = exact.from_chances(chances)
+        """It holds if the `saves_alike`."""
+        first = self.hit.results
         if not self.wounding.hits_again:
             return first
         parts = []
@@ -108,12 +41,25 @@ class WoundingOdds:
 
     def summed(self, tries: Tries, measure: Measure) -> Distribution:
         """A total over these hits, where it does not depend on who takes them."""
-        return exact.scored(self.table, tries, exact.measure(self.per_hit, lambda result: getattr(result, measure)))
+
+        def total() -> Distribution:
+            return exact.scored(self.table, tries, exact.measure(self.per_hit, attrgetter(measure)))
+
+        return shared(self.table, (self.hit, measure, *exact.key_of(tries)), total)
+
+    def adds_to(self, other: object) -> bool:
+        """Whether these hits and another weapon's that follow them can be counted as one lot."""
+        alike = isinstance(other, WoundingOdds) and other.hit is self.hit
+        return alike and len(self.kinds) <= 1 and not self.wounding.hits_again
 
     def count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
         """The unit's states after these hits. `start` is the unit as the attack found it."""
         if not self.kinds and tracking.measure != "hits":
             return states
+        key = self.hit, self.track.key, start, tracking, *exact.key_of(tries), *states.items()
+        return shared(self.table, key, lambda: self._count(states, tries, start, tracking))
+
+    def _count(self, states: Weights[State], tries: Tries, start: Lost, tracking: Tracking) -> Weights[State]:
         if self._adds_up(tracking):
             return self._count_together(states, tries, tracking)
         queue, again = self.wounding.queue(start), bool(self.wounding.hits_again)
@@ -162,7 +108,7 @@ class WoundingOdds:
         """Each number of unsaved wounds, parted by whether an armour save was made along with them."""
         without = {result: weight for result, weight in self.per_hit.items() if not result.armour_saved}
         none, given = exact.without(self.table, tries, 1 - Fraction(sum(without.values()), sum(self.per_hit.values())))
-        quiet = exact.scored(self.table, given, exact.measure(without or {_MISS: 1}, lambda result: result.unsaved))
+        quiet = exact.scored(self.table, given, exact.measure(without or {MISS: 1}, lambda result: result.unsaved))
         whole = lcm(counts.total, quiet.total * none.denominator)
         scale, quiet_scale = whole // counts.total, whole // (quiet.total * none.denominator) * none.numerator
         results = {}
@@ -178,7 +124,10 @@ class WoundingOdds:
         if tracking.measure == "hits" and wounds < 1:
             shares, wounds = {-1: 1 - wounds} | shares, Fraction(1)
         chains = [(self.chain(queue, kind, tracking, owes), share) for kind, share in shares.items()]
-        return exact.in_order(chains, states, exact.successes(self.table, tries, wounds))
+        counts = exact.successes(self.table, tries, wounds)
+        if len(chains) == 1 and queue and not (tracking.turn or self.wounding.hits_again):
+            return chains[0][0].repeated(states, counts, _without_turn)
+        return exact.in_order(chains, states, counts)
 
     def chain(self, queue: tuple[int, ...], kind: int, tracking: Tracking, owes: bool = False) -> Chain[State]:
         """What one wound of a kind does to each state. The kind -1 is a hit that does not wound."""
@@ -192,14 +141,8 @@ class WoundingOdds:
     def _chain(self, queue: tuple[int, ...], kind: int, tracking: Tracking, owes: bool) -> Chain[State]:
         wounding, track, cost = self.wounding, self.track, self.wounding.costs[kind]
         one_by_one, either = wounding.one_by_one(cost), tracking.measure == "armour_saved"
-        last = len(track.groups) - 1
-        pairs = [(index, index) for index in range(len(track.everyone))] + [(last, last + 1)] * bool(track.leader)
-        chances = {pair: self._steps(kind, *pair, tracking, owes) for pair in pairs}
-        whole = lcm(*(chance.denominator for steps in chances.values() for chance in steps.values()))
-        ways = {
-            pair: [(*step, chance.numerator * whole // chance.denominator) for step, chance in steps.items()]
-            for pair, steps in chances.items()
-        }
+        key = WoundingOdds._ways, self.hit, kind, tracking, owes
+        whole, ways = shared(self.table, key, lambda: self._ways(kind, tracking, owes))
 
         def step(state: State) -> Iterator[tuple[State, int]]:
             lost, turn, counted, owed = state
@@ -212,18 +155,26 @@ class WoundingOdds:
                     hurt = track.suffer(lost, index, cost.times[index], cost.kills) if wounds else lost
                 yield State(hurt, turn, counted | more if either else counted + more, owed + earned), weight
 
-        models = tuple((each.number, each.wounds) for each in track.everyone), track.nearest_first, last
-        allocation = queue, wounding.only, wounding.picked
-        return Chain(
-            self.table, whole, step, (models, allocation, cost, one_by_one, either, *map(tuple, ways.values()))
-        )
+        rolls = cost, one_by_one, either, *ways.values()
+        return Chain(self.table, whole, step, (track.key, queue, wounding.only, wounding.picked, rolls))
+
+    def _ways(self, kind: int, tracking: Tracking, owes: bool) -> tuple[int, dict[Pair, tuple[tuple[int, ...], ...]]]:
+        """The `_steps` with their weights, by the group that saves and the one that suffers, after the weights' sum."""
+        track, last = self.track, len(self.track.groups) - 1
+        pairs = [(index, index) for index in range(len(track.everyone))] + [(last, last + 1)] * bool(track.leader)
+        chances = {pair: self._steps(kind, *pair, tracking, owes) for pair in pairs}
+        whole = lcm(*(chance.denominator for steps in chances.values() for chance in steps.values()))
+        return whole, {
+            pair: tuple((*step, int(chance * whole)) for step, chance in steps.items())
+            for pair, steps in chances.items()
+        }
 
     def _steps(
         self, kind: int, index: int, victim: int, tracking: Tracking, owes: bool
     ) -> dict[tuple[int, int, int], Fraction]:
         """For one wound: the wounds that a model loses to it, what it adds to the count, and the hits that it earns."""
         roll, found = self.wounding.costs[kind].rolls[victim], defaultdict[tuple[int, int, int], Fraction](Fraction)
-        for result, chance in self._saved(kind, index).items():
+        for result, chance in self.hit.saved(kind, index).items():
             rest = getattr(result, tracking.measure) if tracking.measure else 0, result.unsaved * owes
             if roll == ONE or not tracking.losses:
                 found[result.unsaved * tracking.losses, *rest] += chance
@@ -231,3 +182,7 @@ class WoundingOdds:
                 for wounds, share in exact.rolled(self.table, roll).repeated(result.unsaved).chances():
                     found[int(wounds), *rest] += chance * share
         return found
+
+
+def _without_turn(state: State) -> State:
+    return State(state.lost, 0, state.counted)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from umpire.dice.distribution import Distribution
 from umpire.engine.documents import Side
+from umpire.engine.odds import is_wanted
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
@@ -123,7 +124,8 @@ def _count(request: ShootingInput, table: Table) -> Counted:
     measures = count_volley(volley)
     measures["shots"] = exact.total(table, (each.count_fired(table) for s in volley.salvos for each in s.attempts))
     heated = zip(fire.overheating, volley.salvos, strict=True)
-    if ones := [(hot, [each.count_ones(table) for each in salvo.attempts]) for hot, salvo in heated if hot]:
+    if any(fire.overheating) and is_wanted(table, "overheats", "firer_wounds"):
+        ones = [(hot, [each.count_ones(table) for each in salvo.attempts]) for hot, salvo in heated if hot]
         measures["overheats"] = exact.total(table, (exact.successes(table, tries, Fraction(1)) for _, tries in ones))
         measures["firer_wounds"] = exact.total(
             table, (exact.successes(table, tries, hot.chance) for hot, tries in ones)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import log2
 from typing import TypeVar
 
@@ -121,8 +121,7 @@ class _ModelOdds:
         return [(chance, picked, guns.on_crew(rest)) for chance, picked, rest in cases]
 
     def measures(self, hits: Distribution) -> Measures:
-        table, track = self.table, self.track
-        measures = self._losses()
+        table, measures = self.table, self._losses()
         if self.guns_lost:
             most = self.volley.target.guns or UNLIMITED
             measures["guns_lost"] = exact.total(table, self.guns_lost).map(partial(min, most))
@@ -133,7 +132,7 @@ class _ModelOdds:
         if (shock := shock_for_saving(table)) and is_wanted(table, "shock", "pinned"):
             gained = self._total("armour_saved").map(lambda saved: saved * shock)
             measures |= {"shock": gained, "pinned": gained.map(self.volley.pins)}
-        if (risk := self.risk) and track.leader:
+        if (risk := self.risk) and is_wanted(table, "leader_hit"):
             few = hits.map(partial(min, SIDES))
             measures["leader_hit"] = few.bind(lambda scored: Distribution.binomial(1, risk.chance(int(scored))))
         return measures
@@ -142,7 +141,9 @@ class _ModelOdds:
         table, track, cost = self.table, self.track, self._rough_cost()
         shots = [(odds, cases[0][2]) for odds, (_, cases) in zip(self.odds, self.shots, strict=True)]
         measures: Measures = {}
-        if not (self.picks or self.risk) and dealt_round.cost(track, shots) < cost:
+        if self._each_wound_kills() and not (self.risk and is_wanted(table, "leader_wounds", "leader_killed")):
+            casualties = self._total("unsaved").map(partial(min, track.size))
+        elif not (self.picks or self.risk) and dealt_round.cost(track, shots) < cost:
             casualties = dealt_round.casualties(table, track, shots)
         else:
             exact.refuse_if_hopeless(table, cost)
@@ -153,6 +154,19 @@ class _ModelOdds:
                 measures["leader_wounds"] = exact.measure(losses, track.leader_wounds)
                 measures["leader_killed"] = exact.measure(losses, track.leader_killed)
         return measures | {"casualties": casualties, "destroyed": casualties.map(lambda dead: dead == track.size)}
+
+    def _each_wound_kills(self) -> bool:
+        """Whether every unsaved wound removes one model, for as long as any is left, whoever takes it."""
+        track = self.track
+        if self.picks or track.queue(track.fresh) or any(models.wounds > 1 for models in track.everyone):
+            return False
+        return self._leader_is_alike and all(each.hit.saves_alike and each.wounding.is_plain for each in self.odds)
+
+    @cached_property
+    def _leader_is_alike(self) -> bool:
+        """Whether a hit comes to the same on him as on his men."""
+        pairs = ((salvo.on_leader.odds, salvo.impact.odds) for salvo in self.volley.salvos if salvo.on_leader)
+        return all(his.per_hit == theirs.per_hit for his, theirs in pairs)
 
     def _rough_cost(self) -> float:
         """For each weapon, the states so far times the steps that its hits take."""
@@ -168,7 +182,7 @@ class _ModelOdds:
         return cost
 
     def _total(self, measure: Measure) -> Distribution:
-        in_turn = any(not each.saves_alike for each in self.odds) or self.picks
+        in_turn = any(not each.hit.saves_alike for each in self.odds) or self.picks
         if in_turn and (measure != "wounds" or any(each.wounding.hits_again for each in self.odds)):
             dealt = bool(self.track.queue(self.track.fresh)) and not self.picks
             return exact.measure(self._states(Tracking(not dealt, measure)), lambda state: state.counted)
@@ -180,18 +194,21 @@ class _ModelOdds:
             found = exact.total(self.table, (Distribution(so_far), found))
             return (found.map(bool) if measure == "armour_saved" else found).weights
 
-        return Distribution(self._walk(Distribution.certain(0).weights, advance))
+        walk = self._in_turn if self._leader_is_alike else self._walk
+        return Distribution(walk(Distribution.certain(0).weights, advance))
 
     def _states(self, tracking: Tracking) -> Weights[State]:
-        fresh = self.track.fresh
-        return self._walk({State(fresh): 1}, lambda states, impact, cases: impact.count(states, cases, fresh, tracking))
+        fresh, last = self.track.fresh, tracking._replace(turn=False)
+
+        def advance(states: Weights[State], impact: Impact, cases: Cases) -> Weights[State]:
+            return impact.count(states, cases, fresh, last if impact is self.volley.salvos[-1].impact else tracking)
+
+        return self._walk({State(fresh): 1}, advance)
 
     def _walk(self, start: Weights[T], advance: Advance[Weights[T]]) -> Weights[T]:
         """Take some states through every weapon's hits."""
         if self.risk is None:
-            for salvo, cases in self.shots:
-                start = advance(start, salvo.impact, cases)
-            return start
+            return self._in_turn(start, advance)
         # The leader's die is thrown against all the hits but moves the first of them, so both cases are followed to the
         # end, and only then weighed by the number of hits.
         parts = []
@@ -199,6 +216,11 @@ class _ModelOdds:
             for hits, (chance, states) in self._by_hits(start, advance, his).items():
                 parts.append((chance * (self.risk.chance(hits) if his else 1 - self.risk.chance(hits)), states))
         return exact.mix(self.table, parts)
+
+    def _in_turn(self, states: Weights[T], advance: Advance[Weights[T]]) -> Weights[T]:
+        for salvo, cases in self.shots:
+            states = advance(states, salvo.impact, cases)
+        return states
 
     def _by_hits(
         self, start: Weights[T], advance: Advance[Weights[T]], his: bool
