@@ -52,7 +52,7 @@ FIGURES = {
     "Units, and the parts of one": "games.wh40k.army:MAX_UNITS rosters.limits:MAX_UNIT_PARTS",
     "Warnings": "games.wh40k.army:MAX_WARNINGS",
     "Units and weapons in `convert-army`": "games.armies.converting:MAX_ROWS",
-    "New matches from an address": "api.matches:NEW_MATCHES_AN_HOUR",
+    "New matches from an address": "api.service:NEW_MATCHES_AN_HOUR",
     "Events in a match": "matches.documents:MAX_EVENTS matches.hosting.shares:MAX_LOG_BYTES",
     "One event": "matches.exports:MAX_EVENT_BYTES MAX_EVENT_VALUES",
     "Undo": "matches.history:UNDO_DEPTH",

@@ -9,6 +9,7 @@ from tools.json_schemas import Definitions, Schema
 from umpire.api.declarations import CSV, JSON, Endpoint, Feature, Keep
 from umpire.api.http.answers import PROBLEM
 from umpire.api.http.refusals import Problem, phrase
+from umpire.engine.referee import Referee
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Record
 
@@ -16,13 +17,13 @@ SCHEMAS = "#/components/schemas/"
 EXAMPLES = {"ruleset": "mayhem-40k", "owner": "mayhem-40k", "operation": "roll", "name": "receipt", "q": "razorwire"}
 
 
-def openapi(features: list[Feature]) -> dict[str, Any]:
+def openapi(features: list[Feature], referee: Referee) -> dict[str, Any]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     definitions = Definitions(SCHEMAS)
-    documented = [(feature, each) for feature in features for each in feature.whole().endpoints if each.name]
+    documented = [(part, each) for part in features for each in (*part.endpoints, *part.typed_endpoints()) if each.name]
     paths: dict[str, dict[str, Any]] = {}
     for feature, endpoint in documented:
-        entry = _operation(endpoint, definitions) | {"tags": [feature.name]}
+        entry = _operation(feature, endpoint, definitions, referee) | {"tags": [feature.name]}
         paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = entry
     problem = {PROBLEM: {"schema": definitions.reference(Problem, sent=False)}}
     statuses = sorted({status for _, endpoint in documented for status in _refusals(endpoint)})
@@ -52,12 +53,13 @@ def openapi(features: list[Feature]) -> dict[str, Any]:
     }
 
 
-def _operation(endpoint: Endpoint, definitions: Definitions) -> dict[str, Any]:
-    sent, answered = endpoint.example() if endpoint.example else (None, None)
+def _operation(feature: Feature, endpoint: Endpoint, definitions: Definitions, referee: Referee) -> dict[str, Any]:
+    sent, answered = endpoint.example(referee) if endpoint.example else (None, None)
     summary = " ".join(endpoint.description.split()).partition(". ")[0].removesuffix(".")
     entry: dict[str, Any] = {"operationId": endpoint.name, "summary": summary, "description": endpoint.description}
+    in_path = {name: text for name, text in feature.path_parameters.items() if f"{{{name}}}" in endpoint.path}
     entry["parameters"] = [
-        *(_parameter(name, "path", text, required=True) for name, text in endpoint.path_parameters.items()),
+        *(_parameter(name, "path", text, required=True) for name, text in in_path.items()),
         *(_parameter(name, "header", text) for name, text in endpoint.headers.items()),
     ]
     if endpoint.body:

@@ -79,7 +79,7 @@ def test_readiness_fails_while_liveness_holds():
 
     with running() as api:
         assert api.read("/ready") == {"status": "ok"}
-        api.app.service.readiness["database"] = out_of_reach
+        api.app.service.host.connection.check = out_of_reach
         assert refusal(api.get("/ready")) == (503, "NOT_READY")
         assert "hunter2" not in api.get("/ready").text
         assert api.read("/health") == {"status": "ok"}

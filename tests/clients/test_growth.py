@@ -116,7 +116,9 @@ def test_the_graphql_schema_only_grows():
 def test_a_new_mutation_that_writes_can_fail_without_hiding_the_answers_before_it():
     texts = both("schema/schema.graphql", FIRST)
     old, new = (build_schema(text, assume_valid=True).mutation_type.fields for text in texts)
-    mutations = (field for feature in features(Service(referee())) for field in feature.whole().mutations)
+    mutations = (
+        field for feature in features(Service(referee())) for field in (*feature.mutations, *feature.typed_mutations())
+    )
     writing = [field.name for field in mutations if field.keep is Keep.NOTHING and field.name not in old]
     assert writing
     assert [name for name in writing if is_non_null_type(new[name].type)] == []

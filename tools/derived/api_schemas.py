@@ -11,8 +11,12 @@ from umpire.facade import load_referee
 
 
 def files() -> dict[str, str]:
-    found = features(Service(load_referee()))
-    texts = {"schema/schema.graphql": Schema(found).as_str() + "\n", "openapi/openapi.json": json_text(openapi(found))}
+    referee = load_referee()
+    found = features(Service(referee))
+    texts = {
+        "schema/schema.graphql": Schema(found).as_str() + "\n",
+        "openapi/openapi.json": json_text(openapi(found, referee)),
+    }
     for feature in found:
         for sent, shapes in ((True, feature.sent_schemas), (False, feature.answered_schemas)):
             for name, shape in shapes.items():

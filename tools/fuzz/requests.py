@@ -107,7 +107,7 @@ def _comparisons() -> Iterator[dict[str, object]]:
 @cache
 def _application() -> tuple[App, asyncio.Runner]:
     service = Service(referee(), Settings(rate_limit=0, access_log=False))
-    return App(service, [each for each in features(service) if not each.lifespan]), asyncio.Runner()
+    return App(service, [each for each in features(service) if each.name != "Matches"]), asyncio.Runner()
 
 
 def _send(target: bytes, headers: dict[bytes, bytes], body: bytes) -> None:

@@ -4,11 +4,11 @@ import asyncio
 from functools import cache
 from pathlib import Path
 
-from umpire.api.declarations import Endpoint, Feature, Keep
-from umpire.api.http import metrics
+from umpire.api.declarations import Feature, Keep, endpoint
 from umpire.api.http.answers import FRESH, Answer
 from umpire.api.http.call import Call
 from umpire.api.http.logs import logger
+from umpire.api.http.metrics import MEDIA_TYPE
 from umpire.api.http.refusals import Problem
 from umpire.api.service import Service
 from umpire.rulebook.bundled import SCHEMAS
@@ -39,60 +39,57 @@ def _schema_files() -> dict[str, Path]:
     return {path.stem: path for path in SCHEMAS.glob("*.json")}
 
 
-def feature(service: Service) -> Feature:
-    endpoints = [
-        Endpoint("GET", "/health", _health, "health", "Liveness: the process answers.", answer=Health),
-        Endpoint(
-            "GET", "/ready", _ready, "ready", "Readiness: the database can be read and written too.", answer=Health
-        ),
-        Endpoint(
-            "GET",
-            "/metrics",
-            lambda _: Answer(service.metrics.text(), metrics.MEDIA_TYPE),
-            "metrics",
-            "Prometheus metrics, of all workers together.",
-            media_type="text/plain",
-        ),
-        Endpoint("GET", "/openapi.json", _openapi, "openapi", "This document.", keep=Keep.ANSWER),
-        Endpoint(
-            "GET",
-            "/schema.graphql",
-            lambda _: Answer((SCHEMAS / "schema.graphql").read_bytes(), "text/plain; charset=utf-8", cache=FRESH),
-            "sdl",
-            "The schema of the GraphQL API, which is served at `/graphql`.",
-            media_type="text/plain",
-            keep=Keep.ANSWER,
-        ),
-        Endpoint(
-            "GET",
-            "/schemas/{name}.json",
-            lambda call: Answer(schema_file(call.path["name"]).read_bytes(), "application/schema+json", cache=FRESH),
-            "schema",
-            "A JSON Schema (2020-12).",
-            {"name": "Such as `records`, `ruleset`, `receipt`, or an operation's `roll-input` and `roll-outcome`."},
-            media_type="application/schema+json",
-            keep=Keep.ANSWER,
-        ),
-    ]
-    return Feature("Server", "Health, and descriptions of the API.", endpoints, answered_schemas={"problem": Problem})
+def feature(_: Service) -> Feature:
+    return Feature(
+        "Server",
+        "Health, and descriptions of the API.",
+        [health, ready, metrics, openapi, sdl, schema],
+        path_parameters={
+            "name": "Such as `records`, `ruleset`, `receipt`, or an operation's `roll-input` and `roll-outcome`."
+        },
+        answered_schemas={"problem": Problem},
+    )
 
 
-async def _health(_: Call) -> dict[str, str]:
-    return {"status": "ok"}
+@endpoint("GET", "/health", answer=Health)
+async def health(_: Call) -> Health:
+    """Liveness: the process answers."""
+    return Health(status="ok")
 
 
-async def _ready(call: Call) -> dict[str, str]:
-    if call.service.closing.is_set():
+@endpoint("GET", "/ready", answer=Health)
+async def ready(call: Call) -> Health:
+    """Readiness: the database can be read and written too."""
+    if call.service.closing:
         raise Unavailable("NOT_READY", "The server is shutting down.")
-    for name, check in call.service.readiness.items():
-        try:
-            await asyncio.wait_for(check(), READY_SECONDS)
-        except Exception as error:
-            logger.warning("The %s cannot be used: %s.", name, type(error).__name__)
-            raise Unavailable("NOT_READY", f"The {name} cannot be used.") from None
-    return await _health(call)
+    try:
+        await asyncio.wait_for(call.service.host.connection.check(), READY_SECONDS)
+    except Exception as error:
+        logger.warning("The database cannot be used: %s.", type(error).__name__)
+        raise Unavailable("NOT_READY", "The database cannot be used.") from None
+    return Health(status="ok")
 
 
-def _openapi(call: Call) -> Answer:
+@endpoint("GET", "/metrics", media_type="text/plain")
+def metrics(call: Call) -> Answer:
+    """Prometheus metrics, of all workers together."""
+    return Answer(call.service.metrics.text(), MEDIA_TYPE)
+
+
+@endpoint("GET", "/openapi.json", keep=Keep.ANSWER)
+def openapi(call: Call) -> Answer:
+    """This document."""
     prefix = call.service.settings.root_path or "/"
     return Answer(OPENAPI.read_bytes().replace(b'"url": "/"', b'"url": "%b"' % prefix.encode(), 1), cache=FRESH)
+
+
+@endpoint("GET", "/schema.graphql", media_type="text/plain", keep=Keep.ANSWER)
+def sdl(_: Call) -> Answer:
+    """The schema of the GraphQL API, which is served at `/graphql`."""
+    return Answer((SCHEMAS / "schema.graphql").read_bytes(), "text/plain; charset=utf-8", cache=FRESH)
+
+
+@endpoint("GET", "/schemas/{name}.json", media_type="application/schema+json", keep=Keep.ANSWER)
+def schema(call: Call) -> Answer:
+    """A JSON Schema (2020-12)."""
+    return Answer(schema_file(call.path["name"]).read_bytes(), "application/schema+json", cache=FRESH)

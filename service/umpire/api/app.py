@@ -14,18 +14,18 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from umpire.api.declarations import Endpoint, Feature, features
 from umpire.api.graphql import GraphQL
 from umpire.api.http.answers import Answer, Headers
-from umpire.api.http.bodies import Bodies, discard, require_json
+from umpire.api.http.bodies import HeldBytes, discard, receive_body, require_json
 from umpire.api.http.cache import Cache
 from umpire.api.http.call import Call
-from umpire.api.http.limiter import Limiter, Proxies
+from umpire.api.http.limiter import Proxies
 from umpire.api.http.logs import AccessLog, log_failure
 from umpire.api.http.refusals import Unexpected
 from umpire.api.http.routing import Routes, handle
-from umpire.api.lifespan import lifespan
 from umpire.api.service import Service
 from umpire.api.settings import Settings
 from umpire.facade import load_referee
@@ -64,12 +64,10 @@ def create_app(settings: Settings) -> "App":
 class App:
     def __init__(self, service: Service, features: list[Feature]) -> None:
         self.service = service
-        self._features = features
         self.graphql = GraphQL(service, features)
         self.answers: Cache[Answer] = Cache(CACHE_BYTES)
         self._routes = Routes([*self.graphql.endpoints, *(each for part in features for each in part.endpoints)])
-        self._limiter = Limiter(service.settings.rate_limit, 60, "requests")
-        self._bodies = Bodies()
+        self._in_memory = HeldBytes()
         self._log = AccessLog()
         self.proxies = Proxies(service.settings.trusted_proxies)
         self.ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
@@ -81,8 +79,8 @@ class App:
         client = self.proxies.client(peer[0] if peer else "", scope["headers"])
         call = Call(self.service, scope, receive, client, next(self.ids))
         if scope["type"] == "websocket":
-            sockets = (await self.graphql.loaded(call)).sockets
-            return await sockets.serve(call, self._path(scope), self._limiter, receive, send)
+            transport = await self.graphql.loaded(call)
+            return await transport.serve_socket(call, self._path(scope), WebSocket(scope, receive, send))
         started = perf_counter()
         try:
             route, answer = await self._answer(call)
@@ -90,7 +88,7 @@ class App:
             return None
         finally:
             if call.held:
-                self._bodies.release(call)
+                self._in_memory.release(call)
         seconds = perf_counter() - started
         progress = scope.get("state", {}).get("progress") or Progress()
         progress.started += 1
@@ -123,7 +121,7 @@ class App:
             if method == "OPTIONS":
                 return route, Answer(b"", status=204, headers=_PREFLIGHT)
             if path not in UNLIMITED:
-                self._limiter.take(call.client)
+                self.service.requests.take(call.client)
             endpoint = self._routes.find(call, path)
             route = endpoint.path
             if endpoint.body:
@@ -131,7 +129,7 @@ class App:
             if endpoint.streamed:
                 return route, await handle(endpoint, call)
             if endpoint.body or endpoint.upload:
-                call.body = await self._bodies.receive(call, endpoint.max_body)
+                call.body = await receive_body(call, endpoint.max_body, self._in_memory)
             return route, await self._cached(endpoint, call, path)
         except UmpireError as refusal:
             return route, Answer.refusing(refusal, call.request_id)
@@ -161,20 +159,16 @@ class App:
 
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:
-        async with lifespan(self.service, self._features):
+        async with self.service.running():
             yield
             self._log.flush()
 
 
 async def _stream(response: Response, call: Call, headers: Headers, receive: Receive, send: Send) -> None:
     response.raw_headers += headers
-    if call.scope["method"] == "HEAD":
-        await send({"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers})
-        await send({"type": "http.response.body"})
-        return
     try:
         await response(call.scope, receive, send)
-    except ClientDisconnect:
-        pass
+    except (ClientDisconnect, UmpireError):
+        pass  # The connection is broken off, so that half a file does not pass for a whole one.
     except Exception as error:
         log_failure(error, call.request_id)

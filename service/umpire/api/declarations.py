@@ -3,23 +3,27 @@
 import importlib
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
-from inspect import iscoroutinefunction
+from inspect import getdoc, iscoroutinefunction
 from typing import Any
+
+from pydantic.alias_generators import to_camel
 
 from umpire import api
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.api.shapes import Shape
+from umpire.engine.referee import Referee
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.model import Model
 
 JSON = "application/json"
 CSV = "text/csv"
 MAX_BODY = 1_000_000
+
+Handler = Callable[[Call], Any]
 
 
 class Keep(Enum):
@@ -40,12 +44,10 @@ class Endpoint:
 
     method: str
     path: str
-    handler: Callable[[Call], Any]
+    handler: Handler
     name: str = ""
     """The operationId. An endpoint without one stays out of the OpenAPI document."""
     description: str = ""
-    path_parameters: Mapping[str, str] = field(default_factory=dict)
-    """A description of each `{name}` in the path."""
     open_ended: bool = False
     """True if the path ends in a parameter that may hold slashes, as the name Rain/Snow does."""
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -56,7 +58,7 @@ class Endpoint:
     upload: bool = False
     """True if it takes a file's bytes, of any media type, in `call.body`."""
     streamed: bool = False
-    """True if its `async` handler reads the body itself, from `call.chunks`."""
+    """True if its `async` handler reads the body itself, from `call.next_chunk`."""
     max_body: int = MAX_BODY
     answer: Shape | None = None
     status: int = 200
@@ -66,8 +68,8 @@ class Endpoint:
     bearer: bool = False
     """True if it reads `Authorization: Bearer`."""
     refusals: Sequence[int] = ()
-    """The statuses that it can refuse with, beyond those of a bad address, query or body."""
-    example: Callable[[], tuple[Json, Json]] | None = None
+    """The statuses that it can refuse with, beyond those of a bad address, query, body or token."""
+    example: Callable[[Referee], tuple[Json, Json]] | None = None
     """Gives a body and its answer for the OpenAPI document. Either may be None."""
     keep: Keep = Keep.NOTHING
     immutable: bool = False
@@ -77,6 +79,21 @@ class Endpoint:
     @cached_property
     def is_async(self) -> bool:
         return iscoroutinefunction(self.handler)
+
+    def as_field(self, resolve: Callable[..., Any], arguments: Shape | None = None, **changes: Any) -> "Field":
+        """The same thing in GraphQL, but for the `changes`."""
+        shared = {name: getattr(self, name) for name in ("name", "description", "answer", "keep", "immutable", "heavy")}
+        return Field(resolve=resolve, arguments=arguments, **shared | changes)
+
+
+def endpoint(method: str, path: str, **options: Any) -> Callable[[Handler], Endpoint]:
+    """Make a handler into an endpoint, which takes its name and its description from the handler's own."""
+
+    def declare(handler: Handler) -> Endpoint:
+        description = " ".join((getdoc(handler) or "").split())
+        return Endpoint(method, path, handler, to_camel(handler.__name__), description, **options)
+
+    return declare
 
 
 @dataclass(frozen=True)
@@ -115,37 +132,24 @@ class Feature:
     description: str
     endpoints: Sequence[Endpoint] = ()
     queries: Sequence[Field] = ()
+    """The fields of Query, and those that it adds `on` models."""
     mutations: Sequence[Field] = ()
     subscriptions: Sequence[Field] = ()
-    fields: Sequence[Field] = ()
-    """Those that it adds `on` models."""
+    path_parameters: Mapping[str, str] = field(default_factory=dict)
+    """A description of each `{name}` in its endpoints' paths."""
     identities: Mapping[type[Model], Callable[[JsonObject], str]] = field(default_factory=dict)
     """For a model whose objects can be told apart everywhere, what does so. The `globalId`s below it start there."""
     sent_schemas: Mapping[str, Shape] = field(default_factory=dict)
     """What to publish at `/schemas/{name}.json`, as a client may send it."""
     answered_schemas: Mapping[str, Shape] = field(default_factory=dict)
     """The same, as the server writes it, with defaults filled in."""
-    lifespan: Callable[[], AbstractAsyncContextManager[object]] | None = None
-    typed_forms: Callable[[], "Feature"] | None = None
-    """Gives typed forms of its general endpoints and fields, which are too slow to declare at every start.
-
-    Their endpoints are for OpenAPI alone, since the general ones serve those paths.
-    """
-
-    def whole(self) -> "Feature":
-        if self.typed_forms is None:
-            return self
-        typed = self.typed_forms()
-        return replace(
-            self,
-            endpoints=[*self.endpoints, *typed.endpoints],
-            queries=[*self.queries, *typed.queries],
-            mutations=[*self.mutations, *typed.mutations],
-            typed_forms=None,
-        )
+    typed_endpoints: Callable[[], Sequence[Endpoint]] = tuple
+    """Gives typed forms of its general endpoints. They are for OpenAPI alone, since the general ones serve them."""
+    typed_queries: Callable[[], Sequence[Field]] = tuple
+    """The same for its fields. All of these are too slow to declare at every start."""
+    typed_mutations: Callable[[], Sequence[Field]] = tuple
 
 
 def features(service: Service) -> list[Feature]:
-    """Every feature. Declaring one opens nothing: that is for its lifespan."""
     modules = (importlib.import_module(f"{api.__name__}.{found.name}") for found in pkgutil.iter_modules(api.__path__))
     return [module.feature(service) for module in modules if hasattr(module, "feature")]

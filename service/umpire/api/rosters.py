@@ -5,7 +5,7 @@ from typing import Annotated
 
 import pydantic
 
-from umpire.api.declarations import Endpoint, Feature, Field
+from umpire.api.declarations import Feature, Field, endpoint
 from umpire.api.graphql.links import SCOPE, unscoped
 from umpire.api.http.call import Call
 from umpire.api.service import Service
@@ -13,7 +13,7 @@ from umpire.games.armies.checking import ArmyTerms, CheckArmyOutcome
 from umpire.games.armies.converting import ConvertArmyOutcome
 from umpire.games.armies.corrections import Corrections
 from umpire.games.wh40k.army import Army
-from umpire.rosters.importing import import_roster
+from umpire.rosters import importing
 from umpire.rosters.limits import MAX_UPLOAD
 from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import Malformed
@@ -48,38 +48,30 @@ class CheckArguments(ArmyTerms, ConversionArguments):
     """How to check an imported army."""
 
 
-def feature(service: Service) -> Feature:
-    about = "Read a `.ros`, `.rosz` or New Recruit JSON file into an army. The format is told from the content."
-    endpoint = Endpoint(
-        "POST",
-        "/v1/rosters",
-        lambda call: import_roster(call.body, call.ruleset(call.query.ruleset)),
-        "importRoster",
-        about,
-        query=RosterQuery,
-        upload=True,
-        max_body=MAX_UPLOAD,
-        answer=Army,
-        heavy=True,
-    )
-    field = Field("roster", about, _from_base64, Army, RosterArguments, heavy=True, price=PRICE)
-
-    def on_army(name: str, about: str, operation: str, outcome: type[Model], arguments: type[Model]) -> Field:
-        def resolve(call: Call, sent: JsonObject, army: JsonObject) -> Json:
-            if not service.referee.operation(operation).offered_by(call.ruleset(army[SCOPE])):
-                return None
-            body = {"ruleset": army[SCOPE], "input": sent | {"army": unscoped(army)}}
-            return service.referee.resolve(operation, body)["outcome"]
-
-        about = f"{about}, as `{operation}` gives it. Null if the ruleset does not offer that."
-        return Field(name, about, resolve, outcome | None, arguments, on=Army, heavy=True, price=FOLLOW_UP_PRICE)
-
-    added = [
-        on_army("check", "Whether the army is legal", "check-army", CheckArmyOutcome, CheckArguments),
-        on_army("conversion", "Its reference sheet", "convert-army", ConvertArmyOutcome, ConversionArguments),
+def feature(_: Service) -> Feature:
+    queries = [
+        import_roster.as_field(_from_base64, RosterArguments, name="roster", price=PRICE),
+        _on_army("check", "Whether the army is legal", "check-army", CheckArmyOutcome, CheckArguments),
+        _on_army("conversion", "Its reference sheet", "convert-army", ConvertArmyOutcome, ConversionArguments),
     ]
-    about = "Army lists from other tools."
-    return Feature("Rosters", about, [endpoint], [field], fields=added, sent_schemas={"army": Army})
+    return Feature("Rosters", "Army lists from other tools.", [import_roster], queries, sent_schemas={"army": Army})
+
+
+@endpoint("POST", "/v1/rosters", query=RosterQuery, upload=True, max_body=MAX_UPLOAD, answer=Army, heavy=True)
+def import_roster(call: Call) -> Army:
+    """Read a `.ros`, `.rosz` or New Recruit JSON file into an army. The format is told from the content."""
+    return importing.import_roster(call.body, call.ruleset(call.query.ruleset))
+
+
+def _on_army(name: str, about: str, operation: str, outcome: type[Model], arguments: type[Model]) -> Field:
+    def resolve(call: Call, sent: JsonObject, army: JsonObject) -> Json:
+        if not call.service.referee.operation(operation).offered_by(call.ruleset(army[SCOPE])):
+            return None
+        body = {"ruleset": army[SCOPE], "input": sent | {"army": unscoped(army)}}
+        return call.service.referee.resolve(operation, body)["outcome"]
+
+    about = f"{about}, as `{operation}` gives it. Null if the ruleset does not offer that."
+    return Field(name, about, resolve, outcome | None, arguments, on=Army, heavy=True, price=FOLLOW_UP_PRICE)
 
 
 def _from_base64(call: Call, arguments: JsonObject) -> Army:
@@ -88,4 +80,4 @@ def _from_base64(call: Call, arguments: JsonObject) -> Army:
         data = b64decode("".join(asked.file.split()), validate=True)
     except ValueError:
         raise Malformed.at("/file", "INVALID_TEXT", "This should be the file's bytes in base64.") from None
-    return import_roster(data, call.ruleset(asked.ruleset))
+    return importing.import_roster(data, call.ruleset(asked.ruleset))

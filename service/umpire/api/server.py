@@ -20,8 +20,8 @@ from uvicorn.supervisors import Multiprocess
 from umpire.api.app import App, create_app
 from umpire.api.connections import IDLE_SECONDS, Connection
 from umpire.api.http import logs
-from umpire.api.lifespan import also_on_stop_signals
 from umpire.api.settings import Settings
+from umpire.api.signals import also_on_stop_signals
 from umpire.facade import load_referee
 from umpire.wire.errors import UmpireError
 

@@ -1,7 +1,6 @@
 """Verifying receipts and exported matches. A large export goes through files, so that it takes little memory."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
@@ -11,22 +10,23 @@ from typing import IO
 from pydantic_core import to_json
 from starlette.responses import Response
 
-from umpire.api.declarations import JSON, Endpoint, Feature, Field
-from umpire.api.examples import first_request
+from umpire.api.declarations import JSON, Feature, endpoint
 from umpire.api.graphql.links import scope_of, scoped
 from umpire.api.http.answers import Answer
+from umpire.api.http.bodies import HeldBytes
 from umpire.api.http.call import Call
-from umpire.api.matches.streams import Stream
-from umpire.api.resolving import RESOLVE_PRICE
+from umpire.api.http.streams import stream
+from umpire.api.resolving import RESOLVE_PRICE, played_example
 from umpire.api.service import Service
 from umpire.api.shapes import Typed
 from umpire.engine.documents import Resolution, Verdict
+from umpire.engine.referee import Referee
 from umpire.matches.board import MatchResult
 from umpire.matches.documents import MatchExport
 from umpire.matches.exports import LARGE_EXPORT, read_export
 from umpire.matches.verifying import Replay, is_export, verify
 from umpire.wire.documents import Json, JsonObject, plain
-from umpire.wire.errors import TooLarge, TooMany, Unavailable
+from umpire.wire.errors import TooLarge, Unavailable
 from umpire.wire.model import Model
 
 MAX_RECEIPT = 8_000_000
@@ -36,7 +36,6 @@ MAX_ON_DISK = 256_000_000
 MAX_REPLAYS = 2
 IN_MEMORY = 64_000
 
-_ABOUT = "Replay a receipt or an exported match, and say whether it holds or where it first differs."
 _VERDICT = Typed("Verdict", Verdict.__doc__ or "", Verdict, {"result": MatchResult})
 
 
@@ -47,46 +46,39 @@ class VerifyArguments(Model):
     """The whole answer to a resolve request, or an exported match."""
 
 
-def feature(service: Service) -> Feature:
-    referee = service.referee
-
-    def example() -> tuple[Json, Json]:
-        request = first_request(referee, "roll")
-        receipt = request and referee.resolve("roll", request)
-        return receipt, receipt and verify(referee, receipt)
-
-    endpoint = Endpoint(
-        "POST",
-        "/v1/verify",
-        _Uploads().verify,
-        "verify",
-        _ABOUT,
-        body=(Resolution, MatchExport),
-        streamed=True,
-        answer=_VERDICT,
-        example=example,
+def feature(_: Service) -> Feature:
+    declare = endpoint(
+        "POST", "/v1/verify", body=(Resolution, MatchExport), streamed=True, answer=_VERDICT, example=_example
     )
+    route = declare(_Uploads().verify)
     return Feature(
         "Verifying",
         "Check a receipt or an exported match by playing it again.",
-        [endpoint],
-        [Field("verify", _ABOUT, _verify_argument, _VERDICT, VerifyArguments, price=RESOLVE_PRICE)],
+        [route],
+        [route.as_field(_verify_argument, VerifyArguments, price=RESOLVE_PRICE)],
         answered_schemas={"verdict": _VERDICT},
     )
 
 
+def _example(referee: Referee) -> tuple[Json, Json]:
+    _, receipt = played_example("roll", referee)
+    return receipt, receipt and verify(referee, receipt)
+
+
 class _Uploads:
     def __init__(self) -> None:
-        self._held: Counter[str] = Counter()
+        self._on_disk = HeldBytes()
         self._replays = asyncio.Semaphore(MAX_REPLAYS)
 
     async def verify(self, call: Call) -> Answer | Response:
+        """Replay a receipt or an exported match, and say whether it holds or where it first differs."""
         referee, size = call.service.referee, 0
         with _disk_failures(), SpooledTemporaryFile(IN_MEMORY) as file:
             try:
-                async for chunk in call.chunks(MAX_EXPORT):
+                while not call.received:
+                    chunk = await call.next_chunk(MAX_EXPORT)
                     size += len(chunk)
-                    self._hold(call.client, len(chunk))
+                    self._on_disk.hold(call, size, MAX_ON_DISK_EACH, MAX_ON_DISK)
                     file.write(chunk)
                 if size <= LARGE_EXPORT:
                     return await _verify_whole(call, file)
@@ -96,16 +88,9 @@ class _Uploads:
                     if size <= MAX_RECEIPT:
                         return await _verify_whole(call, file)
             finally:
-                self._held -= Counter({call.client: size})
+                self._on_disk.release(call)
         detail = f"Only an exported match, in UTF-8, may be over {MAX_RECEIPT:,} bytes. This is none, or is cut short."
         raise TooLarge("TOO_LARGE", detail)
-
-    def _hold(self, client: str, size: int) -> None:
-        self._held[client] += size
-        if self._held[client] > MAX_ON_DISK_EACH:
-            raise TooMany("RATE_LIMITED", "This address is sending too many large bodies at once.")
-        if self._held.total() > MAX_ON_DISK:
-            raise Unavailable("BUSY", "The server is receiving too many large bodies. Try again shortly.")
 
 
 async def _verify_whole(call: Call, file: IO[bytes]) -> Answer:
@@ -137,7 +122,7 @@ async def _verify_in_steps(call: Call, replay: Replay) -> Response:
         await call.work_in_steps(steps())
         stack.pop_all()
     # The trail is a verdict's last field.
-    return await Stream.begun(call, _sent(to_json(replay.verdict([])).removesuffix(b"]}"), trail), JSON, {})
+    return await stream(call, _sent(to_json(replay.verdict([])).removesuffix(b"]}"), trail), JSON, {})
 
 
 async def _sent(head: bytes, rest: IO[bytes]) -> AsyncGenerator[bytes]:

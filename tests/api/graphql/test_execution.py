@@ -196,7 +196,7 @@ def test_each_mutation_runs_once_and_in_order_whatever_fails(waits):
         Field("fail", "Fails.", fail, int),
     ]
     below = Field("broken", "Fails.", fail, int, on=Tally, nullable=True)
-    with running(Feature("Counting", "", mutations=mutations, fields=[below])) as api:
+    with running(Feature("Counting", "", mutations=mutations, queries=[below])) as api:
         answer = api.graphql("mutation { a: count { count broken } mayFail b: count { count } }")
         assert answer["data"] == {"a": {"count": 1, "broken": None}, "mayFail": None, "b": {"count": 2}}
         assert [error["path"] for error in answer["errors"]] == [["a", "broken"], ["mayFail"]]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.api.matches.seats import NEW, ROLL, Seat, post, problem, seated
 from tests.serving import serving
-from umpire.api.matches import NEW_MATCHES_AN_HOUR
+from umpire.api.service import NEW_MATCHES_AN_HOUR
 
 
 @pytest.fixture

@@ -24,10 +24,9 @@ class Schema(strawberry.Schema):
     core: GraphQLSchema
 
     def __init__(self, features: Sequence[Feature]) -> None:
-        features = [feature.whole() for feature in features]
         types = Types(features)
-        queries = [field for feature in features for field in feature.queries]
-        mutations = [field for feature in features for field in feature.mutations]
+        queries = [field for feature in features for field in (*feature.queries, *feature.typed_queries())]
+        mutations = [field for feature in features for field in (*feature.mutations, *feature.typed_mutations())]
         subscriptions = [field for feature in features for field in feature.subscriptions]
         super().__init__(
             types.root("Query", "Reading, odds and checks. None of these changes anything.", queries),

@@ -8,7 +8,6 @@ from json import JSONDecodeError
 from typing import Any
 
 from graphql import OperationType
-from starlette.types import Receive, Send
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
@@ -17,7 +16,6 @@ from strawberry.types.execution import PreExecutionError
 from umpire.api.graphql.errors import Rejected, as_error
 from umpire.api.graphql.runner import Request, Runner
 from umpire.api.http.call import Call
-from umpire.api.http.limiter import Limiter
 from umpire.wire.documents import read_json
 from umpire.wire.errors import UmpireError
 
@@ -25,28 +23,23 @@ MAX_OPERATIONS = 20
 INIT_SECONDS = 10
 
 
-class Sockets:
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-
-    async def serve(self, call: Call, path: str, limiter: Limiter, receive: Receive, send: Send) -> None:
-        socket = WebSocket(call.scope, receive, send)
-        try:
-            limiter.take(call.client)
-        except UmpireError:
-            return await socket.close()
-        if path != "/graphql":
-            return await socket.close()
-        guarded: Any = _Guarded(self._runner, limiter)
-        view = _View(
-            guarded,
-            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
-            connection_init_wait_timeout=timedelta(seconds=INIT_SECONDS),
-            max_subscriptions_per_connection=MAX_OPERATIONS,
-            allowed_origins=["*"],  # No cookie is ever read.
-        )
-        await view.run(socket, context=call)
-        return None
+async def serve(runner: Runner, call: Call, path: str, socket: WebSocket) -> None:
+    try:
+        call.service.requests.take(call.client)
+    except UmpireError:
+        return await socket.close()
+    if path != "/graphql":
+        return await socket.close()
+    guarded: Any = _Guarded(runner)
+    view = _View(
+        guarded,
+        subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
+        connection_init_wait_timeout=timedelta(seconds=INIT_SECONDS),
+        max_subscriptions_per_connection=MAX_OPERATIONS,
+        allowed_origins=["*"],  # No cookie is ever read.
+    )
+    await view.run(socket, context=call)
+    return None
 
 
 class _View(GraphQL[Call, None]):
@@ -60,9 +53,8 @@ class _View(GraphQL[Call, None]):
 class _Guarded:
     """Stands in for the schema, so that each operation is counted, planned and priced before Strawberry runs it."""
 
-    def __init__(self, runner: Runner, limiter: Limiter) -> None:
+    def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._limiter = limiter
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._runner.schema, name)
@@ -74,7 +66,7 @@ class _Guarded:
     async def _results(self, call: Call, sent: dict[str, object]) -> AsyncIterator[Any]:
         runner = self._runner
         try:
-            self._limiter.take(call.client)
+            call.service.requests.take(call.client)
             request = Request.read(sent)
             plan = await runner.plan(call, request)
             if plan.operation.operation is not OperationType.SUBSCRIPTION:
@@ -83,7 +75,7 @@ class _Guarded:
             async with aclosing(runner.subscribe(call, plan, request)) as results:
                 async for result in results:
                     yield result
-            if call.service.closing.is_set():
+            if call.service.closing:
                 # A client takes `complete` as final. uvicorn is about to close with 1012, after which it comes back.
                 await asyncio.Future()
         except Rejected as rejection:

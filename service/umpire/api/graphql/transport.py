@@ -10,7 +10,7 @@ from umpire.api.declarations import JSON, Feature
 from umpire.api.graphql.errors import Rejected, as_error, coded
 from umpire.api.graphql.plans import Plan
 from umpire.api.graphql.runner import Request, Runner
-from umpire.api.graphql.sockets import Sockets
+from umpire.api.graphql.sockets import serve
 from umpire.api.http.answers import FRESH, IMMUTABLE, NO_STORE, PROBLEM, Answer
 from umpire.api.http.bodies import require_json
 from umpire.api.http.call import LIGHT_BODY, Call
@@ -26,7 +26,7 @@ GRAPHQL_RESPONSE = "application/graphql-response+json"
 class Transport:
     def __init__(self, service: Service, features: list[Feature]) -> None:
         self.runner = Runner(service, features)
-        self.sockets = Sockets(self.runner)
+        self.serve_socket = partial(serve, self.runner)
 
     async def answer(self, call: Call) -> Answer:
         accept, posted = call.headers.get(b"accept", b""), call.scope["method"] == "POST"

@@ -64,14 +64,16 @@ class Types:
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self.sources: dict[tuple[str, str], Source] = {}
-        self._added = [field for feature in features for field in feature.fields]
+        self._added = [field for feature in features for field in feature.queries if field.on]
         self._model_identities = [each for feature in features for each in feature.identities.items()]
         self._identities: dict[str, Callable[[JsonObject], str]] = {}
         self._made: dict[str, tuple[object, type]] = {}
         self._fields: dict[object, StrawberryField] = {}
 
     def root(self, name: str, description: str, fields: Sequence[Field]) -> type:
-        return self._define(name, name, description, lambda: (self._declared(name, field) for field in fields))
+        return self._define(
+            name, name, description, lambda: (self._declared(name, each) for each in fields if not each.on)
+        )
 
     def output(self, shape: Shape) -> type:
         typed = as_typed(shape)

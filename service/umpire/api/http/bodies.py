@@ -30,27 +30,29 @@ async def discard(receive: Receive) -> None:
             pass
 
 
-class Bodies:
-    """Counts the bytes of the large bodies that are in memory, from when they arrive until they are answered."""
+class HeldBytes:
+    """Counts the bytes of the bodies that are held in one place, from when they arrive until they are answered."""
 
     def __init__(self) -> None:
         self._held: Counter[str] = Counter()
 
-    async def receive(self, call: Call, limit: int) -> bytes:
-        body = bytearray()
-        while not call.received:
-            body += await call.next_chunk(limit)
-            if len(body) > LIGHT_BODY:
-                self._hold(call, len(body))
-        return bytes(body)
+    def hold(self, call: Call, size: int, most_each: int, most: int) -> None:
+        self._held[call.client] += size - call.held
+        call.held = size
+        if self._held[call.client] > most_each:
+            raise TooMany("RATE_LIMITED", "This address is sending too many large bodies at once.")
+        if self._held.total() > most:
+            raise Unavailable("BUSY", "The server is receiving too many large bodies. Try again shortly.")
 
     def release(self, call: Call) -> None:
         self._held -= Counter({call.client: call.held})
+        call.held = 0
 
-    def _hold(self, call: Call, size: int) -> None:
-        self._held[call.client] += size - call.held
-        call.held = size
-        if self._held[call.client] > MAX_HELD_EACH:
-            raise TooMany("RATE_LIMITED", "This address is sending too many large bodies at once.")
-        if self._held.total() > MAX_HELD:
-            raise Unavailable("BUSY", "The server is receiving too many large bodies. Try again shortly.")
+
+async def receive_body(call: Call, limit: int, in_memory: HeldBytes) -> bytes:
+    body = bytearray()
+    while not call.received:
+        body += await call.next_chunk(limit)
+        if len(body) > LIGHT_BODY:
+            in_memory.hold(call, len(body), MAX_HELD_EACH, MAX_HELD)
+    return bytes(body)

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -39,7 +39,7 @@ class Call:
     received = False
     """True once all of its body has arrived."""
     held = 0
-    """The bytes of its body that count against the limit on those in memory."""
+    """The bytes of its body that count against a limit on those that are held."""
     pins = 0
     """How many times a ruleset was asked for by its exact version."""
     _document: Json = None
@@ -69,11 +69,6 @@ class Call:
         value = given.get("Authorization") or given.get("authorization") or self.header("authorization") or ""
         scheme, _, token = str(value).strip().partition(" ")
         return token.strip() if scheme.lower() == "bearer" else None
-
-    async def chunks(self, limit: int) -> AsyncIterator[bytes]:
-        """The body as it arrives. Only a `streamed` endpoint has it still to read."""
-        while not self.received:
-            yield await self.next_chunk(limit)
 
     async def next_chunk(self, limit: int) -> bytes:
         if self.headers.get(b"content-encoding", b"identity").lower() != b"identity":
@@ -123,7 +118,7 @@ class Call:
         def check() -> None:
             if leaving.done():
                 raise ClientDisconnect
-            if self.service.closing.is_set():
+            if self.service.closing:
                 raise Unavailable("NOT_READY", "The server is shutting down.")
 
         try:

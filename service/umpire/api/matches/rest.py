@@ -1,5 +1,6 @@
 """The REST routes of matches."""
 
+import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
@@ -8,13 +9,11 @@ from functools import partial
 from pydantic_core import to_json
 from starlette.responses import Response
 
-from umpire.api.declarations import Endpoint
+from umpire.api.declarations import Endpoint, endpoint
 from umpire.api.http.answers import Answer
 from umpire.api.http.call import Call
-from umpire.api.http.limiter import Limiter
-from umpire.api.matches import about
+from umpire.api.http.streams import EVENT_STREAM, stream
 from umpire.api.matches.moves import TypedMove
-from umpire.api.matches.streams import EVENT_STREAM, Stream
 from umpire.api.paging import PageQuery, page, page_of
 from umpire.engine.documents import Odds
 from umpire.games.match_state import MatchState
@@ -31,23 +30,22 @@ from umpire.matches.documents import (
     SequenceNumber,
     SpectatorPass,
 )
-from umpire.matches.hosting.host import Host
 from umpire.matches.state import MatchOperation
 from umpire.wire.documents import JsonObject
+from umpire.wire.errors import Malformed
 from umpire.wire.model import Model
 
 HEARTBEAT = 15
+SEAT_KEY = (
+    "A random secret of 16 to 255 characters, such as a UUID. The same request with the same key gets the same seat. "
+    "A shorter key is ignored."
+)
+ACTION_KEY = "Any text of up to 255 characters. The same request with the same key gives the same event."
 
 _MATCH = "/v1/matches/{id}"
-_ID = {"id": "The match's id."}
-_OPERATION = _ID | {"operation": "One of the match's operations. Each also has a path of its own here, with its types."}
-_SEAT_KEY = {"Idempotency-Key": about.SEAT_KEY}
-_LIVE = (
-    "The log as server-sent events, each with its sequence as its `id`. The stream ends when the match does, "
-    "and a client that has heard it all then gets 204."
-)
-_reading = partial(Endpoint, path_parameters=_ID, bearer=True, refusals=(401, 404, 409, 503))
-_writing = partial(_reading, refusals=(401, 403, 404, 409, 503))
+_KEY = "Idempotency-Key"
+_HEARD = {"Last-Event-ID": "The last event that was heard. It takes the place of `after`."}
+_with_token = partial(endpoint, bearer=True, refusals=[409])
 
 
 class EventsQuery(PageQuery):
@@ -66,187 +64,157 @@ class LiveQuery(Model):
     """Also send the state, as a message named `state`, at once and after each change."""
 
 
-class MatchRoutes:
-    def __init__(self, host: Host, creations: Limiter) -> None:
-        self._host = host
-        self._creations = creations
-        self._any_move = _writing(
-            "POST",
-            _MATCH + "/resolve/{operation}",
-            self._resolve,
-            "resolveInMatch",
-            about.RESOLVE,
-            path_parameters=_OPERATION,
-            headers={"Idempotency-Key": about.IDEMPOTENCY},
-            body=ActionRequest,
-            answer=ActionAnswer,
-        )
-        self._any_odds = _writing(
-            "POST",
-            _MATCH + "/odds/{operation}",
-            self._odds,
-            "matchOdds",
-            about.ODDS,
-            path_parameters=_OPERATION,
-            body=MatchOddsRequest,
-            answer=Odds,
-        )
+@endpoint("POST", "/v1/matches", headers={_KEY: SEAT_KEY}, body=NewMatch, answer=CreatedMatch, status=201)
+async def create_match(call: Call) -> Answer:
+    """Create a match and take its first seat. The answer has an invitation for the second."""
+    call.service.new_matches.take(call.client)
+    created = await call.service.host.create(call.document, call.header(_KEY))
+    location = f"{call.service.settings.root_path}/v1/matches/{created['id']}"
+    return Answer.json(created, status=201, headers={"location": location})
 
-    def resolving(self, move: TypedMove) -> Endpoint:
-        return replace(
-            self._any_move,
-            path=f"{_MATCH}/resolve/{move.name}",
-            name=f"resolve{move.title}InMatch",
-            description=move.description,
-            path_parameters=_ID,
-            body=move.request(ActionRequest),
-            answer=move.answer,
-        )
 
-    def counting(self, move: TypedMove) -> Endpoint:
-        return replace(
-            self._any_odds,
-            path=f"{_MATCH}/odds/{move.name}",
-            name=f"odds{move.title}InMatch",
-            description=about.ODDS_OF.format(move.name),
-            path_parameters=_ID,
-            body=move.request(MatchOddsRequest),
-        )
+@endpoint("POST", f"{_MATCH}/join", headers={_KEY: SEAT_KEY}, body=JoinRequest, answer=JoinedMatch, refusals=[403, 409])
+async def join_match(call: Call) -> JsonObject:
+    """Take the second seat. An invitation works once, but for a retry with the same idempotency key."""
+    return await call.service.host.join(call.path["id"], call.document, call.header(_KEY))
 
-    def endpoints(self) -> list[Endpoint]:
-        return [
-            Endpoint(
-                "POST",
-                "/v1/matches",
-                self._create,
-                "createMatch",
-                about.CREATE,
-                headers=_SEAT_KEY,
-                body=NewMatch,
-                answer=CreatedMatch,
-                status=201,
-                refusals=(404, 503),
-            ),
-            Endpoint(
-                "POST",
-                f"{_MATCH}/join",
-                self._join,
-                "joinMatch",
-                about.JOIN,
-                _ID,
-                headers=_SEAT_KEY,
-                body=JoinRequest,
-                answer=JoinedMatch,
-                refusals=(403, 404, 409, 503),
-            ),
-            self._any_move,
-            self._any_odds,
-            _reading("GET", _MATCH, self._state, "match", about.STATE, answer=MatchState),
-            _reading(
-                "GET",
-                f"{_MATCH}/events",
-                self._events,
-                "matchEvents",
-                about.EVENTS,
-                query=EventsQuery,
-                answer=page_of(MatchEvent),
-            ),
-            _reading(
-                "GET",
-                f"{_MATCH}/live",
-                self._live,
-                "matchLive",
-                _LIVE,
-                headers={"Last-Event-ID": "The last event that was heard. It takes the place of `after`."},
-                query=LiveQuery,
-                media_type=EVENT_STREAM,
-            ),
-            _reading(
-                "GET",
-                f"{_MATCH}/operations",
-                self._operations,
-                "matchOperations",
-                about.OPERATIONS,
-                query=PageQuery,
-                answer=page_of(MatchOperation),
-            ),
-            _reading("GET", f"{_MATCH}/export", self._export, "matchExport", about.EXPORT, answer=MatchExport),
-            _writing(
-                "POST",
-                f"{_MATCH}/spectators",
-                self._admit,
-                "admitSpectators",
-                about.SPECTATORS,
-                answer=SpectatorPass,
-                status=201,
-            ),
-            _writing("DELETE", _MATCH, self._delete, "deleteMatch", about.DELETE, status=204),
-        ]
 
-    async def _create(self, call: Call) -> Answer:
-        self._creations.take(call.client)
-        created = await self._host.create(call.document, call.header("idempotency-key"))
-        location = f"{call.service.settings.root_path}/v1/matches/{created['id']}"
-        return Answer.json(created, status=201, headers={"location": location})
+@_with_token(
+    "POST", _MATCH + "/resolve/{operation}", headers={_KEY: ACTION_KEY}, body=ActionRequest, answer=ActionAnswer
+)
+async def resolve_in_match(call: Call) -> JsonObject:
+    """Play an operation in a match, sending only what is new. What the rules forbid is no event."""
+    operation = call.path["operation"]
+    return await call.service.host.act(call.path["id"], call.bearer, operation, call.document, call.header(_KEY))
 
-    async def _join(self, call: Call) -> JsonObject:
-        return await self._host.join(call.path["id"], call.document, call.header("idempotency-key"))
 
-    async def _resolve(self, call: Call) -> JsonObject:
-        key = call.header("idempotency-key")
-        return await self._host.act(call.path["id"], call.bearer, call.path["operation"], call.document, key)
+@_with_token("POST", _MATCH + "/odds/{operation}", body=MatchOddsRequest, answer=Odds)
+async def match_odds(call: Call) -> Answer:
+    """The odds of an action from the state as it is, for any seat at any time. It changes nothing."""
+    viewer = await call.service.host.viewer(call.path["id"], call.bearer)
+    return await call.work(
+        lambda: Answer.json(viewer.odds(call.path["operation"], call.document)).prepared(call.headers), heavy=True
+    )
 
-    async def _odds(self, call: Call) -> Answer:
-        viewer = await self._host.viewer(call.path["id"], call.bearer)
-        return await call.work(
-            lambda: Answer.json(viewer.odds(call.path["operation"], call.document)).prepared(call.headers), heavy=True
-        )
 
-    async def _state(self, call: Call) -> JsonObject:
-        return await self._host.state(call.path["id"], call.bearer)
+@_with_token("GET", _MATCH, answer=MatchState)
+async def match(call: Call) -> JsonObject:
+    """The state of a match as this token may see it, with what its seat may do now."""
+    return await call.service.host.state(call.path["id"], call.bearer)
 
-    async def _events(self, call: Call) -> JsonObject:
-        query: EventsQuery = call.query
-        after = about.sequence_at(query.cursor, "/cursor", query.after)
-        found = await self._host.events(call.path["id"], call.bearer, after, query.limit)
-        return {
-            "items": found.events,
-            "totalCount": max(0, found.viewer.snapshot.sequence - query.after),
-            "nextCursor": str(after + len(found.events)) if found.more else None,
-        }
 
-    async def _operations(self, call: Call) -> JsonObject:
-        operations = await self._host.operations(call.path["id"], call.bearer)
-        return page(operations, call.query, lambda operation: operation)
+@_with_token("GET", f"{_MATCH}/events", query=EventsQuery, answer=page_of(MatchEvent))
+async def match_events(call: Call) -> JsonObject:
+    """The log of a match, in order."""
+    query: EventsQuery = call.query
+    after = sequence_at(query.cursor, "/cursor", query.after)
+    found = await call.service.host.events(call.path["id"], call.bearer, after, query.limit)
+    return {
+        "items": found.events,
+        "totalCount": max(0, found.viewer.snapshot.sequence - query.after),
+        "nextCursor": str(after + len(found.events)) if found.more else None,
+    }
 
-    async def _export(self, call: Call) -> Response:
-        id = call.path["id"]
-        saved_as = {"content-disposition": f'attachment; filename="match-{id}.json"'}
-        return await Stream.begun(call, self._host.export(id, call.bearer), "application/json", saved_as)
 
-    async def _live(self, call: Call) -> Response | Answer:
-        heard = call.header("last-event-id") or None
-        after = about.sequence_at(heard, "", call.query.after)
-        snapshot = (await self._host.viewer(call.path["id"], call.bearer)).snapshot
-        if snapshot.result and after >= snapshot.sequence and (heard or not call.query.state):
-            return Answer(b"", status=204)  # An EventSource reconnects after anything else that succeeds.
-        return await Stream.begun(call, self._messages(call, after), EVENT_STREAM, {"x-accel-buffering": "no"})
+@_with_token("GET", f"{_MATCH}/live", headers=_HEARD, query=LiveQuery, media_type=EVENT_STREAM)
+async def match_live(call: Call) -> Response | Answer:
+    """The log as server-sent events, each with its sequence as its `id`.
 
-    async def _messages(self, call: Call, after: int) -> AsyncGenerator[bytes]:
-        async with aclosing(self._host.follow(call.path["id"], call.bearer, after, HEARTBEAT)) as pages:
-            async for found in pages:
-                events = found.events if found else ()
-                messages = [b"id: %d\ndata: %b\n\n" % (event["sequence"], to_json(event)) for event in events]
-                if found and call.query.state and not found.more:
-                    snapshot, state = found.viewer.snapshot, await self._host.state_for(found.viewer)
-                    # With no event to give it an id, a client would come back for the last state for ever.
-                    id = b"id: %d\n" % snapshot.sequence if snapshot.result and not events else b""
-                    messages.append(b"%bevent: state\ndata: %b\n\n" % (id, to_json(state)))
-                yield b"".join(messages) or b":\n\n"
+    The stream ends when the match does, and a client that has heard it all then gets 204.
+    """
+    heard = call.header("last-event-id") or None
+    after = sequence_at(heard, "", call.query.after)
+    snapshot = (await call.service.host.viewer(call.path["id"], call.bearer)).snapshot
+    if snapshot.result and after >= snapshot.sequence and (heard or not call.query.state):
+        return Answer(b"", status=204)  # An EventSource reconnects after anything else that succeeds.
+    return await stream(call, _messages(call, after), EVENT_STREAM, {"x-accel-buffering": "no"})
 
-    async def _admit(self, call: Call) -> JsonObject:
-        return await self._host.admit_spectators(call.path["id"], call.bearer)
 
-    async def _delete(self, call: Call) -> Answer:
-        await self._host.delete(call.path["id"], call.bearer)
-        return Answer(b"", status=204)
+async def _messages(call: Call, after: int) -> AsyncGenerator[bytes]:
+    async with aclosing(call.service.host.follow(call.path["id"], call.bearer, after, HEARTBEAT)) as pages:
+        async for found in pages:
+            events = found.events if found else ()
+            messages = [b"id: %d\ndata: %b\n\n" % (event["sequence"], to_json(event)) for event in events]
+            if found and call.query.state and not found.more:
+                snapshot, state = found.viewer.snapshot, await call.service.host.state_for(found.viewer)
+                # With no event to give it an id, a client would come back for the last state for ever.
+                id = b"id: %d\n" % snapshot.sequence if snapshot.result and not events else b""
+                messages.append(b"%bevent: state\ndata: %b\n\n" % (id, to_json(state)))
+            yield b"".join(messages) or b":\n\n"
+
+
+@_with_token("GET", f"{_MATCH}/operations", query=PageQuery, answer=page_of(MatchOperation))
+async def match_operations(call: Call) -> JsonObject:
+    """Everything that can be done in this match, with the schema of its input."""
+    operations = await call.service.host.operations(call.path["id"], call.bearer)
+    return page(operations, call.query, lambda operation: operation)
+
+
+@_with_token("GET", f"{_MATCH}/export", answer=MatchExport)
+async def match_export(call: Call) -> Response:
+    """A whole match as one file. Once the match has ended, `verify` can check it."""
+    id = call.path["id"]
+    saved_as = {"content-disposition": f'attachment; filename="match-{id}.json"'}
+    return await stream(call, call.service.host.export(id, call.bearer), "application/json", saved_as)
+
+
+@_with_token("POST", f"{_MATCH}/spectators", answer=SpectatorPass, status=201)
+async def admit_spectators(call: Call) -> JsonObject:
+    """Make a read-only token. This revokes the last one that this seat made."""
+    return await call.service.host.admit_spectators(call.path["id"], call.bearer)
+
+
+@_with_token("DELETE", _MATCH, status=204)
+async def delete_match(call: Call) -> Answer:
+    """Delete a match and its log for good.
+
+    A guided match goes only for the caller, who concedes it if it is unfinished, and is erased once both seats have
+    deleted it.
+    """
+    await call.service.host.delete(call.path["id"], call.bearer)
+    return Answer(b"", status=204)
+
+
+ENDPOINTS = [
+    create_match,
+    join_match,
+    resolve_in_match,
+    match_odds,
+    match,
+    match_events,
+    match_live,
+    match_operations,
+    match_export,
+    admit_spectators,
+    delete_match,
+]
+
+
+def resolving(move: TypedMove) -> Endpoint:
+    return replace(
+        resolve_in_match,
+        path=f"{_MATCH}/resolve/{move.name}",
+        name=f"resolve{move.title}InMatch",
+        description=move.description,
+        body=move.request(ActionRequest),
+        answer=move.answer,
+    )
+
+
+def counting(move: TypedMove) -> Endpoint:
+    return replace(
+        match_odds,
+        path=f"{_MATCH}/odds/{move.name}",
+        name=f"odds{move.title}InMatch",
+        description=f"The odds of `{move.name}` from the state of a match as it is.",
+        body=move.request(MatchOddsRequest),
+    )
+
+
+def sequence_at(cursor: str | None, at: str, otherwise: int) -> int:
+    """An event's cursor is its sequence."""
+    if cursor is None:
+        return otherwise
+    if not re.fullmatch("[0-9]{1,9}", cursor):
+        raise Malformed.at(at, "INVALID_CURSOR", "This should be the sequence of an event.")
+    return int(cursor)

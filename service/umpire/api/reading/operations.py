@@ -4,12 +4,12 @@ import json
 from functools import partial
 
 from umpire.api.about import schema_file
+from umpire.api.declarations import Endpoint, Field, Keep, endpoint
 from umpire.api.examples import examples_of
 from umpire.api.graphql.links import SCOPE
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading import documents
-from umpire.api.reading.listing import Reading
 from umpire.engine.needs import needs_of
 from umpire.engine.operation import AnyOperation
 from umpire.engine.referee import Referee
@@ -19,6 +19,8 @@ from umpire.wire.model import Model, Name
 
 PRICE = 5000
 
+_PATH = "/v1/rulesets/{ruleset}/operations"
+
 
 class OperationsArguments(ConnectionArguments):
     """Whose operations."""
@@ -27,15 +29,19 @@ class OperationsArguments(ConnectionArguments):
     """Only those that this ruleset offers, with its examples. Left out, every operation."""
 
 
-def declare(reading: Reading, referee: Referee) -> None:
+def declare(referee: Referee) -> tuple[list[Endpoint], list[Field]]:
     def offered(ruleset: Ruleset | None) -> dict[str, AnyOperation]:
         return {each.name: each for each in referee.offered(ruleset)} if ruleset else referee.operations
 
-    def listed(call: Call) -> JsonObject:
+    @endpoint("GET", _PATH, query=PageQuery, answer=page_of(documents.Operation), keep=Keep.ANSWER)
+    def list_operations(call: Call) -> JsonObject:
+        """The operations that the ruleset offers."""
         ruleset = call.ruleset(call.path["ruleset"])
         return page(offered(ruleset), call.query, partial(_described, ruleset))
 
-    def one(call: Call) -> JsonObject:
+    @endpoint("GET", _PATH + "/{operation}", answer=documents.Operation, keep=Keep.ANSWER)
+    def get_operation(call: Call) -> JsonObject:
+        """One operation."""
         ruleset = call.ruleset(call.path["ruleset"])
         return _described(ruleset, referee.operation(call.path["operation"], ruleset))
 
@@ -51,13 +57,12 @@ def declare(reading: Reading, referee: Referee) -> None:
     def home(operation: AnyOperation) -> Ruleset:
         return max(referee.library.newest.values(), key=lambda each: (operation.offered_by(each), len(each.lineage)))
 
-    path, about = "/v1/rulesets/{ruleset}/operations", "The operations that the ruleset offers."
-    reading.get(path, listed, "listOperations", about, query=PageQuery, answer=page_of(documents.Operation))
-    reading.get(f"{path}/{{operation}}", one, "getOperation", "One operation.", answer=documents.Operation)
     answer, size = connection_of(documents.Operation), len(referee.operations)
-    field = partial(reading.field, "operations", answer=answer, size=size, price=PRICE)
-    field(about, of_ruleset, arguments=ConnectionArguments, on=documents.Ruleset)
-    field("The operations.", of_any, arguments=OperationsArguments)
+    field = partial(list_operations.as_field, name="operations", answer=answer, size=size, price=PRICE)
+    return [list_operations, get_operation], [
+        field(of_ruleset, ConnectionArguments, on=documents.Ruleset),
+        field(of_any, OperationsArguments, description="The operations."),
+    ]
 
 
 def _described(ruleset: Ruleset, operation: AnyOperation) -> JsonObject:

@@ -1,16 +1,17 @@
 """Each kind of record as a list and one by one, and any record by its ref."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from pydantic.alias_generators import to_snake
 
+from umpire.api.declarations import Endpoint, Field, Keep, endpoint
 from umpire.api.graphql.links import SCOPE, record_node
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading import documents
 from umpire.api.reading.filters import Filters
-from umpire.api.reading.listing import Reading
 from umpire.api.shapes import pascal
 from umpire.engine.referee import Referee
 from umpire.rulebook.library import Library
@@ -43,23 +44,26 @@ class RefArguments(RefQuery):
     """The ref, as a trail cites it."""
 
 
-def declare(reading: Reading, referee: Referee) -> None:
-    for name, (kind, model) in LISTS.items():
-        _declare_list(reading, referee.library, name, kind, model)
-
-    def by_path(call: Call) -> JsonObject:
-        return _cited(call, "{owner}/{id}".format(**call.path), call.query.ruleset)[1].as_json()
-
-    def by_arguments(call: Call, arguments: JsonObject) -> JsonObject:
-        asked = RefArguments.read(arguments)
-        return record_node(*_cited(call, asked.ref, asked.ruleset))
-
-    about = "Whatever a trail cites."
-    reading.get("/v1/records/{owner}/{id}", by_path, "getRecord", about, query=RefQuery, answer=Record, open_ended=True)
-    reading.field("record", about, by_arguments, Record | None, arguments=RefArguments)
+def declare(referee: Referee) -> tuple[list[Endpoint], list[Field]]:
+    pairs = [pair for name, (kind, model) in LISTS.items() for pair in _of_list(referee.library, name, kind, model)]
+    pairs.append((get_record, get_record.as_field(_by_ref, RefArguments, name="record", answer=Record | None)))
+    return [route for route, _ in pairs], [field for _, field in pairs]
 
 
-def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, model: type[Record]) -> None:
+@endpoint(
+    "GET", "/v1/records/{owner}/{id}", query=RefQuery, answer=Record, open_ended=True, keep=Keep.ANSWER, immutable=True
+)
+def get_record(call: Call) -> JsonObject:
+    """Whatever a trail cites."""
+    return _cited(call, "{owner}/{id}".format(**call.path), call.query.ruleset)[1].as_json()
+
+
+def _by_ref(call: Call, arguments: JsonObject) -> JsonObject:
+    asked = RefArguments.read(arguments)
+    return record_node(*_cited(call, asked.ref, asked.ruleset))
+
+
+def _of_list(library: Library, name: str, kind: Kind, model: type[Record]) -> Iterator[tuple[Endpoint, Field]]:
     filters = Filters(model)
     arguments: Any = filters.added_to(ConnectionArguments)
     plural = to_snake(name).replace("_", "-")
@@ -79,17 +83,18 @@ def _declare_list(reading: Reading, library: Library, name: str, kind: Kind, mod
         ruleset = library.ruleset(parent[SCOPE])
         return record_node(ruleset, _named(ruleset, RecordArguments.read(sent).id, kind, model))
 
-    def example() -> tuple[Json, Json]:
+    def example(_: Referee) -> tuple[Json, Json]:
         return None, next((record.as_json() for each in library.newest.values() for record in each.all(model)), None)
 
     about = f"The ruleset's {plural.replace('-', ' ')}, inherited ones too, in the order of their ids."
     size = max(len(ruleset.all(model)) for ruleset in library.newest.values())
-    reading.get(path, listed, f"list{pascal(name)}", about, query=filters.added_to(PageQuery), answer=page_of(model))
-    reading.field(name, about, connected, connection_of(model), arguments=arguments, on=documents.Ruleset, size=size)
-    about = f"One {kind.words}."
-    reading.get(f"{path}/{{id}}", one, f"get{singular}", about, answer=model, example=example, open_ended=True)
-    field = singular[0].lower() + singular[1:]
-    reading.field(field, about, node, model | None, arguments=RecordArguments, on=documents.Ruleset)
+    get = partial(Endpoint, "GET", keep=Keep.ANSWER, immutable=True)
+    route = get(path, listed, f"list{pascal(name)}", about, query=filters.added_to(PageQuery), answer=page_of(model))
+    answer = connection_of(model)
+    yield route, route.as_field(connected, arguments, name=name, answer=answer, on=documents.Ruleset, size=size)
+    about, field = f"One {kind.words}.", singular[0].lower() + singular[1:]
+    route = get(f"{path}/{{id}}", one, f"get{singular}", about, answer=model, example=example, open_ended=True)
+    yield route, route.as_field(node, RecordArguments, name=field, answer=model | None, on=documents.Ruleset)
 
 
 def _named(ruleset: Ruleset, name: str, kind: Kind, model: type[Record]) -> Record:

@@ -3,13 +3,13 @@
 from functools import cache
 from typing import Annotated
 
-from pydantic import Field
+import pydantic
 
+from umpire.api.declarations import Endpoint, Field, Keep, endpoint
 from umpire.api.graphql.links import SCOPE
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading.documents import SearchHit
-from umpire.api.reading.listing import Reading
 from umpire.engine.referee import Referee
 from umpire.rulebook.record import Kind
 from umpire.rulebook.ruleset import Ruleset
@@ -19,7 +19,7 @@ from umpire.wire.model import Model, Name
 
 PRICE = 2000
 
-Words = Annotated[str, Field(min_length=1, max_length=200)]
+Words = Annotated[str, pydantic.Field(min_length=1, max_length=200)]
 
 
 class SearchScope(Model):
@@ -45,7 +45,7 @@ class SearchArguments(ConnectionArguments, SearchScope):
     """A name, or a question in plain words. Spelling, spacing and letter case are forgiven."""
 
 
-def declare(reading: Reading, referee: Referee) -> None:
+def declare(referee: Referee) -> tuple[list[Endpoint], list[Field]]:
     @cache
     def index(ruleset: Ruleset | None) -> Index:
         return Index([ruleset] if ruleset else referee.library.newest.values())
@@ -58,17 +58,13 @@ def declare(reading: Reading, referee: Referee) -> None:
         asked = SearchArguments.read(sent)
         return connection(hits(call, asked.text, asked), asked, lambda hit: _shown(hit) | {SCOPE: hit.ruleset.pinned})
 
-    about = "Records by their names, aliases and summaries, the best match first."
-    reading.get(
-        "/v1/search",
-        lambda call: page(hits(call, call.query.q, call.query), call.query, _shown),
-        "search",
-        about,
-        query=SearchQuery,
-        answer=page_of(SearchHit),
-    )
+    @endpoint("GET", "/v1/search", query=SearchQuery, answer=page_of(SearchHit), keep=Keep.ANSWER)
+    def search(call: Call) -> JsonObject:
+        """Records by their names, aliases and summaries, the best match first."""
+        return page(hits(call, call.query.q, call.query), call.query, _shown)
+
     answer = connection_of(SearchHit)
-    reading.field("search", about, connected, answer, arguments=SearchArguments, size=MAX_HITS, price=PRICE)
+    return [search], [search.as_field(connected, SearchArguments, answer=answer, size=MAX_HITS, price=PRICE)]
 
 
 def _shown(hit: Hit) -> JsonObject:
