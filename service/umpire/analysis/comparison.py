@@ -97,7 +97,7 @@ class Matrix:
         variants = [
             {
                 "name": name,
-                "ruleset": stamp(attacks.ruleset),
+                "ruleset": attacks.ruleset.stamp,
                 "stratagems": list(attacks.setting.stratagems),
                 "opponentStratagems": list(attacks.setting.opponent_stratagems),
             }
@@ -105,7 +105,7 @@ class Matrix:
         ]
         return {
             "operation": self.operation.name,
-            "ruleset": stamp(self.ruleset),
+            "ruleset": self.ruleset.stamp,
             "attackers": _headings(self.armies[0]),
             "targets": _headings(self.armies[1]),
             "variants": variants,
@@ -128,10 +128,6 @@ class Matrix:
             total += size(map(attacks.target_fields, self._targets)) * len(self._attackers)
             if total > MAX_INPUT_BYTES:
                 raise _too_large(f"The cells' inputs would come to more than the limit of {MAX_INPUT_BYTES:,} bytes.")
-
-
-def stamp(ruleset: Ruleset) -> JsonObject:
-    return {"id": ruleset.id, "version": ruleset.version, "digest": ruleset.digest}
 
 
 def _check_cells(attackers: int, targets: int, variants: int) -> None:

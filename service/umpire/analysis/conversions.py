@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
-from umpire.analysis.comparison import stamp
 from umpire.dice.notation import parse
 from umpire.dice.sources import SeededDice
 from umpire.engine.documents import RulesetStamp
@@ -117,7 +116,7 @@ def conversions(referee: Referee, ruleset: Ruleset) -> Conversions:
     """A table is empty if the ruleset offers no operation to work it out."""
     tables = _Tables({each.name: each for each in referee.offered(ruleset)}, ruleset)
     return Conversions(
-        ruleset=RulesetStamp(**stamp(ruleset)),
+        ruleset=RulesetStamp(**ruleset.stamp),
         movement=tuple(tables.movement()),
         vehicles=tuple(tables.vehicles()),
         weapons=tuple(tables.weapons()),

@@ -85,8 +85,8 @@ def compare(referee: Referee, old: Ruleset, new: Ruleset) -> JsonObject:
     bases = [each for each in referee.library.rulesets if each.id in lineage]
     play = tuple(play_changes(referee, old, new, bases)) if changed else ()
     return RulesetDiff(
-        before=_stamp(old),
-        after=_stamp(new),
+        before=RulesetStamp(**old.stamp),
+        after=RulesetStamp(**new.stamp),
         records=records,
         changes_play=bool(play),
         play=play,
@@ -97,10 +97,6 @@ def compare(referee: Referee, old: Ruleset, new: Ruleset) -> JsonObject:
 def _has_no_example(id: str, rulesets: Iterable[Ruleset]) -> bool:
     records = [each.records[id] for each in rulesets if id in each]
     return not any(each.examples for each in records) and not all(each.unplayed for each in records)
-
-
-def _stamp(ruleset: Ruleset) -> RulesetStamp:
-    return RulesetStamp(id=ruleset.id, version=ruleset.version, digest=ruleset.digest)
 
 
 def _record_changes(old: Ruleset, new: Ruleset) -> Iterator[RecordChange]:

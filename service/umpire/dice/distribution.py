@@ -1,5 +1,6 @@
 """Exact chances, kept as integer weights."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -7,6 +8,7 @@ from math import gcd, lcm
 from types import MappingProxyType
 
 from umpire.dice import polynomials
+from umpire.dice.weights import add, combined, project
 
 
 class Distribution:
@@ -69,11 +71,9 @@ class Distribution:
         """One of several distributions, each as likely as its relative weight."""
         scaled = [(share.numerator, share.denominator * part._total, part) for share, part in parts if share]
         common = lcm(*{denominator for _, denominator, _ in scaled})
-        weights: dict[float, int] = {}
+        weights: defaultdict[float, int] = defaultdict(int)
         for numerator, denominator, part in scaled:
-            factor = numerator * (common // denominator)
-            for value, weight in part._weights.items():
-                weights[value] = weights.get(value, 0) + factor * weight
+            add(weights, part._weights, numerator * (common // denominator))
         return Distribution(weights)
 
     def __add__(self, other: "Distribution") -> "Distribution":
@@ -89,11 +89,7 @@ class Distribution:
         return _unscaled(polynomials.power(self._scaled(scale), times), scale)
 
     def map(self, function: Callable[[float], float]) -> "Distribution":
-        weights: dict[float, int] = {}
-        for value, weight in self._weights.items():
-            result = function(value)
-            weights[result] = weights.get(result, 0) + weight
-        return Distribution(weights)
+        return Distribution(project(self._weights, function))
 
     def bind(self, function: Callable[[float], "Distribution"]) -> "Distribution":
         """The chances of a further roll that depends on this one."""
@@ -101,12 +97,7 @@ class Distribution:
 
     def combine(self, other: "Distribution", function: Callable[[float, float], float]) -> "Distribution":
         """The chances of a function of two independent numbers."""
-        weights: dict[float, int] = {}
-        for value, weight in self._weights.items():
-            for other_value, other_weight in other._weights.items():
-                result = function(value, other_value)
-                weights[result] = weights.get(result, 0) + weight * other_weight
-        return Distribution(weights)
+        return Distribution(combined(self._weights, other._weights, function))
 
     def chance(self, predicate: Callable[[float], bool]) -> Fraction:
         return Fraction(sum(weight for value, weight in self._weights.items() if predicate(value)), self._total)

@@ -1,13 +1,12 @@
 """The exact odds of one pool of dice, by the quickest of three methods that its modifiers allow."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement
-from math import comb, factorial, log2, prod
+from math import comb, log2
 
 from umpire.dice.distribution import Distribution
 from umpire.dice.expression import Drop, Pool, Reroll
 from umpire.dice.polynomials import Shape, multiplication_cost, power_cost, slot_width, unpack
+from umpire.dice.weights import throws
 
 # The scores of the dice that may still be re-rolled, and of those that have been; both ascending.
 _Hand = tuple[tuple[int, ...], tuple[int, ...]]
@@ -101,7 +100,7 @@ def _by_rank_cost(pool: Pool, worths: int) -> float:
 
 def _by_hands(pool: Pool) -> Distribution:
     """Follow every distinct hand through the modifiers."""
-    hands: Counter[_Hand] = Counter({(scores, ()): ways for scores, ways in _throws(pool.count, pool.scores)})
+    hands: Counter[_Hand] = Counter({(scores, ()): ways for scores, ways in throws(pool.count, pool.scores)})
     count = pool.count
     for modifier in pool.modifiers:
         following: Counter[_Hand] = Counter()
@@ -110,26 +109,19 @@ def _by_hands(pool: Pool) -> Distribution:
             for hand, weight in hands.items():
                 following[_dropping(hand, modifier)] += weight
         else:
-            throws = [list(_throws(number, pool.scores)) for number in range(count + 1)]
+            again = [list(throws(number, pool.scores)) for number in range(count + 1)]
             for (fresh, spent), weight in hands.items():
                 staying = tuple(score for score in fresh if score not in modifier.scores)
                 number = len(fresh) - len(staying)
                 # Hands that throw fewer dice are scaled up to the same total as those that throw them all.
                 scaled = weight * len(pool.scores) ** (count - number)
-                for scores, ways in throws[number]:
+                for scores, ways in again[number]:
                     following[staying, tuple(sorted(spent + scores))] += scaled * ways
         hands = following
     totals: Counter[int] = Counter()
     for (fresh, spent), weight in hands.items():
         totals[sum(map(pool.worth, fresh + spent))] += weight
     return Distribution(totals)
-
-
-def _throws(count: int, die: Sequence[int]) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Each distinct throw, ascending, with the number of ways to roll it."""
-    orders = factorial(count)
-    for scores in combinations_with_replacement(die, count):
-        yield scores, orders // prod(factorial(scores.count(score)) for score in set(scores))
 
 
 def _dropping(hand: _Hand, drop: Drop) -> _Hand:
@@ -145,20 +137,20 @@ def _dropping(hand: _Hand, drop: Drop) -> _Hand:
 
 
 def _by_hands_cost(pool: Pool) -> float:
-    def throws(count: int, sides: int) -> int:
+    def distinct(count: int, sides: int) -> int:
         return comb(count + sides - 1, count)
 
-    count, hands = pool.count, throws(pool.count, pool.sides)
+    count, hands = pool.count, distinct(pool.count, pool.sides)
     steps = 2 * hands * (count + 10)
     rerolled = False
     for modifier in pool.modifiers:
         if isinstance(modifier, Drop):
             steps += hands * (count + 10)
             count -= modifier.count
-            hands = min(hands, throws(count, pool.sides * (1 + rerolled)))
+            hands = min(hands, distinct(count, pool.sides * (1 + rerolled)))
         else:
             # Each die is one that stays, fresh or not, or one of those thrown again with its new score.
-            hands = throws(count, pool.sides * (1 + rerolled + len(modifier.scores)) - len(modifier.scores))
-            steps += (hands + throws(count, pool.sides + 1)) * (count + 10)
+            hands = distinct(count, pool.sides * (1 + rerolled + len(modifier.scores)) - len(modifier.scores))
+            steps += (hands + distinct(count, pool.sides + 1)) * (count + 10)
             rerolled = True
     return min(steps + hands * (count + 10), 10**18) * (0.11 + pool.count / 5000)

@@ -1,16 +1,16 @@
 """Exact odds, from replaying an operation over every way that its dice can fall."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations_with_replacement
-from math import comb, factorial, lcm, log10, prod
+from math import comb, log10, prod
 from typing import Any, TypeVar
 
 from umpire.dice import counting
 from umpire.dice.distribution import Distribution
 from umpire.dice.sources import TableDice
+from umpire.dice.weights import from_chances, throws
 from umpire.engine.operation import AnyOperation, Counted
 from umpire.engine.receipt import header, house_rule_faults
 from umpire.engine.stops import Illegal
@@ -193,8 +193,7 @@ class _CountingTable(Table):
             found[result] += self.chance()
             more = self.next_path()
         self._forks, self._depth, self._width = outer
-        whole = lcm(*(chance.denominator for chance in found.values()))
-        return [(result, int(chance * whole)) for result, chance in found.items()]
+        return list(from_chances(found).items())
 
     def spend(self, cost: int) -> None:
         self.spent += cost
@@ -219,8 +218,7 @@ class _CountingTable(Table):
     ) -> list[int]:
         def ways() -> list[tuple[tuple[int, ...], int]]:
             self._check(comb(count + sides - 1, count) * self._width * REPLAY_COST)
-            throws = combinations_with_replacement(range(1, sides + 1), count)
-            return [(faces, factorial(count) // prod(map(factorial, Counter(faces).values()))) for faces in throws]
+            return list(throws(count, range(1, sides + 1)))
 
         return list(self.fork(ways)) if count > 0 else []
 

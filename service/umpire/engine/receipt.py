@@ -59,8 +59,7 @@ def play(operation: AnyOperation, ruleset: Ruleset, input: Json, dice: Dice, see
 
 def header(operation: AnyOperation, ruleset: Ruleset, request: Model) -> JsonObject:
     """What was asked, and under which rules."""
-    stamp = {"id": ruleset.id, "version": ruleset.version, "digest": ruleset.digest}
-    return {"operation": operation.name, "ruleset": stamp, "input": request.as_json(defaults=False)}
+    return {"operation": operation.name, "ruleset": ruleset.stamp, "input": request.as_json(defaults=False)}
 
 
 def hashed_part(receipt: JsonObject) -> JsonObject:

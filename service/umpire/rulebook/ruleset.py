@@ -46,6 +46,11 @@ class Ruleset:
     def pinned(self) -> str:
         return f"{self.id}@{self.version}"
 
+    @property
+    def stamp(self) -> dict[str, str]:
+        """Exactly which rules these are, as an answer states it."""
+        return {"id": self.id, "version": self.version, "digest": self.digest}
+
     def __contains__(self, id: str) -> bool:
         return id in self.records
 

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterable, Iterator
 
 from umpire.analysis.attacks import ready_units
-from umpire.analysis.comparison import stamp
 from umpire.analysis.worth import harm
 from umpire.analysis.worth.changed import try_every_pair
 from umpire.analysis.worth.documents import StratagemWorth, StratagemWorthRequest
@@ -45,7 +44,7 @@ class Valuation:
 
     def answer(self, steps: Iterable[JsonObject | None]) -> JsonObject:
         """The StratagemWorths."""
-        return {"ruleset": stamp(self._armies.ruleset), "items": list(filter(None, steps))}
+        return {"ruleset": self._armies.ruleset.stamp, "items": list(filter(None, steps))}
 
 
 def _run(search: Search) -> Generator[None, None, bool]:

@@ -10,9 +10,9 @@ from umpire.games.subject import Facts, Subject
 from umpire.games.wh40k.harm.checks import NEVER
 from umpire.games.wh40k.harm.saves import feel_no_pain
 from umpire.games.wh40k.harm.targets import Fighting, Resilience
-from umpire.games.wh40k.harm.tracks import DAMAGE_BITS, DamageTrack, Models, WoundTrack
+from umpire.games.wh40k.harm.tracks import DAMAGE_BITS, DamageTrack, Lost, Models, WoundTrack, damage_states
 from umpire.games.wh40k.unit_kind import subject_of
-from umpire.rulebook.vocabulary import Restriction, Value
+from umpire.rulebook.vocabulary import Restriction, UnitState, Value
 from umpire.wire.errors import Malformed
 
 
@@ -29,6 +29,10 @@ class Unit:
     cover: int = NEVER
     place: int | None = None
     """Which of its side's units it is, in a combat of more than two."""
+
+    def damage(self, lost: Lost) -> list[UnitState]:
+        """The states that damage has left a vehicle in."""
+        return damage_states(lost[2]) if isinstance(self.body, DamageTrack) else []
 
 
 def read_subject(

@@ -29,7 +29,7 @@ def create(referee: Referee, request: NewMatch, key: str | None) -> tuple[JsonOb
     ruleset, seed = referee.library.ruleset(request.ruleset), new_seed()
     header = MatchHeader(
         id=secrets.token_hex(12),
-        ruleset=RulesetStamp(id=ruleset.id, version=ruleset.version, digest=ruleset.digest),
+        ruleset=RulesetStamp(**ruleset.stamp),
         players=tuple(player.name for player in request.players),
         points=request.points,
         dice=request.dice,

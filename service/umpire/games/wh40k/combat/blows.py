@@ -10,9 +10,9 @@ from umpire.games.wh40k.combat.inputs import Pace
 from umpire.games.wh40k.harm import throws
 from umpire.games.wh40k.harm.checks import AUTOMATIC, NEVER, Check
 from umpire.games.wh40k.harm.hitting import Attempts, with_triggers
-from umpire.games.wh40k.harm.impact import Impact, damage_states
+from umpire.games.wh40k.harm.impact import Impact
 from umpire.games.wh40k.harm.saves import BEST_SAVE
-from umpire.games.wh40k.harm.tracks import DamageTrack
+from umpire.games.wh40k.harm.tracks import DamageTrack, damage_states
 from umpire.games.wh40k.weapon import Hit, Weapon, ap_of, strength_of
 from umpire.rulebook.record import Record
 from umpire.rulebook.vocabulary import Fact, Restriction, Throw, Value

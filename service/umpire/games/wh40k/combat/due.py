@@ -13,7 +13,6 @@ from umpire.games.wh40k.harm import aftermath
 from umpire.games.wh40k.harm.aftermath import force_morale_due, known, stratagems_of
 from umpire.games.wh40k.harm.checks import plural
 from umpire.games.wh40k.harm.follow_ups import FollowUps
-from umpire.games.wh40k.harm.impact import damage_states
 from umpire.games.wh40k.harm.targets import Fighting, ModelGroup, TargetUnit
 from umpire.games.wh40k.harm.tracks import DamageTrack, Totals, WoundTrack, commonest
 from umpire.games.wh40k.rank import Rank
@@ -144,8 +143,7 @@ class Ending:
     def _pursuit(self, loser: Engaged) -> Iterator[Due]:
         ruleset, side = self.table.ruleset, loser.subject.side.other
         for winner in (foe for foe in loser.foes if foe in self.standing and foe.fights and foe.touches(loser)):
-            damage = self.totals[winner].lost[2] if isinstance(winner.body, DamageTrack) else 0
-            subject = winner.whole.in_states(ruleset, damage_states(damage))
+            subject = winner.whole.in_states(ruleset, winner.damage(self.totals[winner].lost))
             if self.effects.first(Restriction.NO_SWEEPING, subject, f"{winner.name} cannot pursue"):
                 continue
             own, fled = (
@@ -187,7 +185,7 @@ class Ending:
         left = self._survivors(unit)
         same_groups = all(len(self._survivors(foe).groups) == len(foe.sent.groups) for foe in unit.foes)
         forgotten = ({} if same_units else {"strikes": ()}) | ({} if same_groups and same_units else {"picked": None})
-        damage = damage_states(self.totals[unit].lost[2]) if isinstance(unit.body, DamageTrack) else []
+        damage = unit.damage(self.totals[unit].lost)
         changes = {
             "shock": aftermath.with_shock(left, self.shock[unit]),
             "states": tuple(dict.fromkeys((*left.states, *damage, *self.inflicted[unit]))),

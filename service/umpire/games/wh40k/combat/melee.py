@@ -6,6 +6,7 @@ from functools import cache, partial
 from math import log2, prod
 from operator import attrgetter
 
+from umpire.dice.weights import S, Weights, project
 from umpire.engine.table import Table
 from umpire.games.wh40k.combat.engaged import Engaged
 from umpire.games.wh40k.combat.result import Losses
@@ -13,7 +14,6 @@ from umpire.games.wh40k.combat.strikers import Blows, Striker
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving
 from umpire.games.wh40k.harm.checks import SIDES, plural
-from umpire.games.wh40k.harm.exact import S, Weights
 from umpire.games.wh40k.harm.follow_ups import FollowUps
 from umpire.games.wh40k.harm.hitting import Cases, Pool, by_picks
 from umpire.games.wh40k.harm.impact import Impact
@@ -89,7 +89,7 @@ class Melee:
         losses_of = cache(Losses.of)
 
         def final(foe: Engaged, blows: tuple[Blows, ...], start: Condition) -> Weights[Losses]:
-            return exact.project(self._count_blows(watched, True, foe, blows, start), lambda end: losses_of(foe, *end))
+            return project(self._count_blows(watched, True, foe, blows, start), lambda end: losses_of(foe, *end))
 
         return self._count_step(states, last, final)
 
@@ -147,7 +147,7 @@ class Melee:
         lots = list(self._lots(foe, blows, lost))
         for number, (impact, cases) in enumerate(lots, 1):
             states = impact.count(states, cases, lost, Tracking(True, measure, not last, number < len(lots)))
-        return exact.project(states, attrgetter("lost", "counted"))
+        return project(states, attrgetter("lost", "counted"))
 
     def _lots(self, foe: Engaged, blows: tuple[Blows, ...], lost: Lost) -> Iterator[tuple[Impact, Cases]]:
         """The hits of each group in turn. Those that do just what the group before does are counted with them."""

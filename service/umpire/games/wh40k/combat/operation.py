@@ -5,6 +5,7 @@ from operator import attrgetter, itemgetter
 from typing import Annotated
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.weights import project
 from umpire.engine.documents import Due
 from umpire.engine.odds import is_wanted
 from umpire.engine.operation import Counted, operation
@@ -144,13 +145,13 @@ def _count(request: CloseCombatInput, table: Table) -> Counted:
     losses = melee.count(watched)
     table.spend(2 * len(losses))
     if len(melee.units) > 2:
-        losses = exact.project(losses, judge.by_side)
+        losses = project(losses, judge.by_side)
     size = exact.bits(losses)
     table.spend(len(losses) * (_JUDGING_COST + size // 500))
-    sides = [exact.project(losses, itemgetter(index)) for index in (0, 1)]
+    sides = [project(losses, itemgetter(index)) for index in (0, 1)]
     exact.spend_on_writing(table, 3 * sum(len({lost.wounds_lost for lost in side}) for side in sides), size)
-    endings = exact.project(losses, lambda pair: (judge.score(*pair), pair[0].armour_saved, pair[1].armour_saved))
-    scores, shock = exact.project(endings, itemgetter(0)), shock_for_saving(table)
+    endings = project(losses, lambda pair: (judge.score(*pair), pair[0].armour_saved, pair[1].armour_saved))
+    scores, shock = project(endings, itemgetter(0)), shock_for_saving(table)
     results = {score: judge.decide(score) for score in scores}
 
     def of_result(name: str) -> Distribution:

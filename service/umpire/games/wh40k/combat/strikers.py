@@ -12,8 +12,8 @@ from umpire.games.wh40k.combat.engaged import Engaged, path_of
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, MeleeWeapon
 from umpire.games.wh40k.harm.checks import NEVER, Check
 from umpire.games.wh40k.harm.hitting import Attempts
-from umpire.games.wh40k.harm.impact import Impact, damage_states, new_damage
-from umpire.games.wh40k.harm.tracks import DamageTrack, Lost
+from umpire.games.wh40k.harm.impact import Impact, new_damage
+from umpire.games.wh40k.harm.tracks import DamageTrack, Lost, damage_states
 from umpire.games.wh40k.weapon import Weapon
 from umpire.games.wh40k.weapon_fire import NO_SHOTS, times
 from umpire.rulebook.attacks import Attack
@@ -184,7 +184,7 @@ class ExtraAttack(Striker):
         effects, attack, name = self.effects, self.attack, self.weapon.name
         hit = blow(effects, self.weapon, self._bearer_against(foe), foe, own_ap=True)
         if not attack.hits_on:
-            hits = Attempts(self.record, name, "", hits_each=attack.hits or "1")
+            hits = Attempts(self.record, name, "", hits_roll=attack.hits or "1")
             return (Aim(hits, Impact.of(effects, hit, foe, damage)),)
         armoured = isinstance(foe.body, DamageTrack)
         covered = self.fighters.models_covered if attack.markers and not armoured else 1

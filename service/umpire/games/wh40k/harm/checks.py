@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from umpire.dice.distribution import Distribution
 from umpire.dice.rolling import listed
+from umpire.dice.weights import Weights, project
 from umpire.engine.table import Table
 from umpire.games.wh40k.harm import exact
-from umpire.games.wh40k.harm.exact import Chain, Weights
+from umpire.games.wh40k.harm.exact import Chain
 from umpire.rulebook.record import Record
 
 SIDES = 6
@@ -181,7 +182,7 @@ class Check:
     def count(self, table: Table, dice: Distribution, each: int, score: Callable[[int], Pair]) -> Weights[Pair]:
         """The totals of two numbers, given what each result scores."""
         if each == 1 or not self.rerolls_once or not 0 < self.chance < 1:
-            return _added(table, {(0, 0): 1}, exact.project(self.results, score), dice)
+            return _added(table, {(0, 0): 1}, project(self.results, score), dice)
         parts = []
         for count, weight in dice.weights.items():
             whole, rest = divmod(int(count), each or int(count) or 1)
@@ -205,7 +206,7 @@ class Check:
 
         thrown = Chain(table, SIDES**2, step).repeated({(0, 0, NEVER): 1}, Distribution.certain(dice))
         last = Chain[tuple[int, int, int]](table, SIDES, lambda at: ((end, 1) for end in settle(at, at[2], 0, True)))
-        return exact.project(last.once(thrown), lambda state: state[:2])
+        return project(last.once(thrown), lambda state: state[:2])
 
 
 def _result(face: int, needed: int, triggers: tuple[int, ...]) -> int:

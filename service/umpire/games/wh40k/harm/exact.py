@@ -1,23 +1,18 @@
 """Exact chances of states that are not numbers. Each function declares its cost before it does the work."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from math import ceil, comb, lcm, log2
-from typing import Generic, TypeVar
+from typing import Generic
 
 from umpire.dice import counting, polynomials
 from umpire.dice.distribution import Distribution
 from umpire.dice.polynomials import Shape, multiplication_cost
+from umpire.dice.weights import S, T, U, Weights, add, combined, from_chances, project
 from umpire.engine.odds import MAX_COST, shared
 from umpire.engine.table import Table
 
-S = TypeVar("S", bound=Hashable)
-T = TypeVar("T", bound=Hashable)
-U = TypeVar("U", bound=Hashable)
-
-Weights = Mapping[S, int]
-"""Relative weights, by state."""
 Tries = Sequence[tuple[Distribution, Fraction]]
 """Independent pools of dice: how many each has, and the chance that one of them hits."""
 
@@ -69,24 +64,6 @@ def mix(table: Table, parts: Iterable[tuple[Fraction | int, Weights[S]]]) -> Wei
     return mixed
 
 
-def add(into: defaultdict[S, int], states: Weights[S], factor: int) -> None:
-    if factor:
-        for state, weight in states.items():
-            into[state] += weight * factor
-
-
-def from_chances(chances: Mapping[S, Fraction]) -> dict[S, int]:
-    whole = lcm(*(chance.denominator for chance in chances.values()))
-    return {state: chance.numerator * whole // chance.denominator for state, chance in chances.items() if chance}
-
-
-def project(states: Weights[S], measure: Callable[[S], T]) -> dict[T, int]:
-    projected: defaultdict[T, int] = defaultdict(int)
-    for state, weight in states.items():
-        projected[measure(state)] += weight
-    return projected
-
-
 def measure(states: Weights[S], number: Callable[[S], int]) -> Distribution:
     return Distribution(project(states, number))
 
@@ -104,11 +81,7 @@ def combine(table: Table, first: Weights[S], second: Weights[T], after: Callable
     """A function of two independent states."""
     each = _PAIR_COST + multiplication_cost(bits(first), bits(second))
     table.spend(ceil(_CALL_COST + len(first) * len(second) * each))
-    combined: defaultdict[U, int] = defaultdict(int)
-    for state, weight in first.items():
-        for other, other_weight in second.items():
-            combined[after(state, other)] += weight * other_weight
-    return combined
+    return combined(first, second, after)
 
 
 def without(table: Table, tries: Tries, chance: Fraction) -> tuple[Fraction, Tries]:

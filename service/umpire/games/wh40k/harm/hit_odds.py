@@ -6,11 +6,10 @@ from functools import cached_property
 from math import comb, lcm, log2
 from typing import NamedTuple
 
+from umpire.dice.weights import Weights, from_chances
 from umpire.engine.odds import shared
 from umpire.engine.table import Table
-from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.checks import SIDES
-from umpire.games.wh40k.harm.exact import Weights
 from umpire.games.wh40k.harm.wounding import Wounding
 
 
@@ -80,4 +79,4 @@ class HitOdds:
         for kind, share in self.kinds.items():
             for result, chance in self.saved(kind, self._only or 0).items():
                 chances[result] += share * chance
-        return exact.from_chances(chances)
+        return from_chances(chances)

@@ -6,12 +6,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.weights import Weights, project
 from umpire.engine.table import Table
 from umpire.games.effects import Effects
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm import exact, throws
 from umpire.games.wh40k.harm.checks import FAILED_ON_ONE, SIDES, Check, Pair, plural
-from umpire.games.wh40k.harm.exact import Tries, Weights
+from umpire.games.wh40k.harm.exact import Tries
 from umpire.rulebook.record import Record
 from umpire.rulebook.vocabulary import Throw
 
@@ -45,7 +46,7 @@ class Attempts:
     """How many of them one weapon or model makes. 0 means all."""
     covered: tuple[int, ...] = ()
     """For automatic hits, how many each shot scores. The last number stands for any further shots."""
-    hits_each: str | None = None
+    hits_roll: str | None = None
     """Or else a roll for them."""
     to_fire: Check | None = None
     """For automatic hits, what each shot has to pass if it is to be fired."""
@@ -67,8 +68,8 @@ class Attempts:
                 picked, ordinary = picked + count * score[0], ordinary + count * score[1]
             return Scored(picked, ordinary, passed.ones)
         fired = self.to_fire.throw(table, number).total if self.to_fire else number
-        if self.hits_each:
-            hits = sum(_roll_count(table, self.record, self.hits_each, f"Hits with {self.name}") for _ in range(fired))
+        if self.hits_roll:
+            hits = sum(_roll_count(table, self.record, self.hits_roll, f"Hits with {self.name}") for _ in range(fired))
         else:
             hits = self._automatic_hits(fired)
         if fired:
@@ -83,8 +84,8 @@ class Attempts:
         if self.to_hit:
             return self._count(table, self.to_hit, lambda result: sum(self.scores[result]) if result >= 0 else 0)
         fired = self.count_fired(table)
-        if self.hits_each:
-            return exact.scored(table, [(fired, Fraction(1))], exact.rolled(table, self.hits_each)), Fraction(1)
+        if self.hits_roll:
+            return exact.scored(table, [(fired, Fraction(1))], exact.rolled(table, self.hits_roll)), Fraction(1)
         return fired.map(self._automatic_hits), Fraction(1)
 
     def count_ones(self, table: Table) -> Pool:
@@ -101,7 +102,7 @@ class Attempts:
         return {(0, int(count)): weight for count, weight in hits.weights.items()}
 
     def _count(self, table: Table, check: Check, score: Callable[[int], int]) -> Pool:
-        dice, each = exact.rolled(table, self.number), exact.project(check.results, score)
+        dice, each = exact.rolled(table, self.number), project(check.results, score)
         if check.rerolls_once and self.each != 1:
             totals = check.count(table, dice, self.each, lambda result: (0, score(result)))
             return exact.measure(totals, sum), Fraction(1)

@@ -5,12 +5,13 @@ from fractions import Fraction
 from functools import cached_property
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.weights import Weights
 from umpire.games.effects import Effects
 from umpire.games.wh40k.harm import exact
-from umpire.games.wh40k.harm.exact import Tries, Weights
+from umpire.games.wh40k.harm.exact import Tries
 from umpire.games.wh40k.harm.hitting import Cases, Scored
 from umpire.games.wh40k.harm.to_wound import aimed_at, plan_wounding
-from umpire.games.wh40k.harm.tracks import DAMAGE_BITS, DamageTrack, Lost, State, Totals, Tracking
+from umpire.games.wh40k.harm.tracks import DAMAGE_BITS, DamageTrack, Lost, State, Totals, Tracking, damage_states
 from umpire.games.wh40k.harm.vehicles import Piercing, plan_piercing
 from umpire.games.wh40k.harm.wounding import Wounding
 from umpire.games.wh40k.harm.wounding_odds import WoundingOdds
@@ -96,13 +97,7 @@ def _watched_damage(effects: Effects, unit: Unit) -> int:
 
 def new_damage(effects: Effects, unit: Unit, lost: Lost) -> int:
     """What this attack has done to a vehicle so far, of all that could change the rest of it."""
-    if not isinstance(unit.body, DamageTrack):
-        return 0
-    return lost[2] & ~unit.body.fresh[2] & _watched_damage(effects, unit)
-
-
-def damage_states(damage: int) -> list[UnitState]:
-    return [state for state, bit in DAMAGE_BITS.items() if damage & bit]
+    return unit.body.new_damage(lost) & _watched_damage(effects, unit) if isinstance(unit.body, DamageTrack) else 0
 
 
 def _piercing(effects: Effects, hit: Hit, unit: Unit, track: DamageTrack, damage: int) -> Piercing:

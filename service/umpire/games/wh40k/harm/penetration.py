@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from umpire.dice.rolling import listed
+from umpire.dice.weights import Weights, project
 from umpire.engine.odds import shared
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.wh40k.harm import exact, throws
 from umpire.games.wh40k.harm.checks import AUTOMATIC, FACES, NEVER, SIDES, Check, Reroll
-from umpire.games.wh40k.harm.exact import Weights
 from umpire.games.wh40k.weapon import Hit
 from umpire.rulebook.record import Record
 from umpire.rulebook.triggers import ArmourHit, Trigger
@@ -52,7 +52,7 @@ class OwnRoll:
 
     @cached_property
     def chances(self) -> dict[Pierced, Fraction]:
-        ways = exact.project(self.check.results, lambda result: self.kinds[result] if result >= 0 else NOTHING)
+        ways = project(self.check.results, lambda result: self.kinds[result] if result >= 0 else NOTHING)
         return {kind: Fraction(count, SIDES**2) for kind, count in ways.items()}
 
 
@@ -158,7 +158,7 @@ class Penetration:
             extra = self._die(dict.fromkeys(FACES, 1))
             rolls = exact.combine(self.table, rolls, extra, lambda a, b: (a[0] + b[0], max(a[1], b[1])))
         whole = sum(rolls.values())
-        first = exact.project(rolls, lambda roll: self._pierced(*roll))
+        first = project(rolls, lambda roll: self._pierced(*roll))
         again = sum(ways for roll, ways in rolls.items() if self._reroll_for(self._pierced(*roll), roll[1]))
         return {
             kind: Fraction((ways - again * (kind == NOTHING)) * whole + again * ways, whole**2)

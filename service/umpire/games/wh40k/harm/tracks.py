@@ -216,12 +216,20 @@ class DamageTrack:
     def casualties(self, lost: Lost) -> int:
         return int(self.destroyed(lost))
 
+    def new_damage(self, lost: Lost) -> int:
+        """The `DAMAGE_BITS` that this attack has set."""
+        return lost[2] & ~self.fresh[2]
+
     def reach(self, hits: int) -> int:
         """About how many states so many hits can leave it in."""
         return min(hits, self.hull_points or hits) + 1
 
     def living(self, lost: Lost) -> tuple[int, ...]:
         return (1 - self.casualties(lost),)
+
+
+def damage_states(damage: int) -> list[UnitState]:
+    return [state for state, bit in DAMAGE_BITS.items() if damage & bit]
 
 
 def commonest(values: Iterable[tuple[int, int]]) -> int:

@@ -11,13 +11,14 @@ from typing import NamedTuple
 from umpire.dice.distribution import Distribution
 from umpire.dice.notation import parse
 from umpire.dice.rolling import listed
+from umpire.dice.weights import Weights, from_chances, project
 from umpire.engine.odds import shared
 from umpire.engine.table import Table
 from umpire.games.effects import Effects, Offer
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm import exact, throws
 from umpire.games.wh40k.harm.checks import FACES, NEVER, SIDES, Check, plural
-from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
+from umpire.games.wh40k.harm.exact import Chain, Tries
 from umpire.games.wh40k.harm.penetration import NOTHING, OwnRoll, Penetration, Pierced, plan_penetration
 from umpire.games.wh40k.harm.saves import Saves, saves_against
 from umpire.games.wh40k.harm.tracks import DAMAGE_BITS, UNLIMITED, DamageTrack, Lost, State, Totals, Tracking
@@ -88,8 +89,9 @@ class Piercing:
         return Damage(hit, hull_points, bool(row and row.numbers.get("destroys")), bits & self.watched)
 
     def _after(self, lost: Lost, damage: Damage) -> Lost:
-        again = immobilised_again(self.table) if lost[2] & damage.bits & _IMMOBILISED else 0
-        return lost[0] + damage.hull_points + again, int(lost[1] or damage.wrecks), lost[2] | damage.bits
+        hull_points, wrecked, bits = lost
+        again = immobilised_again(self.table) if bits & damage.bits & _IMMOBILISED else 0
+        return hull_points + damage.hull_points + again, int(wrecked or damage.wrecks), bits | damage.bits
 
     def throw(self, table: Table, hits: int, totals: Totals) -> None:
         found = self.penetration.throw(table, hits) if hits else Counter()
@@ -182,7 +184,7 @@ class Piercing:
             for damage, chance in self._count_damage(kind, self.saves).items():
                 for more, more_chance in following.items():
                     chances[damage, *more] += share * chance * more_chance
-        return exact.from_chances(chances)
+        return from_chances(chances)
 
     def _count_damage(self, kind: Pierced, saves: Saves) -> dict[Damage, Fraction]:
         unsaved = Fraction(0) if kind == NOTHING else Fraction(1) if kind.ignores_saves else saves.unsaved
@@ -232,7 +234,7 @@ class Piercing:
             counted = sum(damage.hit == measure for damage in damages)
             return counted, tuple(each._replace(hit=ArmourHit.NONE, bits=each.bits & kept) for each in harmful)
 
-        results = exact.project(self.per_hit, all_that_tells)
+        results = project(self.per_hit, all_that_tells)
 
         def step(state: State) -> Iterator[tuple[State, int]]:
             for (counted, damages), ways in results.items():

@@ -8,11 +8,12 @@ from math import lcm
 from operator import attrgetter
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.weights import Weights
 from umpire.engine.odds import shared
 from umpire.engine.table import Table
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.checks import Pair
-from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
+from umpire.games.wh40k.harm.exact import Chain, Tries
 from umpire.games.wh40k.harm.hit_odds import MISS, HitOdds, Result
 from umpire.games.wh40k.harm.tracks import Lost, Measure, State, Tracking
 from umpire.games.wh40k.harm.wounding import ONE, Wounding

@@ -89,7 +89,7 @@ def _automatic(effects: Effects, rule: Rule, firing: Firing, gun: Gun, bearer: S
     aimed = Attempts(rule, name, firing.aimed, covered=covered)
     if gun.template and firing.snap != NO_SHOTS:
         overwatch = table.ruleset.rule("charge-overwatch")
-        return [aimed, Attempts(overwatch, name, firing.snap, hits_each=overwatch.roll("templateHits"))]
+        return [aimed, Attempts(overwatch, name, firing.snap, hits_roll=overwatch.roll("templateHits"))]
     return [aimed, Attempts(rule, name, firing.snap, covered=covered)]
 
 

@@ -11,9 +11,10 @@ from math import comb, inf, prod
 from operator import add
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.weights import Weights, from_chances
 from umpire.engine.table import Table
 from umpire.games.wh40k.harm import exact
-from umpire.games.wh40k.harm.exact import Chain, Tries, Weights
+from umpire.games.wh40k.harm.exact import Chain, Tries
 from umpire.games.wh40k.harm.tracks import State, Tracking, WoundTrack
 from umpire.games.wh40k.harm.wounding_odds import WoundingOdds
 
@@ -70,7 +71,7 @@ def casualties(table: Table, track: WoundTrack, shots: Shots) -> Distribution:
 def _by_kind(table: Table, odds: WoundingOdds, tries: Tries) -> Weights[Counts]:
     if not odds.kinds:
         return {(): 1}
-    ways = list(exact.from_chances(odds.kinds).values())
+    ways = list(from_chances(odds.kinds).values())
 
     def step(counts: Counts) -> Iterator[tuple[Counts, int]]:
         return (((*counts[:at], counts[at] + 1, *counts[at + 1 :]), each) for at, each in enumerate(ways))

@@ -10,9 +10,9 @@ from umpire.games.wh40k.harm import aftermath
 from umpire.games.wh40k.harm.checks import NEVER
 from umpire.games.wh40k.harm.follow_ups import FollowUps
 from umpire.games.wh40k.harm.hitting import Attempts, Scored
-from umpire.games.wh40k.harm.impact import Impact, damage_states, new_damage
+from umpire.games.wh40k.harm.impact import Impact, new_damage
 from umpire.games.wh40k.harm.targets import GroupLosses, TargetUnit
-from umpire.games.wh40k.harm.tracks import Lost, Totals, WoundTrack
+from umpire.games.wh40k.harm.tracks import DamageTrack, Lost, Totals, WoundTrack, damage_states
 from umpire.games.wh40k.leadership import is_pinned
 from umpire.games.wh40k.shooting.artillery import Guns
 from umpire.games.wh40k.shooting.due import Pinning, due_after_fire
@@ -165,7 +165,7 @@ class Volley:
         shock = aftermath.take_shock(table, self.target.name or "the target", totals)
         pinned = self.pins(shock)
         inflicted, rolls = self.follow_ups.close(unit, totals)
-        if not models and UnitState.PENETRATED in damage_states(lost[2] & ~body.fresh[2]):
+        if isinstance(body, DamageTrack) and UnitState.PENETRATED in damage_states(body.new_damage(lost)):
             inflicted += (UnitState.PENETRATED,)
         tests = due_after_fire(self.effects, self.request, self.target, unit, totals, shock, pinning, self.causes_tests)
         return {

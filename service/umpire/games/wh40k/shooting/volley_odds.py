@@ -8,11 +8,12 @@ from math import log2
 from typing import TypeVar
 
 from umpire.dice.distribution import Distribution
+from umpire.dice.weights import Weights, project
 from umpire.engine.odds import is_wanted
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.aftermath import shock_for_saving
 from umpire.games.wh40k.harm.checks import NEVER, SIDES, Pair
-from umpire.games.wh40k.harm.exact import Tries, Weights
+from umpire.games.wh40k.harm.exact import Tries
 from umpire.games.wh40k.harm.hitting import Cases, by_picks
 from umpire.games.wh40k.harm.impact import Impact, certain
 from umpire.games.wh40k.harm.tracks import UNLIMITED, DamageTrack, Measure, State, Tracking, WoundTrack
@@ -147,7 +148,7 @@ class _ModelOdds:
             casualties = dealt_round.casualties(table, track, shots)
         else:
             exact.refuse_if_hopeless(table, cost)
-            losses = exact.project(self._states(Tracking(losses=True)), lambda state: state.lost)
+            losses = project(self._states(Tracking(losses=True)), lambda state: state.lost)
             table.spend(len(losses) * (8 + 2 * len(track.everyone)))
             casualties = exact.measure(losses, track.casualties)
             if self.risk:
