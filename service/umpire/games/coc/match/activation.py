@@ -94,9 +94,8 @@ class Activation(Play):
         if action.board.coc.command_roll and action.loose and not action.board.coc.unspent_dice:
             end_phase(action)
         self.check_roll(action)
-        outcome = action.resolve(
-            activation, {"commandDice": max(1, force.command_dice - force.command_dice_lost), "pips": force.pips}
-        )
+        dice = max(1, force.command_dice - force.command_dice_lost)
+        outcome = action.resolve(activation, {"commandDice": dice, "pips": force.pips})
         game = action.board.coc
         if not board.turn and remembers(action):
             board.reset_phase()  # Infiltrators may have come on in the patrol phase.

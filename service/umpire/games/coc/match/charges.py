@@ -37,9 +37,8 @@ class EngagingUnit(OwnUnit):
 
 
 def can_engage(unit: TrackedUnit) -> bool:
-    return (
-        close_combat.name not in unit.state.done_this_phase and not unit.state.embarked_in and fighting.can_attack(unit)
-    )
+    state = unit.state
+    return not (close_combat.name in state.done_this_phase or state.embarked_in) and fighting.can_attack(unit)
 
 
 def target_of(action: CocAction, units: Units) -> TrackedUnit | None:

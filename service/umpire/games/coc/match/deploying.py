@@ -31,7 +31,6 @@ class Deployment(InPhase):
     input = transports.UnitAndTransport
     acts = True
     on_table = False
-    optional_fields = ()
     in_steps = (steps.JUMP_OFF_POINTS, *steps.WHEN_UNITS_ACT)
 
     def known(self, seat: CocSeat) -> JsonObject:
@@ -94,8 +93,8 @@ class Deployment(InPhase):
         if not (remembers(seat) and seat.side.units):
             yield from super().due_offers(seat, due)
             return
-        for way in self.unit_offers(seat, list(filter(can_be_forced_on, units_left(seat, seat.side)))):
-            yield self.remembered_offer(seat, way).model_copy(update={"expected": True})
+        for group in self.unit_offers(seat, list(filter(can_be_forced_on, units_left(seat, seat.side)))):
+            yield self.remembered_offer(seat, group).model_copy(update={"expected": True})
 
     def is_binding(self, seat: CocSeat, input: JsonObject) -> bool:
         return seat.guided
@@ -124,13 +123,13 @@ class Deployment(InPhase):
     def unit_phrase(self, units: Units, outcome: DeploymentOutcome) -> str:
         if not outcome.arrives:
             return "fails to come on"
-        deed = "comes on" + "".join(f" in {each.name}" for each in units.allies)
+        phrase = "comes on" + "".join(f" in {each.name}" for each in units.allies)
         if outcome.edge:
-            return f"{deed} from the {outcome.edge.words} edge".replace("choice", "left or the right")
+            return f"{phrase} from the {outcome.edge.words} edge".replace("choice", "left or the right")
         if outcome.scatter_distance is not None:
-            return f"{deed} by deep strike, and {wording.scattered(outcome.scatter_distance)}"
+            return f"{phrase} by deep strike, and {wording.scattered(outcome.scatter_distance)}"
         point = "patrol marker" if units.assumed.get("fromPatrolMarker") else "jump-off point"
-        return f'{deed} within {outcome.max_distance}" of a {point}'
+        return f'{phrase} within {outcome.max_distance}" of a {point}'
 
 
 def _in_patrol_phase(seat: CocSeat) -> bool:
@@ -180,10 +179,8 @@ def _is_drop_pod(transport: TrackedUnit) -> bool:
 
 
 def _describe(action: CocAction, unit: TrackedUnit, units: Units) -> None:
-    units.assumed |= {
-        "quality": action.side.coc.quality.value,
-        "withSeniorLeader": any(map(_is_senior, unit.with_characters)),
-    }
+    units.assumed["quality"] = action.side.coc.quality.value
+    units.assumed["withSeniorLeader"] = any(map(_is_senior, unit.with_characters))
     reserve = reserves.waiting(unit)
     if reserve and reserve.returning_by:
         units.known["returningBy"] = reserve.returning_by.value
@@ -244,10 +241,10 @@ class Landing(CocPlay):
             super().follow_up(action, units, outcome)
             return
         add_dues(action, (due for due in outcome.due if due.operation == "shooting"), _carrier(unit))
-        deed = "lands" if outcome.on_table else f"scatters off the table{', and loses its pod' * outcome.pod_lost}"
+        phrase = "lands" if outcome.on_table else f"scatters off the table{', and loses its pod' * outcome.pod_lost}"
         if outcome.engages:
-            deed += charges.declare(action, unit, charges.target_of(action, units))
-        action.text = f"{action.player}'s {unit.name} {deed}."
+            phrase += charges.declare(action, unit, charges.target_of(action, units))
+        action.text = f"{action.player}'s {unit.name} {phrase}."
 
 
 def _carrier(unit: TrackedUnit) -> TrackedUnit:

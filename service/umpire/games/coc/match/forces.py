@@ -67,10 +67,8 @@ class RandomEvent(CocPlay):
 
 def end_game(seat: CocSeat, ending: MatchEnding, winner: str | None) -> None:
     """A guided game's scores are the force morale that each side has left. One that has lost has none."""
-    scores = tuple(
-        MatchScore(player=side.name, score=(side.coc.force_morale or 0) * (side.name == winner))
-        for side in seat.board.sides
-    )
+    morale = {side.name: side.coc.force_morale or 0 for side in seat.board.sides}
+    scores = tuple(MatchScore(player=name, score=left * (name == winner)) for name, left in morale.items())
     seat.board.result = MatchResult(ending=ending, winner=winner, scores=scores if seat.guided else None)
 
 

@@ -52,9 +52,8 @@ class Approach(Moving):
         if units.remembered:
             charges.target_of(action, units)
 
-    def with_and_without_a_charge(
-        self, seat: CocSeat, units: list[TrackedUnit], *fields: OfferField
-    ) -> Iterator[UnitOffer]:
+    def with_charges(self, seat: CocSeat, units: list[TrackedUnit], *fields: OfferField) -> Iterator[UnitOffer]:
+        """The plain move, and the same move to engage an enemy."""
         yield UnitOffer(units, fields)
         if enemies := ids(fighting.attackable(seat)):
             target = self.choice("/targetUnitId", enemies)
@@ -101,7 +100,7 @@ class Movement(Approach):
             if rates:
                 values, labels = tuple(each.value for each in rates), tuple(map(_LABELS.get, rates))
                 rate = self.field("/rate", required=True, options=values, labels=labels)
-                yield from self.with_and_without_a_charge(seat, alike, rate, *more)
+                yield from self.with_charges(seat, alike, rate, *more)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.known |= unit.shock_state("shock", "pinned", "broken")
@@ -120,8 +119,8 @@ class Movement(Approach):
 
     def _remember(self, action: CocAction, unit: TrackedUnit, moved: list[MatchTeam], outcome: MovementOutcome) -> None:
         request = action.input_of(movement)
-        deed = f'moves up to {outcome.distance}"' if outcome.distance else "stays where it is"
-        action.text = f"{action.player}'s {teams.name_of(unit.state, moved)} {deed}"
+        phrase = f'moves up to {outcome.distance}"' if outcome.distance else "stays where it is"
+        action.text = f"{action.player}'s {teams.name_of(unit.state, moved)} {phrase}"
         stood = request.rate is Rate.STATIONARY
         teams.record(unit, moved, self.name, (stood and teams.rate_of(unit.state, moved)) or request.rate)
         if not stood:
@@ -169,7 +168,6 @@ class AssaultMove(Approach):
     operation = assault_move
     input = charges.EngagingUnit
     fills = dict.fromkeys(("movementTypes", "shock"), ())
-    optional_fields = ()
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)
@@ -184,7 +182,7 @@ class AssaultMove(Approach):
         return seat.guided
 
     def unit_offers(self, seat: CocSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
-        return self.with_and_without_a_charge(seat, [each for each in units if each.state.done_this_phase])
+        return self.with_charges(seat, [each for each in units if each.state.done_this_phase])
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.known |= unit.shock_state("shock")
@@ -193,9 +191,9 @@ class AssaultMove(Approach):
             units.known["turboBoosted"] = True
 
     def affect(self, action: CocAction, units: Units, outcome: AssaultMoveOutcome) -> None:
-        if units.unit and remembers(action):
-            teams.remove_markers(units.unit.state)
-            action.text = f"{action.player}'s {units.unit.name} makes an assault move of up to {outcome.distance}\""
+        if unit := units.remembered:
+            teams.remove_markers(unit.state)
+            action.text = f"{action.player}'s {unit.name} makes an assault move of up to {outcome.distance}\""
 
     def phrase(self, outcome: AssaultMoveOutcome) -> str:
         return f'moves a unit up to {outcome.distance}"'

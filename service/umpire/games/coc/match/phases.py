@@ -33,10 +33,8 @@ def end_phase(seat: CocSeat) -> None:
     active = board.active_player or seat.player
     board.active_player = active if game.keeps_phase else board.opponent(active).name
     board.coc = CocBoard(**{name: getattr(game, name) for name in _OUTLAST_A_PHASE})
-    eventful = any(
-        each.lost_this_phase or (each.deployed and "deployment" in each.done_this_phase) for each in board.all_units
-    )
-    if seat.guided and not eventful:
+    arrived = any(each.deployed and "deployment" in each.done_this_phase for each in board.all_units)
+    if seat.guided and not (arrived or any(each.lost_this_phase for each in board.all_units)):
         board.coc.quiet_phases = game.quiet_phases + 1
     for unit in (each for each in board.all_units if not each.deployed):
         unit.joined_to = unit.embarked_in = None  # Those who deploy together all need a die in that phase.
@@ -136,8 +134,7 @@ class CommandDie(CocPlay):
             yield MatchOffer(operation=self.name, label=label, input={"use": use.id}, fields=tuple(fields))
 
     def resolve(self, action: CocAction, units: Units) -> Any:
-        if units.unit and units.unit.profile.activates_as:
-            ranks = units.unit.profile.activates_as
+        if units.unit and (ranks := units.unit.profile.activates_as):
             rank = Rank.TEAM if Rank.TEAM in ranks else ranks[0]
             units.known |= {"kind": rank.value, "deployed": units.unit.state.deployed}
         return super().resolve(action, units)
@@ -210,8 +207,7 @@ class EndPhase(Move):
         dues.check_paid(seat)
 
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
-        label = "End the interruption" if seat.board.coc.interrupting else "End the phase"
-        yield self.expected_offer(label)
+        yield self.expected_offer("End the interruption" if seat.board.coc.interrupting else "End the phase")
 
     def play(self, action: CocAction) -> None:
         action.read(NoInput)

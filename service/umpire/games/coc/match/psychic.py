@@ -122,8 +122,8 @@ class CastPower(InPhase):
         action.side.coc.casting_pool, action.other.coc.dispel_pool = outcome.casting, outcome.opponent_dispel
 
     def phrase(self, outcome: CastPowerOutcome) -> str:
-        deed = "is denied" if outcome.denied else "manifests" if outcome.manifested else "fails to manifest"
-        return f"{deed} a psychic power{', with Perils' * outcome.perils}"
+        phrase = "is denied" if outcome.denied else "manifests" if outcome.manifested else "fails to manifest"
+        return f"{phrase} a psychic power{', with Perils' * outcome.perils}"
 
 
 class Perils(CocPlay):
@@ -132,7 +132,6 @@ class Perils(CocPlay):
     operation = perils
     input = OwnUnit
     fills = dict.fromkeys(("leadership", "shock", "woundsLeft", "senior"), ())
-    optional_fields = ()
 
     def check(self, seat: CocSeat) -> None:
         seat.forbid("psychic-test", "NOT_DUE", "Perils come only from a psychic test.")

@@ -144,9 +144,8 @@ class DeclareReserves(Move):
         return seat.guided
 
     def offers(self, seat: CocSeat) -> Iterator[MatchOffer]:
-        yield self.offer(
-            seat, self.field("/unitIds", options=ids(filter(reserves.may_wait, units_left(seat, seat.side))))
-        )
+        able = ids(filter(reserves.may_wait, units_left(seat, seat.side)))
+        yield self.offer(seat, self.field("/unitIds", options=able))
 
     def play(self, action: CocAction) -> None:
         names = {}

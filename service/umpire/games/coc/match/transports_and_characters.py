@@ -1,4 +1,4 @@
-"""Who goes with whom: passengers, and the senior leaders who join units."""
+"""Passengers, and the senior leaders who join units."""
 
 from collections.abc import Iterator
 

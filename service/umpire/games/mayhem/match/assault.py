@@ -43,7 +43,6 @@ class Charge(InPhase):
     phase = Phase.ASSAULT
     acts = moves = True
     optional_fields = ("/difficult",)
-    stratagem_fields = ()
     in_steps = (steps.ASSAULT,)
 
     def check(self, seat: MayhemSeat) -> None:

@@ -118,8 +118,6 @@ def _reveal(seat: MayhemSeat, player: str) -> None:
             stratagem = seat.ruleset.get(secret.stratagem, Stratagem)
             secret.revealed = holdings.held(stratagem.id).spent = True
             if any(effect.attack for effect in stratagem.effects):
-                input = {"stratagem": stratagem.id}
-                due = MatchDue(
-                    player=player, operation="stratagem-attack", rule=stratagem.ref, input=input, binding=True
-                )
+                operation, input = "stratagem-attack", {"stratagem": stratagem.id}
+                due = MatchDue(player=player, operation=operation, rule=stratagem.ref, input=input, binding=True)
                 seat.board.due += (due,)

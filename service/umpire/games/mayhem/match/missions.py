@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from umpire.games.mayhem.final_score import MAX_OBJECTIVES, ScoreOutcome, score
-from umpire.games.mayhem.match import clock, held_stratagems, steps
+from umpire.games.mayhem.match import clock, steps
+from umpire.games.mayhem.match.held_stratagems import Stratagems
 from umpire.games.mayhem.match.state import MatchMission, MayhemAction, MayhemSeat, NearObjective, Player
 from umpire.games.mayhem.missions import MissionInput, mission, mission_rule
 from umpire.games.wh40k.match.lookup import ids, unit_in_play, units_on_table
@@ -128,7 +129,7 @@ class Score(Play):
 
 def _at_the_end(seat: MayhemSeat, side: Player) -> tuple[list[JsonObject], list[str]]:
     """A side's units, and the stratagems that let one of them score."""
-    in_force = held_stratagems.in_force(seat, side)
+    in_force = Stratagems(seat, side).in_force()
     picking = [held for held, each in in_force if any(one.target is Permission.SCORE for one in each.effects)]
     picked = {name for held in picking for name in held.used_on}
     units = []

@@ -22,6 +22,8 @@ _PSYKERS = frozenset({"psyker", "brotherhood-of-psykers", "psychic-pilot"})
 
 
 class Leadership(MayhemPlay, hazards.Leadership):
+    stratagem_fields = ("/zone",)
+
     def resolve(self, action: MayhemAction, units: Units) -> Any:
         test, unit = action.input.get("test"), units.unit
         if unit and not action.due and test in (LeadershipTest.RALLY, LeadershipTest.BROKEN_CHARGED):
@@ -63,8 +65,6 @@ class SweepingAdvance(MayhemPlay):
     input = UnitAndTarget
     only_when_due = True
     target_fills = {"loserBroke": ()}
-    optional_fields = ()
-    stratagem_fields = ()
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         units.known["loserBroke"] = target.state.broken
@@ -97,7 +97,6 @@ class SweepingAdvance(MayhemPlay):
 class NoRetreat(MayhemPlay):
     operation = no_retreat
     input = OwnUnit
-    optional_fields = ()
     stratagem_fields = ("/unit/zone",)
 
     def is_binding(self, seat: MayhemSeat, input: JsonObject) -> bool:
@@ -131,6 +130,7 @@ class PsychicTest(MayhemPlay):
     input = UnitAndTarget
     optional_fields = ("/hood",)
     in_steps = steps.ANY_PHASE
+    stratagem_fields = ("/zone",)
 
     def worth_offering(self, unit: TrackedUnit) -> bool:
         is_psyker = not _PSYKERS.isdisjoint(unit.rules.certain)
@@ -167,6 +167,7 @@ class PsychicTest(MayhemPlay):
 
 class RuleRoll(MayhemPlay, rule_rolls.RuleRoll):
     in_steps = steps.ANY_PHASE
+    stratagem_fields = ("/zone",)
 
 
 class AutomaticHits(MayhemPlay, automatic_hits.AutomaticHits):

@@ -89,17 +89,14 @@ def _rates(unit: TrackedUnit) -> tuple[Rate, ...]:
         return ()
     if not _drives(unit) or vehicle["speed"] == Speed.SLOW or unit.always_has(Restriction.COMBAT_SPEED_AT_MOST):
         return (Rate.MOVE_AND_FIRE,)
-    units, id = unit.side.units, unit.id
-    used = any(
-        each.left_transport == id or (each.embarked_in == id and "embark" in each.done_this_turn) for each in units
-    )
+    used = any(each.left_transport == unit.id for each in unit.side.units)
+    used |= any(each.embarked_in == unit.id and "embark" in each.done_this_turn for each in unit.side.units)
     return tuple(_SPEEDS)[: 3 if vehicle["speed"] == Speed.FAST and not used else 2]
 
 
 class Collision(InPhase):
     """It takes the place of the tank's move."""
 
-    stratagem_fields = ()
     in_steps = (steps.MOVEMENT,)
 
     def expected(self, seat: MayhemSeat) -> bool:
@@ -128,6 +125,7 @@ class Ram(Collision, collisions.Ram):
 
 class DangerousTerrain(MayhemPlay, hazards.DangerousTerrain):
     in_steps = steps.ANY_PHASE
+    stratagem_fields = ("/zone",)
 
 
 class Scatter(MayhemPlay, hazards.Scatter):

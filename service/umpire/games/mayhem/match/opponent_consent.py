@@ -1,6 +1,7 @@
 """Moving the game on without taking from the opponent a chance that they still have."""
 
-from umpire.games.mayhem.match import clock, held_stratagems
+from umpire.games.mayhem.match import clock
+from umpire.games.mayhem.match.held_stratagems import Stratagems
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat, Player
 from umpire.matches.action import Consent
 from umpire.rulebook.effects import Whose
@@ -14,20 +15,20 @@ def can_call_auction(seat: MayhemSeat, side: Player) -> bool:
     return game.auction is None and (game.phase is Phase.SET_UP or unasked)
 
 
-def to_end_set_up(seat: MayhemSeat) -> Consent:
+def consent_to_end_set_up(seat: MayhemSeat) -> Consent:
     without = "" if seat.board.mayhem.auction else ", with no auction"
     return Consent("set-up-order", f"Is {seat.other.name} done with the set-up{without}?")
 
 
-def to_reach(seat: MayhemSeat, phase: Phase) -> Consent | None:
+def consent_to_reach(seat: MayhemSeat, phase: Phase) -> Consent | None:
     """What the opponent has to agree to before the seat's turn goes on to a phase."""
     if seat.board.active_player != seat.player or seat.guided:
         return None
     other, in_hand = seat.other, _in_hand(seat, seat.other)
     left = clock.ORDER[clock.ORDER.index(seat.board.mayhem.phase) : clock.ORDER.index(phase)]
-    unready = other.units or held_stratagems.unnoted(seat, other) or any(each.phase is Phase.SET_UP for each in in_hand)
+    unready = other.units or Stratagems(seat, other).unnoted() or any(each.phase is Phase.SET_UP for each in in_hand)
     if Phase.SET_UP in left and unready:
-        return to_end_set_up(seat)
+        return consent_to_end_set_up(seat)
     for stratagem in () if clock.kept_loosely(seat) else in_hand:
         if stratagem.phase in left and Whose.OPPONENT in stratagem.usable_on:
             return Consent(stratagem.id, f"Does {other.name} let the moment for {stratagem.name} pass?")
@@ -35,11 +36,11 @@ def to_reach(seat: MayhemSeat, phase: Phase) -> Consent | None:
 
 
 def go_on_to(action: MayhemAction, phase: Phase) -> None:
-    action.consent = to_reach(action, phase)
+    action.consent = consent_to_reach(action, phase)
     clock.go_to(action, phase)
 
 
 def _in_hand(seat: MayhemSeat, side: Player) -> list[Stratagem]:
     """The stratagems with a use to lose."""
-    unspent = held_stratagems.in_hand(seat, side)
+    unspent = Stratagems(seat, side).unspent()
     return [each for each in unspent if not each.standing and each.usage is not UsageLimit.UNLIMITED]

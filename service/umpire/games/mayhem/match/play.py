@@ -6,7 +6,9 @@ from typing import Any
 
 from umpire.engine.documents import Side
 from umpire.games.inputs import WithStratagems
-from umpire.games.mayhem.match import clock, held_stratagems, opponent_consent
+from umpire.games.mayhem.match import clock
+from umpire.games.mayhem.match.held_stratagems import Stratagems, applies_by_itself, count_use
+from umpire.games.mayhem.match.opponent_consent import go_on_to
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.units import UnitInPlay
 from umpire.games.wh40k.match.participants import Units
@@ -23,7 +25,7 @@ from umpire.wire.documents import JsonObject
 class MayhemPlay(UnitPlay):
     attacked: str | None = None
     """For an attack, the input field that has the opponent's units."""
-    stratagem_fields: tuple[str, ...] = ("/zone",)
+    stratagem_fields: tuple[str, ...] = ()
     """What else is read off the table in a game that has any."""
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -54,17 +56,16 @@ class MayhemPlay(UnitPlay):
         units = super().units_for_odds(action)
         if issubclass(self.operation.input, WithStratagems):
             sent = action.take(WithStratagems)
-            own = dict.fromkeys((*held_stratagems.standing(action, action.side), *sent.stratagems))
-            theirs = dict.fromkeys((*held_stratagems.standing(action, action.other), *sent.opponent_stratagems))
+            own = dict.fromkeys((*Stratagems(action, action.side).standing(), *sent.stratagems))
+            theirs = dict.fromkeys((*Stratagems(action, action.other).standing(), *sent.opponent_stratagems))
             units.known = {"stratagems": list(own), "opponentStratagems": list(theirs)} | units.known
         return units
 
     def usable(self, seat: MayhemSeat) -> tuple[str, ...]:
         """The stratagems that the seat could list."""
-        bearing = (
-            held for held, stratagem in held_stratagems.in_force(seat, seat.side) if self._may_bear(seat, stratagem)
-        )
-        return tuple(held.id for held in bearing if not held_stratagems.objections_to(seat, seat.side, held))
+        own = Stratagems(seat, seat.side)
+        bearing = (held for held, stratagem in own.in_force() if self._may_bear(seat, stratagem))
+        return tuple(held.id for held in bearing if not own.objections_to(held))
 
     def offer(self, seat: MayhemSeat, *narrowed: OfferField, without: Collection[str] = ()) -> MatchOffer:
         listed = self.field("/stratagems", options=self.usable(seat))
@@ -74,29 +75,28 @@ class MayhemPlay(UnitPlay):
         if not issubclass(self.operation.input, WithStratagems):
             return super().resolve(action, units)
         sent = action.take(WithStratagems)
-        own, theirs = held_stratagems.standing(action, action.side), held_stratagems.standing(action, action.other)
-        chosen = [id for id in dict.fromkeys(sent.stratagems) if id not in (*own, action.input.get("stratagem"))]
+        own, theirs = Stratagems(action, action.side), Stratagems(action, action.other)
+        standing = own.standing()
+        chosen = [id for id in dict.fromkeys(sent.stratagems) if id not in (*standing, action.input.get("stratagem"))]
         for id in chosen:
-            held_stratagems.check_usable(action, id, units, f"/stratagems/{sent.stratagems.index(id)}")
+            own.check_usable(id, units, f"/stratagems/{sent.stratagems.index(id)}")
         for index, id in enumerate(sent.opponent_stratagems):
-            held_stratagems.owned(action, action.other, id, f"/opponentStratagems/{index}")
-        units.known |= {"stratagems": own + chosen, "opponentStratagems": theirs}
+            theirs.owned(id, f"/opponentStratagems/{index}")
+        units.known |= {"stratagems": standing + chosen, "opponentStratagems": theirs.standing()}
         answered = list(self._reactions(action, units))
-        units.known["opponentStratagems"] = theirs + answered
+        units.known["opponentStratagems"] = units.known["opponentStratagems"] + answered
         outcome = super().resolve(action, units)
         for side, ids in ((action.side, chosen), (action.other, answered)):
             for id in ids:
                 if action.applied(action.ruleset.records[id]):
-                    held_stratagems.use(action, side.mayhem.held(id), units)
+                    count_use(action, side.mayhem.held(id), units)
         return outcome
 
     def _reactions(self, action: MayhemAction, units: Units) -> Iterator[str]:
         """The stratagems with which the opponent answers an attack. They are asked before any die is rolled."""
-        candidates = [
-            (held, stratagem)
-            for held, stratagem in held_stratagems.in_force(action, action.other)
-            if stratagem.turn is not Whose.OWNER and self._may_bear(action, stratagem)
-        ]
+        theirs = Stratagems(action, action.other)
+        out_of_turn = ((held, each) for held, each in theirs.in_force() if each.turn is not Whose.OWNER)
+        candidates = [(held, each) for held, each in out_of_turn if self._may_bear(action, each)]
         if not self.attacked or not candidates:
             return
         input = action.filled(self.known(action) | units.known, units.assumed)
@@ -108,7 +108,7 @@ class MayhemPlay(UnitPlay):
             if getattr(each, "side", None) is not Side.ACTING
         ]
         for held, stratagem in candidates:
-            if any(not held_stratagems.objections_to(action, action.other, held, units, unit) for unit in victims):
+            if any(not theirs.objections_to(held, units, unit) for unit in victims):
                 question = f"Does {stratagem.name} protect the unit that {action.player} attacks?"
                 if action.ask_opponent(stratagem, held.id, question):
                     yield held.id
@@ -118,7 +118,7 @@ class MayhemPlay(UnitPlay):
         reads: set[Target | EffectType | None] = set(self.operation.reads)
         if self.name == "stratagem-attack":
             reads |= set(seat.referee.operation("shooting").reads)
-        return not held_stratagems.applies_by_itself(stratagem) and any(
+        return not applies_by_itself(stratagem) and any(
             effect.units is not Whose.OPPONENT
             and (effect.target in reads or (effect.type is EffectType.GRANT and self.attacked))
             for effect in stratagem.effects
@@ -137,7 +137,7 @@ class InPhase(MayhemPlay):
 
     def play(self, action: MayhemAction) -> None:
         if not action.due:
-            opponent_consent.go_on_to(action, self.phase)
+            go_on_to(action, self.phase)
         super().play(action)
 
     def expected(self, seat: MayhemSeat) -> bool:

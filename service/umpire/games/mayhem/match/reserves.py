@@ -7,7 +7,8 @@ from pydantic import Field
 
 from umpire.games.mayhem.deep_strike import DeepStrikeMishapOutcome, DeepStrikeOutcome, deep_strike, deep_strike_mishap
 from umpire.games.mayhem.deep_strike import Mishap as MishapResult
-from umpire.games.mayhem.match import clock, held_stratagems, steps, triggers
+from umpire.games.mayhem.match import clock, steps, triggers
+from umpire.games.mayhem.match.held_stratagems import Stratagems
 from umpire.games.mayhem.match.play import InPhase
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.mayhem.reserves import ReservesOutcome, WayIn, reserves
@@ -70,8 +71,8 @@ class HoldInReserve(Move):
 
 def _forced(seat: MayhemSeat) -> list[str]:
     """The units that a stratagem holds back."""
-    own, theirs = held_stratagems.standing(seat, seat.side), held_stratagems.standing(seat, seat.other)
-    stratagems = (each for side in seat.board.sides for _, each in held_stratagems.in_force(seat, side))
+    own, theirs = Stratagems(seat, seat.side).standing(), Stratagems(seat, seat.other).standing()
+    stratagems = (each for side in seat.board.sides for _, each in Stratagems(seat, side).in_force())
     effects = (effect for each in stratagems for effect in each.effects)
     if not (remembers(seat) and any(effect.target is Restriction.START_IN_RESERVE for effect in effects)):
         return []
@@ -83,14 +84,13 @@ def _forced(seat: MayhemSeat) -> list[str]:
 
 def _entries(seat: MayhemSeat, unit: TrackedUnit) -> tuple[str, ...]:
     """The ways in which it can come on."""
-    own = held_stratagems.standing(seat, seat.side)
+    own = Stratagems(seat, seat.side).standing()
 
     def allowed(way: WayIn) -> bool:
         if way is WayIn.DEEP_STRIKE:
             return "deep-strike" in unit.rules.certain
-        return unit.accepted_by(
-            reserves, (way, *own), lambda: unit.kind() | {"turn": 2, "entry": way.value, "stratagems": own}
-        )
+        input = {"turn": 2, "entry": way.value, "stratagems": own}
+        return unit.accepted_by(reserves, (way, *own), lambda: unit.kind() | input)
 
     return tuple(way.value for way in WayIn if allowed(way))
 
@@ -101,7 +101,6 @@ class Reserves(InPhase):
     acts = needs_turn = True
     on_table = False
     fills = dict.fromkeys(("movementTypes", "vehicle", "specialRules"), ())
-    optional_fields = ()
     stratagem_fields = ("/enemyDistance",)
 
     def unit_offers(self, seat: MayhemSeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
@@ -163,8 +162,6 @@ class DeepStrike(InPhase):
 class Mishap(InPhase):
     operation = deep_strike_mishap
     input = OwnUnit
-    optional_fields = ()
-    stratagem_fields = ()
     in_steps = (steps.MOVEMENT,)
 
     def worth_offering(self, unit: TrackedUnit) -> bool:
@@ -176,12 +173,9 @@ class Mishap(InPhase):
         return not remembers(seat) and super().expected(seat)
 
     def check_units(self, action: MayhemAction, units: Units) -> None:
-        if (
-            units.unit
-            and not self.worth_offering(units.unit)
-            and (action.guided or self.name in units.unit.state.done_this_turn)
-        ):
-            units.unit.forbid("deep-strike", "NOT_DUE", "has no landing to go wrong.")
+        unit = units.unit
+        if unit and not self.worth_offering(unit) and (action.guided or self.name in unit.state.done_this_turn):
+            unit.forbid("deep-strike", "NOT_DUE", "has no landing to go wrong.")
 
     def affect(self, action: MayhemAction, units: Units, outcome: DeepStrikeMishapOutcome) -> None:
         for state in units.unit.everyone_with_it if units.unit else ():

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-from umpire.games.mayhem.match import held_stratagems, morale, steps, triggers
+from umpire.games.mayhem.match import morale, steps, triggers
+from umpire.games.mayhem.match.held_stratagems import Stratagems
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemBoard, MayhemSeat, MayhemSide, Player, State
 from umpire.games.wh40k.match import common
@@ -69,10 +70,9 @@ class Mayhem(ArmyRules):
         return () if early else _MOMENTS[game.phase][seat.board.active_player != seat.player]
 
     def reminders(self, seat: MayhemSeat) -> Iterator[MatchReminder]:
-        for held, stratagem in held_stratagems.in_force(seat, seat.side) if remembers(seat) else ():
-            if not held_stratagems.objections_to(seat, seat.side, held) and held_stratagems.could_matter(
-                seat, seat.side, stratagem
-            ):
+        own = Stratagems(seat, seat.side)
+        for held, stratagem in own.in_force() if remembers(seat) else ():
+            if not own.objections_to(held) and own.could_matter(stratagem):
                 yield MatchReminder(rule=stratagem.ref, name=stratagem.name, text=stratagem.summary)
         yield from super().reminders(seat)
 

@@ -8,7 +8,9 @@ from umpire.games.mayhem.auction import bid
 from umpire.games.mayhem.bids import BidAction, BidOutcome, BidType
 from umpire.games.mayhem.budget import BudgetOutcome, budget
 from umpire.games.mayhem.first_turn import FirstTurnOutcome, first_turn
-from umpire.games.mayhem.match import clock, held_stratagems, opponent_consent, steps
+from umpire.games.mayhem.match import clock, steps
+from umpire.games.mayhem.match.held_stratagems import Stratagems
+from umpire.games.mayhem.match.opponent_consent import can_call_auction
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import HeldStratagem, MayhemAction, MayhemSeat, Player
 from umpire.games.mayhem.terrain import TerrainOutcome, terrain
@@ -58,7 +60,7 @@ class Budget(MayhemPlay):
 
     def check(self, seat: MayhemSeat) -> None:
         still_open = _nothing_nominated(seat) and not seat.side.mayhem.budgeted
-        if not (still_open or opponent_consent.can_call_auction(seat, seat.side)):
+        if not (still_open or can_call_auction(seat, seat.side)):
             clock.check_setting_up(seat)
             seat.forbid("special-tactics", "POOL_FIXED", "The pools are fixed once the auction has begun.")
 
@@ -110,7 +112,7 @@ class Bid(Play):
     in_steps = (steps.AUCTION,)
 
     def check(self, seat: MayhemSeat) -> None:
-        if not opponent_consent.can_call_auction(seat, seat.side):
+        if not can_call_auction(seat, seat.side):
             clock.check_setting_up(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
@@ -210,7 +212,7 @@ class Declare(MayhemPlay):
         return {"won": [held.id for held in seat.side.mayhem.stratagems]}
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        standing = tuple(held.id for held, stratagem in held_stratagems.in_force(seat, seat.side) if stratagem.standing)
+        standing = tuple(held.id for held, stratagem in Stratagems(seat, seat.side).in_force() if stratagem.standing)
         if standing:
             input = {"inForce": list(standing)}
             yield self.expected_offer(self.label, self.field("/inForce", options=standing), input=input)

@@ -1,6 +1,7 @@
 """The shooting phase: firing, running and going to ground."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from umpire.games.mayhem.match import steps
 from umpire.games.mayhem.match.play import InPhase
@@ -57,8 +58,6 @@ class Run(InPhase):
     input = OwnUnit
     phase = Phase.SHOOTING
     acts = moves = True
-    optional_fields = ()
-    stratagem_fields = ()
     in_steps = (steps.SHOOTING,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:
@@ -67,8 +66,8 @@ class Run(InPhase):
         _check_not_boosted(unit)
 
     def worth_offering(self, unit: TrackedUnit) -> bool:
-        traits = unit.traits("movementTypes", "vehicle", "specialRules")
-        return not unit.is_building and unit.accepted_by(run, None, lambda: traits)
+        traits = partial(unit.traits, "movementTypes", "vehicle", "specialRules")
+        return not unit.is_building and unit.accepted_by(run, None, traits)
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed |= unit.kind()

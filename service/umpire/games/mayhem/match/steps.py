@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from umpire.games.mayhem.match import held_stratagems
+from umpire.games.mayhem.match.held_stratagems import Stratagems
 from umpire.games.mayhem.match.state import MayhemSeat, Player
 from umpire.games.wh40k.army import Role
 from umpire.games.wh40k.match.lookup import track
 from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.matches.steps import CurrentStep, Step
-from umpire.rulebook.stratagems import Phase, Stratagem
+from umpire.rulebook.stratagems import Phase
 
 _SET_UP, _BATTLE = "set-up-order", "base-game"
 ARMIES = Step("armies", "Armies", "Mission", _SET_UP)
@@ -92,12 +92,9 @@ def _in_battle(seat: MayhemSeat) -> CurrentStep:
 
 
 def _has_to_prepare(seat: MayhemSeat, side: Player) -> bool:
-    undeclared = not side.mayhem.declared and any(each.standing for _, each in held_stratagems.in_force(seat, side))
-    return bool(undeclared or held_stratagems.unnoted(seat, side) or unplaced(seat, side))
-
-
-def unplaced(seat: MayhemSeat, side: Player) -> list[Stratagem]:
-    return [each for held, each in held_stratagems.in_force(seat, side) if each.markers and not held.placed]
+    own = Stratagems(seat, side)
+    undeclared = not side.mayhem.declared and any(each.standing for _, each in own.in_force())
+    return bool(undeclared or own.unnoted() or own.unplaced())
 
 
 def deploying(seat: MayhemSeat) -> str | None:

@@ -5,7 +5,9 @@ from typing import Any
 
 from umpire.engine.naming import StratagemId
 from umpire.games.mayhem.markers import PlaceMarkersOutcome, place_markers
-from umpire.games.mayhem.match import clock, held_stratagems, opponent_consent, steps
+from umpire.games.mayhem.match import clock, steps
+from umpire.games.mayhem.match.held_stratagems import Stratagems, asks_for, attack_of, count_use, drifts
+from umpire.games.mayhem.match.opponent_consent import go_on_to
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MatchSecret, MayhemAction, MayhemSeat
 from umpire.games.mayhem.moving_markers import MoveMarkerOutcome, move_marker
@@ -56,7 +58,7 @@ class NoteSecret(Move):
         clock.check_no_auction(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        for stratagem in held_stratagems.unnoted(seat, seat.side):
+        for stratagem in Stratagems(seat, seat.side).unnoted():
             pieces = _pieces(seat) if seat.guided else None
             offer = self.offer(seat, self.choice("/terrain", pieces), without=["stratagem"])
             label, input = f"Note the secret of {stratagem.name}", {"stratagem": stratagem.id}
@@ -64,9 +66,9 @@ class NoteSecret(Move):
 
     def play(self, action: MayhemAction) -> None:
         note = action.read(NoteSecretInput)
-        held_stratagems.owned(action, action.side, note.stratagem, "/stratagem")
+        Stratagems(action, action.side).owned(note.stratagem, "/stratagem")
         stratagem = action.ruleset.get(note.stratagem, Stratagem)
-        if stratagem not in held_stratagems.unnoted(action, action.side):
+        if stratagem not in Stratagems(action, action.side).unnoted():
             message = f"{stratagem.name} has no secret left to note."
             action.forbid(stratagem.id, "NOTHING_TO_NOTE", message, "/stratagem")
         secret = MatchSecret(stratagem=stratagem.id, sequence=action.sequence, terrain=note.terrain, turn=note.turn)
@@ -93,18 +95,17 @@ class PlaceMarkers(MayhemPlay):
         return {"moment": None}
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
+        own = Stratagems(seat, seat.side)
         if seat.guided:
-            for stratagem in steps.unplaced(seat, seat.side):
+            for stratagem in own.unplaced():
                 count = stratagem.markers.count if stratagem.markers else 0
                 input = {"stratagem": stratagem.id, "markers": [{} for _ in range(count)]}
                 yield self.expected_offer(f"Place the markers of {stratagem.name}", self.field("/markers"), input=input)
-        elif own := tuple(
-            held.id for held, stratagem in held_stratagems.in_force(seat, seat.side) if stratagem.markers
-        ):
-            yield self.offer(seat, OfferField(pointer="/stratagem", options=own))
+        elif with_markers := tuple(held.id for held, stratagem in own.in_force() if stratagem.markers):
+            yield self.offer(seat, OfferField(pointer="/stratagem", options=with_markers))
 
     def apply(self, action: MayhemAction, outcome: PlaceMarkersOutcome) -> None:
-        held = held_stratagems.owned(action, action.side, action.input_of(place_markers).stratagem, "/stratagem")
+        held = Stratagems(action, action.side).owned(action.input_of(place_markers).stratagem, "/stratagem")
         if remembers(action):
             held.placed = True
             markers = wording.plural(outcome.placed, "marker")
@@ -125,10 +126,10 @@ class StratagemPlay(MayhemPlay):
         clock.check_no_auction(seat)
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
-        for held, stratagem in held_stratagems.in_force(seat, seat.side):
+        for held, stratagem in Stratagems(seat, seat.side).in_force():
             if seat.board.active_player and self.begins(stratagem) and not stratagem.secret:
                 afresh = held.model_copy(update={"holds": False})
-                if not held_stratagems.objections_to(seat, seat.side, afresh):
+                if not Stratagems(seat, seat.side).objections_to(afresh):
                     yield from self._offers_of(seat, stratagem)
 
     def _offers_of(self, seat: MayhemSeat, stratagem: Stratagem) -> Iterator[MatchOffer]:
@@ -137,7 +138,7 @@ class StratagemPlay(MayhemPlay):
             offer = self.offer_with_units(seat) or self.offer(seat, without=NAMING)
             fields = tuple(field for field in offer.fields if field.pointer != "/stratagem")
             yield offer.model_copy(update={"label": label, "input": input, "fields": fields})
-        elif not held_stratagems.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
+        elif not asks_for(stratagem, Fact.DESTROYED_VEHICLE):
             yield from self.uses(seat, stratagem, MatchOffer(operation=self.name, label=label, input=input))
 
     def due_offers(self, seat: MayhemSeat, due: MatchDue) -> Iterator[MatchOffer]:
@@ -160,28 +161,26 @@ class StratagemPlay(MayhemPlay):
         named = NamedStratagem.read({"stratagem": action.input.get("stratagem")}, at="/input", context=action.ruleset)
         stratagem = action.ruleset.get(named.stratagem, Stratagem)
         action.input = action.input | {"stratagem": stratagem.id}
-        held = held_stratagems.owned(action, action.side, stratagem.id, "/stratagem")
+        held = Stratagems(action, action.side).owned(stratagem.id, "/stratagem")
         action.text = f"{action.player} uses {stratagem.name}."
         self.prepare(action, units, stratagem)
-        if action.due or dues.claim(action, self):
-            outcome = super().resolve(action, units)
-            if remembers(action) and not held.spent:
-                held_stratagems.use(action, held, units, ahead=not held_stratagems.attack_of(stratagem))
-            return outcome
-        self._check_start(action, stratagem)
-        if stratagem.phase in clock.ORDER[1:-1] and action.board.mayhem.phase is not Phase.END_OF_TURN:
-            opponent_consent.go_on_to(action, stratagem.phase)
-        situation = held_stratagems.situation(action, action.side, stratagem).as_json(defaults=False)
-        units.known |= {name: situation[name] for name in _SITUATION if name in situation}
+        starts = not (action.due or dues.claim(action, self))
+        if starts:
+            self._check_start(action, stratagem)
+            if stratagem.phase in clock.ORDER[1:-1] and action.board.mayhem.phase is not Phase.END_OF_TURN:
+                go_on_to(action, stratagem.phase)
+            situation = Stratagems(action, action.side).situation(stratagem).as_json(defaults=False)
+            units.known |= {name: situation[name] for name in _SITUATION if name in situation}
         outcome = super().resolve(action, units)
-        held_stratagems.use(action, held, units, ahead=not held_stratagems.attack_of(stratagem))
+        if starts or (remembers(action) and not held.spent):
+            count_use(action, held, units, ahead=not attack_of(stratagem))
         return outcome
 
     def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
         """Check and complete the named units, now that the stratagem is known."""
 
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
-        if _knows_the_armies(action) and held_stratagems.asks_for(stratagem, Fact.DESTROYED_VEHICLE):
+        if _knows_the_armies(action) and asks_for(stratagem, Fact.DESTROYED_VEHICLE):
             action.forbid(stratagem.id, "NOT_DUE", "No monster has just destroyed a vehicle.", "/stratagem")
         if stratagem.secret:
             message = f"{stratagem.name} goes off by itself, at the start of the turn that was noted for it."
@@ -197,7 +196,7 @@ class UseStratagem(StratagemPlay):
 
     def begins(self, stratagem: Stratagem) -> bool:
         lasts = stratagem.duration is not Duration.ACTION or _withdraws(stratagem)
-        return lasts and not stratagem.standing and not held_stratagems.attack_of(stratagem)
+        return lasts and not stratagem.standing and not attack_of(stratagem)
 
     def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
         if units := _usable_on(seat, stratagem):
@@ -205,8 +204,8 @@ class UseStratagem(StratagemPlay):
             yield offer.model_copy(update={"fields": (self.field("/unitId", required=needed, options=units),)})
 
     def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
-        if units.unit and remembers(action) and units.unit.id not in _usable_on(action, stratagem):
-            message = f"{stratagem.name} cannot be used on {units.unit.name}."
+        if (unit := units.remembered) and unit.id not in _usable_on(action, stratagem):
+            message = f"{stratagem.name} cannot be used on {unit.name}."
             action.forbid(stratagem.id, "CONDITION_NOT_MET", message, "/unitId")
 
     def affect(self, action: MayhemAction, units: Units, outcome: UseStratagemOutcome) -> None:
@@ -217,7 +216,7 @@ class UseStratagem(StratagemPlay):
 
 
 def _usable_on(seat: MayhemSeat, stratagem: Stratagem) -> tuple[str, ...]:
-    states = (unit.state for unit in held_stratagems.eligible_units(seat, seat.side, stratagem))
+    states = (unit.state for unit in Stratagems(seat, seat.side).eligible_units(stratagem))
     if _withdraws(stratagem):
         states = (each for each in states if each.deployed and not (each.attached_to or each.locked_with))
     return tuple(each.id for each in states)
@@ -228,7 +227,7 @@ class MoveMarker(StratagemPlay):
     verb = "Move the marker of"
 
     def begins(self, stratagem: Stratagem) -> bool:
-        return held_stratagems.drifts(stratagem)
+        return drifts(stratagem)
 
     def apply(self, action: MayhemAction, outcome: MoveMarkerOutcome) -> None:
         action.side.mayhem.held(action.input_of(move_marker).stratagem).in_force = not outcome.lost
@@ -243,11 +242,11 @@ class StratagemAttack(StratagemPlay, HitsOnSeveral):
     in_steps = steps.ANY_PHASE
 
     def begins(self, stratagem: Stratagem) -> bool:
-        return bool(held_stratagems.attack_of(stratagem)) and not held_stratagems.drifts(stratagem)
+        return bool(attack_of(stratagem)) and not drifts(stratagem)
 
     def _check_start(self, action: MayhemAction, stratagem: Stratagem) -> None:
         super()._check_start(action, stratagem)
-        if held_stratagems.drifts(stratagem):
+        if drifts(stratagem):
             message = f"The marker of {stratagem.name} moves first."
             action.forbid(stratagem.id, "MARKER_NOT_MOVED", message, "/stratagem")
 
@@ -255,18 +254,14 @@ class StratagemAttack(StratagemPlay, HitsOnSeveral):
         return seat.guided
 
     def uses(self, seat: MayhemSeat, stratagem: Stratagem, offer: MatchOffer) -> Iterator[MatchOffer]:
-        effect, more = held_stratagems.attack_of(stratagem), self.field("/targets")
+        effect, more = attack_of(stratagem), self.field("/targets")
         if not (effect and effect.attack) or "targetUnitIds" in offer.input:
             yield offer.model_copy(update={"fields": (more,)})
             return
-        own: tuple[str, ...]
-        if effect.units is Whose.OWNER:  # The conditions are for the unit that attacks.
-            enemies, own = ids(filter(can_be_shot, units_on_table(seat, seat.other))), ()
-        else:
-            enemies, own = (
-                ids(filter(can_be_shot, held_stratagems.eligible_units(seat, side, stratagem)))
-                for side in (seat.other, seat.side)
-            )
+        by_a_unit = effect.units is Whose.OWNER  # Then the conditions are for the unit that attacks.
+        eligible = Stratagems(seat, seat.other).eligible_units
+        enemies = ids(filter(can_be_shot, units_on_table(seat, seat.other) if by_a_unit else eligible(stratagem)))
+        own = ids(filter(can_be_shot, Stratagems(seat, seat.side).eligible_units(stratagem)))
         friends = (self.field("/ownUnitIds", options=own),) * bool(own and effect.units is Whose.BOTH)
         if enemies:
             struck = self.choice("/targetUnitIds", enemies)
@@ -281,9 +276,9 @@ class StratagemAttack(StratagemPlay, HitsOnSeveral):
 
     def prepare(self, action: MayhemAction, units: Units, stratagem: Stratagem) -> None:
         for index, target in enumerate(units.targets if remembers(action) else ()):
-            if held_stratagems.asks_for(stratagem, Fact.FROM_RESERVE):
+            if asks_for(stratagem, Fact.FROM_RESERVE):
                 units.known["targets"][index]["fromReserve"] = "reserves" in target.state.done_this_turn
-            if held_stratagems.asks_for(stratagem, Fact.IN_OWNERS_ZONE):  # To name it is to say that it stands there.
+            if asks_for(stratagem, Fact.IN_OWNERS_ZONE):  # To name it is to say that it stands there.
                 units.assumed["targets"][index]["zone"] = "OWN" if target.side is action.side else "ENEMY"
 
     def affect(self, action: MayhemAction, units: Units, outcome: StratagemAttackOutcome) -> None:
@@ -297,8 +292,8 @@ class AvailableStratagems(Play):
     in_any_step = True
 
     def known(self, seat: MayhemSeat) -> JsonObject:
-        situation = held_stratagems.situation(seat, seat.side).as_json()
-        own = [held.id for held, _ in held_stratagems.in_force(seat, seat.side)]
+        situation = Stratagems(seat, seat.side).situation().as_json()
+        own = [held.id for held, _ in Stratagems(seat, seat.side).in_force()]
         return {name: value for name, value in situation.items() if name != "unit"} | {"stratagems": own}
 
 

@@ -1,4 +1,4 @@
-"""Who goes with whom: passengers and characters, which change in the set-up and in the movement phase."""
+"""Passengers and characters, who get in, get out, join and leave in the set-up and in the movement phase."""
 
 from umpire.games.mayhem.match import clock, steps
 from umpire.games.mayhem.match.play import MayhemPlay
@@ -24,7 +24,6 @@ def _check_moment(seat: MayhemSeat) -> None:
 class InSetUpOrMovement(MayhemPlay):
     """In the set-up it costs the unit nothing."""
 
-    stratagem_fields = ()
     in_steps = (steps.DEPLOYING, steps.MOVEMENT)
 
     def check(self, seat: MayhemSeat) -> None:
@@ -70,4 +69,4 @@ class LeaveUnit(characters.LeaveUnit):
 
 
 class DestroyedTransport(MayhemPlay, transports.DestroyedTransport):
-    stratagem_fields = ()
+    pass

@@ -1,6 +1,6 @@
 """The rolls and the choices that a moment of the game calls for. A player who has none is not asked."""
 
-from umpire.games.mayhem.match import held_stratagems
+from umpire.games.mayhem.match.held_stratagems import Stratagems, asks_for, attack_of, drifts
 from umpire.games.mayhem.match.state import MayhemSeat, Player
 from umpire.games.mayhem.reserves import reserves
 from umpire.games.wh40k.leadership import LeadershipTest
@@ -19,10 +19,9 @@ def open_phase(seat: MayhemSeat) -> None:
     if game.phase is Phase.MOVEMENT and board.active_player:
         _call_on_units(seat, board.side(board.active_player))
     for side in board.sides:
-        for stratagem in held_stratagems.in_hand(seat, side):
-            if held_stratagems.drifts(stratagem) and not held_stratagems.objections_to(
-                seat, side, side.mayhem.held(stratagem.id)
-            ):
+        own = Stratagems(seat, side)
+        for stratagem in filter(drifts, own.unspent()):
+            if not own.objections_to(side.mayhem.held(stratagem.id)):
                 _offer(seat, side, "move-marker", stratagem)
 
 
@@ -40,31 +39,24 @@ def _call_on_units(seat: MayhemSeat, side: Player) -> None:
 
 def after_deployment(seat: MayhemSeat) -> None:
     for side in seat.board.sides:
-        for stratagem in (
-            each for each in held_stratagems.in_hand(seat, side) if each.timing is Timing.AFTER_DEPLOYMENT
-        ):
-            if not held_stratagems.attack_of(stratagem):
+        own = Stratagems(seat, side)
+        for stratagem in (each for each in own.unspent() if each.timing is Timing.AFTER_DEPLOYMENT):
+            if not attack_of(stratagem):
                 _offer(seat, side, "use-stratagem", stratagem)
-            else:
-                struck = ids(
-                    filter(can_be_shot, held_stratagems.eligible_units(seat, seat.board.opponent(side.name), stratagem))
-                )
-                if struck:
-                    _offer(seat, side, "stratagem-attack", stratagem, targetUnitIds=list(struck[:40]))
+            elif struck := ids(filter(can_be_shot, own.of_opponent().eligible_units(stratagem))):
+                _offer(seat, side, "stratagem-attack", stratagem, targetUnitIds=list(struck[:40]))
 
 
 def after_arrival(seat: MayhemSeat, unit: TrackedUnit) -> None:
-    for stratagem in held_stratagems.in_hand(seat, seat.other) if can_be_shot(unit) else ():
-        if held_stratagems.attack_of(stratagem) and held_stratagems.asks_for(stratagem, Fact.FROM_RESERVE):
+    for stratagem in Stratagems(seat, seat.other).unspent() if can_be_shot(unit) else ():
+        if attack_of(stratagem) and asks_for(stratagem, Fact.FROM_RESERVE):
             _offer(seat, seat.other, "stratagem-attack", stratagem, targetUnitIds=[unit.id])
 
 
 def after_wrecking(seat: MayhemSeat, winner: TrackedUnit, wreck: TrackedUnit) -> None:
-    side = seat.board.side(winner.side.name)
-    for stratagem in (
-        each for each in held_stratagems.in_hand(seat, side) if held_stratagems.asks_for(each, Fact.DESTROYED_VEHICLE)
-    ):
-        if winner.id in ids(held_stratagems.eligible_units(seat, side, stratagem)):
+    own = Stratagems(seat, side := seat.board.side(winner.side.name))
+    for stratagem in own.unspent():
+        if asks_for(stratagem, Fact.DESTROYED_VEHICLE) and winner.id in ids(own.eligible_units(stratagem)):
             thrown = {"rearArmour": wreck.as_target({"facing": "REAR"})[1]["armour"], "tank": wreck.is_a(UnitType.TANK)}
             _offer(seat, side, "stratagem-attack", stratagem, thrown=thrown)
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from umpire.games.mayhem.game_length import GameLengthOutcome, game_length
-from umpire.games.mayhem.match import assault, clock, opponent_consent, steps
+from umpire.games.mayhem.match import assault, clock, steps
+from umpire.games.mayhem.match.opponent_consent import can_call_auction, consent_to_end_set_up, consent_to_reach
 from umpire.games.mayhem.match.play import MayhemPlay
 from umpire.games.mayhem.match.state import MayhemAction, MayhemSeat
 from umpire.games.wh40k.match.rule_rolls import call_at_turn_end
@@ -35,21 +36,16 @@ class EndPhase(Move):
 
     def offers(self, seat: MayhemSeat) -> Iterator[MatchOffer]:
         phase = seat.board.mayhem.phase
-        label = "Begin the battle" if phase is Phase.SET_UP else f"End the {phase.words} phase"
-        yield self.expected_offer(label)
+        yield self.expected_offer("Begin the battle" if phase is Phase.SET_UP else f"End the {phase.words} phase")
 
     def play(self, action: MayhemAction) -> None:
         action.read(NoInput)
         game, ended = action.board.mayhem, action.board.mayhem.phase
-        ends_set_up = (
-            ended is Phase.SET_UP or opponent_consent.can_call_auction(action, action.other)
-        ) and not action.guided
+        ends_set_up = ended is Phase.SET_UP or can_call_auction(action, action.other)
         game.phases_kept, following = True, clock.ORDER[clock.ORDER.index(ended) + 1]
-        if (
-            consent := opponent_consent.to_end_set_up(action)
-            if ends_set_up
-            else opponent_consent.to_reach(action, following)
-        ):
+        if ends_set_up and not action.guided:
+            action.obtain(consent_to_end_set_up(action))
+        elif consent := consent_to_reach(action, following):
             action.obtain(consent)
         if ended is Phase.ASSAULT and action.player == game.first_turn:
             clock.begin_turn(action, action.board.turn, action.other.name)
@@ -57,8 +53,8 @@ class EndPhase(Move):
             clock.go_to(action, following)
         if ended is Phase.ASSAULT and remembers(action):
             call_at_turn_end(action, action.side)
-        deed = "begins the battle" if ended is Phase.SET_UP else f"ends the {ended.words} phase"
-        action.text = f"{action.player} {deed}."
+        phrase = "begins the battle" if ended is Phase.SET_UP else f"ends the {ended.words} phase"
+        action.text = f"{action.player} {phrase}."
 
 
 class GameLength(MayhemPlay):
@@ -78,7 +74,7 @@ class GameLength(MayhemPlay):
 
     def play(self, action: MayhemAction) -> None:
         if self._opponent_is_done(action):
-            action.consent = opponent_consent.to_reach(action, Phase.END_OF_TURN)
+            action.consent = consent_to_reach(action, Phase.END_OF_TURN)
         else:
             action.consent = Consent("game-length", f"Is turn {max(action.board.turn, 1)} over for both players?")
         action.board.mayhem.phase = Phase.END_OF_TURN

@@ -26,9 +26,8 @@ class HitsOnSeveral(UnitPlay):
 
     def describe_target(self, target: TrackedUnit, units: Units) -> None:
         described, sent = units.assumed.setdefault("targets", ItemByItem()), units.sent.get("targets")
-        known, assumed = target.as_target(
-            sent[len(described)] if isinstance(sent, list) and sent[len(described) :] else None
-        )
+        stated = sent[len(described)] if isinstance(sent, list) and len(sent) > len(described) else None
+        known, assumed = target.as_target(stated)
         if remembers(target.seat):
             known["side"] = (Side.ACTING if target.side.name == target.seat.player else Side.OPPONENT).value
         units.known.setdefault("targets", ItemByItem()).append(known)
@@ -47,7 +46,6 @@ class HitsOnSeveral(UnitPlay):
 class AutomaticHits(HitsOnSeveral):
     operation = automatic_hits
     only_when_due = True
-    optional_fields = ()
 
     def is_binding(self, seat: AnySeat, input: JsonObject) -> bool:
         return "ownUnitIds" in input or seat.guided

@@ -33,7 +33,6 @@ class Join(UnitPlay):
     input = CharacterAndUnit
     acts = True
     on_table = None
-    optional_fields = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         id = units.named_as(CharacterAndUnit).joins_unit_id

@@ -45,10 +45,7 @@ class Collision(UnitPlay):
 
     def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         if targets := ids(each for each in units_on_table(seat, seat.other) if self.can_be_hit(each)):
-            yield UnitOffer(units, (self.choice("/targetUnitId", targets), *self.required()))
-
-    def required(self) -> tuple[OfferField, ...]:
-        return ()
+            yield UnitOffer(units, (self.choice("/targetUnitId", targets),))
 
 
 def _colliding(unit: TrackedUnit, facing: Facing = Facing.FRONT) -> JsonObject:
@@ -91,10 +88,9 @@ class Ram(Collision):
     operation = ram
     input = RammingUnits
     of_vehicles = True
-    optional_fields = ()
 
-    def required(self) -> tuple[OfferField, ...]:
-        return self.field("/facing", required=True), self.field("/distance", required=True, minimum=1)
+    def extra_fields(self, seat: AnySeat) -> list[OfferField]:
+        return [self.field("/facing", required=True), self.field("/distance", required=True, minimum=1)]
 
     def describe(self, unit: TrackedUnit, units: Units) -> None:
         units.assumed["rammer"] = _colliding(unit)

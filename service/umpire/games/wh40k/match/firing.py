@@ -89,9 +89,7 @@ class Shooting(UnitPlay):
 
     def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
         distance = self.field("/distance", required=True, minimum=1)
-        enemies = (
-            each for each in units_on_table(seat, seat.other) if not each.state.locked_with and can_be_shot(each)
-        )
+        enemies = filter(can_be_shot, (each for each in units_on_table(seat, seat.other) if not each.state.locked_with))
         kinds = sorted(grouped(enemies, lambda each: bool(each.facings())).items())
         for (covers, options), alike in grouped(units, lambda each: (_covers(each), options_of(each))).items():
             own = self.unit_options("/firer", options)

@@ -26,7 +26,7 @@ class UnitOffer(NamedTuple):
 
 
 class OfferedPlay(Play):
-    """The half of `UnitPlay` that comes before a request."""
+    """The half of `UnitPlay` that comes before a request. A move overrides `check_unit` and the two that follow it."""
 
     acts = False
     """True if it is the unit's own doing, of which it has only so much in a phase."""
@@ -38,11 +38,10 @@ class OfferedPlay(Play):
     """Where the unit has to be. None is either."""
     from_transports = False
     """True if a passenger can make it."""
-    optional_fields: tuple[str, ...] | None = None
-    """Pointers to the optional fields that an offer shows, if the match `remembers` its units.
+    optional_fields: tuple[str, ...] = ()
+    """Pointers to the optional fields that an offer shows, if the match `remembers` its units."""
 
-    With (), it shows none. With None, it shows every field that the units do not fill.
-    """
+    # A match that does not remember its units offers every field that they do not fill.
     fills: ClassVar[dict[str, tuple[str, ...]]] = {}
     """The input fields that the unit fills, each with its parts that only the table can tell."""
     target_fills: ClassVar[dict[str, tuple[str, ...]]] = {}
@@ -53,7 +52,7 @@ class OfferedPlay(Play):
         """Raise Forbidden unless the unit can act of its own accord."""
 
     def worth_offering(self, unit: TrackedUnit) -> bool:
-        """Whether the unit is worth offering for it."""
+        """False for a unit that may make the move, but that would gain nothing or be refused by the operation."""
         return True
 
     def unit_offers(self, seat: AnySeat, units: list[TrackedUnit]) -> Iterator[UnitOffer]:
@@ -61,9 +60,10 @@ class OfferedPlay(Play):
         yield UnitOffer(units)
 
     def extra_fields(self, seat: AnySeat) -> list[OfferField]:
-        return [self.field(pointer) for pointer in self.optional_fields or ()]
+        return [self.field(pointer) for pointer in self.optional_fields]
 
     def check_able(self, seat: ArmySeat, unit: TrackedUnit, *, freely: bool) -> None:
+        """Raise Forbidden unless the unit can make the move, `freely` or because it is due."""
         state = unit.state
         unit.check_in_play("/unitId", self.on_table)
         if self.acts and freely:
@@ -101,7 +101,7 @@ class OfferedPlay(Play):
         return able
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
-        if self.optional_fields is None or not remembers(seat):
+        if not remembers(seat):
             yield from filter(None, [self.offer_with_units(seat)])
         elif self.takes(OwnUnit) and not self.only_when_due and (able := self.able(seat, freely=True)):
             yield from (self.remembered_offer(seat, group) for group in self.unit_offers(seat, able) if group.units)
@@ -114,11 +114,9 @@ class OfferedPlay(Play):
     def due_offer(self, seat: AnySeat, due: MatchDue, *first: OfferField) -> MatchOffer:
         """The offer of a due roll, with some fields before its usual ones."""
         why, input = seat.ruleset.records[due.rule_id].name, due.input
-        if self.optional_fields is not None and remembers(seat) and "unitId" in input:
-            offer, why = (
-                self.remembered_offer(seat, UnitOffer([]), input),
-                f"{seat.side.unit(input['unitId']).name}: {why}",
-            )
+        if remembers(seat) and "unitId" in input:
+            offer = self.remembered_offer(seat, UnitOffer([]), input)
+            why = f"{seat.side.unit(input['unitId']).name}: {why}"
         else:
             with_units = self.offer_with_units(seat, due)
             offer = with_units or self.offer(seat, without=[*input, *NAMING])

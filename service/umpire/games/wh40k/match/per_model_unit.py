@@ -197,7 +197,6 @@ class PerModelUnit(TrackedUnit):
 
     @property
     def at_full_strength(self) -> Survivors:
-        """The unit at full strength."""
         counts = tuple(line.count for line in self.profile.unit.stat_lines) if self.profile.unit else ()
         return survivors(self.seat.ruleset, self.registered, counts, (), ())
 

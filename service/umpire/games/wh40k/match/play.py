@@ -16,31 +16,19 @@ from umpire.matches.seat import AnySeat
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
 
+_OF_THE_MOMENT = ("stratagems", "opponentStratagems", "moment", "usedThisTurn", "usedThisGame", "noted")
+_OF_THE_UNIT = ("leadership", "specialRules", "movementTypes", "states", "unit", "attacker", "defender")
+
 
 class UnitPlay(OfferedPlay):
     """Fills an operation's input from the match's units, and applies its outcome to them.
 
-    To have units named, set `input` to one of the models in `participants`. `play` then calls these, in this order.
+    To have units named, set `input` to a model of `participants`. `play` calls the first seven methods in order.
     """
 
-    stale_fields: tuple[str, ...] = (
-        "stratagems",
-        "opponentStratagems",
-        "moment",
-        "usedThisTurn",
-        "usedThisGame",
-        "noted",
-    )
+    stale_fields: tuple[str, ...] = _OF_THE_MOMENT
     """The fields of a due roll that the match knows better by the time that the roll is made."""
-    reread_fields: tuple[str, ...] = (
-        "leadership",
-        "specialRules",
-        "movementTypes",
-        "states",
-        "unit",
-        "attacker",
-        "defender",
-    )
+    reread_fields: tuple[str, ...] = _OF_THE_UNIT
     """Those that are then read from the unit, where the match remembers it."""
 
     def check_units(self, action: AnyAction, units: Units) -> None:
@@ -172,11 +160,9 @@ def add_dues(
         # A remembered vehicle calls for its own wreck, with its passengers.
         if not isinstance(move, UnitPlay) or (own and due.operation == "destroyed-transport"):
             continue
-        stale = (
-            (*move.stale_fields, "shock", *(move.reread_fields if remembers(action) else ()))
-            if own
-            else move.stale_fields
-        )
+        stale = move.stale_fields
+        if own:
+            stale += ("shock", *(move.reread_fields if remembers(action) else ()))
         input = {name: value for name, value in due.as_json()["input"].items() if name not in stale}
         if own and move.takes(OwnUnit):
             input["unitId"] = own.id

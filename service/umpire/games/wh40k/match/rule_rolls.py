@@ -22,7 +22,6 @@ _BLAZE = "soul-blaze"
 class RuleRoll(UnitPlay):
     operation = rule_roll
     input = OwnUnit
-    optional_fields = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         rule = special_rule_named(action.ruleset, str(action.input.get("rule")))
@@ -75,12 +74,10 @@ class RuleRoll(UnitPlay):
 
 def _at_will(unit: TrackedUnit) -> tuple[str, ...]:
     """The rules whose roll no outcome calls for, such as Repair. A unit makes one in a turn, and may fire or repair."""
+    if rule_roll.name in unit.state.done_this_turn:
+        return ()
     moments = [RuleMoment.START_OF_TURN, *[RuleMoment.SHOOTING] * ("shooting" not in unit.state.done_this_phase)]
-    return (
-        ()
-        if rule_roll.name in unit.state.done_this_turn
-        else tuple(rule.id for rule, _ in _with_own_roll(unit, *moments))
-    )
+    return tuple(rule.id for rule, _ in _with_own_roll(unit, *moments))
 
 
 def _with_own_roll(unit: TrackedUnit, *moments: RuleMoment) -> Iterator[tuple[Rule, int | None]]:

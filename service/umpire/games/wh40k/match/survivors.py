@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,8 +16,6 @@ from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.games.wh40k.ready.combatant import in_combat
 from umpire.games.wh40k.ready.target import gun_crew, under_fire
 from umpire.games.wh40k.ready.unit import FieldedUnit, armour
-from umpire.games.wh40k.spelling import ProfileError
-from umpire.games.wh40k.weapon_types import read_weapon_type
 from umpire.rulebook.rules import Rule
 from umpire.rulebook.ruleset import Ruleset
 from umpire.wire.documents import JsonObject
@@ -82,9 +79,8 @@ class Survivors:
             each = each if any(each) else [1] * len(lines)
             had = sum(count * line.count for count, line in zip(each, lines, strict=True))
             has = sum(count * left for count, left in zip(each, self._left, strict=True))
-            count = (
-                min(-(-weapon.count * has // had), weapon.count - self._spent[weapon.name]) - self._lost[weapon.name]
-            )
+            share = -(-weapon.count * has // had)
+            count = min(share, weapon.count - self._spent[weapon.name]) - self._lost[weapon.name]
             if count > 0:
                 kept.append(weapon.model_copy(update={"count": count}))
         return tuple(kept)
@@ -146,9 +142,7 @@ class Survivors:
         unit, names = self.unit, [*self.fielded.rules, *self.unit.movement_types]
         names += (name for line in unit.stat_lines for name in line.special_rules)
         names += (name for weapon in unit.melee_weapons for name in weapon.special_rules)
-        for weapon in unit.weapons:
-            with suppress(ProfileError):
-                names += read_weapon_type(weapon.type).special_rules
+        names += (name for weapon in unit.weapons for name in weapon.special_rules)
         held = held_rules(self.fielded.ruleset, Side.ACTING, tuple(names)).by_id.values()
         records = (best.record for best, *_ in held if best.certain or best.limit)
         return [record for record in records if isinstance(record, Rule) and record.reminder]

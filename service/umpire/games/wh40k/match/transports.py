@@ -65,7 +65,6 @@ class Embark(UnitPlay):
     input = UnitAndTransport
     acts = True
     on_table: bool | None = None
-    optional_fields = ()
 
     def check_units(self, action: AnyAction, units: Units) -> None:
         id = units.named_as(UnitAndTransport).transport_id
@@ -104,9 +103,8 @@ class Embark(UnitPlay):
 
 
 def boarding(unit: TrackedUnit, transport: TrackedUnit) -> JsonObject:
-    first, *characters = (
-        {"name": each.name, "models": each.state.models} | each.kind() for each in unit.with_characters
-    )
+    parts = ({"name": each.name, "models": each.state.models} | each.kind() for each in unit.with_characters)
+    first, *characters = parts
     room = {"occupied": bool(transport.passengers), "flatOut": transport.state.rate is Rate.AT_THE_DOUBLE}
     input = {"unit": first, "characters": characters, "disembarked": "disembark" in unit.state.done_this_turn}
     capacity = transport.profile.unit and transport.profile.unit.capacity
@@ -123,7 +121,6 @@ class Disembark(UnitPlay):
     operation = disembark
     input = OwnUnit
     acts = from_transports = True
-    optional_fields = ()
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if not unit.state.embarked_in:
@@ -180,7 +177,6 @@ class FirePoints(UnitPlay):
     operation = fire_points
     input = OwnUnit
     acts = from_transports = True
-    optional_fields = ()
 
     def check_able(self, seat: AnySeat, unit: TrackedUnit, *, freely: bool) -> None:
         if not unit.state.embarked_in:
