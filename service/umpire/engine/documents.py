@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from umpire.rulebook.record import Status
+from umpire.rulebook.record import Record, Status
 from umpire.wire.documents import JsonObject
 from umpire.wire.model import OMIT_NULL, Code, Model, Name
 
@@ -137,6 +137,10 @@ class Due(Model):
     """For a sweeping advance after such a combat, which of the other side's units is pursued."""
     optional: Annotated[bool | None, OMIT_NULL] = None
     """True if its player may leave it unrolled."""
+
+    @classmethod
+    def of(cls, operation: str, record: Record, input: JsonObject | None = None, side: Side = Side.ACTING) -> "Due":
+        return cls(operation=operation, side=side, rule=record.ref, input=input or {})
 
 
 class Resolution(Model):

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic import Field
 
 from umpire.engine.documents import Side
 from umpire.engine.table import Table
@@ -21,8 +23,15 @@ from umpire.rulebook.stratagems import Stratagem
 from umpire.rulebook.vocabulary import NUMBERS, Fact, Permission, Restriction, Target, Throw, Value
 from umpire.wire.documents import Json
 from umpire.wire.errors import quoted
+from umpire.wire.model import OMIT_NULL
 
-__all__ = ["Effects", "Offer"]
+__all__ = ["Effects", "NotApplied", "NotAppliedIfSent", "Offer"]
+
+_NOT_APPLIED = "The special rules that Umpire does not know, or could not play here."
+NotApplied = Annotated[tuple[str, ...], Field(description=_NOT_APPLIED)]
+NotAppliedIfSent = Annotated[
+    tuple[str, ...] | None, OMIT_NULL, Field(description=f"{_NOT_APPLIED} Left out if none was sent.")
+]
 
 _ROLLS = frozenset(value for value in Value if value.endswith("_ROLL"))
 _CHARACTERISTICS = frozenset(

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from umpire.dice.distribution import Distribution
 from umpire.dice.rolling import listed
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.coc.command_dice import FACES, MAX_COMMAND_DICE, CommandRoll, activating_dice, as_sum, faces_for
@@ -246,14 +246,13 @@ def _rallied(ruleset: Ruleset, orders: Sequence[Order]) -> tuple[RalliedUnit, ..
 
 
 def _due(ruleset: Ruleset, orders: Sequence[Order], gains: _FivesAndSixes) -> Iterator[Due]:
-    sixes = ruleset.rule("sixes").ref
+    sixes = ruleset.rule("sixes")
     if gains.random_event:
-        yield Due(operation="random-event", side=Side.ACTING, rule=sixes, input={})
+        yield Due.of("random-event", sixes)
     for action in (action for order in orders for action in order.actions):
-        rule = action_rule(ruleset, action).ref
         if action.type is LeaderActionType.RALLY:
-            yield Due(operation="leadership", side=Side.ACTING, rule=rule, input={"test": "RALLY"})
+            yield Due.of("leadership", action_rule(ruleset, action), {"test": "RALLY"})
         elif action.type is LeaderActionType.PSYCHIC_POWER:
-            yield Due(operation="cast-power", side=Side.ACTING, rule=rule, input={})
+            yield Due.of("cast-power", action_rule(ruleset, action))
     if gains.turn_ends:
-        yield Due(operation="turn-end", side=Side.ACTING, rule=sixes, input={})
+        yield Due.of("turn-end", sixes)

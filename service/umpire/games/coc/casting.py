@@ -12,13 +12,13 @@ from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.coc.psychic_pools import PoolDice
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotAppliedIfSent
 from umpire.games.inputs import SpecialRules, WithChoices, needs
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.aftermath import known
 from umpire.games.wh40k.harm.checks import plural
 from umpire.rulebook.vocabulary import Value
-from umpire.wire.model import OMIT_NULL, Model
+from umpire.wire.model import Model
 
 
 class PsychicTarget(Model):
@@ -74,8 +74,7 @@ class CastPowerOutcome(Model):
     """The dice left in the opponent's dispel pool."""
     due: tuple[Due, ...]
     """The roll for Perils."""
-    not_applied: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
-    """The special rules that Umpire does not know, or could not play here. Left out if none was sent."""
+    not_applied: NotAppliedIfSent = None
 
 
 def _check_pools(request: CastPowerInput, table: Table) -> None:
@@ -179,7 +178,6 @@ def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
     manifested = harnessed >= request.cost and not denied
     result = "takes effect" if manifested else "is denied" if denied else "fails"
     table.cite(rule, f"The power {result}.", manifested=manifested)
-    psyker = known(specialRules=list(request.special_rules))
     return CastPowerOutcome(
         manifested=manifested,
         harnessed=harnessed,
@@ -187,6 +185,6 @@ def cast_power(request: CastPowerInput, table: Table) -> CastPowerOutcome:
         perils=perils,
         casting=request.casting - request.dice,
         opponent_dispel=request.opponent_dispel - spent,
-        due=(Due(operation="perils", side=Side.ACTING, rule=rule.ref, input=psyker),) if perils else (),
+        due=(Due.of("perils", rule, known(specialRules=list(request.special_rules))),) if perils else (),
         not_applied=effects.not_applied() if request.all_rules else None,
     )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, ValidationInfo
 
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.wh40k.rank import OrderKind, Rank
@@ -100,5 +100,5 @@ def command_die(request: CommandDieInput, table: Table) -> CommandDieOutcome:
         turn_ends=ends,
         skips_morale_roll="skipsMoraleRoll" in does,
         max_distance=reach,
-        due=(Due(operation="turn-end", side=Side.ACTING, rule=use.ref, input={}),) if ends else (),
+        due=(Due.of("turn-end", use),) if ends else (),
     )

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
 from umpire.games.coc.command_dice import MAX_COMMAND_DICE, CommandFaces
@@ -14,7 +14,7 @@ from umpire.games.coc.deploying_together import DeployingTransport, DeployingUni
 from umpire.games.coc.landing import DeploymentEdge, LeavingEdge
 from umpire.games.coc.quality import ForceQuality, quality_rule
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import MovementTypes, SpecialRules, needs
 from umpire.games.subject import Subject, special_rule_named
 from umpire.games.wh40k.outflanking import WithEdgeChoice, roll_edge
@@ -92,8 +92,7 @@ class DeploymentOutcome(Model):
     """How far a deep strike scatters."""
     scatter_direction: int | None
     """Which way, as a clock hour with 12 towards the opponent's table edge."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
     due: tuple[Due, ...]
     """A deep strike's landing."""
 
@@ -254,5 +253,5 @@ def _deep_strike(request: DeploymentInput, rule: Rule, table: Table) -> _Place:
         distance = table.roll(rule, rule.roll("scatter"), "Deep strike, the distance")
         direction = roll_arrow(table, "Deep strike")
     known = {"dropPod": True} if request.transport and request.transport.drop_pod else {}
-    due = Due(operation="deep-strike-landing", side=Side.ACTING, rule=table.ruleset.rule("landing").ref, input=known)
+    due = Due.of("deep-strike-landing", table.ruleset.rule("landing"), known)
     return _Place(max_distance=reach, scatter_distance=distance, scatter_direction=direction, due=(due,))

@@ -1,6 +1,6 @@
 """Coming near enough to an enemy to fight."""
 
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
 from umpire.engine.table import Table
 
 
@@ -18,4 +18,4 @@ def combat_due(table: Table, gap: float | None, moved: int = 0, *, turbo_boosted
     where = f'The unit can come to {left:g}" from the enemy' if moved else f'The enemy is {left:g}" away'
     text = f'{where}, {"within" if within else "outside"} the engagement range of {inches}".'
     table.note(ruling, "ENGAGEMENT", text, distance=left, range=inches, within=within)
-    return (Due(operation="close-combat", side=Side.ACTING, rule=ruling.ref, input={}),) if within else ()
+    return (Due.of("close-combat", ruling),) if within else ()

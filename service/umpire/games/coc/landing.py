@@ -65,8 +65,7 @@ def deep_strike_landing(request: DeepStrikeLandingInput, table: Table) -> DeepSt
     fire: tuple[Due, ...] = ()
     if request.enemy_on_overwatch and rule.switch("overwatchFires"):
         table.cite(rule, "Enemies on overwatch may fire at it before anything else happens.")
-        known = {"overwatch": Overwatch.ON_WATCH}
-        fire = (Due(operation="shooting", side=Side.OPPONENT, rule=rule.ref, input=known),)
+        fire = (Due.of("shooting", rule, {"overwatch": Overwatch.ON_WATCH}, side=Side.OPPONENT),)
     combat = combat_due(table, request.enemy_distance)
     if combat:
         table.cite(rule, "It may start a close combat, and its target may fire overwatch as against any charge.")
@@ -80,6 +79,5 @@ def _off_the_table(edge: LeavingEdge, drop_pod: bool, table: Table) -> DeepStrik
         table.cite(pods, "The drop pod is lost, but its passengers are not.", podLost=True)
     text = f"The unit has left the table. From the next phase it can try to come back by the same edge ({edge.words})."
     table.cite(rule, text, edge=edge)
-    input = {"method": "OUTFLANK", "returningBy": edge}
-    due = Due(operation="deployment", side=Side.ACTING, rule=rule.ref, input=input)
+    due = Due.of("deployment", rule, {"method": "OUTFLANK", "returningBy": edge})
     return DeepStrikeLandingOutcome(on_table=False, pod_lost=lost, engages=False, due=(due,))

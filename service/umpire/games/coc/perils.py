@@ -5,7 +5,7 @@ from typing import Annotated
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotAppliedIfSent
 from umpire.games.inputs import ModelCount, Shock, SpecialRules, needs
 from umpire.games.subject import Subject
 from umpire.games.wh40k.brotherhoods import pick_model
@@ -59,8 +59,7 @@ class PerilsOutcome(Model):
     """The hits on the psyker's unit, as a volley for the opponent to resolve, and the roll for force morale."""
     model: Annotated[int | None, OMIT_NULL] = None
     """For a brotherhood, which model suffers, counting from 1."""
-    not_applied: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
-    """The special rules that Umpire does not know, or could not play here. Left out if none was sent."""
+    not_applied: NotAppliedIfSent = None
 
 
 @operation("perils", offered_with="psychic-pool")
@@ -107,4 +106,4 @@ def _hits_due(harm: Rule, hits: int) -> Due:
     weapon = {"name": "the warp", "type": f"Assault {hits}, Witchfire", "range": None}
     profile = {"strength": harm.number("strength"), "ap": harm.number("ap")}
     input = {"firer": {"ballisticSkill": 0}, "weapons": [weapon | profile], "distance": 0}
-    return Due(operation="shooting", side=Side.OPPONENT, rule=harm.ref, input=input)
+    return Due.of("shooting", harm, input, side=Side.OPPONENT)

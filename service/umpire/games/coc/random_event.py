@@ -47,5 +47,5 @@ def random_event(request: RandomEventInput, table: Table) -> RandomEventOutcome:
         morale=None if request.morale is None else request.morale + gained,
         halted_phases=row.numbers.get("haltedPhases", 0),
         sight=row.numbers.get("sight"),
-        due=(Due(operation="deployment", side=Side.OPPONENT, rule=chart.ref, input={}),) if forced else (),
+        due=(Due.of("deployment", chart, side=Side.OPPONENT),) if forced else (),
     )

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from umpire.dice import counting
 from umpire.dice.notation import DiceText
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
 from umpire.games.coc.rulings import cite_ruling
@@ -50,7 +50,7 @@ def scenario(request: ScenarioInput, table: Table) -> ScenarioOutcome:
         table.note(chart, "TABLE", f"The players agree on scenario {number}: {row.summary}", result=row.result)
     else:
         raise Malformed.at("/input/agreed", "OUT_OF_RANGE", f"There is no scenario {request.agreed}.")
-    due = (Due(operation="support", side=Side.ACTING, rule=chart.ref, input={}),) if support.offered_by(ruleset) else ()
+    due = (Due.of("support", chart),) if support.offered_by(ruleset) else ()
     return ScenarioOutcome(number=number, scenario=row.result, due=due)
 
 

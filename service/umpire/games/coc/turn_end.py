@@ -113,8 +113,7 @@ def turn_end(request: TurnEndInput, table: Table) -> TurnEndOutcome:
                 routed = (sent for sent, unit in zip(request.units, units, strict=True) if unit.routed)
                 due += [_setback(chart, sent.side, each) for sent in routed for each in _leaders_routing(sent)]
             case "NEW_PSYCHIC_POOLS":
-                pools = table.ruleset.rule("psychic-pool")
-                due.append(Due(operation="psychic-pool", side=Side.ACTING, rule=pools.ref, input={}))
+                due.append(Due.of("psychic-pool", table.ruleset.rule("psychic-pool")))
     return TurnEndOutcome(steps=tuple(row.result for row in chart.rows), units=tuple(units), due=tuple(due))
 
 
@@ -145,4 +144,4 @@ def _leaders_routing(unit: UnitAtTurnEnd) -> Iterator[Setback]:
 
 
 def _setback(chart: Chart, side: Side, setback: Setback) -> Due:
-    return Due(operation="force-morale", side=side, rule=chart.ref, input={"setback": setback})
+    return Due.of("force-morale", chart, {"setback": setback}, side=side)

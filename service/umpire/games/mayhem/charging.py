@@ -8,7 +8,7 @@ from pydantic.alias_generators import to_camel
 from umpire.engine.naming import WeaponCategoryId
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.difficult_terrain import difficult_roll, is_slowed, laboured_roll
 from umpire.games.subject import Subject
@@ -47,8 +47,7 @@ class ChargeOutcome(Model):
     """True if the unit reaches the enemy."""
     charge_range: int
     """How far it could charge, in inches."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 _BARRING_STATES = {

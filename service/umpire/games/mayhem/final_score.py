@@ -8,7 +8,7 @@ from pydantic import Field
 from umpire.engine.documents import Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.missions import Mission, mission_rule
 from umpire.games.mayhem.scoring import ScoringUnit, ScoringUnits
@@ -76,8 +76,7 @@ class ScoreOutcome(Model):
     """True if the winner destroyed the whole enemy army, which wins whatever the score."""
     held: tuple[HeldObjective, ...]
     """The objectives that are held."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 class _UnitNearObjective(NamedTuple):

@@ -7,7 +7,7 @@ from pydantic import Field
 from umpire.engine.choices import CHOICE
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import ModelCount, Save, WithChoices, WithRules, WithStratagems
 from umpire.games.subject import Subject
 from umpire.games.wh40k.brotherhoods import pick_model
@@ -59,8 +59,7 @@ class PsychicTestOutcome(Model):
     """The wounds that the psyker loses to Perils."""
     model: int | None
     """Which model of a brotherhood suffers them, counting from 1."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 _READS = (Value.LEADERSHIP, Throw.LEADERSHIP, Permission.IGNORE_NEGATIVE_MODIFIERS)

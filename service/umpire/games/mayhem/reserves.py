@@ -5,7 +5,7 @@ from enum import auto
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import Turn, WithStratagems
 from umpire.games.mayhem.stratagem_limits import Bar, Situation, cite_infantry_ruling, unmet_condition
 from umpire.games.mayhem.using_stratagems import attack_due, offer_to_cite, stratagems_named
@@ -64,8 +64,7 @@ class ReservesOutcome(Model):
     """The edge at which it comes on. Null if it does not arrive, or does not come by an edge."""
     due: tuple[Due, ...]
     """Its deep strike, and any attack that the opponent's stratagems make on it."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 _READS = (
@@ -165,8 +164,8 @@ def _enter(request: ReservesInput, effects: Effects, unit: Subject) -> EntryEdge
 def _due(request: ReservesInput, effects: Effects, unit: Subject) -> tuple[Due, ...]:
     due: list[Due] = []
     if request.entry is WayIn.DEEP_STRIKE:
-        ref = effects.table.ruleset.rule("deep-strike").ref
-        due.append(Due(operation="deep-strike", side=Side.ACTING, rule=ref, input=stratagems_of(request, Side.ACTING)))
+        rule = effects.table.ruleset.rule("deep-strike")
+        due.append(Due.of("deep-strike", rule, stratagems_of(request, Side.ACTING)))
     theirs = Situation(stratagems=request.opponent_stratagems, opponent_stratagems=request.stratagems)
     for offer in effects.offers(EffectType.ATTACK, unit):
         awaits_reserves = any(condition.fact is Fact.FROM_RESERVE for condition in offer.conditions)

@@ -2,7 +2,7 @@
 
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.wh40k.unit_kind import KindOfUnit
 from umpire.rulebook.vocabulary import Permission, Restriction, UnitState, Value
@@ -20,8 +20,7 @@ class RunOutcome(Model):
     """The most inches that it may move, whatever the ground."""
     may_charge: bool
     """True if it may still charge in this turn."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 _READS = (Value.RUN_DISTANCE, Restriction.NO_RUNNING, Permission.CHARGE_AFTER_RUNNING)

@@ -8,7 +8,7 @@ from pydantic import Field
 from umpire.engine.documents import Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.mayhem.stratagem_limits import Bar, unmet_condition
 from umpire.games.mayhem.units import ListedUnit
@@ -39,8 +39,7 @@ class ScoringOutcome(Model):
 
     scoring: tuple[str, ...]
     """Their names."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 @operation("scoring", offered_with="scoring", rolls=False, reads=[Permission.SCORE, Restriction.NO_SCORING])

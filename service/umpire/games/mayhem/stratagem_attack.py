@@ -8,7 +8,7 @@ from pydantic import Field
 from umpire.engine.documents import Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects, Offer
+from umpire.games.effects import Effects, NotApplied, Offer
 from umpire.games.mayhem.stratagem_limits import Bar, check_use, unmet_condition
 from umpire.games.mayhem.using_stratagems import UseStratagemInput
 from umpire.games.subject import Subject
@@ -71,8 +71,7 @@ class StratagemAttackInput(UseStratagemInput):
 class StratagemAttackOutcome(HarmToSeveral):
     """What a stratagem's attack did. The numbers are totals over all its targets."""
 
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 def _effects(request: StratagemAttackInput, table: Table) -> Effects:

@@ -155,7 +155,7 @@ def attack_due(stratagem: Stratagem, situation: Situation, side: Side = Side.ACT
 def _due(name: str, stratagem: Stratagem, situation: Situation, side: Side = Side.ACTING) -> Due:
     shared = {field.alias for field in Situation.model_fields.values()}
     known = {key: value for key, value in situation.as_json(defaults=False).items() if key in shared}
-    return Due(operation=name, side=side, rule=stratagem.ref, input={"stratagem": stratagem.id, **known})
+    return Due.of(name, stratagem, {"stratagem": stratagem.id, **known}, side=side)
 
 
 def offer_to_cite(stratagem: Stratagem, owner: Side) -> Offer:

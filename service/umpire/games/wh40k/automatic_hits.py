@@ -11,7 +11,7 @@ from umpire.engine.documents import Due, Side
 from umpire.engine.naming import RuleId
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.targets import TargetUnit
@@ -74,8 +74,7 @@ class HarmToSeveral(Model):
 class AutomaticHitsOutcome(HarmToSeveral):
     """What the hits did. The numbers are totals over all the targets."""
 
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 _TOTALS = [name for name, field in HarmToSeveral.model_fields.items() if field.annotation is int]

@@ -10,7 +10,7 @@ from umpire.dice.distribution import Distribution
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import ModelCount, Vehicle, WithStratagems
 from umpire.games.subject import Subject, movement_types
 from umpire.games.wh40k.harm import exact
@@ -78,8 +78,7 @@ class TerrainLosses(Model):
 class DangerousTerrainOutcome(TerrainLosses):
     """What dangerous terrain cost a unit."""
 
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 def _count(request: DangerousTerrainInput, table: Table) -> Counted:

@@ -4,7 +4,7 @@ from umpire.dice import counting
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.wh40k.automatic_hits import hits_from
 from umpire.games.wh40k.harm.aftermath import force_morale_due, heavy_losses, hits_due, leadership_due
@@ -42,8 +42,7 @@ class DestroyedTransportOutcome(Model):
     """What an explosion did to them. Null for a wreck, or if there are none."""
     due: tuple[Due, ...]
     """The explosion's hits on other units, and then the passengers' tests."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 def _count(request: DestroyedTransportInput, table: Table) -> Counted:

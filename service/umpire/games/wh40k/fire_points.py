@@ -6,7 +6,7 @@ from pydantic import Field
 
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import ModelCount, Shock, SpecialRules, WithStratagems
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.checks import plural
@@ -57,8 +57,7 @@ class FirePointsOutcome(Model):
     """True if they fire as having moved."""
     snap_shots: bool
     """True if they fire only snap shots."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 @operation("fire-points", offered_with="fire-points", reads=[Value.LEADERSHIP, Throw.LEADERSHIP])

@@ -6,7 +6,7 @@ from pydantic.alias_generators import to_camel
 
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.subject import special_rule_named
 from umpire.games.wh40k.leadership_roll import Leadership
@@ -41,8 +41,7 @@ class JoinOutcome(Model):
     """The Leadership that it tests on. Null if neither was given."""
     special_rules: tuple[str, ...]
     """The unit's special rules and those that he shares with it. Send these with its tests."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 @operation("join", offered_with="joining-units", rolls=False, reads=[Permission.JOIN_UNITS])

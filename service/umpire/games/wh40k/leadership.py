@@ -11,7 +11,7 @@ from umpire.engine.choices import CHOICE
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import (
     ModelCount,
     Shock,
@@ -110,8 +110,7 @@ class LeadershipOutcome(Model):
     """True if it is removed."""
     fall_back: int | None
     """How far it falls back, in inches. Null if it does not."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
     due: tuple[Due, ...]
     """The force morale roll that a failure calls for, or the hits that a mob takes to pass."""
 

@@ -3,7 +3,7 @@
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import WithStratagems
 from umpire.games.values import positive
 from umpire.games.wh40k.automatic_hits import hits_from
@@ -51,8 +51,7 @@ class RamOutcome(Model):
     """What the hit in return did to the rammer. Null if the target dodged."""
     due: tuple[Due, ...]
     """What follows for the target, and then for the rammer."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 def _count(request: RamInput, table: Table) -> Counted:

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import (
     Characteristic,
     ModelCount,
@@ -67,8 +67,7 @@ class RuleRollOutcome(Model):
     """The wounds that it loses, with no save."""
     due: tuple[Due, ...]
     """The hits that it takes."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 class _Rolled(NamedTuple):

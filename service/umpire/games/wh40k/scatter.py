@@ -9,7 +9,7 @@ from umpire.dice.distribution import Distribution
 from umpire.engine.choices import CHOICE
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import Characteristic, SpecialRules, WithChoices, WithStratagems, Zone, needs
 from umpire.games.subject import Subject
 from umpire.rulebook.rules import Rule
@@ -52,8 +52,7 @@ class Scatter(Model):
 class ScatterOutcome(Scatter):
     """Where a blast lands. Count the models under it, and give that number to `shooting`."""
 
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 def roll_hit(table: Table, purpose: str) -> bool:

@@ -7,7 +7,7 @@ from pydantic import Field
 from umpire.engine.documents import Due, Side
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import Save, SpecialRules, WithRules, WithStratagems
 from umpire.games.wh40k.harm.targets import Ap, Armour, Losses, TargetUnit, Wounds
 from umpire.games.wh40k.leadership import READS, LeadershipTest, TestingUnit, take_test, with_force_morale
@@ -100,8 +100,7 @@ class TankShockOutcome(Model):
     """What that attack did. Null if none was made."""
     due: tuple[Due, ...]
     """What follows for the unit, and then for the tank."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 @operation("tank-shock", offered_with="tank-shock", reads=[*READS, Permission.PASS_TANK_SHOCK])

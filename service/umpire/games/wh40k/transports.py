@@ -6,7 +6,7 @@ from pydantic import Field
 
 from umpire.engine.operation import operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import ModelCount, SpecialRules, WithStratagems
 from umpire.games.subject import Subject
 from umpire.games.wh40k.harm.checks import plural
@@ -60,8 +60,7 @@ class EmbarkOutcome(Model):
     """The places that it and its characters take."""
     places_left: int | None
     """The places that are still free. Null if the capacity was not given."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 @operation("embark", offered_with="embarking", rolls=False, reads=[Value.TRANSPORT_PLACES])
@@ -133,8 +132,7 @@ class DisembarkOutcome(Model):
     """True if it may charge."""
     most_dice: int | None
     """In Chain of Command 40k, the most D6 that it may roll for that move."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
 
 
 @operation("disembark", offered_with="disembarking", rolls=False, reads=[Permission.CHARGE_AFTER_DISEMBARKING])

@@ -9,7 +9,7 @@ from umpire.games.coc.engagement import combat_due
 from umpire.games.coc.moving.planning import plan
 from umpire.games.coc.moving.route import MoveRoll, Route, dice_at, slowed_by
 from umpire.games.coc.rulings import cite_ruling, refuse_flyer
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotAppliedIfSent
 from umpire.games.inputs import Shock, WithRules
 from umpire.games.subject import movement_types
 from umpire.games.wh40k.dangerous_terrain import hull_points_lost, immobilised_by_terrain
@@ -64,8 +64,7 @@ class MovementOutcome(Model):
     """The close combat, if it engages."""
     hull_points_lost: Annotated[int | None, OMIT_NULL] = None
     """The hull points that a vehicle lost by bogging down. Left out if it lost none."""
-    not_applied: Annotated[tuple[str, ...] | None, OMIT_NULL] = None
-    """The special rules that Umpire does not know, or could not play here. Left out if none was sent."""
+    not_applied: NotAppliedIfSent = None
 
 
 @operation(

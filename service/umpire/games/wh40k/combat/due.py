@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from umpire.engine.documents import Due, Side
+from umpire.engine.documents import Due
 from umpire.games.effects import Effects
 from umpire.games.wh40k.combat.engaged import ROLES, Engaged
 from umpire.games.wh40k.combat.inputs import CloseCombatInput, Combatant
@@ -168,7 +168,7 @@ class Ending:
         groups = tuple(ModelGroup.model_validate(_fields(group, ModelGroup)) for group in left.groups)
         target = TargetUnit.model_validate(_fields(left, Fighting) | {"name": left.name, "groups": groups})
         input = {"unit": target.as_json(defaults=False), "margin": self.result.margin}
-        yield Due(operation="no-retreat", side=side, rule=rule.ref, input=input | stratagems_of(self.request, side))
+        yield Due.of("no-retreat", rule, input | stratagems_of(self.request, side), side=side)
 
     def _next_round(self) -> Due:
         again: dict[str, object] = {"round": self.request.round + 1, "charged": False, "through_cover": False}
@@ -178,7 +178,7 @@ class Ending:
             again |= {role: first, f"{role}_allies": tuple(allies)}
         input = self.request.model_copy(update=again).as_json(defaults=False)
         chart = self.table.ruleset.chart("combat-result-table")
-        return Due(operation="close-combat", side=Side.ACTING, rule=chart.ref, input=input)
+        return Due.of("close-combat", chart, input)
 
     def _in_next_round(self, unit: Engaged, same_units: bool) -> Combatant:
         """A unit or a group is named by its place, which changes once others are gone."""

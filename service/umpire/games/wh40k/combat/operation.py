@@ -10,7 +10,7 @@ from umpire.engine.documents import Due
 from umpire.engine.odds import is_wanted
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import OMIT_UNSET
 from umpire.games.wh40k.combat.due import Ending
 from umpire.games.wh40k.combat.engaged import ROLES, Engaged, engage, path_of
@@ -106,8 +106,7 @@ class CloseCombatOutcome(Model):
     """The blows that the defender took."""
     due: tuple[Due, ...]
     """The tests and rolls that now follow, in order."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
     on_attacker_allies: Annotated[tuple[BlowsTaken, ...], OMIT_UNSET] = ()
     """The blows that each of the attacker's allies took."""
     on_defender_allies: Annotated[tuple[BlowsTaken, ...], OMIT_UNSET] = ()

@@ -84,9 +84,7 @@ def sweeping_advance(request: SweepingAdvanceInput, table: Table) -> SweepingAdv
     due = []
     if stays and request.margin:
         input = {"margin": request.margin} | stratagems_of(request, Side.OPPONENT)
-        due.append(
-            Due(operation="no-retreat", side=Side.OPPONENT, rule=table.ruleset.rule("no-retreat").ref, input=input)
-        )
+        due.append(Due.of("no-retreat", table.ruleset.rule("no-retreat"), input, side=Side.OPPONENT))
     return SweepingAdvanceOutcome(
         destroyed=caught and not stays, fights_on=bool(stays) or None, due=tuple(due), not_applied=effects.not_applied()
     )

@@ -86,7 +86,7 @@ def leadership_due(
         states=list(unit.states),
     )
     input |= more or {}
-    return Due(operation="leadership", side=side, rule=record.ref, input=input | stratagems_of(request, side))
+    return Due.of("leadership", record, input | stratagems_of(request, side), side=side)
 
 
 def force_morale_due(table: Table, side: Side, rank: Rank | None, fate: str, why: str) -> list[Due]:
@@ -99,8 +99,7 @@ def force_morale_due(table: Table, side: Side, rank: Rank | None, fate: str, why
         fate = "WIPED_OUT"
     elif fate == "BREAKS" and rank not in _UNITS:
         fate = "ROUTS"
-    input = known(setback=rank and f"{rank}_{fate}")
-    return [Due(operation="force-morale", side=side, rule=rule.ref, input=input)]
+    return [Due.of("force-morale", rule, known(setback=rank and f"{rank}_{fate}"), side=side)]
 
 
 def explosion_due(table: Table, side: Side, totals: Totals, open_topped: bool) -> list[Due]:
@@ -108,13 +107,12 @@ def explosion_due(table: Table, side: Side, totals: Totals, open_topped: bool) -
         return []
     rule = table.ruleset.rule("explosion")
     table.cite(rule, "The explosion has to be rolled for, with any passengers.")
-    input = known(explodes=True, openTopped=open_topped)
-    return [Due(operation="destroyed-transport", side=side, rule=rule.ref, input=input)]
+    return [Due.of("destroyed-transport", rule, known(explodes=True, openTopped=open_topped), side=side)]
 
 
 def hits_due(rule: Rule, side: Side, hits: int | None = None) -> Due:
     input = {"rule": rule.id} | ({} if hits is None else {"hits": hits})
-    return Due(operation="automatic-hits", side=side, rule=rule.ref, input=input)
+    return Due.of("automatic-hits", rule, input, side=side)
 
 
 def known(**fields: Json) -> JsonObject:

@@ -9,7 +9,7 @@ from umpire.engine.documents import Side
 from umpire.engine.odds import is_wanted
 from umpire.engine.operation import Counted, operation
 from umpire.engine.table import Table
-from umpire.games.effects import Effects
+from umpire.games.effects import Effects, NotApplied
 from umpire.games.inputs import OMIT_UNSET
 from umpire.games.wh40k.harm import exact
 from umpire.games.wh40k.harm.reads import HIT_READS
@@ -34,8 +34,7 @@ class ShootingOutcome(Harm):
 
     shots: int
     """The shots fired. A blast marker or a template is one shot."""
-    not_applied: tuple[str, ...]
-    """The special rules that Umpire does not know, or could not play here."""
+    not_applied: NotApplied
     overheats: Annotated[int | None, OMIT_UNSET] = None
     """If a weapon Gets Hot, the shots that overheated."""
     firer_wounds: Annotated[int | None, OMIT_UNSET] = None
