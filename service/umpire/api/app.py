@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import count
 from time import perf_counter
+from typing import Any
 
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
@@ -36,7 +37,8 @@ ENTRY_BYTES = 1500  # What Python takes to hold an answer and its key, beyond th
 UNLIMITED = ("/health", "/ready")
 
 # No cookie is ever read, so any page may call the API. Starlette's CORSMiddleware would change released answers: its
-# preflight is a 200 with a body, it refuses a bare OPTIONS, and it splits a CDN's copies with `Vary: Origin`.
+# preflight is a 200 with a body and not a 204, and it sends these headers only to a request with an Origin, so that
+# every answer gains `Vary: Origin` and a CDN keeps a copy for each site.
 _ALWAYS = [
     (b"access-control-allow-origin", b"*"),
     (b"access-control-expose-headers", b"ETag, Location, Retry-After, X-Request-Id"),
@@ -69,6 +71,7 @@ class App:
         self._routes = Routes([*self.graphql.endpoints, *(each for part in features for each in part.endpoints)])
         self._in_memory = HeldBytes()
         self._log = AccessLog()
+        self.connections: set[Any] = set()
         self.proxies = Proxies(service.settings.trusted_proxies)
         self.ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
 

@@ -1,7 +1,6 @@
 """Limits on a connection, which the application cannot see: uvicorn would wait for a request for ever."""
 
 import asyncio
-from functools import cache
 from time import monotonic
 from typing import Any
 
@@ -38,6 +37,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, *, config: uvicorn.Config, app_state: dict[str, Any], **others: Any) -> None:
         self._app: App = config.loaded_app
+        self._open = self._app.connections
         self._answers = Progress()
         protocol: Any = AutoHTTPProtocol
         self._uvicorn = protocol(config=config, app_state=app_state | {"progress": self._answers}, **others)
@@ -57,8 +57,8 @@ class Connection(asyncio.Protocol):
         self._peer = (transport.get_extra_info("peername") or ("",))[0]
         self._uvicorn.connection_made(transport)
         self._timer = asyncio.get_running_loop().call_later(WATCH_SECONDS, self._watch)
-        _open(self._app).add(self)
-        if len(_open(self._app)) > MAX_CONNECTIONS_EACH:
+        self._open.add(self)
+        if len(self._open) > MAX_CONNECTIONS_EACH:
             self._check_crowding()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -135,13 +135,13 @@ class Connection(asyncio.Protocol):
             self._transport.close()
 
     def _all_unread(self) -> int:
-        return sum(other._unread for other in _open(self._app))
+        return sum(other._unread for other in self._open)
 
     def _check_crowding(self) -> None:
-        if len(_open(self._app)) > MAX_CONNECTIONS:
+        if len(self._open) > MAX_CONNECTIONS:
             self._refuse(Unavailable("BUSY", "The server has too many connections."))
         elif not self._app.proxies.trusts(self._peer):
-            own = sum(other._peer == self._peer for other in _open(self._app))
+            own = sum(other._peer == self._peer for other in self._open)
             if own > MAX_CONNECTIONS_EACH:
                 self._refuse(TooMany("RATE_LIMITED", f"This address has {MAX_CONNECTIONS_EACH:,} connections open."))
 
@@ -162,9 +162,4 @@ class Connection(asyncio.Protocol):
 
     def _forget(self) -> None:
         self._timer.cancel()
-        _open(self._app).discard(self)
-
-
-@cache
-def _open(_: App) -> set[Connection]:
-    return set()
+        self._open.discard(self)

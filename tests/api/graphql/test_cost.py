@@ -71,7 +71,9 @@ def test_heavy_fields_stop_when_the_query_has_had_its_time(api, monkeypatch):
 
 def test_the_docs_give_every_price(api):
     table = (ROOT / "docs/api.md").read_text(encoding="utf-8").partition("### Cost")[2].partition("\n## ")[0]
-    prices = {each.price for each in api.app.graphql.runner.schema.sources.values() if isinstance(each, Field)}
+    prices = {
+        each.price for each in api.app.graphql.transport.runner.schema.sources.values() if isinstance(each, Field)
+    }
     assert {f"{price:,}" for price in prices} <= set(re.findall(r"\d+(?:,\d+)*", table))
 
 

@@ -24,12 +24,12 @@ from umpire.wire.model import Model
 
 @pytest.fixture(scope="module")
 def planner(api):
-    return Planner(api.app.graphql.runner.schema, referee().library)
+    return Planner(api.app.graphql.transport.runner.schema, referee().library)
 
 
 @pytest.fixture
 def schema(api):
-    return api.app.graphql.runner.schema.core
+    return api.app.graphql.transport.runner.schema.core
 
 
 @pytest.fixture

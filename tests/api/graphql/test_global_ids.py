@@ -8,7 +8,7 @@ ROSTER = (ROOT / "examples/rosters/dune-patrol.ros").read_bytes()
 
 
 def test_every_type_with_an_id_has_a_global_id(api):
-    types = api.app.graphql.runner.schema.core.type_map.values()
+    types = api.app.graphql.transport.runner.schema.core.type_map.values()
     with_ids = [each for each in types if "id" in getattr(each, "fields", ()) and not is_input_object_type(each)]
     assert len(with_ids) > 15
     assert [each.name for each in with_ids if "globalId" not in each.fields] == []

@@ -80,7 +80,7 @@ FAULTY = [
 
 @pytest.fixture
 def schema(api):
-    return api.app.graphql.runner.schema.core
+    return api.app.graphql.transport.runner.schema.core
 
 
 def assert_same_errors_as_all_rules(schema, text):

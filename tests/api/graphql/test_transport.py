@@ -89,9 +89,9 @@ def test_a_failed_lookup_is_null_beside_what_succeeded(api):
     ],
 )
 def test_no_cache_holds_a_secret_written_into_a_query(live, body):
-    before = live.app.answers.size, live.app.graphql.runner.plans.size
+    before = live.app.answers.size, live.app.graphql.transport.runner.plans.size
     assert "errors" not in live.post("/graphql", json=body).json()
-    assert (live.app.answers.size, live.app.graphql.runner.plans.size) == before
+    assert (live.app.answers.size, live.app.graphql.transport.runner.plans.size) == before
 
 
 @pytest.mark.parametrize("query", ["query ($token: String!) { echo(token: $token) }", "{ __typename }"])

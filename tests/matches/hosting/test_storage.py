@@ -144,7 +144,7 @@ async def test_the_matches_that_release_1_0_0_stored_open_whole_and_play_on(open
 def test_servers_that_start_together_migrate_once(database):
     start = (
         "import sys; from umpire.matches.hosting.storage.store import Store;"
-        "print(flush=True); input(); Store(sys.argv[1], 1).close()"
+        "print(flush=True); input(); Store(sys.argv[1], 1).database.close()"
     )
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": ROOT / "service", "bufsize": 0}
     servers = [subprocess.Popen([sys.executable, "-c", start, database], **options) for _ in range(3)]
@@ -202,7 +202,7 @@ async def test_a_full_disk_gives_a_503_and_loses_nothing(open_host):
     host = open_host()
     id, ann, _ = await seated(host)
     first = await host.act(id, ann, "roll", ROLL)
-    engine = await host.connection.run(lambda store: store._database.engine)
+    engine = await host.connection.run(lambda store: store.database.engine)
     event.listen(engine, "checkout", lambda opened, *_: opened.execute("PRAGMA max_page_count = 1"))
     large = {"input": {"expression": "1000d6"}}
     assert await refusal(host.act(id, ann, "roll", large)) == (503, "DATABASE_UNAVAILABLE")

@@ -1,6 +1,7 @@
 """GraphQL. Its libraries and its schema take as long to load as the rest of a start, so the first request does that."""
 
 import gc
+import linecache
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,6 @@ from umpire.api.http.call import Call
 from umpire.api.service import Service
 
 if TYPE_CHECKING:
-    from umpire.api.graphql.runner import Runner
     from umpire.api.graphql.transport import Transport
 
 MAX_BODY = 4_000_000  # Room for a receipt or a roster.
@@ -32,13 +32,10 @@ class GraphQL:
         transport = Transport(self._service, self._features)
         # A server hides from the collector what lives as long as the process, and the schema is 100,000 objects more.
         if gc.get_freeze_count():
+            linecache.clearcache()
             gc.collect()
             gc.freeze()
         return transport
-
-    @property
-    def runner(self) -> "Runner":
-        return self.transport.runner
 
     async def loaded(self, call: Call) -> "Transport":
         """Requests that come while it loads wait their turn on the one thread."""

@@ -30,6 +30,7 @@ from umpire.api.graphql.links import Node, Root
 from umpire.api.graphql.plans import Plan, argument_errors
 from umpire.api.graphql.selections import FIELD_BYTES, Selected, Selection
 from umpire.api.graphql.types import Stored, type_of_record
+from umpire.api.graphql.variables import arguments_of
 from umpire.api.http.call import Call
 from umpire.wire.documents import Json, JsonObject, write_json
 from umpire.wire.errors import Malformed
@@ -113,7 +114,7 @@ class Execution:
         # A variable may stand where null may not if either has a default, so such a null is only found here.
         if None in self._variables.values():
             get_argument_values(field.definition, field.nodes[0], self._coerced_variables())
-        return field.arguments(self._variables)
+        return arguments_of(field.nodes[0].arguments, self._variables)
 
     # The projection
 

@@ -62,17 +62,14 @@ class Plan:
             each.variable.name.value: type_from_ast(schema.core, each.type)
             for each in operation.variable_definitions or ()
         }
-        self._fits = check_of_fields(self._types)
+        self.surely_accepts = check_of_fields(self._types)
+        """True of variables that are sure to be of their types. Otherwise graphql-core has to check them."""
         directives = any(token.kind is TokenKind.AT for token in tokens)
         self._flags = [name for name, kind in self._types.items() if directives and "Boolean" in str(kind)]
 
     def variables(self, sent: JsonObject | None) -> JsonObject:
         """The variables as they were sent, with the query's own defaults."""
         return self._defaults | (sent or {})
-
-    def surely_accepts(self, variables: JsonObject) -> bool:
-        """True if the variables are sure to be of their types. Otherwise graphql-core has to check them."""
-        return self._fits(variables)
 
     def selections(self, variables: JsonObject) -> Selections:
         flags, kept = self._flags and [variables.get(name, ()) for name in self._flags], self._selections
@@ -131,7 +128,7 @@ def argument_errors(schema: Schema, operation: OperationDefinitionNode, sent: Js
         field = schema.sources.get((root, node.name.value)) if isinstance(node, FieldNode) else None
         if isinstance(node, FieldNode) and isinstance(field, Field) and field.arguments:
             try:
-                check(field.arguments, arguments_of(node)(_defaults(operation) | (sent or {})))
+                check(field.arguments, arguments_of(node.arguments, _defaults(operation) | (sent or {})))
             except UmpireError as refusal:
                 return [as_error(refusal)]
     return []

@@ -38,10 +38,13 @@ class Schema(strawberry.Schema):
         )
         self.sources = types.sources
         self.execute_valid(parse("{ __typename }"), {}, self._note_core, "")
-        # Every field is resolved from `sources`, so the resolvers that Strawberry made would only take megabytes.
-        for name, kind in self.core.type_map.items():
-            for field in kind.fields.values() if isinstance(kind, GraphQLObjectType) and name[:2] != "__" else ():
-                field.resolve = None
+        # Every field is resolved from `sources`, so what Strawberry attached to each would only take megabytes.
+        nothing: dict[str, Any] = {}
+        for kind in (each for name, each in self.core.type_map.items() if name[:2] != "__"):
+            for field in getattr(kind, "fields", {}).values():
+                field.extensions = nothing
+                if isinstance(kind, GraphQLObjectType):
+                    field.resolve = None
 
     def execute_valid(
         self, document: DocumentNode, variables: JsonObject, resolve: Resolve, request_id: str

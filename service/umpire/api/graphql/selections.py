@@ -21,7 +21,6 @@ from graphql import (
 
 from umpire.api.graphql.schema import Schema
 from umpire.api.graphql.types import Source, Stored
-from umpire.api.graphql.variables import Arguments, arguments_of
 from umpire.wire.documents import JsonObject
 
 Fragments = Mapping[str, FragmentDefinitionNode]
@@ -43,7 +42,6 @@ class Selected:
     required: bool
     type: str | None
     """The type of its objects. None for a leaf."""
-    arguments: Arguments
     selections: dict[str, "Selection"] = field(default_factory=dict)
     """What it selects of each type that it has met."""
 
@@ -55,7 +53,7 @@ class Selected:
         source = Stored(name, parent.name) if name == "__typename" else schema.sources.get((parent.name, name))
         inner = get_named_type(definition.type).name if node.selection_set else None
         key, required = (node.alias or node.name).value, is_non_null_type(definition.type)
-        return cls(key, name, nodes, definition, source, required, inner, arguments_of(node))
+        return cls(key, name, nodes, definition, source, required, inner)
 
     @property
     def is_copied(self) -> bool:

@@ -1,4 +1,4 @@
-"""Checking a query's variables and putting them into its arguments, each compiled once into a function."""
+"""Checking a query's variables, and putting them into its arguments."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -6,7 +6,6 @@ from typing import Any
 
 from graphql import (
     GRAPHQL_MAX_INT,
-    FieldNode,
     GraphQLEnumType,
     GraphQLInputObjectType,
     GraphQLList,
@@ -23,7 +22,6 @@ from graphql import (
 from umpire.wire.documents import Json, JsonObject
 
 Check = Callable[[Json], bool]
-Arguments = Callable[[JsonObject], JsonObject]
 
 _SCALARS: dict[str, Check] = {
     "String": lambda value: type(value) is str,
@@ -82,32 +80,17 @@ def _check_of_named(kind: Any) -> Check:
     return _SCALARS.get(kind.name, lambda _: False)
 
 
-def arguments_of(node: FieldNode) -> Arguments:
+def arguments_of(fields: Iterable[Any] | None, variables: JsonObject) -> JsonObject:
     """A field's arguments with no default added and no single value made a list: the body that REST would get."""
-    return _object(node.arguments or ())
+    return {each.name.value: item for each in fields or () if (item := _value(each.value, variables)) is not Undefined}
 
 
-def _object(fields: Iterable[Any]) -> Arguments:
-    parts = [(each.name.value, _value(each.value)) for each in fields]
-
-    def build(variables: JsonObject) -> JsonObject:
-        found = {}
-        for name, part in parts:
-            if (value := part(variables)) is not Undefined:
-                found[name] = value
-        return found
-
-    return build
-
-
-def _value(node: ValueNode) -> Callable[[JsonObject], Json]:
-    if isinstance(node, VariableNode):
-        name = node.name.value
-        return lambda variables: variables.get(name, Undefined)
-    if isinstance(node, ObjectValueNode):
-        return _object(node.fields)
-    if isinstance(node, ListValueNode):
-        parts = [_value(each) for each in node.values]
-        return lambda variables: [None if (item := part(variables)) is Undefined else item for part in parts]
-    constant = value_from_ast_untyped(node)
-    return lambda _: constant
+def _value(node: ValueNode, variables: JsonObject) -> Json:
+    """As graphql-core reads it, except that a variable that was not sent is left out, or is null in a list."""
+    if type(node) is VariableNode:
+        return variables.get(node.name.value, Undefined)
+    if type(node) is ObjectValueNode:
+        return arguments_of(node.fields, variables)
+    if type(node) is ListValueNode:
+        return [None if (item := _value(each, variables)) is Undefined else item for each in node.values]
+    return value_from_ast_untyped(node)

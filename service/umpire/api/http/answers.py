@@ -1,7 +1,8 @@
 """An answer as bytes, ready to be sent any number of times.
 
-It keeps its compressed copy. Starlette's GZipMiddleware would compress a kept answer again for each request, which
-takes longer than all the rest of it. It would also give both encodings one ETag, and compress for `gzip;q=0`.
+It keeps its compressed copy. Starlette's GZipMiddleware would change released answers: it gives both encodings one
+ETag, and compresses for `gzip;q=0`. It also compresses a kept answer again for each request, so that a repeated read
+of 11 KB takes 270 µs in place of 15.
 """
 
 import hashlib

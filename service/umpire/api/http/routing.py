@@ -1,7 +1,9 @@
 """From an address to its endpoint, and from the endpoint's handler to an answer.
 
-Starlette compiles the paths, but its Router would change released answers: it redirects a path that ends in a slash,
-its `Allow` has only the first matching route's methods, and its 404 suggests nothing. It also tries each route in turn.
+Starlette compiles the patterns, but its Router would change released answers: a path that ends in a slash is redirected
+and not served, and its 404 and 405 are plain text, with no suggestion and without OPTIONS in `Allow`. With ours in
+their place, all that is left of it is trying some 250 routes in turn. That adds 120 µs, to a roll that takes 150 and a
+kept answer that takes 15.
 """
 
 import re

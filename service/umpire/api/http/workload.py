@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
 from time import monotonic, thread_time
 from typing import TypeVar
 
 from umpire.engine.time_limit import Exceeded, TimeLimit
+from umpire.matches.hosting.tasks import Turns
 from umpire.wire.errors import TooMany, Unavailable
 
 T = TypeVar("T")
@@ -80,14 +80,6 @@ class Workload:
         return results
 
 
-@dataclass
-class _ClientQueue:
-    """One client's jobs. Only its first queues for the thread, so clients take turns."""
-
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    length: int = 0
-
-
 class _Lane:
     """One thread, and the jobs that wait for it."""
 
@@ -95,25 +87,20 @@ class _Lane:
         self._count_seconds = count_seconds
         # Under the interpreter's lock, more threads would only take time from the loop.
         self._thread = ThreadPoolExecutor(1, "work")
-        self._queues: dict[str, _ClientQueue] = {}
+        self._turns = Turns()  # Only a client's first job queues for the thread, so clients take turns.
         self._waiting = 0
 
     async def run(self, client: str, job: Callable[[], T]) -> T:
         if self._waiting >= MAX_WAITING:
             raise Unavailable("BUSY", "The server has too much heavy work waiting. Try again shortly.")
-        queue = self._queues.setdefault(client, _ClientQueue())
-        if queue.length >= MAX_WAITING_EACH:
+        if self._turns.waiting(client) >= MAX_WAITING_EACH:
             raise TooMany("RATE_LIMITED", f"{MAX_WAITING_EACH} heavy requests from this address are waiting already.")
-        queue.length += 1
         self._waiting += 1
         try:
-            async with queue.turn:
+            async with self._turns.take(client):
                 return await asyncio.get_running_loop().run_in_executor(self._thread, self._counted, job)
         finally:
             self._waiting -= 1
-            queue.length -= 1
-            if not queue.length:
-                del self._queues[client]
 
     def _counted(self, job: Callable[[], T]) -> T:
         started = thread_time()

@@ -115,14 +115,14 @@ class StoreConnection:
     def disconnect(self) -> None:
         """Free whatever waits for the database. The next call connects afresh."""
         if self._store:
-            self._store.disconnect()
+            self._store.database.disconnect()
 
     async def close(self) -> None:
         await self._checks.cancel()
         self.disconnect()
         await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
         if self._store:
-            self._store.close()
+            self._store.database.close()
 
     async def _check(self) -> None:
         if self._in_use and monotonic() >= self._next_trial_write:

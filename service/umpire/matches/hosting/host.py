@@ -133,7 +133,7 @@ class Host:
 
     async def state_for(self, viewer: Viewer) -> JsonObject:
         """A viewer's MatchState. While a match has listeners, each view of each change is worked out once."""
-        compute = partial(self._compute, partial(self._state, viewer))
+        compute = partial(self._compute, viewer.state)
         if audience := self.listeners.audiences.get(viewer.stored.id):
             return await audience.shared.run(("state", viewer.player), compute, viewer.stored.revision)
         return await compute()
@@ -229,9 +229,6 @@ class Host:
 
     def _read_viewer(self, id: str, token: str | None, store: "Store") -> Viewer:
         return Viewer.holding(token, store.match(id), self.referee)
-
-    def _state(self, viewer: Viewer) -> JsonObject:
-        return viewer.state()
 
 
 def _event_page(viewer: Viewer, after: int, events: list[JsonObject]) -> EventPage:

@@ -101,7 +101,7 @@ class Listeners:
         while not self.closed:
             try:
                 store = await self._connection.run(lambda store: store)
-                async with aclosing(store.notifications()) as notifications:
+                async with aclosing(store.database.notifications()) as notifications:
                     async for id in notifications:
                         self._hears_notifications = True
                         # No id means that the channel has just opened, and anything may have been missed.

@@ -54,6 +54,9 @@ class Turns:
         """How many names are in use."""
         return len(self._queues)
 
+    def waiting(self, name: str) -> int:
+        return self._queues[name].length if name in self._queues else 0
+
     @asynccontextmanager
     async def take(self, name: str) -> AsyncIterator[None]:
         """If the database fails one, it fails all behind it, who would otherwise each wait for it in turn."""

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import AsyncGenerator, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import sqlalchemy as sa
@@ -38,26 +38,17 @@ _RANGE = (
 
 
 class Store:
-    """Each method but `notifications` and `disconnect` blocks, and raises StoreFailure if the database fails."""
+    """Each method blocks, and raises StoreFailure if the database fails."""
 
     def __init__(self, address: str, connections: int) -> None:
         """Connect and migrate."""
         with _failures():
-            self._database = _database(address, connections)
+            self.database = _database(address, connections)
             try:
-                self._database.prepare()
+                self.database.prepare()
             except BaseException:
-                self._database.close()
+                self.database.close()
                 raise
-
-    def close(self) -> None:
-        self._database.close()
-
-    def disconnect(self) -> None:
-        self._database.disconnect()
-
-    def notifications(self) -> AsyncGenerator[str]:
-        return self._database.notifications()
 
     def match(self, id: str) -> StoredMatch:
         row = self._first(_MATCH, match=id)
@@ -79,7 +70,7 @@ class Store:
         """The events from `after` to `last`, stopping at the first that passes `max_bytes`."""
         found, size = [], 0
         query = {"match": id, "after": after, "last": last}
-        with _failures(), self._database.engine.connect() as connection, connection.scalars(_RANGE, query) as texts:
+        with _failures(), self.database.engine.connect() as connection, connection.scalars(_RANGE, query) as texts:
             for text in texts:
                 found.append(text)
                 size += len(text)
@@ -91,12 +82,12 @@ class Store:
 
     def revisions(self, ids: Collection[str]) -> dict[str, int]:
         query = sa.select(matches.c.id, matches.c.revision).where(matches.c.id.in_(ids))
-        with _failures(), self._database.engine.connect() as connection:
+        with _failures(), self.database.engine.connect() as connection:
             return {row.id: row.revision for row in connection.execute(query)}
 
     def write(self, writes: Sequence[Write]) -> list[bool]:
         """Make some writes in one transaction, and say of each whether it was made."""
-        with _failures(), self._database.writing() as connection:
+        with _failures(), self.database.writing() as connection:
             return [self._write(connection, each) for each in writes]
 
     def try_writing(self) -> None:
@@ -104,28 +95,28 @@ class Store:
         id, now = f"trial-{secrets.token_hex(12)}", int(time.time())
         blank = {"revision": 0, "seed": "", "token_hashes": "", "log_bytes": 0, "changed_at": now}
         with _failures():
-            with self._database.writing() as connection:
+            with self.database.writing() as connection:
                 connection.execute(
                     sa.insert(matches), blank | {"id": id, "snapshot": secrets.token_hex(TRIAL_BYTES // 2)}
                 )
                 connection.execute(_ADD_EVENT, {"match_id": id, "sequence": 1, "event": ""})
-            with self._database.writing() as connection:
+            with self.database.writing() as connection:
                 # Also what a process that was killed between these two transactions left.
                 connection.execute(_ERASE_TRIALS, {"match": id, "before": now - 60})
 
     def _write(self, connection: Connection, write: Write) -> bool:
         if write.revision is None:
-            return connection.execute(self._database.add_match, write.match).rowcount > 0
+            return connection.execute(self.database.add_match, write.match).rowcount > 0
         as_read = {"match": write.id, "read": write.revision}
         if not connection.execute(_UPDATE if write.match else _ERASE, as_read | (write.match or {})).rowcount:
             return False
         if write.event:
             connection.execute(_ADD_EVENT, write.event)
-        self._database.announce(connection, write.id)
+        self.database.announce(connection, write.id)
         return True
 
     def _first(self, query: sa.Executable, **values: str) -> JsonObject | None:
-        with _failures(), self._database.engine.connect() as connection:
+        with _failures(), self.database.engine.connect() as connection:
             row = connection.execute(query, values).mappings().first()
         return dict(row) if row else None
 
