@@ -76,7 +76,7 @@ FIGURES = {
     "An answer that is not being read": "api.connections:UNREAD_SECONDS MAX_UNREAD",
     "Caches": "api.app:CACHE_BYTES api.graphql.runner:CACHE_BYTES",
     "Finishing requests at shutdown": "api.server:FINISH_SECONDS SHUTDOWN_SECONDS",
-    "A ruleset's file": "rulebook.reading:MAX_FILE_BYTES",
+    "A ruleset's file": "rulebook.json_files:MAX_FILE_BYTES",
     "A command's `--input` file": "cli.request:MAX_INPUT",
     "A document for `umpire verify`": "authoring.streams:MAX_DOCUMENT",
     "Differences in a claim's verdict": "authoring.claims:MAX_DIFFERENCES",
