@@ -1,6 +1,5 @@
 """From a roster file to an army."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,16 +12,17 @@ from umpire.games.wh40k.army import MAX_UNITS, MAX_WARNINGS, Army, ArmyUnit, Det
 from umpire.games.wh40k.ready import with_ready_inputs
 from umpire.rosters.documents import read_document
 from umpire.rosters.files import roster_text
-from umpire.rosters.limits import MAX_UNIT_PARTS, too_many
+from umpire.rosters.limits import too_many
 from umpire.rosters.nested_units import NestedUnit, is_formation, is_unit, names_formation, role_of, unnest
 from umpire.rosters.ready_warnings import ready_warnings
-from umpire.rosters.size_checks import check_army_size, check_roster_size
+from umpire.rosters.size_checks import check_army_size, check_roster_size, check_unit_sizes
 from umpire.rosters.special_rules import distinct, printed_rules
 from umpire.rosters.stat_lines import foreign_language, is_our_edition
 from umpire.rosters.tree import Force, Roster, Selection, read_roster
 from umpire.rosters.units import read_unit
 from umpire.rosters.warnings import Warnings
 from umpire.rulebook.ruleset import Ruleset
+from umpire.rulebook.schema_errors import as_id
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed, TooLarge, quoted
 
@@ -54,7 +54,7 @@ def _from_roster(document: JsonObject, ruleset: Ruleset) -> Army:
     check_roster_size(document)
     roster = read_roster(document)
     _check_game(roster)
-    _check_size([selection for force in roster.forces for selection in force.selections])
+    check_unit_sizes(roster)
     builder = _ArmyBuilder(ruleset)
     for force in roster.forces:
         builder.add_force(force)
@@ -84,7 +84,7 @@ class _UniqueIds:
         self._uses: Counter[str] = Counter()
 
     def new(self, name: str) -> str:
-        found = stem = "-".join(re.findall(r"[a-z0-9]+", name.lower().replace("'", "")))[:60].strip("-") or "unit"
+        found = stem = as_id(name.replace("'", ""))[:60].strip("-") or "unit"
         while found in self._taken:
             self._uses[stem] += 1
             found = f"{stem}-{self._uses[stem] + 1}"
@@ -179,12 +179,3 @@ class _ArmyBuilder:
             units=tuple(self._units),
             warnings=(*warnings.given(), *self._warnings)[:MAX_WARNINGS],
         )
-
-
-def _check_size(selections: list[Selection]) -> None:
-    if len(selections) > MAX_UNITS:
-        raise too_many(MAX_UNITS, "units")
-    for selection in selections:
-        parts = sum(1 + len(part.profiles) + len(part.rules) + len(part.categories) for part in selection.walk())
-        if parts > MAX_UNIT_PARTS:
-            raise too_many(MAX_UNIT_PARTS, f"selections, profiles, rules and categories in {quoted(selection.name)}")

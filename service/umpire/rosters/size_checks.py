@@ -1,9 +1,12 @@
 """Refusing a document that would take long to import, before any of that work is done."""
 
+from umpire.games.wh40k.army import MAX_UNITS
 from umpire.rosters.documents import items
-from umpire.rosters.limits import MAX_LABELS, MAX_PROFILES, MAX_SELECTIONS, PROFILE_LENGTH, too_many
+from umpire.rosters.limits import MAX_LABELS, MAX_PROFILES, MAX_SELECTIONS, MAX_UNIT_PARTS, PROFILE_LENGTH, too_many
+from umpire.rosters.tree import Roster
 from umpire.rosters.weapons import MAX_MODES
 from umpire.wire.documents import JsonObject
+from umpire.wire.errors import quoted
 
 _FEWEST_CHARACTERISTICS = 3
 
@@ -29,6 +32,16 @@ def check_roster_size(roster: JsonObject) -> None:
         if profiles > MAX_PROFILES:
             raise too_many(MAX_PROFILES, "stat lines and weapons, where a long one counts as several")
         waiting += inner + items(element, "forces") + categories
+
+
+def check_unit_sizes(roster: Roster) -> None:
+    selections = [selection for force in roster.forces for selection in force.selections]
+    if len(selections) > MAX_UNITS:
+        raise too_many(MAX_UNITS, "units")
+    for selection in selections:
+        parts = sum(1 + len(part.profiles) + len(part.rules) + len(part.categories) for part in selection.walk())
+        if parts > MAX_UNIT_PARTS:
+            raise too_many(MAX_UNIT_PARTS, f"selections, profiles, rules and categories in {quoted(selection.name)}")
 
 
 def check_army_size(army: JsonObject) -> None:

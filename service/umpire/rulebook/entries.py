@@ -6,7 +6,7 @@ from umpire.rulebook.faults import Fault, Place
 from umpire.rulebook.links import Link, replace_links
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Kind, Record
-from umpire.rulebook.schema_errors import item_schema
+from umpire.rulebook.schema_errors import schema_faults
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import FieldError, Malformed
 
@@ -51,7 +51,7 @@ def read_entry(
         links.append(link)
         return link.id
 
-    found = [] if trusted else item_schema(list_name).errors(written, place)
+    found = [] if trusted else schema_faults(list_name, written, place)
     written = replace_links(model, written, as_id)
     record = None
     try:

@@ -13,7 +13,7 @@ from umpire.rulebook.links import Link
 from umpire.rulebook.manifest import LISTS, Manifest
 from umpire.rulebook.prose import without_prose
 from umpire.rulebook.record import Origin
-from umpire.rulebook.schema_errors import as_id, item_schema, manifest_schema, outline_schema
+from umpire.rulebook.schema_errors import MANIFEST_SCHEMA, OUTLINE_SCHEMA, as_id, schema_faults
 from umpire.wire.documents import Json, JsonObject, digest
 from umpire.wire.errors import Malformed, Unreadable, pointer, quoted
 
@@ -149,7 +149,7 @@ def _read_manifest(file: Path, *, is_shipped: bool) -> Layer:
         place, written = read_object(file, faults)
     except BrokenFile as broken:
         return Layer(next(iter(broken.ids), ""), broken.fault.place, faults=[broken.fault])
-    found = [] if is_shipped else manifest_schema().errors(written, place)
+    found = [] if is_shipped else schema_faults(MANIFEST_SCHEMA, written, place)
     layer = Layer(str(written.get("id", "")), place, is_shipped=is_shipped, faults=faults + found)
     written.pop("$schema", None)
     if written.keys().isdisjoint(("extends", "revises")) and any(fault.code == "UNKNOWN_FIELD" for fault in found):
@@ -165,7 +165,7 @@ def _read_manifest(file: Path, *, is_shipped: bool) -> Layer:
 
 
 def _read_records(layer: Layer, top: Place, document: JsonObject) -> None:
-    found = [] if layer.is_shipped else outline_schema().errors(document, top)
+    found = [] if layer.is_shipped else schema_faults(OUTLINE_SCHEMA, document, top)
     if len(found) == len(document.keys() - {"$schema"}) > 2 and not document.keys() & _LIST_NAMES:
         advice = 'Put records in a named list, as in {"rules": [...]}, or move the file out of this folder.'
         found = [Fault(top, "NOT_A_RECORD_FILE", "This file has none of the lists that hold records.", advice)]
@@ -181,7 +181,7 @@ def _read_records(layer: Layer, top: Place, document: JsonObject) -> None:
 def _read_item(layer: Layer, name: str, item: Json, place: Place) -> None:
     id = item if name == "removals" else item.get("id") if isinstance(item, dict) else None
     if not isinstance(id, str):
-        layer.faults += item_schema(name).errors(item, place)
+        layer.faults += schema_faults(name, item, place)
         layer.unread.update(_ids_in(item), [as_id(str(item.get("name")))] if isinstance(item, dict) else ())
         return
     if name in LISTS and as_id(id) != id:

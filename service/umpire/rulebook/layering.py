@@ -14,7 +14,7 @@ from umpire.rulebook.prose import without_prose
 from umpire.rulebook.record import Record
 from umpire.rulebook.rules import Chart, Ruling
 from umpire.rulebook.ruleset import D66, Ruleset
-from umpire.rulebook.schema_errors import item_schema
+from umpire.rulebook.schema_errors import schema_faults
 from umpire.rulebook.table_rows import row_faults
 from umpire.wire.documents import JsonObject, digest
 from umpire.wire.errors import quoted
@@ -125,7 +125,7 @@ class Stack:
             detail = f"There is no record {quoted(link.written)} to {verb}."
             self.faults.append(Fault(change.place.below(link.pointer), "UNKNOWN_TARGET", detail, advice))
         if change.fields is not None:
-            self.faults += item_schema("patches").errors({"id": "a"} | change.fields, change.place)
+            self.faults += schema_faults("patches", {"id": "a"} | change.fields, change.place)
         return None
 
     def _unlink_removed(self) -> None:

@@ -14,18 +14,13 @@ class Library:
         self, rulesets: Iterable[Ruleset], shipped: Mapping[Manifest, Callable[[], Ruleset]] | None = None
     ) -> None:
         """`shipped` has further rulesets, each with the function that builds it when it is first asked for."""
-        built = {each.pinned: each for each in rulesets}
+        self._built = {each.pinned: each for each in rulesets}
         self._build = {manifest.pinned: build for manifest, build in (shipped or {}).items()}
-        manifests = sorted((*(each.manifest for each in built.values()), *(shipped or ())), key=_id_and_version)
+        manifests = sorted((*(each.manifest for each in self._built.values()), *(shipped or ())), key=_id_and_version)
         self._manifests = {each.pinned: each for each in manifests}
         self._newest = {each.id: each.pinned for each in manifests}
-        self._built = built
-        self._bases = {
-            base
-            for each in manifests
-            if each.pinned not in built or built[each.pinned].shipped
-            for base in each.extends
-        }
+        house = {name for name, each in self._built.items() if not each.shipped}
+        self._bases = {base for each in manifests if each.pinned not in house for base in each.extends}
 
     @cached_property
     def newest(self) -> dict[str, Ruleset]:

@@ -12,7 +12,11 @@ from umpire.wire.documents import Json, JsonObject
 from umpire.wire.errors import did_you_mean, pointer, quoted, shortened
 
 if TYPE_CHECKING:
-    from jsonschema import ValidationError
+    from jsonschema import Draft202012Validator, ValidationError
+
+MANIFEST_SCHEMA = "manifest"
+OUTLINE_SCHEMA = "outline"
+"""A record file, less what its lists hold: one bad record must not hide the others."""
 
 _TYPES = {
     "object": "an object",
@@ -35,19 +39,12 @@ _BOUNDS = {
 _DERIVED = ("ref", "kind", "rulings")
 
 
-class Schema:
-    """One part of a file's schema. The schemas have no `$ref`, so each part stands alone."""
-
-    def __init__(self, schema: JsonObject) -> None:
-        from jsonschema import Draft202012Validator  # Only house rules need it, and it is slow to import.
-
-        self._validator = Draft202012Validator(schema)
-
-    def errors(self, written: Json, place: Place) -> list[Fault]:
-        errors = self._validator.iter_errors(written)
-        faults = (fault for error in errors for fault in _faults(error, place.below(pointer(*error.absolute_path))))
-        # A value of the wrong type is outside its enum too.
-        return list({fault.place: fault for fault in faults}.values())
+def schema_faults(part: str, written: Json, place: Place) -> list[Fault]:
+    """`part` is MANIFEST_SCHEMA, OUTLINE_SCHEMA or, for one item of a record file, the name of its list."""
+    errors = _validator(part).iter_errors(written)
+    faults = (fault for error in errors for fault in _faults(error, place.below(pointer(*error.absolute_path))))
+    # A value of the wrong type is outside its enum too.
+    return list({fault.place: fault for fault in faults}.values())
 
 
 def as_id(words: str) -> str:
@@ -55,27 +52,16 @@ def as_id(words: str) -> str:
 
 
 @cache
-def manifest_schema() -> Schema:
-    return Schema(_published("ruleset"))
+def _validator(part: str) -> "Draft202012Validator":
+    from jsonschema import Draft202012Validator  # Only house rules need it, and it is slow to import.
 
-
-@cache
-def outline_schema() -> Schema:
-    """A record file, less what its lists hold: one bad record must not hide the others."""
-    whole = _published("records")
-    lists = {name: {k: v for k, v in each.items() if k != "items"} for name, each in whole["properties"].items()}
-    return Schema(whole | {"properties": lists})
-
-
-@cache
-def item_schema(list_name: str) -> Schema:
-    return Schema(_published("records")["properties"][list_name]["items"])
-
-
-@cache
-def _published(name: str) -> JsonObject:
-    schema: JsonObject = json.loads((SCHEMAS / f"{name}.json").read_bytes())
-    return schema
+    schema = json.loads((SCHEMAS / ("ruleset.json" if part == MANIFEST_SCHEMA else "records.json")).read_bytes())
+    if part == OUTLINE_SCHEMA:
+        for field in schema["properties"].values():
+            field.pop("items", None)
+    elif part != MANIFEST_SCHEMA:
+        schema = schema["properties"][part]["items"]  # The schemas have no `$ref`, so each part stands alone.
+    return Draft202012Validator(schema)
 
 
 def _faults(error: "ValidationError", place: Place) -> Iterator[Fault]:
