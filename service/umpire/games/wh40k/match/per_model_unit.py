@@ -48,7 +48,7 @@ class PerModelUnit(TrackedUnit):
 
     @property
     def characters(self) -> list["PerModelUnit"]:
-        joined = (each for each in self.side.units if each.joined_to == self.id and each.models)
+        joined = (each for each in self.side.units if each.joined_to == self.state.id and each.models)
         return [PerModelUnit(self.seat, self.side, each) for each in joined]
 
     @property

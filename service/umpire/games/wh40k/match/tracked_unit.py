@@ -50,7 +50,7 @@ class TrackedUnit:
 
     @cached_property
     def registered(self) -> str:
-        return self.seat.snapshot.registered_by(self.side.name)[self.id]
+        return self.seat.snapshot.registered_by(self.side.name)[self.state.id]
 
     @cached_property
     def profile(self) -> RegisteredUnit:
@@ -89,7 +89,7 @@ class TrackedUnit:
 
     @property
     def passengers(self) -> list[MatchUnit]:
-        return [each for each in self.side.units if each.embarked_in == self.id and each.models]
+        return [each for each in self.side.units if each.embarked_in == self.state.id and each.models]
 
     @property
     def everyone_with_it(self) -> list[MatchUnit]:
