@@ -8,7 +8,7 @@ from tools.generate import ROOT
 from tools.json_schemas import Definitions, Schema
 from umpire.api.declarations import CSV, JSON, Endpoint, Feature, Keep
 from umpire.api.http.answers import PROBLEM
-from umpire.api.http.refusals import Problem, phrase
+from umpire.api.http.refusals import Problem, status_phrase
 from umpire.engine.referee import Referee
 from umpire.rulebook.manifest import LISTS
 from umpire.rulebook.record import Record
@@ -47,7 +47,7 @@ def openapi(features: list[Feature], referee: Referee) -> dict[str, Any]:
         "paths": paths,
         "components": {
             "schemas": dict(sorted(schemas.items())),
-            "responses": {_name(each): {"description": phrase(each), "content": problem} for each in statuses},
+            "responses": {_name(each): {"description": status_phrase(each), "content": problem} for each in statuses},
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer", "description": "A token of a match."}},
         },
     }
@@ -70,7 +70,7 @@ def _operation(feature: Feature, endpoint: Endpoint, definitions: Definitions, r
     elif endpoint.upload:
         content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
         entry["requestBody"] = {"required": True, "description": "The file's bytes.", "content": content}
-    answer: dict[str, Any] = {"description": phrase(endpoint.status)}
+    answer: dict[str, Any] = {"description": status_phrase(endpoint.status)}
     if endpoint.status != 204:
         answer["content"] = {endpoint.media_type: _content(_answer(endpoint, definitions), answered)}
     if endpoint.csv:

@@ -13,7 +13,7 @@ from tests.cli.running import run
 from tests.matches.playing import ANN, BOB, Match
 from tests.support import MAYHEM, referee
 from umpire.api import verifying as uploads
-from umpire.cli import exports as files
+from umpire.cli import large_exports as files
 from umpire.matches import exports
 from umpire.matches.verifying import Replay, verify
 

@@ -18,7 +18,7 @@ declare global {
   type TagOf<Selector> = Selector extends `${infer Tag}.${string}` ? Tag : Selector;
   type ElementOf<Selector> = HTMLElementTagNameMap[TagOf<Selector> & keyof HTMLElementTagNameMap];
 
-  type Book = import("../../service/umpire/explorer/lib/books.js").Book;
+  type Book = import("../../service/umpire/explorer/lib/rulesets.js").Book;
   type Route = import("../../service/umpire/explorer/lib/router.js").Route;
   type Draft = import("../../service/umpire/explorer/lib/storage.js").Draft;
   type Parts = import("../../service/umpire/explorer/forms/controls.js").Parts;

@@ -11,7 +11,7 @@ from umpire.analysis.sheet import as_csv
 from umpire.analysis.worth.documents import StratagemWorthRequest, StratagemWorths
 from umpire.analysis.worth.valuation import Valuation
 from umpire.api.declarations import Feature, Keep, endpoint
-from umpire.api.graphql.links import SCOPE
+from umpire.api.graphql.nodes import SCOPE
 from umpire.api.http.call import Call
 from umpire.api.reading import PATH_PARAMETERS
 from umpire.api.reading.documents import Ruleset

@@ -51,7 +51,7 @@ _PREFLIGHT = {
 }
 
 
-class Progress:
+class AnswerCounts:
     """How many of a connection's answers have been started and finished, for `connections.py` to read."""
 
     started = 0
@@ -93,11 +93,11 @@ class App:
             if call.held:
                 self._in_memory.release(call)
         seconds = perf_counter() - started
-        progress = scope.get("state", {}).get("progress") or Progress()
-        progress.started += 1
+        counts = scope.get("state", {}).get("answer_counts") or AnswerCounts()
+        counts.started += 1
         headers = [*_ALWAYS, (b"x-request-id", call.request_id.encode())]
         if isinstance(answer, Answer):
-            status, own, body = answer.sent(call.headers, conditional=scope["method"] != "POST")
+            status, own, body = answer.render(call.headers, conditional=scope["method"] != "POST")
             self._note(call, route, status, seconds)
             await send({"type": "http.response.start", "status": status, "headers": own + headers})
             if status >= 400 and scope["method"] == "POST" and not call.received:
@@ -108,7 +108,7 @@ class App:
         else:
             self._note(call, route, answer.status_code, seconds)
             await _stream(answer, call, headers, receive, send)
-        progress.finished += 1
+        counts.finished += 1
         return None
 
     def _note(self, call: Call, route: str, status: int, seconds: float) -> None:
@@ -135,12 +135,12 @@ class App:
                 call.body = await receive_body(call, endpoint.max_body, self._in_memory)
             return route, await self._cached(endpoint, call, path)
         except UmpireError as refusal:
-            return route, Answer.refusing(refusal, call.request_id)
+            return route, Answer.for_refusal(refusal, call.request_id)
         except ClientDisconnect:
             raise
         except Exception as error:
             log_failure(error, call.request_id)
-            return route, Answer.refusing(Unexpected(call.request_id), call.request_id)
+            return route, Answer.for_refusal(Unexpected(call.request_id), call.request_id)
 
     async def _cached(self, endpoint: Endpoint, call: Call, path: str) -> Answer | Response:
         accepted, media_type = call.headers.get(b"accept", b""), call.headers.get(b"content-type", b"")

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from umpire.api.declarations import Feature, Keep, endpoint
-from umpire.api.graphql.links import scoped
+from umpire.api.graphql.nodes import scoped
 from umpire.api.http.call import Call
 from umpire.api.resolving import ODDS_PRICE, RESOLVE_PRICE
 from umpire.api.service import Service

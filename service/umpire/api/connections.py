@@ -8,9 +8,9 @@ import httptools
 import uvicorn
 from uvicorn.protocols.http.auto import AutoHTTPProtocol
 
-from umpire.api.app import App, Progress
+from umpire.api.app import AnswerCounts, App
 from umpire.api.http.answers import Answer
-from umpire.api.http.refusals import HeadTooLarge, TooSlow, phrase
+from umpire.api.http.refusals import HeadTooLarge, TooSlow, status_phrase
 from umpire.wire.errors import TooMany, UmpireError, Unavailable, Unreadable
 
 MAX_CONNECTIONS = 4000
@@ -38,9 +38,9 @@ class Connection(asyncio.Protocol):
     def __init__(self, *, config: uvicorn.Config, app_state: dict[str, Any], **others: Any) -> None:
         self._app: App = config.loaded_app
         self._open = self._app.connections
-        self._answers = Progress()
+        self._answers = AnswerCounts()
         protocol: Any = AutoHTTPProtocol
-        self._uvicorn = protocol(config=config, app_state=app_state | {"progress": self._answers}, **others)
+        self._uvicorn = protocol(config=config, app_state=app_state | {"answer_counts": self._answers}, **others)
         self._parser = httptools.HttpRequestParser(self)
         self._parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's is.
         self._active = self._drained = monotonic()
@@ -152,8 +152,8 @@ class Connection(asyncio.Protocol):
         started, finished = self._answers.started, self._answers.finished
         answering = started > finished or (started == self._requests and not self._in_head)
         if (self._received or self._requests) and not answering and not self._transport.is_closing():
-            status, headers, body = Answer.refusing(refusal, next(self._app.ids)).sent({}, conditional=False)
-            lines = [f"HTTP/1.1 {status} {phrase(status)}".encode(), b"connection: close"]
+            status, headers, body = Answer.for_refusal(refusal, next(self._app.ids)).render({}, conditional=False)
+            lines = [f"HTTP/1.1 {status} {status_phrase(status)}".encode(), b"connection: close"]
             self._transport.write(b"\r\n".join([*lines, *map(b": ".join, headers), b"", body]))
         self._transport.close()
         # uvicorn is told at once, so that it writes nothing more.

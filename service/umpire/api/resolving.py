@@ -4,7 +4,7 @@ from functools import partial
 
 from umpire.api.declarations import Endpoint, Feature, Field, Keep, endpoint
 from umpire.api.examples import first_request
-from umpire.api.graphql.links import unscoped
+from umpire.api.graphql.nodes import unscoped
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.api.shapes import Shape, Typed, pascal
@@ -23,11 +23,11 @@ def feature(service: Service) -> Feature:
     sent: dict[str, Shape] = {"resolve-request": ResolveRequest, "odds-request": OddsRequest}
     answered: dict[str, Shape] = {"receipt": Resolution, "odds": Odds}
     for operation in service.referee.operations.values():
-        route, field = _resolving(service.referee, operation)
+        route, field = _declare_resolve(service.referee, operation)
         endpoints.append(route)
         mutations.append(field)
         if operation.rolls:
-            route, field = _counting(service.referee, operation)
+            route, field = _declare_odds(service.referee, operation)
             endpoints.append(route)
             queries.append(field)
         sent[f"{operation.name}-input"] = operation.input
@@ -57,7 +57,7 @@ def odds(call: Call) -> JsonObject:
     return call.service.referee.odds(call.path["operation"], call.document)
 
 
-def _resolving(referee: Referee, operation: AnyOperation) -> tuple[Endpoint, Field]:
+def _declare_resolve(referee: Referee, operation: AnyOperation) -> tuple[Endpoint, Field]:
     name, title, input = operation.name, pascal(operation.name), {"input": operation.input}
     request = Typed(f"{title}ResolveRequest", f"A request to play `{name}`.", ResolveRequest, input)
     shapes = input | {"outcome": operation.outcome}
@@ -75,7 +75,7 @@ def _resolving(referee: Referee, operation: AnyOperation) -> tuple[Endpoint, Fie
     return route, field
 
 
-def _counting(referee: Referee, operation: AnyOperation) -> tuple[Endpoint, Field]:
+def _declare_odds(referee: Referee, operation: AnyOperation) -> tuple[Endpoint, Field]:
     name, title, input = operation.name, pascal(operation.name), {"input": operation.input}
     description = f"The exact odds of `{name}`."
     request = Typed(f"{title}OddsRequest", f"A request for the odds of `{name}`.", OddsRequest, input)

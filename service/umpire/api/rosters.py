@@ -6,7 +6,7 @@ from typing import Annotated
 import pydantic
 
 from umpire.api.declarations import Feature, Field, endpoint
-from umpire.api.graphql.links import SCOPE, unscoped
+from umpire.api.graphql.nodes import SCOPE, unscoped
 from umpire.api.http.call import Call
 from umpire.api.service import Service
 from umpire.games.armies.checking import ArmyTerms, CheckArmyOutcome

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from starlette.responses import Response
 
 from umpire.api.declarations import JSON, Feature, endpoint
-from umpire.api.graphql.links import scope_of, scoped
+from umpire.api.graphql.nodes import scope_of, scoped
 from umpire.api.http.answers import Answer
 from umpire.api.http.bodies import HeldBytes
 from umpire.api.http.call import Call
@@ -98,7 +98,7 @@ async def _verify_whole(call: Call, file: IO[bytes]) -> Answer:
     call.body, referee = file.read(), call.service.referee
 
     def answer(verdict: JsonObject) -> Answer:
-        return Answer.json(verdict).prepared(call.headers)
+        return Answer.json(verdict).precompressed(call.headers)
 
     if not is_export(await call.work(lambda: call.document)):
         return await call.work(lambda: answer(verify(referee, call.document)))

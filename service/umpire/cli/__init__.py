@@ -9,7 +9,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from umpire.cli.console import complain
+from umpire.cli.console import say_error
 from umpire.wire.errors import UmpireError
 
 
@@ -41,5 +41,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="umpire")
     except UmpireError as error:
-        complain(error)
+        say_error(error)
         sys.exit(2)

@@ -66,7 +66,7 @@ def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
             yield from track(rest, label, total, completed=done, console=console, transient=True)
 
 
-def complain(error: UmpireError) -> None:
+def say_error(error: UmpireError) -> None:
     fields = [f"{each.pointer}: {each.detail}" if each.pointer else each.detail for each in error.errors]
     for line in fields or error.detail.split("\n"):
         say(f"umpire: {line}", "red", stderr=True)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from umpire.cli.army_sheet import show_sheet
 from umpire.cli.console import say, say_json, say_table
 from umpire.cli.options import AsJson, Data, read_file
 from umpire.cli.request import request_body
-from umpire.cli.sheet import show_sheet
 from umpire.facade import load_referee
 from umpire.games.wh40k.army import Army, ArmyUnit, Role
 from umpire.rosters.importing import import_roster

@@ -16,7 +16,7 @@ from umpire.authoring.batches import Checked, Result, check
 from umpire.authoring.junit import case_of, write_report
 from umpire.authoring.streams import SUFFIXES, Item, files_in
 from umpire.cli.console import say, say_json
-from umpire.cli.exports import ExportChecker, items_in
+from umpire.cli.large_exports import ExportChecker, items_in
 from umpire.cli.output_files import output_file
 from umpire.cli.results import show_trail
 from umpire.facade import load_referee

@@ -1,9 +1,9 @@
 // Shows the view that the address names.
 
 import { fill, h, one } from "./lib/dom.js";
+import { ignoreDoubleTaps } from "./lib/double-taps.js";
 import { prepareForOffline } from "./lib/offline.js";
 import { currentRoute } from "./lib/router.js";
-import { ignoreDoubleTaps } from "./lib/taps.js";
 import { trouble } from "./parts/notices.js";
 import { openRecord } from "./parts/record.js";
 

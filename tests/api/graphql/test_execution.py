@@ -49,7 +49,7 @@ def agree(api, planner):
             ]
             return "rejected"
         stock = Execution(plan, call, variables)
-        assert in_order(compiled.data) == in_order(stock.by_strawberry(plan.operation.selection_set))
+        assert in_order(compiled.data) == in_order(stock.run_with_strawberry(plan.operation.selection_set))
         assert [each.formatted for each in compiled.errors] == [each.formatted for each in stock.errors]
         assert all(each.extensions["status"] < 500 for each in stock.errors)
         return "whole" if not stock.errors else "null" if compiled.data is None else "partial"
@@ -142,7 +142,7 @@ def test_every_field_of_every_resolution_resolves(schema, planner, agree, unlimi
 
 
 def test_an_answer_without_errors_never_reaches_strawberry(api, monkeypatch):
-    monkeypatch.delattr(Execution, "by_strawberry")
+    monkeypatch.delattr(Execution, "run_with_strawberry")
     query = """query ($no: Boolean = false) { __typename ...F a: record(ref: "mayhem-40k/ambush") @skip(if: $no) {
         __typename globalId ... on Stratagem { timing rulings { id } } } }
         fragment F on Query { rulesets { totalCount } }"""

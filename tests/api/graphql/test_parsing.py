@@ -6,8 +6,8 @@ from graphql import specified_rules, validate
 
 from tests.api.graphql.queries import Query
 from umpire.api.graphql import parsing
-from umpire.api.graphql.errors import Rejected, coded
-from umpire.api.graphql.parsing import MAX_REPEATS, parsed, validation_errors
+from umpire.api.graphql.errors import Rejected, with_code
+from umpire.api.graphql.parsing import MAX_REPEATS, parse_query, validation_errors
 from umpire.wire.model import MAX_ERRORS
 
 GAME_LENGTH = 'resolveGameLength(ruleset: "mayhem-40k", input: {{turn: {}}}, dice: {{faces: [2.0]}}) {{ receipt }}'
@@ -84,15 +84,15 @@ def schema(api):
 
 
 def assert_same_errors_as_all_rules(schema, text):
-    document, tokens = parsed(text)
-    expected = [coded(error, "INVALID_QUERY").formatted for error in validate(schema, document, None, MAX_ERRORS)]
+    document, tokens = parse_query(text)
+    expected = [with_code(error, "INVALID_QUERY").formatted for error in validate(schema, document, None, MAX_ERRORS)]
     assert [error.formatted for error in validation_errors(schema, document, tokens)] == expected, text
     return bool(expected)
 
 
 def test_every_rule_that_can_be_left_out_still_finds_its_fault(schema):
     assert all(assert_same_errors_as_all_rules(schema, text) for text in FAULTY)
-    broken = {rule for rule in specified_rules for text in FAULTY if validate(schema, parsed(text)[0], [rule])}
+    broken = {rule for rule in specified_rules for text in FAULTY if validate(schema, parse_query(text)[0], [rule])}
     assert broken >= {rule for rules in parsing._ONLY_WITH.values() for rule in rules}
 
 

@@ -59,9 +59,9 @@ class Costs:
     ) -> Estimate:
         """The cost of a valid operation, or Rejected if it is past a limit. Without variables, the least it can be."""
         root = self._schema.core.get_root_type(operation.operation)
-        walk = _Walk(self._schema, self._sizes, fragments, variables)
-        found = walk.selections(operation.selection_set, root, None)
-        found.varies = walk.met_variable
+        estimator = _Estimator(self._schema, self._sizes, fragments, variables)
+        found = estimator.selections(operation.selection_set, root, None)
+        found.varies = estimator.met_variable
         if found.depth > MAX_DEPTH:
             detail = f"The query is nested {found.depth} deep, and the limit is {MAX_DEPTH}."
             raise Rejected(as_error(Malformed("QUERY_TOO_DEEP", detail)))
@@ -72,7 +72,7 @@ class Costs:
         return found
 
 
-class _Walk:
+class _Estimator:
     def __init__(
         self, schema: Schema, sizes: dict[tuple[str, str], float], fragments: Fragments, variables: JsonObject | None
     ) -> None:

@@ -30,20 +30,20 @@ def as_error(refusal: UmpireError, nodes: list[FieldNode] | None = None, path: l
     return GraphQLError(refusal.detail, nodes, path=path, extensions=extensions(refusal))
 
 
-def coded(error: GraphQLError, code: str) -> GraphQLError:
+def with_code(error: GraphQLError, code: str) -> GraphQLError:
     """One of GraphQL's own errors, which can quote any amount of the request."""
     error.message = shortened(error.message, MAX_MESSAGE)
     error.extensions = {"code": code, "status": 400, "detail": error.message, "errors": []}
     return error
 
 
-def explain(error: GraphQLError, request_id: str) -> None:
+def explain_execution_error(error: GraphQLError, request_id: str) -> None:
     """Give an error of execution its code, and hide the cause of one that was not meant."""
     cause = error.original_error
     if "code" in (error.extensions or {}):
         return
     if cause is None or (isinstance(cause, GraphQLError) and (not error.path or _about_argument(cause))):
-        coded(error, "INVALID_VARIABLE")
+        with_code(error, "INVALID_VARIABLE")
         return
     if not isinstance(cause, UmpireError):
         log_failure(cause, request_id)

@@ -25,11 +25,11 @@ from graphql import (
 from starlette.requests import ClientDisconnect
 
 from umpire.api.declarations import Field
-from umpire.api.graphql.errors import Rejected, as_error, coded
-from umpire.api.graphql.links import Node, Root
+from umpire.api.graphql.errors import Rejected, as_error, with_code
+from umpire.api.graphql.nodes import Node, Root
 from umpire.api.graphql.plans import Plan, argument_errors
 from umpire.api.graphql.selections import FIELD_BYTES, Selected, Selection
-from umpire.api.graphql.types import Stored, type_of_record
+from umpire.api.graphql.types import StoredField, type_of_record
 from umpire.api.graphql.variables import arguments_of
 from umpire.api.http.call import Call
 from umpire.wire.documents import Json, JsonObject, write_json
@@ -80,16 +80,16 @@ class Execution:
             if isinstance(field.source, Field) and iscoroutinefunction(field.source.resolve):
                 try:
                     arguments = self.arguments(field)
-                    self.give(field, arguments, await field.source.resolve(self.call, arguments))
+                    self.set_root_answer(field, arguments, await field.source.resolve(self.call, arguments))
                 except ClientDisconnect:
                     raise
                 except Exception as error:
-                    self.give(field, {}, error)
+                    self.set_root_answer(field, {}, error)
             if not await work(partial(self.add, field)):
                 break
         return self
 
-    def give(self, field: Selected, arguments: JsonObject, answer: Json | Exception) -> None:
+    def set_root_answer(self, field: Selected, arguments: JsonObject, answer: Json | Exception) -> None:
         """Take what a root field's resolver answered or raised."""
         self._roots[field.key] = answer if isinstance(answer, Exception) else Root(arguments, _json(answer))
 
@@ -100,7 +100,7 @@ class Execution:
             try:
                 self.data[field.key] = self._project_root(field)
             except Exception:
-                found = self.by_strawberry(SelectionSetNode(selections=tuple(field.nodes)))
+                found = self.run_with_strawberry(SelectionSetNode(selections=tuple(field.nodes)))
                 self.data = found and self.data | found
         except _AnswerTooLarge:
             detail = f"The answer outgrew the limit of {MAX_SPENT:,} fields. Follow fewer links, or ask for less."
@@ -123,14 +123,14 @@ class Execution:
         try:
             self._selections.root = self._selections.compile(self._plan.root_type, sets, self._coerced_variables)
         except GraphQLError as error:
-            raise Rejected(coded(error, "INVALID_VARIABLE")) from None
+            raise Rejected(with_code(error, "INVALID_VARIABLE")) from None
         return self._selections.root
 
     def _project_root(self, field: Selected) -> Json:
         if type(field.source) is Field:
             root = self._root(field)
             return self._project(field, root.answer, root)
-        if type(field.source) is Stored:
+        if type(field.source) is StoredField:
             return field.source.default
         raise _NeedsStrawberry
 
@@ -155,7 +155,7 @@ class Execution:
         if selection.uncopied:
             node = Node(value, kind, above, field.name, index)
             for inner in selection.uncopied:
-                item = found[inner.key] if type(inner.source) is Stored else self._resolve(inner, node)
+                item = found[inner.key] if type(inner.source) is StoredField else self._resolve(inner, node)
                 found[inner.key] = self._project(inner, item, node)
         return found
 
@@ -182,7 +182,7 @@ class Execution:
 
     # Strawberry
 
-    def by_strawberry(self, selections: SelectionSetNode) -> JsonObject | None:
+    def run_with_strawberry(self, selections: SelectionSetNode) -> JsonObject | None:
         """The data of some root fields. Their errors are added to `errors`."""
         plan = self._plan
         operation = replace(plan.operation, selection_set=selections)
@@ -196,7 +196,7 @@ class Execution:
         node = info.field_nodes[0]
         if source is None:
             value = stock()
-        elif isinstance(source, Stored):
+        elif isinstance(source, StoredField):
             value = parent.data.get(*source)
         else:
             field = Selected.of(self._plan.schema, info.parent_type, list(info.field_nodes))
@@ -253,7 +253,7 @@ class Execution:
             plan = self._plan
             found = get_variable_values(plan.schema.core, plan.operation.variable_definitions or (), self._sent, 50)
             if isinstance(found, list):
-                errors = [coded(error, "INVALID_VARIABLE") for error in found[:MAX_ERRORS]]
+                errors = [with_code(error, "INVALID_VARIABLE") for error in found[:MAX_ERRORS]]
                 raise Rejected(*argument_errors(plan.schema, plan.operation, self._sent), *errors)
             self._coerced = found
         return self._coerced

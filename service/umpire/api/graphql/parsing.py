@@ -25,7 +25,7 @@ from graphql import (
 )
 from graphql.validation.validate import ValidationAbortedError
 
-from umpire.api.graphql.errors import Rejected, as_error, coded
+from umpire.api.graphql.errors import Rejected, as_error, with_code
 from umpire.wire.documents import MAX_NUMBER
 from umpire.wire.errors import Malformed, TooLarge
 from umpire.wire.model import MAX_ERRORS
@@ -60,7 +60,7 @@ _ONLY_WITH = {
 }
 
 
-def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
+def parse_query(text: str) -> tuple[DocumentNode, list[Token]]:
     if len(text) > MAX_QUERY:
         raise TooLarge("TOO_LARGE", f"The query is over {MAX_QUERY:,} characters. Send large values as variables.")
     try:
@@ -68,7 +68,7 @@ def parsed(text: str) -> tuple[DocumentNode, list[Token]]:
     except GraphQLError as error:
         # On a GraphQLSyntaxError, Strawberry would close a WebSocket, and its other operations with it.
         plain = GraphQLError(error.message, source=error.source, positions=error.positions)
-        raise Rejected(coded(plain, "INVALID_SYNTAX")) from None
+        raise Rejected(with_code(plain, "INVALID_SYNTAX")) from None
     tokens = []
     token = document.loc.start_token if document.loc else None
     while token:
@@ -93,7 +93,7 @@ def validation_errors(schema: GraphQLSchema, document: DocumentNode, tokens: lis
     if pairs is not None:
         errors = validate(schema, document, _rules_for(document, tokens, pairs), MAX_ERRORS)
         if len(errors) != 1 or not isinstance(errors[0], ValidationAbortedError):
-            return [coded(error, "INVALID_QUERY") for error in errors]
+            return [with_code(error, "INVALID_QUERY") for error in errors]
     detail = "The query repeats its fields, or nests its fragments, too often to be checked."
     return [as_error(Malformed("QUERY_TOO_COSTLY", detail))]
 

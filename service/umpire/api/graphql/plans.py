@@ -17,11 +17,11 @@ from graphql import (
 
 from umpire.api.declarations import Field, Keep
 from umpire.api.graphql.cost import Costs
-from umpire.api.graphql.errors import Rejected, as_error, coded
-from umpire.api.graphql.parsing import count_operations, fragments_of, parsed, validation_errors
+from umpire.api.graphql.errors import Rejected, as_error, with_code
+from umpire.api.graphql.parsing import count_operations, fragments_of, parse_query, validation_errors
 from umpire.api.graphql.schema import Schema
 from umpire.api.graphql.selections import Fragments, Selections
-from umpire.api.graphql.variables import arguments_of, check_of_fields
+from umpire.api.graphql.variables import arguments_of, compile_type_check
 from umpire.api.shapes import check
 from umpire.rulebook.library import Library
 from umpire.wire.documents import JsonObject
@@ -62,7 +62,7 @@ class Plan:
             each.variable.name.value: type_from_ast(schema.core, each.type)
             for each in operation.variable_definitions or ()
         }
-        self.surely_accepts = check_of_fields(self._types)
+        self.surely_accepts = compile_type_check(self._types)
         """True of variables that are sure to be of their types. Otherwise graphql-core has to check them."""
         directives = any(token.kind is TokenKind.AT for token in tokens)
         self._flags = [name for name, kind in self._types.items() if directives and "Boolean" in str(kind)]
@@ -93,12 +93,14 @@ class Planner:
 
     def plan(self, text: str, name: str | None, variables: JsonObject | None) -> Plan:
         """The plan of one operation, or Rejected. The variables serve only to word a refusal."""
-        document, tokens = parsed(text)
+        document, tokens = parse_query(text)
         operation, fragments = get_operation_ast(document, name), fragments_of(document)
         if errors := validation_errors(self._schema.core, document, tokens):
             raise Rejected(*(argument_errors(self._schema, operation, variables) if operation else []), *errors)
         if operation is None:
-            raise Rejected(coded(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY"))
+            raise Rejected(
+                with_code(GraphQLError("Set operationName to one of the query's operations."), "INVALID_QUERY")
+            )
         estimate = self._costs.estimate(operation, fragments, None)
         keep = self._keep(document, operation, estimate.declared, tokens)
         cost = None if estimate.varies else estimate.cost

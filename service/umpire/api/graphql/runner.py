@@ -10,7 +10,7 @@ from graphql import GraphQLError
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import Feature, Field, Keep
-from umpire.api.graphql.errors import Rejected, coded
+from umpire.api.graphql.errors import Rejected, with_code
 from umpire.api.graphql.execution import Execution
 from umpire.api.graphql.plans import Plan, Planner
 from umpire.api.graphql.schema import Schema
@@ -68,7 +68,7 @@ class Runner:
         if plan := self.plans.get((hash, request.name)):
             return plan
         if text is None:
-            raise Rejected(coded(GraphQLError("PersistedQueryNotFound"), "PERSISTED_QUERY_NOT_FOUND"))
+            raise Rejected(with_code(GraphQLError("PersistedQueryNotFound"), "PERSISTED_QUERY_NOT_FOUND"))
         plan = await call.work(
             lambda: self._planner.plan(text, request.name, request.variables), large=len(text) > LIGHT_QUERY
         )
@@ -98,7 +98,7 @@ class Runner:
 
         def answer(event: Json | Exception) -> ExecutionResult:
             execution = Execution(plan, call, request.variables)
-            execution.give(field, arguments, event)
+            execution.set_root_answer(field, arguments, event)
             return _result(execution.run())
 
         try:

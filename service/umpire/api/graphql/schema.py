@@ -11,7 +11,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import Feature
-from umpire.api.graphql.errors import explain
+from umpire.api.graphql.errors import explain_execution_error
 from umpire.api.graphql.types import SCALARS, Types
 from umpire.rulebook.manifest import LISTS
 from umpire.wire.documents import Json, JsonObject
@@ -33,7 +33,7 @@ class Schema(strawberry.Schema):
             types.root("Mutation", "Playing the rules, which may roll dice.", mutations),
             types.root("Subscription", "Events as they happen.", subscriptions) if subscriptions else None,
             types=[types.output(model) for _, model in LISTS.values()],
-            extensions=[_Delegating],
+            extensions=[_FromContext],
             config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
         )
         self.sources = types.sources
@@ -53,7 +53,7 @@ class Schema(strawberry.Schema):
         context = [document, resolve]
         result = self.execute_sync(None, variables, context)
         for error in result.errors or ():
-            explain(error, request_id)
+            explain_execution_error(error, request_id)
         # Strawberry's objects refer to each other, so they would hold a large answer until the collector next ran.
         data = result.data and result.data.copy()
         context.clear()
@@ -69,7 +69,7 @@ class Schema(strawberry.Schema):
         return stock()
 
 
-class _Delegating(SchemaExtension):
+class _FromContext(SchemaExtension):
     """Takes the document and the resolver from the context."""
 
     def on_operation(self) -> Iterator[None]:

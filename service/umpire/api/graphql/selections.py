@@ -20,7 +20,7 @@ from graphql import (
 )
 
 from umpire.api.graphql.schema import Schema
-from umpire.api.graphql.types import Source, Stored
+from umpire.api.graphql.types import Source, StoredField
 from umpire.wire.documents import JsonObject
 
 Fragments = Mapping[str, FragmentDefinitionNode]
@@ -50,7 +50,7 @@ class Selected:
         node, name = nodes[0], nodes[0].name.value
         definition = schema.core.get_field(parent, name)
         assert definition
-        source = Stored(name, parent.name) if name == "__typename" else schema.sources.get((parent.name, name))
+        source = StoredField(name, parent.name) if name == "__typename" else schema.sources.get((parent.name, name))
         inner = get_named_type(definition.type).name if node.selection_set else None
         key, required = (node.alias or node.name).value, is_non_null_type(definition.type)
         return cls(key, name, nodes, definition, source, required, inner)
@@ -60,7 +60,7 @@ class Selected:
         """True if its value stands ready in its parent, and is one scalar or a list of numbers."""
         kind = str(self.definition.type).replace("!", "")
         return (
-            isinstance(self.source, Stored)
+            isinstance(self.source, StoredField)
             and not self.type
             and kind != "JSON"
             and (kind == "[Int]" or "[" not in kind)
@@ -75,7 +75,9 @@ class Selection:
     def __init__(self, fields: list[Selected]) -> None:
         self.fields = fields
         self.blank: JsonObject = dict.fromkeys(each.key for each in fields)
-        self.stored = [(each.key, *each.source, each.required) for each in fields if isinstance(each.source, Stored)]
+        self.stored = [
+            (each.key, *each.source, each.required) for each in fields if isinstance(each.source, StoredField)
+        ]
         self.uncopied = [each for each in fields if not each.is_copied]
         self.bytes = sum(FIELD_BYTES + len(key) for key in self.blank)
 

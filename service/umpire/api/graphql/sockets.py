@@ -30,9 +30,9 @@ async def serve(runner: Runner, call: Call, path: str, socket: WebSocket) -> Non
         return await socket.close()
     if path != "/graphql":
         return await socket.close()
-    guarded: Any = _Guarded(runner)
+    limited: Any = _LimitedSchema(runner)
     view = _View(
-        guarded,
+        limited,
         subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
         connection_init_wait_timeout=timedelta(seconds=INIT_SECONDS),
         max_subscriptions_per_connection=MAX_OPERATIONS,
@@ -50,7 +50,7 @@ class _View(GraphQL[Call, None]):
             raise JSONDecodeError(refusal.detail, "", 0) from None
 
 
-class _Guarded:
+class _LimitedSchema:
     """Stands in for the schema, so that each operation is counted, planned and priced before Strawberry runs it."""
 
     def __init__(self, runner: Runner) -> None:

@@ -7,7 +7,7 @@ from strawberry.http.ides import get_graphql_ide_html
 from strawberry.types import ExecutionResult
 
 from umpire.api.declarations import JSON, Feature
-from umpire.api.graphql.errors import Rejected, as_error, coded
+from umpire.api.graphql.errors import Rejected, as_error, with_code
 from umpire.api.graphql.plans import Plan
 from umpire.api.graphql.runner import Request, Runner
 from umpire.api.graphql.sockets import serve
@@ -56,8 +56,8 @@ def _encoded(call: Call, media_type: str, plan: Plan, request: Request, result: 
     if result.errors:
         document["errors"] = [error.formatted for error in result.errors[:MAX_ERRORS]]
     elif plan.keeps_answer(request.variables):
-        cache = IMMUTABLE if plan.immutable and 0 < call.pins == len(document["data"]) else FRESH
-    return Answer(write_json(document), media_type, cache=cache).prepared(call.headers)
+        cache = IMMUTABLE if plan.immutable and 0 < call.pinned_rulesets == len(document["data"]) else FRESH
+    return Answer(write_json(document), media_type, cache=cache).precompressed(call.headers)
 
 
 def _posted(call: Call) -> object:
@@ -75,6 +75,6 @@ def _in_address(call: Call) -> JsonObject:
 def _check_operation(plan: Plan, *, posted: bool) -> None:
     if plan.operation.operation is OperationType.SUBSCRIPTION:
         detail = "Subscribe over a WebSocket at this address, with the protocol graphql-transport-ws."
-        raise Rejected(coded(GraphQLError(detail), "INVALID_QUERY"))
+        raise Rejected(with_code(GraphQLError(detail), "INVALID_QUERY"))
     if plan.operation.operation is OperationType.MUTATION and not posted:
         raise WrongMethod("Send a mutation with POST.", "POST")

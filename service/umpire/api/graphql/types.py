@@ -22,7 +22,7 @@ from strawberry.types.field import StrawberryField
 from strawberry.types.scalar import ScalarDefinition
 
 from umpire.api.declarations import Feature, Field
-from umpire.api.graphql.links import Node, cited, global_id, linked
+from umpire.api.graphql.nodes import Node, cited_record, global_id, linked_records
 from umpire.api.shapes import Shape, Typed, as_typed, has_required_fields, innermost, unwrapped
 from umpire.engine.documents import Odds
 from umpire.rulebook.effects import Effect
@@ -44,14 +44,14 @@ _SCALAR_NAMES = {int: "Int", float: "Float", bool: "Boolean", str: "String"}
 _GLOBAL_ID = "A key for a client's cache. Unlike `id`, it differs between rulesets, versions, matches and sides."
 
 
-class Stored(NamedTuple):
+class StoredField(NamedTuple):
     """A field whose value stands ready in its parent's JSON."""
 
     name: str
     default: Json = None
 
 
-Source = Stored | Field | Callable[[Node, Library], Json]
+Source = StoredField | Field | Callable[[Node, Library], Json]
 """Where a field's value comes from."""
 
 
@@ -95,12 +95,12 @@ class Types:
             alias, inner = field.alias or name, typed.fields.get(name)
             if name == "input" and (inner or issubclass(typed.model, Odds)):
                 continue  # It lacks its defaults, so it is of no output type. A receipt has it.
-            source: Source = Stored(alias, _default(field))
+            source: Source = StoredField(alias, _default(field))
             if typed.model is Effect and name == "rule":
                 yield from self._effect_rule(field.description)
                 continue
             if name in links:
-                inner, source = _MODELS[links[name].kind], partial(linked, alias)
+                inner, source = _MODELS[links[name].kind], partial(linked_records, alias)
             elif _is_named_values(unwrapped(field.annotation)[0]):
                 source = partial(_named_values, alias)
             self.sources[typed.name, alias] = source
@@ -112,7 +112,7 @@ class Types:
             self.sources[typed.name, "globalId"] = partial(global_id, self._identities)
             yield self._field("globalId", str, _GLOBAL_ID)
         if cites := _citing_field(typed.model):
-            self.sources[typed.name, "record"] = partial(cited, cites)
+            self.sources[typed.name, "record"] = partial(cited_record, cites)
             optional = unwrapped(typed.model.model_fields[cites].annotation)[1]
             record = self._type(Record | None if optional else Record, self.output)
             yield self._field("record", record, f"The record that `{cites}` names, as the ruleset in play has it.")
@@ -122,7 +122,7 @@ class Types:
 
     def _effect_rule(self, description: str | None) -> Iterator[StrawberryField]:
         """An effect can name any record, but released queries select the fields of a Rule from its `rule`."""
-        self.sources["Effect", "record"] = partial(linked, "rule")
+        self.sources["Effect", "record"] = partial(linked_records, "rule")
         self.sources["Effect", "rule"] = _linked_rule
         yield self._field("rule", self._type(Rule | None, self.output), "Its `record`, if that is a rule.")
         yield self._field("record", self._type(Record | None, self.output), description)
@@ -192,7 +192,7 @@ class Types:
         name = f"Named{_SCALAR_NAMES.get(value) or value.__name__}"
 
         def fields() -> Iterator[StrawberryField]:
-            self.sources |= {(name, part): Stored(part) for part in ("name", "value")}
+            self.sources |= {(name, part): StoredField(part) for part in ("name", "value")}
             yield self._field("name", str, "Its name.")
             yield self._field("value", self._type(annotation, self.output), "Its value.")
 
@@ -244,7 +244,7 @@ def _named_values(name: str, node: Node, _: Library) -> list[JsonObject]:
 
 
 def _linked_rule(node: Node, library: Library) -> Json:
-    record = linked("rule", node, library)
+    record = linked_records("rule", node, library)
     return record if record and record["kind"] == Kind.RULE else None
 
 

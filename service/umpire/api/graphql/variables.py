@@ -32,7 +32,7 @@ _SCALARS: dict[str, Check] = {
 }
 
 
-def check_of_fields(types: Mapping[str, Any]) -> Check:
+def compile_type_check(types: Mapping[str, Any]) -> Check:
     """True of an object whose values are sure to be of these types. If it is false, graphql-core has to decide.
 
     That takes several times as long, since it builds a copy with every default.

@@ -59,20 +59,20 @@ class Answer:
         return cls(body, status=status, cache=cache, headers=headers)
 
     @classmethod
-    def refusing(cls, error: UmpireError, request_id: str) -> "Answer":
+    def for_refusal(cls, error: UmpireError, request_id: str) -> "Answer":
         return cls(write_json(problem(error, request_id)), PROBLEM, status=error.status, headers=headers_of(error))
 
-    def prepared(self, asked: Mapping[bytes, bytes]) -> "Answer":
+    def precompressed(self, asked: Mapping[bytes, bytes]) -> "Answer":
         """Compress it now if it will be sent so, on the thread that made it."""
         if self._gzipped is None and len(self.body) >= MIN_GZIP and _wants_gzip(asked):
             self._gzipped = zlib.compress(self.body, 6 if self.public else 1, wbits=31)
         return self
 
-    def sent(self, asked: Mapping[bytes, bytes], *, conditional: bool) -> tuple[int, Headers, bytes]:
+    def render(self, asked: Mapping[bytes, bytes], *, conditional: bool) -> tuple[int, Headers, bytes]:
         """The status, headers and body for a request with these headers."""
         headers, body, coding = self._headers.copy(), self.body, b""
         if len(body) >= MIN_GZIP and _wants_gzip(asked):
-            body, coding = self.prepared(asked)._gzipped or b"", b"-gzip"
+            body, coding = self.precompressed(asked)._gzipped or b"", b"-gzip"
         if self.public and conditional:
             self._tag = self._tag or hashlib.sha256(self.body).hexdigest()[:32].encode()
             headers.append((b"etag", b'"%b%b"' % (self._tag, coding)))

@@ -40,7 +40,7 @@ class Call:
     """True once all of its body has arrived."""
     held = 0
     """The bytes of its body that count against a limit on those that are held."""
-    pins = 0
+    pinned_rulesets = 0
     """How many times a ruleset was asked for by its exact version."""
     _document: Json = None
     _size = 0
@@ -84,7 +84,7 @@ class Call:
                 return chunk
         raise TooLarge("TOO_LARGE", f"The body is larger than the limit of {limit:,} bytes.")
 
-    async def departure(self) -> None:
+    async def wait_for_disconnect(self) -> None:
         """Wait until the client has gone. A WebSocket cancels its operations itself."""
         if self.scope["type"] == "websocket":
             await asyncio.Future()
@@ -102,7 +102,7 @@ class Call:
         return self._document
 
     def ruleset(self, name: str) -> Ruleset:
-        self.pins += "@" in name
+        self.pinned_rulesets += "@" in name
         return self.service.referee.library.ruleset(name)
 
     def work(self, job: Callable[[], T], *, heavy: bool = False, large: bool = False) -> Awaitable[T]:
@@ -113,7 +113,7 @@ class Call:
 
     async def work_in_steps(self, steps: Iterable[T]) -> list[T]:
         """Collect what a long job yields, in turns with other heavy work, for as long as the answer is wanted."""
-        leaving = asyncio.create_task(self.departure())
+        leaving = asyncio.create_task(self.wait_for_disconnect())
 
         def check() -> None:
             if leaving.done():

@@ -66,7 +66,7 @@ class Unexpected(UmpireError):
         )
 
 
-def phrase(status: int) -> str:
+def status_phrase(status: int) -> str:
     """A status's name in RFC 9110, which Python uses only from 3.13."""
     return {413: "Content Too Large", 422: "Unprocessable Content"}.get(status) or HTTPStatus(status).phrase
 
@@ -74,7 +74,7 @@ def phrase(status: int) -> str:
 def problem(error: UmpireError, request_id: str) -> JsonObject:
     return {
         "type": "about:blank",
-        "title": phrase(error.status),
+        "title": status_phrase(error.status),
         "status": error.status,
         "code": error.code,
         "detail": error.detail,

@@ -86,7 +86,11 @@ def _answer(endpoint: Endpoint, call: Call, result: Any) -> Answer | Response:
         return result
     if not isinstance(result, Answer):
         cache = (
-            NO_STORE if endpoint.keep is not Keep.ANSWER else IMMUTABLE if endpoint.immutable and call.pins else FRESH
+            NO_STORE
+            if endpoint.keep is not Keep.ANSWER
+            else IMMUTABLE
+            if endpoint.immutable and call.pinned_rulesets
+            else FRESH
         )
         if endpoint.csv and call.preference(CSV) > call.preference(JSON):
             sheet = endpoint.csv(result.as_json() if isinstance(result, Model) else result)
@@ -94,4 +98,4 @@ def _answer(endpoint: Endpoint, call: Call, result: Any) -> Answer | Response:
         else:
             result = Answer.json(result, status=endpoint.status, cache=cache)
     answer: Answer = result
-    return answer.prepared(call.headers)
+    return answer.precompressed(call.headers)

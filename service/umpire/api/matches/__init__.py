@@ -26,9 +26,9 @@ def feature(service: Service) -> Feature:
         identities=dict.fromkeys((MatchState, CreatedMatch, JoinedMatch), itemgetter("id")),
         answered_schemas={"match-state": MatchState, "match-event": MatchEvent, "match-export": MatchExport},
         typed_endpoints=lambda: [
-            *map(rest.resolving, typed_moves(referee)),
-            *(rest.counting(move) for move in typed_moves(referee) if move.odds_input),
+            *map(rest.for_move, typed_moves(referee)),
+            *(rest.for_odds_of_move(move) for move in typed_moves(referee) if move.odds_input),
         ],
-        typed_queries=lambda: [graphql.counting(move) for move in typed_moves(referee) if move.odds_input],
-        typed_mutations=lambda: [graphql.resolving(move) for move in typed_moves(referee)],
+        typed_queries=lambda: [graphql.for_odds_of_move(move) for move in typed_moves(referee) if move.odds_input],
+        typed_mutations=lambda: [graphql.for_move(move) for move in typed_moves(referee)],
     )

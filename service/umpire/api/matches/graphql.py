@@ -199,11 +199,11 @@ SUBSCRIPTIONS = [
 ]
 
 
-def resolving(move: TypedMove) -> Field:
+def for_move(move: TypedMove) -> Field:
     resolve = partial(_resolve, operation=move.name)
-    return rest.resolving(move).as_field(resolve, move.request(MoveArguments), nullable=True, price=PRICE)
+    return rest.for_move(move).as_field(resolve, move.request(MoveArguments), nullable=True, price=PRICE)
 
 
-def counting(move: TypedMove) -> Field:
+def for_odds_of_move(move: TypedMove) -> Field:
     count = partial(_odds, operation=move.name)
-    return rest.counting(move).as_field(count, move.request(MoveOddsArguments), price=ODDS_PRICE)
+    return rest.for_odds_of_move(move).as_field(count, move.request(MoveOddsArguments), price=ODDS_PRICE)

@@ -93,7 +93,7 @@ async def match_odds(call: Call) -> Answer:
     """The odds of an action from the state as it is, for any seat at any time. It changes nothing."""
     viewer = await call.service.host.viewer(call.path["id"], call.bearer)
     return await call.work(
-        lambda: Answer.json(viewer.odds(call.path["operation"], call.document)).prepared(call.headers), heavy=True
+        lambda: Answer.json(viewer.odds(call.path["operation"], call.document)).precompressed(call.headers), heavy=True
     )
 
 
@@ -190,7 +190,7 @@ ENDPOINTS = [
 ]
 
 
-def resolving(move: TypedMove) -> Endpoint:
+def for_move(move: TypedMove) -> Endpoint:
     return replace(
         resolve_in_match,
         path=f"{_MATCH}/resolve/{move.name}",
@@ -201,7 +201,7 @@ def resolving(move: TypedMove) -> Endpoint:
     )
 
 
-def counting(move: TypedMove) -> Endpoint:
+def for_odds_of_move(move: TypedMove) -> Endpoint:
     return replace(
         match_odds,
         path=f"{_MATCH}/odds/{move.name}",

@@ -5,7 +5,7 @@ pinned, so those are not immutable.
 """
 
 from umpire.api.declarations import Feature
-from umpire.api.graphql.links import SCOPE
+from umpire.api.graphql.nodes import SCOPE
 from umpire.api.reading import operations, records, rulesets, searching
 from umpire.api.reading.documents import Bundle, Ruleset, SearchHit
 from umpire.api.service import Service

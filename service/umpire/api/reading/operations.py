@@ -6,7 +6,7 @@ from functools import partial
 from umpire.api.about import schema_file
 from umpire.api.declarations import Endpoint, Field, Keep, endpoint
 from umpire.api.examples import examples_of
-from umpire.api.graphql.links import SCOPE
+from umpire.api.graphql.nodes import SCOPE
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading import documents

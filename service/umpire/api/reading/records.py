@@ -7,7 +7,7 @@ from typing import Any
 from pydantic.alias_generators import to_snake
 
 from umpire.api.declarations import Endpoint, Field, Keep, endpoint
-from umpire.api.graphql.links import SCOPE, record_node
+from umpire.api.graphql.nodes import SCOPE, record_node
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading import documents

@@ -3,7 +3,7 @@
 from functools import cache, partial
 
 from umpire.api.declarations import Endpoint, Field, Keep, endpoint
-from umpire.api.graphql.links import SCOPE
+from umpire.api.graphql.nodes import SCOPE
 from umpire.api.http.call import Call
 from umpire.api.paging import ConnectionArguments, PageQuery, connection, connection_of, page, page_of
 from umpire.api.reading import documents

@@ -1,7 +1,7 @@
 // A control for any schema, with objects and lists to any depth.
 
-import { optionalRules } from "../lib/books.js";
 import { button, fill, folded, h, segmented } from "../lib/dom.js";
+import { optionalRules } from "../lib/rulesets.js";
 import { isPlayed, plain } from "../lib/schema.js";
 import { words } from "../lib/words.js";
 import { die } from "../parts/dice.js";

@@ -3,7 +3,7 @@
 import { addArmy, armyLabel, readingOf, savedArmies } from "../lib/armies.js";
 import { fill, h } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
-import { dropZone } from "../parts/drop.js";
+import { dropZone } from "../parts/drop-zone.js";
 import { trouble } from "../parts/notices.js";
 import { changed, grouped } from "./frame.js";
 

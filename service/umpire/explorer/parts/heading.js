@@ -1,8 +1,8 @@
 // A view's title, with the choice of ruleset.
 
-import { openBook, playable } from "../lib/books.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
+import { openBook, playable } from "../lib/rulesets.js";
 import { keep, recall } from "../lib/storage.js";
 
 /** @type {(title: string, lead: Child, aside?: Child) => HTMLElement} */

@@ -2,15 +2,15 @@
 
 import { formOf, inputParts, submitButton } from "../forms/form.js";
 import { forbidden, resolve, sameDice } from "../lib/api.js";
-import { operationNamed } from "../lib/books.js";
 import { button, fill, h, reveal, singly } from "../lib/dom.js";
+import { operationNamed } from "../lib/rulesets.js";
 import { isComplete, isSame } from "../lib/schema.js";
 import { copyButton, download } from "../lib/sharing.js";
 import { draft } from "../lib/storage.js";
 import { answer, dueName } from "./answer.js";
 import { choice } from "./choice.js";
+import { dicePad } from "./dice-pad.js";
 import { stamp, trouble } from "./notices.js";
-import { dicePad } from "./pad.js";
 import { recordLink } from "./record-link.js";
 import { trail, working } from "./trail.js";
 

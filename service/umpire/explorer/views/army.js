@@ -13,9 +13,9 @@ import {
   removeArmy,
   savedArmies,
 } from "../lib/armies.js";
-import { operationNamed, operations } from "../lib/books.js";
 import { button, fill, folded, h, lazilyFolded, panel, table } from "../lib/dom.js";
 import { href } from "../lib/router.js";
+import { operationNamed, operations } from "../lib/rulesets.js";
 import { draft, keep, recall } from "../lib/storage.js";
 import { counted, unitNames, words } from "../lib/words.js";
 import { outcomeOf } from "../parts/facts.js";

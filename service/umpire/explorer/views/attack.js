@@ -6,13 +6,13 @@ import { valueControl } from "../forms/values.js";
 import { volleyControl } from "../forms/volley.js";
 import { odds } from "../lib/api.js";
 import { addArmy, pairing, readingOf, savedArmies } from "../lib/armies.js";
-import { operations, optionalRules } from "../lib/books.js";
 import { button, fill, folded, h } from "../lib/dom.js";
 import { advance } from "../lib/router.js";
+import { operations, optionalRules } from "../lib/rulesets.js";
 import { isComplete, isPlayed, plain, schemaAt } from "../lib/schema.js";
 import { draft, keep, recall, watch } from "../lib/storage.js";
 import { unitNames, words } from "../lib/words.js";
-import { attackForm } from "../parts/attack/bench.js";
+import { attackForm } from "../parts/attack/attack-form.js";
 import { ATTACKS, attackScreen, beginStep, TYPED, TYPED_ROW } from "../parts/attack/screen.js";
 import { unitRows } from "../parts/attack/units.js";
 import { chosenBook, heading } from "../parts/heading.js";
@@ -21,7 +21,7 @@ import { REAL_DICE, stage } from "../parts/play.js";
 import { after, afterOverheating, asItStands, rowOf, UNHARMED } from "./attack/losses.js";
 
 /** @typedef {import("./attack/losses.js").Losses} Losses */
-/** @typedef {import("../forms/pointed.js").Place} Place */
+/** @typedef {import("../forms/pointer-fields.js").Place} Place */
 /** @typedef {{ key: string, unit?: Api["ArmyUnit"], row: import("../parts/attack/units.js").UnitRow, lost: Losses }} Side */
 
 const FACINGS = ["FRONT", "SIDE", "REAR"];

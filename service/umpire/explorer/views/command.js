@@ -2,8 +2,8 @@
 
 import { formOf, inputParts, submitButton } from "../forms/form.js";
 import { forbidden, resolve, sameDice } from "../lib/api.js";
-import { operationNamed } from "../lib/books.js";
 import { button, fill, h, panel, reveal, segmented } from "../lib/dom.js";
+import { operationNamed } from "../lib/rulesets.js";
 import { schemaAt } from "../lib/schema.js";
 import { draft, keep, recall, watch } from "../lib/storage.js";
 import { counted, words } from "../lib/words.js";

@@ -1,9 +1,9 @@
 // The front page: one real roll, counted, explained and checked.
 
 import { odds, resolve, verify } from "../lib/api.js";
-import { openBook, operationNamed, playable } from "../lib/books.js";
 import { button, fill, h, one, panel } from "../lib/dom.js";
 import { href } from "../lib/router.js";
+import { openBook, operationNamed, playable } from "../lib/rulesets.js";
 
 import { dice } from "../parts/dice.js";
 import { outcomeOf } from "../parts/facts.js";

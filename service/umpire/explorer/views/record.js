@@ -1,9 +1,9 @@
 // A record at an address of its own.
 
 import { absolute } from "../lib/api.js";
-import { openBook } from "../lib/books.js";
 import { h } from "../lib/dom.js";
 import { href } from "../lib/router.js";
+import { openBook } from "../lib/rulesets.js";
 import { copyButton } from "../lib/sharing.js";
 import { words } from "../lib/words.js";
 import { recordBody } from "../parts/record.js";

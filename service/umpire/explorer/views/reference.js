@@ -2,13 +2,13 @@
 
 import { submitButton } from "../forms/form.js";
 import { get, post } from "../lib/api.js";
-import { playable } from "../lib/books.js";
 import { fill, h, lazilyFolded, panel, singly } from "../lib/dom.js";
+import { playable } from "../lib/rulesets.js";
 import { plain } from "../lib/schema.js";
 import { asCurl, graphiql } from "../lib/snippets.js";
 import { draft } from "../lib/storage.js";
 import { prose } from "../lib/words.js";
-import { finder } from "../parts/finder.js";
+import { filterBox } from "../parts/filter-box.js";
 import { heading } from "../parts/heading.js";
 import { tag, trouble } from "../parts/notices.js";
 
@@ -83,7 +83,7 @@ export async function show({ query }) {
     heading("API reference", lead),
     h("div.cluster", documentLinks()),
     box,
-    finder("Find a route", folds),
+    filterBox("Find a route", folds),
     groups,
   ];
 }

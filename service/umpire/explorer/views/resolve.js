@@ -2,16 +2,16 @@
 
 import { formOf, inputParts, submitButton } from "../forms/form.js";
 import { odds, path, sameDice } from "../lib/api.js";
-import { operationNamed, operations } from "../lib/books.js";
 import { button, debounced, fill, folded, h, panel } from "../lib/dom.js";
 import { href, track } from "../lib/router.js";
+import { operationNamed, operations } from "../lib/rulesets.js";
 import { isComplete, isSame } from "../lib/schema.js";
 import { copyButton } from "../lib/sharing.js";
 import { asCurl, asGraphql } from "../lib/snippets.js";
 import { draft, keep, recall } from "../lib/storage.js";
 import { plainly, words } from "../lib/words.js";
 import { ATTACKS } from "../parts/attack/screen.js";
-import { finder } from "../parts/finder.js";
+import { filterBox } from "../parts/filter-box.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { liveOdds } from "../parts/live-odds.js";
 import { oddsCharts } from "../parts/odds.js";
@@ -46,7 +46,7 @@ function catalogue(book, offered) {
     .filter((name) => offered.some((each) => each.name === name))
     .map((name) => h("a.button.chip", { href: href(["resolve", book.name, name]) }, words(name)));
   return [
-    finder("Find an operation", cards),
+    filterBox("Find an operation", cards),
     again.length > 0 && h("div.cluster", h("span.eyebrow", "Lately"), again),
     h("div.cards.compact", cards),
   ];

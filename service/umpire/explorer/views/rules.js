@@ -6,7 +6,7 @@ import { href, track } from "../lib/router.js";
 import { counted, words } from "../lib/words.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { trouble } from "../parts/notices.js";
-import { cards, shelf } from "./rules/shelves.js";
+import { cards, recordList } from "./rules/record-lists.js";
 
 /** The fields by which a list can be narrowed. Their values come from its records. @type {Record<string, string[]>} */
 const FILTERS = { stratagems: ["phase", "usage", "turn"] };
@@ -36,7 +36,7 @@ export async function show(route) {
     filters.hidden = Boolean(wanted.q);
     try {
       const records = wanted.q ? await found(book, wanted.q) : narrowed(book.lists[wanted.list], wanted);
-      const drawn = wanted.q ? cards(book, records) : await shelf(book, wanted.list, records);
+      const drawn = wanted.q ? cards(book, records) : await recordList(book, wanted.list, records);
       if (wanted !== asked) return;
       fill(count, records.length ? counted(records.length, "record") : "Nothing matches.");
       fill(results, drawn);

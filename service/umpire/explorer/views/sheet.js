@@ -1,7 +1,7 @@
 // A game's reference sheet: what a player looks up in every turn, to keep open or to print.
 
-import { conversions } from "../lib/books.js";
 import { button, h, panel } from "../lib/dom.js";
+import { conversions } from "../lib/rulesets.js";
 import { DICE_KEY, grounds, movementTable, vehicleTable, weaponTable } from "../parts/conversions.js";
 import { chosenBook, heading } from "../parts/heading.js";
 import { chart, timingTags } from "../parts/record.js";

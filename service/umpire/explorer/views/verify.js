@@ -3,11 +3,11 @@
 import { formOf, submitButton } from "../forms/form.js";
 import { labelled } from "../forms/frame.js";
 import { verify } from "../lib/api.js";
-import { bookOf } from "../lib/books.js";
 import { fill, h, panel } from "../lib/dom.js";
+import { bookOf } from "../lib/rulesets.js";
 import { draft } from "../lib/storage.js";
 import { counted, plainly, words } from "../lib/words.js";
-import { dropZone } from "../parts/drop.js";
+import { dropZone } from "../parts/drop-zone.js";
 import { outcomeOf } from "../parts/facts.js";
 import { heading } from "../parts/heading.js";
 import { trouble } from "../parts/notices.js";

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from platformdirs import user_data_path
 
-from umpire.matches.hosting.stored import StoreFailure, Write
+from umpire.matches.hosting.stored_match import StoreFailure, Write
 from umpire.matches.hosting.tasks import SharedTasks
 from umpire.wire.errors import Unavailable
 

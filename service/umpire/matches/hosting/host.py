@@ -25,7 +25,7 @@ from umpire.matches.hosting import seats, tokens
 from umpire.matches.hosting.connection import RETRY_AFTER, StoreConnection
 from umpire.matches.hosting.live import Listeners
 from umpire.matches.hosting.seats import Change
-from umpire.matches.hosting.stored import StoredMatch, no_such_match
+from umpire.matches.hosting.stored_match import StoredMatch, no_such_match
 from umpire.matches.hosting.tasks import Turns
 from umpire.matches.hosting.viewer import Viewer
 from umpire.wire.documents import Json, JsonObject, digest
@@ -99,12 +99,12 @@ class Host:
 
         def read(store: "Store") -> tuple[Viewer, str | None, tuple[str, str] | None]:
             viewer = self._read_viewer(id, token, store)
-            seats_key = digest([viewer.seated(), key]) if key else None
+            seats_key = digest([viewer.seated_player(), key]) if key else None
             return viewer, seats_key, store.event_made_with(id, seats_key) if seats_key else None
 
         def play(found: tuple[Viewer, str | None, tuple[str, str] | None]) -> Change:
             viewer, seats_key, earlier = found
-            viewer.seated()
+            viewer.seated_player()
             check_time_limit(len(to_json(body)) * MICROSECONDS_A_BYTE)
             request = ActionRequest.read(body)
             asked = key and digest([operation, request.as_json(defaults=False)])
@@ -189,7 +189,7 @@ class Host:
         audience = self.listeners.audiences[id]
         read = partial(self.connection.run, methodcaller("match", id))
         stored: StoredMatch = await audience.shared.run("match", read, audience.times_woken)
-        viewer = Viewer.holding(token, stored, self.referee)
+        viewer = Viewer.for_token(token, stored, self.referee)
         events = await audience.shared.run(
             "events", partial(self._stored_events, viewer, after, PAGE), (after, stored.revision)
         )
@@ -228,7 +228,7 @@ class Host:
         return await asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     def _read_viewer(self, id: str, token: str | None, store: "Store") -> Viewer:
-        return Viewer.holding(token, store.match(id), self.referee)
+        return Viewer.for_token(token, store.match(id), self.referee)
 
 
 def _event_page(viewer: Viewer, after: int, events: list[JsonObject]) -> EventPage:

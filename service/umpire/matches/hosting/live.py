@@ -8,7 +8,7 @@ from operator import methodcaller
 from time import monotonic
 
 from umpire.matches.hosting.connection import RETRY_AFTER, StoreConnection
-from umpire.matches.hosting.stored import StoreFailure
+from umpire.matches.hosting.stored_match import StoreFailure
 from umpire.matches.hosting.tasks import SharedTasks
 from umpire.wire.errors import Unavailable
 

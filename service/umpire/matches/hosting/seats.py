@@ -9,7 +9,7 @@ from umpire.engine.referee import Referee
 from umpire.matches import dice
 from umpire.matches.documents import ActionRequest, JoinRequest, MatchHeader, NewMatch
 from umpire.matches.errors import Conflict, NotAllowed
-from umpire.matches.hosting.stored import StoredMatch, Write, no_such_match
+from umpire.matches.hosting.stored_match import StoredMatch, Write, no_such_match
 from umpire.matches.hosting.tokens import GUESTS, SEATS, Role, new_token, role_of
 from umpire.matches.hosting.viewer import Viewer
 from umpire.matches.match import Match
@@ -63,18 +63,18 @@ def join(referee: Referee, stored: StoredMatch, request: JoinRequest, key: str |
 def act(viewer: Viewer, operation: str, request: ActionRequest, key: str | None, request_digest: str | None) -> Change:
     stored = viewer.stored
     if operation != CONCEDE:  # A full match can still end, so that its seed can be seen.
-        stored.shares.check_room(_place(viewer), stored.snapshot.sequence, stored.log_bytes)
+        stored.shares.check_room(_seat_index(viewer), stored.snapshot.sequence, stored.log_bytes)
     answer = _play(viewer, operation, request)
     return answer, None if answer["sequence"] is None else stored.appended(answer, key, request_digest)
 
 
 def admit_spectators(viewer: Viewer) -> Change:
-    return {"token": viewer.stored.issue(GUESTS[_place(viewer)])}, viewer.stored.saved()
+    return {"token": viewer.stored.issue(GUESTS[_seat_index(viewer)])}, viewer.stored.saved()
 
 
 def delete(viewer: Viewer) -> Change:
     """A guided match stays for the other seat, until that deletes it too."""
-    stored, place = viewer.stored, _place(viewer)
+    stored, place = viewer.stored, _seat_index(viewer)
     hashes = stored.token_hashes
     if not stored.snapshot.header.guided or SEATS[1 - place] not in hashes:
         return {}, stored.erased()
@@ -99,13 +99,13 @@ def _joined_again(stored: StoredMatch, request: JoinRequest, key: str | None) ->
 
 
 def _play(viewer: Viewer, operation: str, request: ActionRequest) -> JsonObject:
-    answer = viewer.match.play(viewer.stored.seed, viewer.seated(), operation, request)
+    answer = viewer.match.play(viewer.stored.seed, viewer.seated_player(), operation, request)
     viewer.stored.snapshot = viewer.match.snapshot
     return answer
 
 
-def _place(viewer: Viewer) -> int:
-    return viewer.snapshot.header.players.index(viewer.seated())
+def _seat_index(viewer: Viewer) -> int:
+    return viewer.snapshot.header.players.index(viewer.seated_player())
 
 
 def _seat(stored: StoredMatch, place: int, token: str) -> JsonObject:

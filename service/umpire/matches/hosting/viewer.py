@@ -6,7 +6,7 @@ from typing import Self
 from umpire.engine.referee import Referee
 from umpire.matches.documents import FORMAT, MatchOddsRequest
 from umpire.matches.errors import NotAllowed
-from umpire.matches.hosting.stored import StoredMatch
+from umpire.matches.hosting.stored_match import StoredMatch
 from umpire.matches.match import Match
 from umpire.matches.snapshot import Snapshot
 from umpire.wire.documents import Json, JsonObject
@@ -21,14 +21,14 @@ class Viewer:
     player: str | None
 
     @classmethod
-    def holding(cls, token: str | None, stored: StoredMatch, referee: Referee) -> Self:
+    def for_token(cls, token: str | None, stored: StoredMatch, referee: Referee) -> Self:
         return cls(stored, Match(referee, stored.snapshot), stored.player(token))
 
     @property
     def snapshot(self) -> Snapshot:
         return self.match.snapshot
 
-    def seated(self) -> str:
+    def seated_player(self) -> str:
         if self.player is None:
             raise NotAllowed("READ_ONLY", "A spectator's token can only read.")
         return self.player
@@ -41,7 +41,7 @@ class Viewer:
 
     def odds(self, operation: str, body: Json) -> JsonObject:
         """Take a MatchOddsRequest, and answer with Odds."""
-        return self.match.odds(self.seated(), operation, MatchOddsRequest.read(body).input)
+        return self.match.odds(self.seated_player(), operation, MatchOddsRequest.read(body).input)
 
     def empty_export(self) -> JsonObject:
         """A MatchExport whose last field, the events, is still to be filled."""

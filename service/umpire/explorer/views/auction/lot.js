@@ -1,8 +1,8 @@
 // Stratagems as lots: those that can be nominated, and the one on sale.
 
 import { h } from "../../lib/dom.js";
-import { finder } from "../../parts/finder.js";
-import { card } from "../rules/shelves.js";
+import { filterBox } from "../../parts/filter-box.js";
+import { card } from "../rules/record-lists.js";
 import { worthLine } from "./worth.js";
 
 /** @typedef {Promise<import("./worth.js").Worth> | undefined} Worth */
@@ -27,5 +27,5 @@ export function lotList(book, unsold, worth, nominate) {
       h("p.hint", record.summary),
     );
   });
-  return [finder("Find a stratagem", lots), h("div.lots", lots)];
+  return [filterBox("Find a stratagem", lots), h("div.lots", lots)];
 }

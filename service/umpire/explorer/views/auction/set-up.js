@@ -3,8 +3,8 @@
 import { formOf, partsOf, remembered, submitButton } from "../../forms/form.js";
 import { grouped } from "../../forms/frame.js";
 import { forbidden, resolve } from "../../lib/api.js";
-import { operationNamed } from "../../lib/books.js";
 import { h } from "../../lib/dom.js";
+import { operationNamed } from "../../lib/rulesets.js";
 import { draft } from "../../lib/storage.js";
 
 const PLACES = ["First player", "Second player"];

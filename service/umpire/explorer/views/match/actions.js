@@ -5,7 +5,7 @@ import { advance } from "../../lib/router.js";
 import { plainly } from "../../lib/words.js";
 import { ATTACKS, TYPED } from "../../parts/attack/screen.js";
 import { unitRows } from "../../parts/attack/units.js";
-import { finder } from "../../parts/finder.js";
+import { filterBox } from "../../parts/filter-box.js";
 import { trouble } from "../../parts/notices.js";
 import { lotList } from "../auction/lot.js";
 import { offerForm } from "./offer-form.js";
@@ -83,7 +83,7 @@ export function otherMoves(state, route) {
     buttons.length > 0 &&
       folded(
         "Other actions",
-        h("div.stack", buttons.length > MANY && finder("Find an action", buttons), h("div.cluster", buttons)),
+        h("div.stack", buttons.length > MANY && filterBox("Find an action", buttons), h("div.cluster", buttons)),
       ),
   ];
 }

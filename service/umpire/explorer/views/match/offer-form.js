@@ -1,19 +1,19 @@
 // The form for what an offer leaves to the player.
 
 import { formOf, submitButton } from "../../forms/form.js";
-import { pointedParts } from "../../forms/pointed.js";
-import { tally } from "../../forms/tally.js";
+import { optionCounts } from "../../forms/option-counts.js";
+import { pointerFields } from "../../forms/pointer-fields.js";
 import { valueControl } from "../../forms/values.js";
 import { fill, h, singly } from "../../lib/dom.js";
 import { isSame, schemaAt, steps } from "../../lib/schema.js";
 import { unitNames, words } from "../../lib/words.js";
 import { ATTACKS } from "../../parts/attack/screen.js";
 import { choice } from "../../parts/choice.js";
-import { dicePad } from "../../parts/pad.js";
+import { dicePad } from "../../parts/dice-pad.js";
 import { identityOf, labelOf, pauseFor, unitName } from "./offers.js";
 
 /** @typedef {import("./session.js").Session} Session */
-/** @typedef {import("../../forms/pointed.js").Place} Place */
+/** @typedef {import("../../forms/pointer-fields.js").Place} Place */
 /** @typedef {Api["MatchOffer"]} Offer */
 
 const FEW = 8;
@@ -69,7 +69,7 @@ function offerParts(session, offer, typed) {
   const [each, rest] = [true, false].map((is) =>
     places.filter(({ pointer }) => (strikes && steps(pointer)[0] === "targets") === is),
   );
-  const own = pointedParts(session.book, inputSchema, offer.input, rest, typed);
+  const own = pointerFields(session.book, inputSchema, offer.input, rest, typed);
   if (!each.length) return own;
   const enemy = session.state.sides.find(({ name }) => name !== session.state.seat)?.name ?? null;
   const holder = h("div");
@@ -89,7 +89,7 @@ function offerParts(session, offer, typed) {
         };
       }),
     );
-    return pointedParts(session.book, inputSchema, { targets: ids.map(() => ({})) }, repeated, typed);
+    return pointerFields(session.book, inputSchema, { targets: ids.map(() => ({})) }, repeated, typed);
   };
   let theirs = partsFor(targets);
   function follow() {
@@ -124,7 +124,7 @@ export const placesOf = (session, offer) =>
           ? false
           : undefined;
     const make =
-      pointer === "/modelsCovered" ? modelsCovered : pointer === "/casualties" && options ? tally : undefined;
+      pointer === "/modelsCovered" ? modelsCovered : pointer === "/casualties" && options ? optionCounts : undefined;
     return {
       pointer,
       required,

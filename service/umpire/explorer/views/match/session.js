@@ -1,7 +1,7 @@
 // A match as this device takes part in it: its state, which seat is acting, and the requests that it sends.
 
 import { forbidden, get, Problem, path, post } from "../../lib/api.js";
-import { bookOf, operationsAt } from "../../lib/books.js";
+import { bookOf, operationsAt } from "../../lib/rulesets.js";
 import { draft } from "../../lib/storage.js";
 import { abandon, unanswered, write } from "../../lib/writes.js";
 import { identityOf } from "./offers.js";

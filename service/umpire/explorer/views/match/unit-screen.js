@@ -6,7 +6,7 @@ import { button, fill, folded, h, lazilyFolded, singly } from "../../lib/dom.js"
 import { advance } from "../../lib/router.js";
 import { isComplete, schemaAt, valueAt } from "../../lib/schema.js";
 import { rangeText, sentence } from "../../lib/words.js";
-import { attackForm } from "../../parts/attack/bench.js";
+import { attackForm } from "../../parts/attack/attack-form.js";
 import { ATTACKS, attackScreen } from "../../parts/attack/screen.js";
 import { draftFor, offerForm, placesOf } from "./offer-form.js";
 import { offersFor, settled, targetField } from "./offers.js";
@@ -124,7 +124,7 @@ export function attackOffer(session, offer, sent) {
   return form.node;
 }
 
-/** @type {(place: import("../../forms/pointed.js").Place, carried: Api["ArmyWeapon"][]) => import("../../forms/pointed.js").Place} */
+/** @type {(place: import("../../forms/pointer-fields.js").Place, carried: Api["ArmyWeapon"][]) => import("../../forms/pointer-fields.js").Place} */
 function weaponChoice(place, carried) {
   const optionNames = new Map(
     carried.map(({ name, count, range, type }) => [name, `${count} × ${name} (${rangeText(range)}, ${type})`]),

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from umpire.matches.hosting.storage.tables import REVISION, metadata
-from umpire.matches.hosting.stored import StoreFailure
+from umpire.matches.hosting.stored_match import StoreFailure
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 LOCK_SECONDS = 5

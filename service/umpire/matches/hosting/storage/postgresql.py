@@ -18,7 +18,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from umpire.matches.hosting.storage.database import LOCK_SECONDS, Database, failure
 from umpire.matches.hosting.storage.tables import matches
-from umpire.matches.hosting.stored import StoreFailure
+from umpire.matches.hosting.stored_match import StoreFailure
 
 CHANNEL = "umpire_matches"
 CONNECT_SECONDS = 3

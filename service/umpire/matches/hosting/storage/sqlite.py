@@ -12,7 +12,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from umpire.matches.hosting.storage.database import LOCK_SECONDS, Database
 from umpire.matches.hosting.storage.tables import matches
-from umpire.matches.hosting.stored import StoreFailure
+from umpire.matches.hosting.stored_match import StoreFailure
 
 
 class Sqlite(Database):

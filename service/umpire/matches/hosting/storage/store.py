@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam
 
 from umpire.matches.hosting.storage.database import Database, failure
 from umpire.matches.hosting.storage.tables import events, matches
-from umpire.matches.hosting.stored import StoredMatch, StoreFailure, Write, no_such_match
+from umpire.matches.hosting.stored_match import StoredMatch, StoreFailure, Write, no_such_match
 from umpire.wire.documents import JsonObject
 
 TRIAL_BYTES = 8000

@@ -91,13 +91,13 @@ def unscoped(data: JsonObject) -> JsonObject:
     return {key: item for key, item in data.items() if key != SCOPE}
 
 
-def linked(name: str, node: Node, library: Library) -> Json:
+def linked_records(name: str, node: Node, library: Library) -> Json:
     """The record whose id is in a field, or the records of a list of ids."""
     ruleset, ids = library.ruleset(node.scope(library) or ""), node.data[name]
     return [_record_json(ruleset, id) for id in ids] if isinstance(ids, list) else ids and _record_json(ruleset, ids)
 
 
-def cited(name: str, node: Node, library: Library) -> JsonObject | None:
+def cited_record(name: str, node: Node, library: Library) -> JsonObject | None:
     """The record whose ref is in a field."""
     ref, scope = node.data.get(name), node.scope(library)
     return record_node(*library.record(ref, library.ruleset(scope) if scope else None)) if ref else None

@@ -7,7 +7,7 @@ import { optionName, valueControl } from "./values.js";
 const MOST = 1000;
 
 /** @type {(field: Field) => Control} */
-export function tally(field) {
+export function optionCounts(field) {
   const options = field.options ?? [];
   const schema = { type: "integer", minimum: 0, maximum: MOST };
   const counts = options.map((option) => {

@@ -21,7 +21,7 @@ import { remembered } from "./form.js";
  * A place may lie inside another, whose control then leaves it out.
  * @type {(book: Book, root: JsonObject, input: JsonObject, places: Place[], draft: Draft) => Parts}
  */
-export function pointedParts(book, root, input, places, draft) {
+export function pointerFields(book, root, input, places, draft) {
   const fields = places.flatMap(
     ({ pointer, key = pointer, label, required = false, front, options, schema: extra, start, make }) => {
       const [path, given] = [steps(pointer), valueAt(input, pointer)];

@@ -1,13 +1,13 @@
 // The form of an attack: what the table shows comes first, then the odds, and one button rolls.
 
 import { formOf } from "../../forms/form.js";
-import { pointedParts } from "../../forms/pointed.js";
-import { operationNamed } from "../../lib/books.js";
+import { pointerFields } from "../../forms/pointer-fields.js";
 import { debounced } from "../../lib/dom.js";
+import { operationNamed } from "../../lib/rulesets.js";
 import { liveOdds } from "../live-odds.js";
 import { attackOdds } from "../odds.js";
 
-/** @typedef {import("../../forms/pointed.js").Place} Place */
+/** @typedef {import("../../forms/pointer-fields.js").Place} Place */
 
 const SAVES = new Map([2, 3, 4, 5, 6].map((save) => [save, `${save}+`]));
 const VEHICLE_RATES = new Map([
@@ -85,7 +85,7 @@ export function attackForm(book, attack) {
   const places = attack.places
     .map((place) => fromTheTable(book, place, attack.byVehicle))
     .sort((one, other) => rank(one) - rank(other));
-  const parts = pointedParts(book, root, input, places, draft);
+  const parts = pointerFields(book, root, input, places, draft);
   /** @param {JsonObject} read */
   const counted = (read) => {
     if (operation.name === "shooting" && read.distance === undefined) return "Give the distance to see the odds.";

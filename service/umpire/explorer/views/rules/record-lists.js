@@ -1,14 +1,14 @@
 // How each list of records is laid out: as cards, or as the table that it is in the rulebook.
 
-import { conversions } from "../../lib/books.js";
 import { h, notedTable } from "../../lib/dom.js";
+import { conversions } from "../../lib/rulesets.js";
 import { words } from "../../lib/words.js";
 import { DICE_KEY, grounds, movementTable, vehicleTable } from "../../parts/conversions.js";
 import { chart, houseRule, timingTags } from "../../parts/record.js";
 import { recordLink } from "../../parts/record-link.js";
 
 /** @type {(book: Book, list: string, records: JsonObject[]) => Promise<Child>} */
-export async function shelf(book, list, records) {
+export async function recordList(book, list, records) {
   const title = h("h2.printed", `${book.ruleset.name}: ${words(list).toLowerCase()}`);
   return [title, await (LAYOUTS[list] ?? cards)(book, records)];
 }

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 
 /** @type {(label: string, items: HTMLElement[]) => HTMLElement} */
-export function finder(label, items) {
+export function filterBox(label, items) {
   const texts = items.map((item) => item.textContent.toLowerCase());
   const search = h("input", { type: "search", "aria-label": label, placeholder: label });
   search.addEventListener("input", () => {
