@@ -44,9 +44,9 @@ def unguided(*deployed, army=FORCE):
     return match
 
 
-def guided(*, reserves=(), army=FORCE):
+def guided(*, reserves=(), army=FORCE, judge=None):
     """The patrol phase is about to begin. Ann has force morale 11, and Bob 8."""
-    match = Match(COC, guided=True)
+    match = Match(COC, guided=True, judge=judge)
     match.send(ANN, "scenario", faces=[1])
     for player, face in ((ANN, 6), (BOB, 1)):
         match.send(player, "starting-morale", faces=[face])

@@ -172,6 +172,17 @@ def test_activating_his_squad_takes_one_of_a_junior_leaders_two_actions(match, f
         assert match.refused(ANN, "shooting", volley("squad", "rifles")) == "NOT_ACTIVATED"
 
 
+def test_a_junior_leader_whose_squad_has_acted_and_broken_has_one_action_left_to_rally_it(match):
+    phase(match, ANN, ("squad", 3))
+    fired(match, ANN, volley("squad", "rifles"), 10)
+    give(match, ANN, unitId="squad", broken=True, shock=2)
+    assert "RALLY" in [offer["input"]["type"] for offer in match.offers(ANN, "leader-action")]
+    act(match, "squad", "RALLY")
+    assert [due["operation"] for due in match.state()["due"]] == ["leadership"]
+    match.send(ANN, "leadership", {"unitId": "squad"}, [1, 2])
+    assert match.refused(ANN, "leader-action", {"unitId": "squad", "type": "REMOVE_SHOCK"}) == "TOO_MANY_ACTIONS"
+
+
 def test_a_dead_junior_leader_takes_no_order(match):
     give(match, ANN, unitId="squad", modelsLeft=[9, 0])
     match.send(ANN, "activation", faces=[3, 5, 5, 5, 5])

@@ -10,7 +10,7 @@ from umpire.matches.action import AnyAction
 from umpire.matches.board import MatchEnding, MatchResult, MatchScore
 from umpire.matches.documents import Entropy, MatchDice, SequenceNumber
 from umpire.matches.errors import Conflict
-from umpire.matches.move import Move, NoInput
+from umpire.matches.move import Move
 from umpire.matches.seat import AnySeat
 from umpire.matches.state import MatchOffer, MatchProposal, OfferField, ProposalKind
 from umpire.wire.documents import JsonObject
@@ -53,7 +53,7 @@ class ProposalAnswerInput(Model):
 class Aside(Move):
     """A move about the match, which leaves the game as it is."""
 
-    beside_the_game = True
+    allowed_while_paused = True
     undoable = False
 
 
@@ -76,10 +76,8 @@ class Concede(Aside):
     """Give the match to the opponent. This ends it and reveals the seed, so it cannot be undone."""
 
     name = "concede"
-    input = NoInput
 
     def play(self, action: AnyAction) -> None:
-        action.read(NoInput)
         action.board.result = MatchResult(ending=MatchEnding.CONCEDED, winner=action.other.name)
         action.text = f"{action.player} concedes."
 

@@ -9,7 +9,7 @@ from umpire.matches.steps import CurrentStep, Step
 def allows(seat: AnySeat, step: Step, move: Move) -> bool:
     """Whether a move can be made that is not due."""
     waits = any(seat.board.holds_up(due, move.name) for due in seat.board.due)
-    return move.in_any_step or move.beside_the_game or (step in move.in_steps and not waits)
+    return move.in_any_step or move.allowed_while_paused or (step in move.in_steps and not waits)
 
 
 def check(seat: AnySeat, move: Move) -> None:
@@ -25,7 +25,7 @@ def check(seat: AnySeat, move: Move) -> None:
 def shown(seat: AnySeat, now: CurrentStep) -> MatchStep:
     """The step, with whatever it has to wait for first."""
     board, step, text, players = seat.board, now.step, now.text, tuple(now.players)
-    if pause := next((each for each in board.paused if not seat.moves[each.operation].beside_the_game), None):
+    if pause := next((each for each in board.paused if not seat.moves[each.operation].allowed_while_paused), None):
         text, players = pause.pending.purpose, (pause.waiting_for,)
     elif board.due:
         tasks = dict.fromkeys(f"{due.player}: {seat.moves[due.operation].label.lower()}." for due in board.due)

@@ -13,7 +13,7 @@ from umpire.matches.action import AGREED, Action, AnyAction, Declined, Unresolve
 from umpire.matches.board import Board, MatchPause
 from umpire.matches.documents import FORMAT, ActionRequest, MatchDice
 from umpire.matches.errors import Conflict
-from umpire.matches.move import Move
+from umpire.matches.move import Move, NoInput
 from umpire.matches.seat import AnySeat, Forbidden
 from umpire.rulebook.record import Status
 from umpire.wire.documents import JsonObject, canonical, digest
@@ -55,12 +55,12 @@ def append(seat: AnySeat, seed: str, operation: str, request: ActionRequest) -> 
     ended = action.board.result and not was_over
     if ended:
         action.board.paused = action.board.due = ()
-    if ended or not move.beside_the_game:
+    if ended or not move.allowed_while_paused:
         snapshot.proposal = None
     before, snapshot.board = snapshot.board, stored(action.board)
     if move.undoable or action.undoable:
         began = pause.sequence if pause else action.sequence
-        aside = move.beside_the_game and not action.undoable
+        aside = move.allowed_while_paused and not action.undoable
         snapshot.history = history.remember(snapshot.history, before, snapshot.board, action.sequence, began, aside)
     secret = action.secret and action.secret | {"salt": dice.salt(seed, snapshot.digest)}
     event = {
@@ -152,6 +152,8 @@ def _attempt(action: AnyAction, move: Move, pause: MatchPause | None) -> Unresol
         if action.due is None:
             guide.check(action, move)
             move.check(action)
+        if move.models == (NoInput,):
+            action.read(NoInput)
         move.play(action)
         action.rules.after_move(action)
     except ImpossibleFace as error:

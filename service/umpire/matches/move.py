@@ -26,9 +26,9 @@ class Move:
 
     name: str
     input: type[Model] | None = None
-    """The fields that the move reads itself."""
+    """The fields that the move reads itself. With neither this nor an operation, it takes none."""
     operation: AnyOperation | None = None
-    beside_the_game = False
+    allowed_while_paused = False
     """True if it can be made while an action is paused, and holds up no other when it pauses itself."""
     in_steps: Collection[Step] = ()
     """The steps in which a guided match allows it. In any other it can be made only when it is due."""
@@ -52,7 +52,7 @@ class Move:
     @cached_property
     def models(self) -> tuple[type[Model], ...]:
         """Those that have the fields which a seat can send."""
-        return tuple(model for model in (self.input, self.operation and self.operation.input) if model)
+        return tuple(model for model in (self.input, self.operation and self.operation.input) if model) or (NoInput,)
 
     def check(self, seat: AnySeat) -> None:
         """Raise Forbidden or Conflict unless the player can make the move now, of their own accord."""
@@ -66,6 +66,7 @@ class Move:
         return {}
 
     def expected(self, seat: AnySeat) -> bool:
+        """True if the game goes on by this move, so that a client puts it first. False if it is only an option."""
         return False
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:

@@ -77,15 +77,15 @@ def moves_of(referee: Referee, ruleset: Ruleset) -> dict[str, Move]:
     rules: MatchRules = referee.game(ruleset).match_rules
     offered, taken = referee.offered(ruleset), {move.name for move in rules.moves}
     others = (rules.other_move(operation) for operation in offered if operation.name not in taken)
-    moves = sorted((*agreements.MOVES, *rules.moves, *others, dues.SKIP), key=lambda move: move.beside_the_game)
+    moves = sorted((*agreements.MOVES, *rules.moves, *others, dues.SKIP), key=lambda move: move.allowed_while_paused)
     return {move.name: move for move in moves if move.operation in (None, *offered)}
 
 
 def pause_in_the_way(seat: AnySeat, move: Move) -> MatchPause | None:
     """The paused action that has to be finished before this move can be made."""
     for pause in seat.board.paused:
-        beside = seat.moves[pause.operation].beside_the_game
-        if (move.name, seat.player) == (pause.operation, pause.player) if beside else not move.beside_the_game:
+        beside = seat.moves[pause.operation].allowed_while_paused
+        if (move.name, seat.player) == (pause.operation, pause.player) if beside else not move.allowed_while_paused:
             found: MatchPause = pause
             return found
     return None

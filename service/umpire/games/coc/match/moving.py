@@ -28,7 +28,7 @@ _LABELS = {
 
 
 class Moving(InPhase):
-    acts = moves = True
+    acts = moves_the_unit = True
 
     def check_unit(self, seat: CocSeat, unit: TrackedUnit) -> None:
         super().check_unit(seat, unit)

@@ -18,6 +18,11 @@ from umpire.wire.errors import quoted
 
 _ROLLS = {LeaderActionType.RALLY: "leadership", LeaderActionType.PSYCHIC_POWER: "cast-power"}
 _WORDS = ACTION_WORDS | {LeaderActionType.OWN_ABILITY: "uses an ability"}
+# These cost a leader an action only if a team has noted them, as stored matches were played. Any other always does.
+_COUNTED_BY_TEAM = {
+    *("deployment", "movement", "shooting", "charge-overwatch", "assault-move", "close-combat"),
+    *("embark", "disembark", "fire-points", "join"),
+}
 
 
 def team_name(unit: MatchUnit, number: int) -> str:
@@ -112,7 +117,7 @@ def carry_out(action: CocAction, order: Order, first: int, at: str) -> str:
         name = unit.name if unit else deed.target
         words.append(_WORDS[deed.type].format(target="his unit" if own or not deed.target else name))
     if leader and leader.profile.junior_leader and order.rank is Rank.JUNIOR_LEADER:
-        _spare_an_action(action, leader.state, order, at)
+        _reserve_activation(action, leader.state, order, at)
     return " and ".join(words)
 
 
@@ -149,14 +154,16 @@ def _act_on(action: CocAction, unit: TrackedUnit, type: LeaderActionType, at: st
         unit.gain(ConditionCode.OVERWATCH)
 
 
-def _spare_an_action(action: CocAction, squad: MatchUnit, order: Order, at: str) -> None:
+def _reserve_activation(action: CocAction, squad: MatchUnit, order: Order, at: str) -> None:
     """A junior leader's unit can act for as long as he has an action left with which to activate it."""
     if activates_own_unit(order) or (actions_left(action, order) > 0 and not squad.broken):
         teams.activate(squad)
         return
     ordered = [team_name(squad, number + 1) in action.board.coc.activated for number in range(len(squad.teams))]
     by_him = [team.done_this_phase for team, by_a_die in zip(squad.teams, ordered, strict=True) if not by_a_die]
-    if any(by_him) if squad.teams else squad.done_this_phase:
+    as_a_whole = by_him and not _COUNTED_BY_TEAM.issuperset(squad.done_this_phase)
+    acted = any(by_him) or as_a_whole if squad.teams else squad.done_this_phase
+    if acted and actions_left(action, order) <= 0:
         message = f"It took one of its leader's actions to activate {squad.name}."
         action.forbid("junior-leader", "TOO_MANY_ACTIONS", message, at)
     squad.activated = any(ordered)

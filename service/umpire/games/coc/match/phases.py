@@ -20,7 +20,7 @@ from umpire.games.wh40k.match.tracked_unit import TrackedUnit
 from umpire.games.wh40k.rank import Rank
 from umpire.matches import dues
 from umpire.matches.board import MatchDue
-from umpire.matches.move import Move, NoInput
+from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
 from umpire.wire.documents import JsonObject
 from umpire.wire.errors import Malformed
@@ -197,7 +197,6 @@ class EndPhase(Move):
     """End the phase and give up any dice that are unspent, or end an interruption."""
 
     name = "end-phase"
-    input = NoInput
     in_steps = steps.WHEN_UNITS_ACT
 
     def check(self, seat: CocSeat) -> None:
@@ -210,7 +209,6 @@ class EndPhase(Move):
         yield self.expected_offer("End the interruption" if seat.board.coc.interrupting else "End the phase")
 
     def play(self, action: CocAction) -> None:
-        action.read(NoInput)
         action.text = f"{action.player} ends the {'interruption' if action.board.coc.interrupting else 'phase'}."
         action.board.coc.phases_kept = True
         if action.board.coc.interrupting:

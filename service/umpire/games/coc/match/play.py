@@ -23,6 +23,8 @@ class CocPlay(UnitPlay):
 
 
 class InPhase(CocPlay):
+    """A move that a unit makes in its player's own phase, once it has had an order."""
+
     in_steps: Collection[Step] = steps.WHEN_UNITS_ACT
     by_teams = False
     """True if the teams of a squad can make the move one by one."""

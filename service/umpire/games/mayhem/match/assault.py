@@ -41,7 +41,7 @@ class Charge(InPhase):
     operation = charge
     input = UnitAndTarget
     phase = Phase.ASSAULT
-    acts = moves = True
+    acts = moves_the_unit = True
     optional_fields = ("/difficult",)
     in_steps = (steps.ASSAULT,)
 

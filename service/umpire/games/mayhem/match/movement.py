@@ -30,7 +30,7 @@ class MovingUnit(OwnUnit):
 class UnitMove(InPhase, hazards.TerrainMove):
     operation = unit_move
     input = MovingUnit
-    acts = moves = True
+    acts = moves_the_unit = True
     optional_fields = ("/difficult", "/dangerous")
     stratagem_fields = ("/zone", "/crosses")
     in_steps = (steps.MOVEMENT,)

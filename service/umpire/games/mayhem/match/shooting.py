@@ -57,7 +57,7 @@ class Run(InPhase):
     operation = run
     input = OwnUnit
     phase = Phase.SHOOTING
-    acts = moves = True
+    acts = moves_the_unit = True
     in_steps = (steps.SHOOTING,)
 
     def check_unit(self, seat: MayhemSeat, unit: TrackedUnit) -> None:

@@ -12,7 +12,7 @@ from umpire.games.wh40k.match.state import remembers
 from umpire.matches import dues
 from umpire.matches.action import Consent
 from umpire.matches.board import MatchEnding, MatchResult
-from umpire.matches.move import Move, NoInput
+from umpire.matches.move import Move
 from umpire.matches.state import MatchOffer
 from umpire.rulebook.stratagems import Phase
 from umpire.wire.documents import JsonObject
@@ -22,7 +22,6 @@ class EndPhase(Move):
     """End the phase, or the set-up. The assault phase is the last of a player's turn."""
 
     name = "end-phase"
-    input = NoInput
     in_steps = (steps.BEGINNING, *steps.ANY_PHASE)
 
     def check(self, seat: MayhemSeat) -> None:
@@ -39,7 +38,6 @@ class EndPhase(Move):
         yield self.expected_offer("Begin the battle" if phase is Phase.SET_UP else f"End the {phase.words} phase")
 
     def play(self, action: MayhemAction) -> None:
-        action.read(NoInput)
         game, ended = action.board.mayhem, action.board.mayhem.phase
         ends_set_up = ended is Phase.SET_UP or can_call_auction(action, action.other)
         game.phases_kept, following = True, clock.ORDER[clock.ORDER.index(ended) + 1]

@@ -27,7 +27,7 @@ class RammingUnits(UnitAndTarget):
 
 
 class Collision(UnitPlay):
-    acts = moves = True
+    acts = moves_the_unit = True
     of_vehicles: bool
     """Whether its targets are vehicles."""
 

@@ -13,7 +13,7 @@ from umpire.rulebook.rules import Chart
 
 class Roll(Play):
     operation = roll
-    beside_the_game = True
+    allowed_while_paused = True
 
     def offers(self, seat: AnySeat) -> Iterator[MatchOffer]:
         yield MatchOffer(operation=self.name, label=self.label, fields=(OfferField(pointer="/expression"),))

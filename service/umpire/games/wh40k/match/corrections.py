@@ -98,7 +98,7 @@ class ProposeCorrection(Propose):
     kind = ProposalKind.CORRECTION
 
     def check(self, seat: ArmySeat) -> None:
-        if not all(seat.moves[pause.operation].beside_the_game for pause in seat.board.paused):
+        if not all(seat.moves[pause.operation].allowed_while_paused for pause in seat.board.paused):
             raise Conflict("ACTION_PAUSED", "Finish or undo the paused action before a correction.")
 
     def offers(self, seat: ArmySeat) -> Iterator[MatchOffer]:

@@ -30,7 +30,7 @@ class OfferedPlay(Play):
 
     acts = False
     """True if it is the unit's own doing, of which it has only so much in a phase."""
-    moves = False
+    moves_the_unit = False
     """True if the unit moves, so that one which is immobilised, or a lone stunned vehicle, cannot make it."""
     only_when_due = False
     """True if it can touch the opponent's unit only when an outcome has called for it."""
@@ -72,9 +72,9 @@ class OfferedPlay(Play):
             for due in seat.board.due if remembers(seat) else ():
                 if due.binding and (due.player, due.input.get("unitId")) == (seat.player, state.id):
                     unit.forbid(due.rule_id, "ROLL_DUE", f"has yet to resolve {due.operation}.")
-        if self.moves and state.immobilised:
+        if self.moves_the_unit and state.immobilised:
             unit.forbid("vehicle-damage", "IMMOBILISED", "is immobilised.")
-        if self.moves and state.models == 1 and state.has(ConditionCode.STUNNED):
+        if self.moves_the_unit and state.models == 1 and state.has(ConditionCode.STUNNED):
             unit.forbid("vehicle-damage", "STUNNED", "is stunned, and cannot move.")
 
     def check_times(self, unit: TrackedUnit, rule: str, most: int) -> None:

@@ -101,7 +101,7 @@ class Salvo:
 
 @dataclass
 class Volley:
-    """All of one attack's salvos. `throw` rolls them, and `count_volley` gives their odds."""
+    """All of one attack's salvos. `throw_hits` and `resolve` roll them, and `count_volley` gives their odds."""
 
     effects: Effects
     request: WithStratagems
