@@ -15,6 +15,7 @@ from tests.analysis.armies import army, random_army
 
 POINTS = 2000
 RUNS = 3
+PAIRS = 8
 MAX_SHARE = 1 / 2
 TIMES = 10
 GAMES = [(ruleset, operation) for ruleset in ("mayhem-40k", "coc-40k") for operation in ("shooting", "close-combat")]
@@ -29,7 +30,7 @@ def run() -> bool:
 
         for ruleset, operation in GAMES:
             whole, single, cells = [], [], []
-            for _ in range(RUNS + 1):
+            for _ in range(PAIRS + 1):
                 body = {"ruleset": ruleset, "operation": operation}
                 body |= {"attacker": imported(ruleset), "defender": imported(ruleset)}
                 seconds, [matrix] = _timed(server, [request("/v1/compare", body)])
@@ -45,7 +46,7 @@ def run() -> bool:
                 f"against {theirs * 1000:.0f} ms one by one: {ours / theirs:.2f}."
             )
             met &= ours <= MAX_SHARE * theirs
-        print(f"Target: at most {MAX_SHARE:.2f}. Each is the mean of {RUNS} pairs of armies.")
+        print(f"Target: at most {MAX_SHARE:.2f}. Each is the mean of {PAIRS} pairs of armies.")
 
         body = {"ruleset": "mayhem-40k", "defender": imported("mayhem-40k")}
         attackers = [imported("mayhem-40k") for _ in range(TIMES)]

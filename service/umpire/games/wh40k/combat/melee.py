@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 from math import log2, prod
 from operator import attrgetter
 
@@ -84,13 +84,17 @@ class Melee:
         watched = [unit for unit in watched if shock_for_saving(self.table) and isinstance(unit.body, WoundTrack)]
         states: Weights[tuple[Condition, ...]] = {tuple((lost, 0) for lost in self._fresh): 1}
         *steps, last = self._steps() or [[]]
-        for strikers in steps:
-            states = self._count_step(states, strikers, partial(self._count_blows, watched, False))
         losses_of = cache(Losses.of)
 
-        def final(foe: Engaged, blows: tuple[Blows, ...], start: Condition) -> Weights[Losses]:
-            return project(self._count_blows(watched, True, foe, blows, start), lambda end: losses_of(foe, *end))
+        def early(foe: Engaged, blows: tuple[Blows, ...], start: Condition) -> Weights[Condition]:
+            return project(self._count_blows(foe, blows, start, foe in watched, False), attrgetter("lost", "counted"))
 
+        def final(foe: Engaged, blows: tuple[Blows, ...], start: Condition) -> Weights[Losses]:
+            ends = self._count_blows(foe, blows, start, foe in watched, True)
+            return project(ends, lambda end: losses_of(foe, end.lost, end.counted))
+
+        for strikers in steps:
+            states = self._count_step(states, strikers, early)
         return self._count_step(states, last, final)
 
     def _count_step(
@@ -136,18 +140,16 @@ class Melee:
         return prod(unit.body.reach(count) for unit, count in zip(self.units, blows, strict=True))
 
     def _count_blows(
-        self, watched: Collection[Engaged], last: bool, foe: Engaged, blows: tuple[Blows, ...], start: Condition
-    ) -> Weights[Condition]:
+        self, foe: Engaged, blows: tuple[Blows, ...], start: Condition, watched: bool, last: bool
+    ) -> Weights[State]:
         """How the blows of one step leave a unit."""
-        if not blows:
-            return {start: 1}
         lost, saved = start
-        measure: Measure | None = "armour_saved" if foe in watched and not saved else None
+        measure: Measure | None = "armour_saved" if watched and not saved else None
         states: Weights[State] = {State(lost, counted=saved): 1}
         lots = list(self._lots(foe, blows, lost))
         for number, (impact, cases) in enumerate(lots, 1):
             states = impact.count(states, cases, lost, Tracking(True, measure, not last, number < len(lots)))
-        return project(states, attrgetter("lost", "counted"))
+        return states
 
     def _lots(self, foe: Engaged, blows: tuple[Blows, ...], lost: Lost) -> Iterator[tuple[Impact, Cases]]:
         """The hits of each group in turn. Those that do just what the group before does are counted with them."""
