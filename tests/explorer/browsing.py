@@ -257,6 +257,7 @@ class Device:
 
     def audit(self):
         """The page fits the screen, has made no markup out of text, and has no serious axe-core finding."""
+        expect(self.page.locator("[aria-busy]")).to_have_count(0)  # What is loading is dimmed.
         assert self.page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
         assert self.page.locator("main img, dialog img").count() == 0
         self.page.evaluate(_axe())
