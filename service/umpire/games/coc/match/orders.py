@@ -162,7 +162,7 @@ def _reserve_activation(action: CocAction, squad: MatchUnit, order: Order, at: s
     ordered = [team_name(squad, number + 1) in action.board.coc.activated for number in range(len(squad.teams))]
     by_him = [team.done_this_phase for team, by_a_die in zip(squad.teams, ordered, strict=True) if not by_a_die]
     as_a_whole = by_him and not _COUNTED_BY_TEAM.issuperset(squad.done_this_phase)
-    acted = any(by_him) or as_a_whole if squad.teams else squad.done_this_phase
+    acted = (any(by_him) or as_a_whole) if squad.teams else squad.done_this_phase
     if acted and actions_left(action, order) <= 0:
         message = f"It took one of its leader's actions to activate {squad.name}."
         action.forbid("junior-leader", "TOO_MANY_ACTIONS", message, at)

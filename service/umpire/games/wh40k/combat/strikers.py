@@ -167,11 +167,9 @@ class ExtraAttack(Striker):
     is_extra = True
     attack: Attack
 
-    def __init__(
-        self, effects: Effects, unit: Engaged, group: int, foes: list[Engaged], offer: Offer, attack: Attack
-    ) -> None:
+    def __init__(self, effects: Effects, unit: Engaged, group: int, foes: list[Engaged], offer: Offer) -> None:
         super().__init__(effects, unit, group, foes, offer)
-        self.record, self.attack = offer.record, attack
+        self.record = offer.record
         self.weapon = self.weapon._replace(name=f"{offer.record.name} from {self.name}")
 
     def _initiative(self, request: CloseCombatInput) -> int:
@@ -216,7 +214,7 @@ def strikers(request: CloseCombatInput, effects: Effects, unit: Engaged) -> list
             if not attack.blow:
                 when = f", at Initiative {attack.initiative}" if attack.initiative else ""
                 effects.apply(offer, f"{name} makes a further attack{when}")
-                group_strikers.append(ExtraAttack(effects, unit, index, foes, offer, attack))
+                group_strikers.append(ExtraAttack(effects, unit, index, foes, offer))
         for striker in group_strikers:
             striker.plan(request, found)
         found += group_strikers

@@ -122,7 +122,8 @@ class _ModelOdds:
         return [(chance, picked, guns.on_crew(rest)) for chance, picked, rest in cases]
 
     def measures(self, hits: Distribution) -> Measures:
-        table, measures = self.table, self._losses()
+        table, losses = self.table, self._losses()
+        measures: Measures = {**losses, "destroyed": losses["casualties"].map(lambda dead: dead == self.track.size)}
         if self.guns_lost:
             most = self.volley.target.guns or UNLIMITED
             measures["guns_lost"] = exact.total(table, self.guns_lost).map(partial(min, most))
@@ -138,23 +139,22 @@ class _ModelOdds:
             measures["leader_hit"] = few.bind(lambda scored: Distribution.binomial(1, risk.chance(int(scored))))
         return measures
 
-    def _losses(self) -> Measures:
-        table, track, cost = self.table, self.track, self._rough_cost()
-        shots = [(odds, cases[0][2]) for odds, (_, cases) in zip(self.odds, self.shots, strict=True)]
-        measures: Measures = {}
+    def _losses(self) -> dict[str, Distribution]:
+        table, track = self.table, self.track
         if self._each_wound_kills() and not (self.risk and is_wanted(table, "leader_wounds", "leader_killed")):
-            casualties = self._total("unsaved").map(partial(min, track.size))
-        elif not (self.picks or self.risk) and dealt_round.cost(track, shots) < cost:
-            casualties = dealt_round.casualties(table, track, shots)
-        else:
-            exact.refuse_if_hopeless(table, cost)
-            losses = project(self._states(Tracking(losses=True)), lambda state: state.lost)
-            table.spend(len(losses) * (8 + 2 * len(track.everyone)))
-            casualties = exact.measure(losses, track.casualties)
-            if self.risk:
-                measures["leader_wounds"] = exact.measure(losses, track.leader_wounds)
-                measures["leader_killed"] = exact.measure(losses, track.leader_killed)
-        return measures | {"casualties": casualties, "destroyed": casualties.map(lambda dead: dead == track.size)}
+            return {"casualties": self._total("unsaved").map(partial(min, track.size))}
+        cost = self._rough_cost()
+        shots = [(odds, cases[0][2]) for odds, (_, cases) in zip(self.odds, self.shots, strict=True)]
+        if not (self.picks or self.risk) and dealt_round.cost(track, shots) < cost:
+            return {"casualties": dealt_round.casualties(table, track, shots)}
+        exact.refuse_if_hopeless(table, cost)
+        losses = project(self._states(Tracking(losses=True)), lambda state: state.lost)
+        table.spend(len(losses) * (8 + 2 * len(track.everyone)))
+        measures = {"casualties": exact.measure(losses, track.casualties)}
+        if self.risk:
+            measures["leader_wounds"] = exact.measure(losses, track.leader_wounds)
+            measures["leader_killed"] = exact.measure(losses, track.leader_killed)
+        return measures
 
     def _each_wound_kills(self) -> bool:
         """Whether every unsaved wound removes one model, for as long as any is left, whoever takes it."""
