@@ -39,7 +39,8 @@ def test_matches_in_recorded_databases_can_still_be_finished(folder, tmp_path):
         for _ in range(20):
             if chosen := choose(await host.state(id, token), chance):
                 await host.act(id, token, chosen[0], {"input": chosen[1]})
-        await host.act(id, token, "concede", {})
+        if not (await host.state(id, token))["result"]:  # The server's dice are new each time, and may have ended it.
+            await host.act(id, token, "concede", {})
         export = b"".join([piece async for piece in host.export(id, token)])
         await host.close()
         return json.loads(export)
